@@ -1,0 +1,31 @@
+/* The builder's state, and the steps of ember_builder_finish(). */
+#pragma once
+
+#include "model/ember-builder.h"
+
+typedef struct
+{
+  EmberTrack *track;
+  gint64 time;
+  guint64 id;
+  EmberFlowFlags flags;
+} EmberFlowPoint;
+
+struct _EmberBuilder
+{
+  EmberProfile *profile;
+  EmberRun *run;
+  const char *file; /* that notes are about */
+  GPtrArray *runs, *groups, *tracks;
+  EmberStrings *keys; /* of groups, tracks and notes */
+  GPtrArray *keyed;   /* by key id */
+  GArray *details, *totals, *metrics, *series, *flow_points, *facts, *notes;
+  guint64 n_records, room;
+};
+
+/* Turns slices with no usable start into totals. Returns: (transfer full): for each run, what to add to its times */
+gint64 *ember_builder_settle_clocks (EmberBuilder *self);
+/* Sorts the slices and gives each its parent, self time and row. Returns: how many overlap without nesting */
+guint ember_track_nest (EmberTrack *track);
+/* Joins launches to their work, and resolves the other flows. */
+void ember_profile_link (EmberProfile *profile, GArray *flow_points, const gint64 *shifts);

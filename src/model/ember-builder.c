@@ -1,0 +1,360 @@
+#include "model/ember-builder-private.h"
+#include "model/ember-error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Growing arrays, sorting, the index and queries need the other three quarters. */
+enum
+{
+  MEMORY_SHARE = 4,
+  MAX_NOTES = 200
+};
+
+typedef enum
+{
+  KEY_PROCESS = -1,
+  KEY_DEVICE = -2,
+  KEY_NOTE = -3
+} KeyType; /* a track's is its role */
+
+static guint64
+find_room (void)
+{
+  guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
+  struct rlimit limit;
+
+  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+    memory = MIN (memory, limit.rlim_cur);
+  return memory / MEMORY_SHARE;
+}
+
+EmberBuilder *
+ember_builder_new (void)
+{
+  EmberBuilder *self = g_new0 (EmberBuilder, 1);
+
+  self->profile = g_atomic_rc_box_new0 (EmberProfile);
+  self->profile->strings = ember_strings_new ();
+  self->profile->args = ember_args_new ();
+  self->runs = g_ptr_array_new_with_free_func (g_free);
+  self->groups = g_ptr_array_new_with_free_func (g_free);
+  self->tracks = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_track_free);
+  self->keys = ember_strings_new ();
+  self->keyed = g_ptr_array_new ();
+  self->details = g_array_new (FALSE, FALSE, sizeof (EmberDetail));
+  self->totals = g_array_new (FALSE, FALSE, sizeof (EmberTotal));
+  self->metrics = g_array_new (FALSE, FALSE, sizeof (EmberMetric));
+  self->series = g_array_new (FALSE, FALSE, sizeof (EmberSeries));
+  self->flow_points = g_array_new (FALSE, FALSE, sizeof (EmberFlowPoint));
+  self->facts = g_array_new (FALSE, FALSE, sizeof (EmberFact));
+  self->notes = g_array_new (FALSE, FALSE, sizeof (EmberNote));
+  self->room = find_room ();
+  ember_builder_add_detail (self, &EMBER_DETAIL_INIT);
+  return self;
+}
+
+void
+ember_builder_free (EmberBuilder *self)
+{
+  GPtrArray *lists[] = { self->runs, self->groups, self->tracks, self->keyed };
+  GArray *arrays[] = { self->details,     self->totals, self->metrics, self->series,
+                       self->flow_points, self->facts,  self->notes };
+
+  for (guint i = 0; i < self->series->len; i++)
+    g_array_unref (g_array_index (self->series, EmberSeries, i).points);
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    g_ptr_array_unref (lists[i]);
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_array_unref (arrays[i]);
+  ember_strings_free (self->keys);
+  ember_profile_unref (self->profile);
+  g_free (self);
+}
+
+guint64
+ember_builder_count_records (const EmberBuilder *self)
+{
+  return self->n_records + self->totals->len + self->metrics->len + self->series->len;
+}
+
+gboolean
+ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error)
+{
+  guint64 used = pending_bytes + self->n_records * sizeof (EmberSlice)
+                 + ember_strings_bytes (self->profile->strings) * 2 + ember_args_bytes (self->profile->args)
+                 + ember_strings_bytes (self->keys) + self->tracks->len * sizeof (EmberTrack) * 4;
+  GArray *arrays[] = { self->details, self->totals, self->metrics, self->flow_points };
+
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    used += (guint64) arrays[i]->len * g_array_get_element_size (arrays[i]);
+  if (used <= self->room && self->n_records < G_MAXINT32 && ember_strings_count (self->profile->strings) < 1 << 26)
+    return TRUE;
+  return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events than fit in memory"));
+}
+
+static const char *
+keep (EmberBuilder *self, const char *text)
+{
+  return ember_builder_string (self, ember_builder_intern (self, text, -1));
+}
+
+EmberRun *
+ember_builder_begin_run (EmberBuilder *self, const char *file, const char *format)
+{
+  self->file = keep (self, file);
+  self->run = g_new (EmberRun, 1);
+  *self->run =
+      (EmberRun){ self->runs->len + 1, self->file, format, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT };
+  g_ptr_array_add (self->runs, self->run);
+  return self->run;
+}
+
+EmberRun *
+ember_builder_get_run (EmberBuilder *self)
+{
+  return self->run;
+}
+
+guint32
+ember_builder_intern (EmberBuilder *self, const char *text, gssize length)
+{
+  EmberStrings *strings = self->profile->strings;
+  gsize size = length < 0 ? strlen (text) : (gsize) length;
+  guchar high_bits = 0;
+
+  for (gsize i = 0; i < size; i++)
+    high_bits |= (guchar) text[i];
+  if (high_bits < 0x80 || g_utf8_validate_len (text, size, NULL))
+    return ember_strings_intern (strings, text, size);
+
+  g_autofree char *valid = g_utf8_make_valid (text, (gssize) size);
+  ember_builder_note (self, EMBER_NOTE_BAD_UTF8, EMBER_NO_POSITION);
+  return ember_strings_intern (strings, valid, strlen (valid));
+}
+
+guint32
+ember_builder_intern_printf (EmberBuilder *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  return ember_builder_intern (self, text, -1);
+}
+
+const char *
+ember_builder_string (EmberBuilder *self, guint32 id)
+{
+  return ember_profile_string (self->profile, id);
+}
+
+EmberArgs *
+ember_builder_get_args (EmberBuilder *self)
+{
+  return self->profile->args;
+}
+
+static gpointer *
+find_slot (EmberBuilder *self, gconstpointer owner, gint64 type, gint64 key)
+{
+  const gint64 packed[] = { (gint64) GPOINTER_TO_SIZE (owner), type, key };
+  guint32 id = ember_strings_intern (self->keys, packed, sizeof packed);
+
+  if (id >= self->keyed->len)
+    g_ptr_array_set_size (self->keyed, (int) id + 1);
+  return &self->keyed->pdata[id];
+}
+
+static EmberGroup *
+get_group (EmberBuilder *self, KeyType type, gint64 key)
+{
+  gpointer *slot = find_slot (self, self->run, type, key);
+
+  if (!*slot)
+    {
+      const EmberGroup group = { self->run,    0,   type == KEY_DEVICE ? key : EMBER_ABSENT, key, EMBER_ABSENT,
+                                 EMBER_ABSENT, NULL };
+
+      *slot = g_memdup2 (&group, sizeof group);
+      g_ptr_array_add (self->groups, *slot);
+    }
+  return *slot;
+}
+
+EmberGroup *
+ember_builder_get_process (EmberBuilder *self, gint64 key)
+{
+  return get_group (self, KEY_PROCESS, key);
+}
+
+EmberGroup *
+ember_builder_get_device (EmberBuilder *self, gint64 device)
+{
+  return get_group (self, KEY_DEVICE, device);
+}
+
+EmberTrack *
+ember_builder_get_track (EmberBuilder *self, EmberGroup *group, EmberTrackRole role, gint64 key)
+{
+  gpointer *slot = find_slot (self, group, role, key);
+
+  if (!*slot)
+    {
+      EmberTrack *track = *slot = g_new0 (EmberTrack, 1);
+
+      track->group = group;
+      track->role = role;
+      track->order = key;
+      track->stream = group->device != EMBER_ABSENT && role != EMBER_TRACK_COUNTER ? key : EMBER_ABSENT;
+      if (role == EMBER_TRACK_COUNTER)
+        {
+          track->name = (guint32) key;
+          track->points = g_array_new (FALSE, FALSE, sizeof (EmberPoint));
+        }
+      g_ptr_array_add (self->tracks, track);
+    }
+  return *slot;
+}
+
+static gboolean
+is_time (gint64 time)
+{
+  return time >= -EMBER_TIME_LIMIT / 8 && time <= EMBER_TIME_LIMIT;
+}
+
+EmberSlice *
+ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start,
+                         gint64 duration)
+{
+  gboolean timed = is_time (start);
+  gboolean finished = duration >= 0 && duration <= EMBER_TIME_LIMIT - (timed ? MAX (start, 0) : 0);
+
+  if (track->n_slices == track->slice_room)
+    {
+      track->slice_room += track->slice_room / 2 + 4;
+      track->slices = g_renew (EmberSlice, track->slices, track->slice_room);
+    }
+  self->n_records++;
+  track->kinds |= EMBER_KINDS (kind);
+
+  EmberSlice *slice = &track->slices[track->n_slices++];
+  *slice = (EmberSlice){ .start = timed ? start : EMBER_ABSENT,
+                         .duration = finished ? duration : 0,
+                         .name = name,
+                         .parent = EMBER_NONE,
+                         .link = EMBER_NONE,
+                         .correlation = EMBER_NONE,
+                         .kind = (guint8) kind,
+                         .flags = finished ? 0 : EMBER_FLAG_UNFINISHED };
+  return slice;
+}
+
+guint32
+ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail)
+{
+  g_array_append_vals (self->details, detail, 1);
+  return self->details->len - 1;
+}
+
+void
+ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, double value)
+{
+  const EmberPoint point = { time, value };
+
+  if (!is_time (time) || !isfinite (value))
+    return;
+  g_array_append_val (counter->points, point);
+  self->n_records++;
+}
+
+void
+ember_builder_add_flow_point (EmberBuilder *self, EmberTrack *track, gint64 time, guint64 id, EmberFlowFlags flags)
+{
+  const EmberFlowPoint point = { track, time, id, flags };
+
+  if (is_time (time))
+    g_array_append_val (self->flow_points, point);
+}
+
+EmberTotal *
+ember_builder_add_total (EmberBuilder *self, EmberKind kind, guint32 name, guint32 *index)
+{
+  EmberTotal total = {
+    .run = self->run, .name = name, .parent = EMBER_NONE, .kind = (guint8) kind, .cpu_seconds = NAN
+  };
+
+  total.calls = total.total = total.self = total.min = total.max = total.median = EMBER_ABSENT;
+  total.cpu = total.bytes = total.memory = total.samples = total.self_samples = total.op_id = EMBER_ABSENT;
+  if (index)
+    *index = self->totals->len;
+  g_array_append_val (self->totals, total);
+  return ember_builder_get_total (self, self->totals->len - 1);
+}
+
+EmberTotal *
+ember_builder_get_total (EmberBuilder *self, guint32 index)
+{
+  return &g_array_index (self->totals, EmberTotal, index);
+}
+
+void
+ember_builder_add_metric (EmberBuilder *self, const EmberMetric *metric)
+{
+  g_array_append_vals (self->metrics, metric, 1);
+}
+
+GArray *
+ember_builder_add_series (EmberBuilder *self, const char *name, EmberSeriesType type, gboolean is_compositor)
+{
+  const EmberSeries series = { ember_builder_intern (self, name, -1), type, is_compositor,
+                               g_array_new (FALSE, FALSE, sizeof (EmberPoint)) };
+
+  g_array_append_val (self->series, series);
+  return series.points;
+}
+
+void
+ember_builder_add_fact (EmberBuilder *self, const char *label, const char *value)
+{
+  if (!value || !*value)
+    return;
+
+  const EmberFact fact = { self->run, label, keep (self, value) };
+  g_array_append_val (self->facts, fact);
+}
+
+void
+ember_builder_note_full (EmberBuilder *self, EmberNoteKind kind, EmberPosition position, guint64 count,
+                         const char *detail)
+{
+  if (count == 0)
+    return;
+
+  guint32 words = detail && self->notes->len < MAX_NOTES ? ember_builder_intern (self, detail, -1) : 0;
+  gpointer *slot = find_slot (self, self->file, KEY_NOTE, (gint64) words * EMBER_N_NOTE_KINDS + kind);
+  if (!*slot)
+    {
+      const EmberNote note = { kind, 0, position, self->file, words ? ember_builder_string (self, words) : NULL };
+
+      g_array_append_val (self->notes, note);
+      *slot = GUINT_TO_POINTER (self->notes->len);
+    }
+  g_array_index (self->notes, EmberNote, GPOINTER_TO_UINT (*slot) - 1).count += count;
+}
+
+void
+ember_builder_note (EmberBuilder *self, EmberNoteKind kind, EmberPosition position)
+{
+  ember_builder_note_full (self, kind, position, 1, NULL);
+}
+
+void
+ember_builder_note_cut (EmberBuilder *self, EmberPosition position)
+{
+  if (!*find_slot (self, self->file, KEY_NOTE, EMBER_NOTE_CUT))
+    ember_builder_note (self, EMBER_NOTE_CUT, position);
+}

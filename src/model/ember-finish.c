@@ -1,0 +1,246 @@
+/* ember_builder_finish(): the steps from collected records to an immutable profile. */
+#include "model/ember-builder-private.h"
+#include "model/ember-index.h"
+#include "model/ember-names.h"
+#include "model/ember-parallel.h"
+
+typedef struct
+{
+  EmberBuilder *builder;
+  EmberProfile *profile;
+  const gint64 *shifts;
+  gint n_unfinished, n_overlapping;
+} Finishing;
+
+static int
+compare_groups (const EmberGroup *a, const EmberGroup *b)
+{
+  if (a->run != b->run)
+    return EMBER_COMPARE (a->run->number, b->run->number);
+  if ((a->device == EMBER_ABSENT) != (b->device == EMBER_ABSENT))
+    return a->device == EMBER_ABSENT ? -1 : 1;
+  return a->order != b->order ? EMBER_COMPARE (a->order, b->order) : EMBER_COMPARE (a->name, b->name);
+}
+
+static int
+compare_group_pointers (gconstpointer a, gconstpointer b)
+{
+  return compare_groups (*(EmberGroup *const *) a, *(EmberGroup *const *) b);
+}
+
+/* A stream's annotations and waits stay beside it. */
+static int
+section_of (const EmberTrack *track)
+{
+  return track->role == EMBER_TRACK_ANNOTATIONS || track->role == EMBER_TRACK_WAITS ? EMBER_TRACK_STREAM
+                                                                                    : (int) track->role;
+}
+
+static int
+compare_tracks (gconstpointer one, gconstpointer other)
+{
+  const EmberTrack *a = *(EmberTrack *const *) one, *b = *(EmberTrack *const *) other;
+
+  if (a->group != b->group)
+    return EMBER_COMPARE (a->group->order, b->group->order);
+  if (section_of (a) != section_of (b))
+    return section_of (a) - section_of (b);
+  return a->order != b->order ? EMBER_COMPARE (a->order, b->order) : (int) a->role - (int) b->role;
+}
+
+static gboolean
+is_empty (const EmberTrack *track)
+{
+  return track->points ? track->points->len == 0 : track->n_slices == 0;
+}
+
+static guint32
+default_track_name (EmberBuilder *self, const EmberTrack *track)
+{
+  static const char *const suffixes[] = {
+    [EMBER_TRACK_STREAM] = "", [EMBER_TRACK_ANNOTATIONS] = " ranges", [EMBER_TRACK_WAITS] = " waits"
+  };
+
+  if (track->role == EMBER_TRACK_PAGING)
+    return ember_builder_intern (self, "Unified memory", -1);
+  if (section_of (track) != EMBER_TRACK_STREAM)
+    return ember_builder_intern_printf (self, "Thread %" G_GINT64_FORMAT, track->order);
+  if (track->stream == EMBER_ABSENT)
+    return ember_builder_intern_printf (self, "Device%s", suffixes[track->role]);
+  return ember_builder_intern_printf (self, "Stream %" G_GINT64_FORMAT "%s", track->stream, suffixes[track->role]);
+}
+
+/* Moves the tracks and groups that hold something into the profile, in the order shown. */
+static void
+arrange (EmberBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+  g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
+
+  g_ptr_array_sort (self->groups, compare_group_pointers);
+  for (guint i = 0; i < self->groups->len; i++)
+    ((EmberGroup *) self->groups->pdata[i])->order = i;
+  g_ptr_array_sort (self->tracks, compare_tracks);
+
+  profile->tracks = g_new (EmberTrack *, self->tracks->len + 1);
+  for (guint i = 0; i < self->tracks->len; i++)
+    {
+      EmberTrack *track = self->tracks->pdata[i];
+      if (is_empty (track))
+        continue;
+
+      profile->tracks[profile->n_tracks++] = track;
+      if (track->name == 0)
+        track->name = default_track_name (self, track);
+      track->first_id = profile->n_slices;
+      profile->n_slices += track->n_slices;
+      profile->kinds |= track->kinds;
+      g_hash_table_add (used, track->group);
+      self->tracks->pdata[i] = NULL;
+    }
+  for (guint i = 0; i < self->totals->len; i++)
+    {
+      g_hash_table_add (used, (gpointer) ember_builder_get_total (self, i)->device);
+      profile->kinds |= EMBER_KINDS (ember_builder_get_total (self, i)->kind);
+    }
+  for (guint i = 0; i < self->metrics->len; i++)
+    g_hash_table_add (used, (gpointer) g_array_index (self->metrics, EmberMetric, i).device);
+
+  profile->groups = g_new (EmberGroup *, self->groups->len + 1);
+  for (guint i = 0; i < self->groups->len; i++)
+    if (g_hash_table_contains (used, self->groups->pdata[i]))
+      profile->groups[profile->n_groups++] = g_steal_pointer (&self->groups->pdata[i]);
+}
+
+static int
+compare_points (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const EmberPoint *) a)->time, ((const EmberPoint *) b)->time);
+}
+
+static void
+finish_track (guint index, gpointer data)
+{
+  Finishing *finishing = data;
+  EmberTrack *track = finishing->profile->tracks[index];
+  gint64 shift = finishing->shifts[track->group->run->number - 1];
+  int n_unfinished = 0;
+
+  track->extent = (EmberRange){ track->extent.start + shift, track->extent.end + shift };
+  for (guint i = 0; i < track->n_slices; i++)
+    {
+      EmberSlice *slice = &track->slices[i];
+
+      slice->start += shift;
+      if (slice->flags & EMBER_FLAG_UNFINISHED)
+        {
+          slice->duration = track->extent.end - slice->start;
+          n_unfinished++;
+        }
+    }
+  g_atomic_int_add (&finishing->n_unfinished, n_unfinished);
+  if (track->points)
+    {
+      for (guint i = 0; i < track->points->len; i++)
+        g_array_index (track->points, EmberPoint, i).time += shift;
+      g_array_sort (track->points, compare_points);
+    }
+  else
+    {
+      track->slices = g_renew (EmberSlice, track->slices, track->n_slices);
+      g_atomic_int_add (&finishing->n_overlapping, (int) ember_track_nest (track));
+    }
+  track->index = ember_index_new (track);
+}
+
+static void
+measure_busy_time (const EmberProfile *profile)
+{
+  for (guint g = 0, t = 0; g < profile->n_groups; g++)
+    {
+      GPtrArray *sets = g_ptr_array_new ();
+
+      for (; t < profile->n_tracks && profile->tracks[t]->group == profile->groups[g]; t++)
+        {
+          const EmberTrack *track = profile->tracks[t];
+          if (!(track->kinds & EMBER_KINDS_GPU_WORK))
+            continue;
+
+          GArray *spans = ember_spans_new ();
+          for (const EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
+            if (ember_kind_is_gpu_work (slice->kind) && ember_slice_has_duration (slice))
+              ember_spans_add (spans, slice->start, ember_slice_end (slice));
+          g_ptr_array_add (sets, spans);
+        }
+      profile->groups[g]->busy = ember_spans_unite (sets);
+    }
+}
+
+static void
+spell_names (EmberProfile *profile)
+{
+  g_autoptr (GString) shortened = g_string_new (NULL);
+  guint32 count = ember_strings_count (profile->strings);
+
+  profile->demangled = g_new (guint32, count);
+  profile->shortened = g_new (guint32, count);
+  for (guint32 id = 0; id < count; id++)
+    {
+      g_autofree char *demangled = ember_name_demangle (ember_profile_string (profile, id));
+
+      profile->demangled[id] = demangled ? ember_strings_intern (profile->strings, demangled, strlen (demangled)) : id;
+      ember_name_shorten (ember_profile_name (profile, id), shortened);
+      profile->shortened[id] = ember_strings_intern (profile->strings, shortened->str, shortened->len);
+    }
+}
+
+static void
+finish_across_tracks (guint index, gpointer data)
+{
+  Finishing *finishing = data;
+
+  if (index == 0)
+    ember_profile_link (finishing->profile, finishing->builder->flow_points, finishing->shifts);
+  else if (index == 1)
+    measure_busy_time (finishing->profile);
+  else
+    spell_names (finishing->profile);
+}
+
+static gpointer
+steal (GArray *array, guint *count)
+{
+  if (count)
+    *count = array->len;
+  return g_array_steal (array, NULL);
+}
+
+EmberProfile *
+ember_builder_finish (EmberBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+  g_autofree gint64 *shifts = ember_builder_settle_clocks (self);
+  Finishing finishing = { self, profile, shifts, 0, 0 };
+
+  arrange (self);
+  ember_parallel_for (profile->n_tracks, finish_track, &finishing);
+  ember_parallel_for (3, finish_across_tracks, &finishing);
+  profile->span = EMBER_ABSENT;
+  for (guint i = 0; i < profile->n_tracks; i++)
+    profile->span = MAX (profile->span, profile->tracks[i]->extent.end);
+
+  ember_builder_note_full (self, EMBER_NOTE_UNFINISHED, EMBER_NO_POSITION, (guint64) finishing.n_unfinished, NULL);
+  ember_builder_note_full (self, EMBER_NOTE_OVERLAP, EMBER_NO_POSITION, (guint64) finishing.n_overlapping, NULL);
+  if (ember_builder_count_records (self) == 0)
+    ember_builder_note (self, EMBER_NOTE_EMPTY, EMBER_NO_POSITION);
+
+  profile->n_runs = self->runs->len;
+  profile->runs = (EmberRun **) g_ptr_array_steal (self->runs, NULL);
+  profile->details = steal (self->details, NULL);
+  profile->totals = steal (self->totals, &profile->n_totals);
+  profile->metrics = steal (self->metrics, &profile->n_metrics);
+  profile->series = steal (self->series, &profile->n_series);
+  profile->facts = steal (self->facts, &profile->n_facts);
+  profile->notes = steal (self->notes, &profile->n_notes);
+  return ember_profile_ref (profile);
+}

@@ -1,0 +1,314 @@
+#include "model/ember-index.h"
+
+#include <math.h>
+
+enum
+{
+  MIN_REDUCTION = 3,    /* a level is kept if it is this many times smaller than the one below */
+  MIN_LEVEL_SIZE = 256, /* below this, a walk over the level is cheap already */
+  MAX_WALK = 16,        /* blocks looked at in one bucket before the rest is jumped */
+  FAN_OUT = 16,         /* points under one node of a counter's tree */
+};
+
+typedef struct
+{
+  guint shift, n_blocks;
+  EmberBlock *blocks;
+} Level;
+
+typedef struct
+{
+  guint32 *members; /* indices on the track; slices on one row do not overlap */
+  guint n_members, n_levels;
+  Level *levels; /* fine to coarse */
+} Row;
+
+struct _EmberIndex
+{
+  Row *rows;
+  guint n_rows;
+  guint32 *members;
+  GPtrArray *extremes; /* a counter's tree, an array of EmberExtremes for each height */
+};
+
+/* A level, or the row's own slices seen as the finest level. */
+typedef struct
+{
+  const EmberBlock *blocks;
+  const EmberSlice *slices;
+  const guint32 *members;
+  guint count;
+} Source;
+
+static inline EmberBlock
+block_at (const Source *source, guint at)
+{
+  if (source->blocks)
+    return source->blocks[at];
+
+  const EmberSlice *slice = &source->slices[source->members[at]];
+  return (EmberBlock){
+    slice->start, ember_slice_end (slice), (float) slice->duration, 1, source->members[at], slice->name, slice->kind
+  };
+}
+
+static Source
+source_for (const EmberTrack *track, const Row *row, guint shift)
+{
+  for (guint i = row->n_levels; i-- > 0;)
+    if (row->levels[i].shift <= shift)
+      return (Source){ .blocks = row->levels[i].blocks, .count = row->levels[i].n_blocks };
+  return (Source){ .slices = track->slices, .members = row->members, .count = row->n_members };
+}
+
+static guint
+first_starting_from (const Source *source, guint low, gint64 time)
+{
+  for (guint high = source->count; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (block_at (source, middle).start < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static inline gboolean
+joins (const EmberBlock *run, const EmberBlock *next, guint shift)
+{
+  return (run->start ^ next->start) >> shift == 0 && (next->count > 1 || (next->end - next->start) >> shift == 0);
+}
+
+/* Merges the run of blocks that starts at *@at, and moves *@at past it. */
+static inline EmberBlock
+merge_run (const Source *source, guint *at, guint shift, guint max_walk)
+{
+  EmberBlock run = block_at (source, (*at)++);
+  float longest = run.busy / (float) run.count;
+
+  for (guint walked = 1; *at < source->count; walked++, ++*at)
+    {
+      EmberBlock next = block_at (source, *at);
+      if (!joins (&run, &next, shift))
+        break;
+
+      if (G_UNLIKELY (walked == max_walk))
+        {
+          /* A burst far denser than the rest of its row: take it to be as busy as its beginning. */
+          guint last = first_starting_from (source, *at, ((run.start >> shift) + 1) << shift) - 1;
+          gint64 resume = block_at (source, last).start;
+
+          run.busy *= (float) (resume - run.start + 1) / (float) (next.start - run.start + 1);
+          run.count += last - *at;
+          run.end = resume;
+          *at = last;
+          next = block_at (source, last);
+          if (!joins (&run, &next, shift))
+            break;
+        }
+      if (next.busy > longest * (float) next.count)
+        {
+          longest = next.busy / (float) next.count;
+          run.longest = next.longest;
+          run.name = next.name;
+          run.kind = next.kind;
+        }
+      run.end = next.end;
+      run.busy += next.busy;
+      run.count += next.count;
+    }
+  return run;
+}
+
+static void
+build_levels (const EmberTrack *track, Row *row)
+{
+  guint joined_at[65] = { 0 }; /* how many neighbours first share a block at each shift */
+  guint size = row->n_members, kept = size;
+
+  for (guint i = 1; i < row->n_members; i++)
+    {
+      const EmberSlice *slice = &track->slices[row->members[i]];
+      guint64 apart = (guint64) ((slice->start ^ track->slices[row->members[i - 1]].start) | slice->duration);
+
+      joined_at[apart ? 64 - __builtin_clzll (apart) : 0]++;
+    }
+  for (guint shift = 0; shift < 62 && kept > MIN_LEVEL_SIZE; shift++)
+    {
+      size -= joined_at[shift];
+      if (size * (guint64) MIN_REDUCTION > kept)
+        continue;
+
+      Source finer = source_for (track, row, shift);
+      Level level = { shift, 0, g_new (EmberBlock, size) };
+      for (guint at = 0; at < finer.count;)
+        level.blocks[level.n_blocks++] = merge_run (&finer, &at, shift, G_MAXUINT);
+      row->levels = g_renew (Level, row->levels, row->n_levels + 1);
+      row->levels[row->n_levels++] = level;
+      kept = size;
+    }
+}
+
+static void
+index_slices (EmberIndex *self, const EmberTrack *track)
+{
+  guint32 *next = self->members = g_new (guint32, track->n_slices);
+
+  self->n_rows = track->n_rows;
+  self->rows = g_new0 (Row, self->n_rows);
+  for (guint i = 0; i < track->n_slices; i++)
+    self->rows[track->slices[i].row].n_members++;
+  for (Row *row = self->rows; row < self->rows + self->n_rows; row++)
+    {
+      row->members = next;
+      next += row->n_members;
+      row->n_members = 0;
+    }
+  for (guint i = 0; i < track->n_slices; i++)
+    {
+      Row *row = &self->rows[track->slices[i].row];
+
+      row->members[row->n_members++] = i;
+    }
+  for (guint i = 0; i < self->n_rows; i++)
+    if (self->rows[i].n_members > MIN_LEVEL_SIZE)
+      build_levels (track, &self->rows[i]);
+}
+
+static void
+widen (EmberExtremes *extremes, const EmberTrack *track, const EmberIndex *index, guint height, guint at)
+{
+  double value = height == 0 ? g_array_index (track->points, EmberPoint, at).value : 0;
+  EmberExtremes node =
+      height == 0 ? (EmberExtremes){ value, value } : ((EmberExtremes *) index->extremes->pdata[height - 1])[at];
+
+  extremes->min = MIN (extremes->min, node.min);
+  extremes->max = MAX (extremes->max, node.max);
+}
+
+static void
+index_points (EmberIndex *self, const EmberTrack *track)
+{
+  self->extremes = g_ptr_array_new_with_free_func (g_free);
+  for (guint count = track->points->len / FAN_OUT; count > 0; count /= FAN_OUT)
+    {
+      EmberExtremes *nodes = g_new (EmberExtremes, count);
+
+      for (guint i = 0; i < count; i++)
+        {
+          nodes[i] = (EmberExtremes){ INFINITY, -INFINITY };
+          for (guint child = i * FAN_OUT; child < (i + 1) * FAN_OUT; child++)
+            widen (&nodes[i], track, self, self->extremes->len, child);
+        }
+      g_ptr_array_add (self->extremes, nodes);
+    }
+}
+
+EmberIndex *
+ember_index_new (const EmberTrack *track)
+{
+  EmberIndex *self = g_new0 (EmberIndex, 1);
+
+  if (track->points)
+    index_points (self, track);
+  else
+    index_slices (self, track);
+  return self;
+}
+
+void
+ember_index_free (EmberIndex *self)
+{
+  for (guint i = 0; i < self->n_rows; i++)
+    {
+      for (guint level = 0; level < self->rows[i].n_levels; level++)
+        g_free (self->rows[i].levels[level].blocks);
+      g_free (self->rows[i].levels);
+    }
+  g_clear_pointer (&self->extremes, g_ptr_array_unref);
+  g_free (self->rows);
+  g_free (self->members);
+  g_free (self);
+}
+
+void
+ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, guint shift, GArray *blocks)
+{
+  Source source = source_for (track, &track->index->rows[row], shift);
+  guint at = first_starting_from (&source, 0, MAX (range.start, 0) >> shift << shift);
+
+  g_array_set_size (blocks, 0);
+  if (at > 0 && block_at (&source, at - 1).end >= range.start)
+    at--;
+  while (at < source.count)
+    {
+      EmberBlock run = merge_run (&source, &at, shift, MAX_WALK);
+
+      if (run.start > range.end)
+        break;
+      g_array_append_val (blocks, run);
+    }
+}
+
+guint32
+ember_track_find_near (const EmberTrack *track, guint row, gint64 time, gint64 slack)
+{
+  const Row *members = &track->index->rows[row];
+  Source source = { .slices = track->slices, .members = members->members, .count = members->n_members };
+  guint after = first_starting_from (&source, 0, time + 1);
+  gint64 left = after > 0 ? time - block_at (&source, after - 1).end : G_MAXINT64;
+  gint64 right = after < source.count ? block_at (&source, after).start - time : G_MAXINT64;
+
+  return MIN (left, right) > slack ? EMBER_NONE : source.members[left <= right ? after - 1 : after];
+}
+
+static int
+compare_members (const void *a, const void *b)
+{
+  return EMBER_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+guint32
+ember_track_find_neighbour (const EmberTrack *track, guint32 index, int direction)
+{
+  const Row *row = &track->index->rows[track->slices[index].row];
+  const guint32 *member = bsearch (&index, row->members, row->n_members, sizeof index, compare_members);
+  gssize at = member - row->members + direction;
+
+  return at >= 0 && at < row->n_members ? row->members[at] : EMBER_NONE;
+}
+
+guint
+ember_points_first_after (const GArray *points, gint64 time)
+{
+  guint low = 0;
+
+  for (guint high = points->len; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (points, EmberPoint, middle).time <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+EmberExtremes
+ember_track_get_extremes (const EmberTrack *track, guint first, guint end)
+{
+  EmberExtremes extremes = { INFINITY, -INFINITY };
+
+  for (guint height = 0; first < end; height++, first /= FAN_OUT, end /= FAN_OUT)
+    {
+      while (first < end && first % FAN_OUT)
+        widen (&extremes, track, track->index, height, first++);
+      while (first < end && end % FAN_OUT)
+        widen (&extremes, track, track->index, height, --end);
+    }
+  return extremes;
+}

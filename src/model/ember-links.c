@@ -1,0 +1,201 @@
+/* Joins launches to their GPU work by correlation id, and other slices by flow events. */
+#include "model/ember-builder-private.h"
+
+typedef struct
+{
+  guint32 correlation, scope, slice_id;
+  gboolean is_linked;
+} Launch;
+
+typedef struct
+{
+  Launch *slots; /* a scope of 0 marks a free one */
+  guint32 mask;
+  EmberStrings *scopes;
+} Launches;
+
+static guint32
+scope_of (Launches *launches, const EmberTrack *track)
+{
+  const gint64 key[] = { track->group->run->number, track->process };
+
+  return ember_strings_intern (launches->scopes, key, sizeof key);
+}
+
+/* Correlation ids count up, so their low bits stay in order and look-ups stay in cache. */
+static inline Launch *
+find_launch (const Launches *launches, guint32 scope, guint32 correlation)
+{
+  guint32 block = ((correlation >> 6) + scope * 0x632be5abU) * 0x9e3779b1U;
+
+  for (guint32 slot = (block >> 6 ^ block << 6) + (correlation & 63);; slot += 67)
+    {
+      Launch *launch = &launches->slots[slot & launches->mask];
+
+      if (launch->scope == 0 || (launch->scope == scope && launch->correlation == correlation))
+        return launch;
+    }
+}
+
+static gboolean
+is_launched (const EmberSlice *slice)
+{
+  return ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT;
+}
+
+static void
+collect_launches (const EmberProfile *profile, Launches *launches)
+{
+  guint64 count = 0;
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    for (guint i = 0; (profile->tracks[t]->kinds & EMBER_KINDS (EMBER_KIND_API)) && i < profile->tracks[t]->n_slices;
+         i++)
+      count += profile->tracks[t]->slices[i].correlation != EMBER_NONE;
+  launches->mask = (guint32) ((G_GUINT64_CONSTANT (1) << g_bit_storage (count + count / 2)) - 1);
+  launches->slots = g_new0 (Launch, (gsize) launches->mask + 1);
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    {
+      const EmberTrack *track = profile->tracks[t];
+      guint32 scope = scope_of (launches, track);
+
+      for (guint i = 0; (track->kinds & EMBER_KINDS (EMBER_KIND_API)) && i < track->n_slices; i++)
+        {
+          const EmberSlice *slice = &track->slices[i];
+          Launch *launch = slice->kind == EMBER_KIND_API && slice->correlation != EMBER_NONE
+                               ? find_launch (launches, scope, slice->correlation)
+                               : NULL;
+
+          if (launch && launch->scope == 0)
+            *launch = (Launch){ slice->correlation, scope, track->first_id + i, FALSE };
+        }
+    }
+}
+
+static void
+join (const EmberProfile *profile, guint32 launch_id, EmberSlice *work, guint32 work_id)
+{
+  EmberSlice *launch = (EmberSlice *) ember_profile_slice (profile, launch_id);
+
+  work->link = launch_id;
+  if (launch->link == EMBER_NONE || work->start < ember_profile_slice (profile, launch->link)->start)
+    launch->link = work_id;
+}
+
+static void
+link_work (const EmberProfile *profile, Launches *launches)
+{
+  for (guint t = 0; t < profile->n_tracks; t++)
+    {
+      const EmberTrack *track = profile->tracks[t];
+      guint32 scope = scope_of (launches, track);
+
+      for (guint i = 0; (track->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_WAIT))) && i < track->n_slices;
+           i++)
+        {
+          EmberSlice *slice = &track->slices[i];
+          Launch *launch = is_launched (slice) && slice->correlation != EMBER_NONE
+                               ? find_launch (launches, scope, slice->correlation)
+                               : NULL;
+
+          if (launch && launch->scope != 0)
+            {
+              join (profile, launch->slice_id, slice, track->first_id + i);
+              launch->is_linked = TRUE;
+            }
+        }
+    }
+}
+
+/* PyTorch states each launch twice, by correlation id and as a flow. */
+static void
+drop_known_launches (GArray *flow_points, Launches *launches)
+{
+  EmberFlowPoint *points = (EmberFlowPoint *) flow_points->data;
+  const EmberRun *run = NULL;
+  guint32 scope = 0;
+  guint kept = 0;
+
+  for (guint i = 0; i < flow_points->len; i++)
+    {
+      if (points[i].track->group->run != run)
+        {
+          run = points[i].track->group->run;
+          scope = scope_of (launches, points[i].track);
+        }
+      if (!(points[i].flags & EMBER_FLOW_IS_LAUNCH)
+          || !find_launch (launches, scope, (guint32) points[i].id)->is_linked)
+        points[kept++] = points[i];
+    }
+  g_array_set_size (flow_points, kept);
+}
+
+static int
+compare_flow_points (gconstpointer one, gconstpointer other)
+{
+  const EmberFlowPoint *a = one, *b = other;
+
+  if (a->track->group->run != b->track->group->run)
+    return EMBER_COMPARE (a->track->group->run->number, b->track->group->run->number);
+  if (a->id != b->id)
+    return EMBER_COMPARE (a->id, b->id);
+  /* The clocks of a CPU and a GPU can disagree, so a launch's start comes first whatever its time. */
+  if (a->time != b->time && !(a->flags & b->flags & EMBER_FLOW_IS_LAUNCH))
+    return EMBER_COMPARE (a->time, b->time);
+  return EMBER_COMPARE (b->flags & EMBER_FLOW_STARTS, a->flags & EMBER_FLOW_STARTS);
+}
+
+static guint32
+bind_point (const EmberFlowPoint *point, const gint64 *shifts)
+{
+  const EmberTrack *track = point->track;
+  gint64 time = point->time + shifts[track->group->run->number - 1];
+  guint32 index = point->flags & EMBER_FLOW_TO_NEXT ? ember_track_first_after (track, time - 1)
+                                                    : ember_track_find_enclosing (track, time);
+
+  return index < track->n_slices ? track->first_id + index : EMBER_NONE;
+}
+
+static void
+resolve_flows (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
+{
+  GArray *flows = g_array_new (FALSE, FALSE, sizeof (EmberFlow));
+  const EmberFlowPoint *points = (const EmberFlowPoint *) flow_points->data;
+  EmberFlow flow = { EMBER_NONE, EMBER_NONE };
+
+  g_array_sort (flow_points, compare_flow_points);
+  for (guint i = 0; i < flow_points->len; i++)
+    {
+      gboolean continues = i > 0 && points[i].id == points[i - 1].id
+                           && points[i].track->group->run == points[i - 1].track->group->run
+                           && !(points[i].flags & EMBER_FLOW_STARTS) && !(points[i - 1].flags & EMBER_FLOW_ENDS);
+
+      flow = (EmberFlow){ continues ? flow.to : EMBER_NONE, bind_point (&points[i], shifts) };
+      if (flow.from == EMBER_NONE || flow.to == EMBER_NONE || flow.from == flow.to)
+        continue;
+
+      EmberSlice *to = (EmberSlice *) ember_profile_slice (profile, flow.to);
+      if (ember_kind_is_gpu_work (to->kind) && to->link == EMBER_NONE
+          && ember_profile_track_of (profile, flow.from)->role == EMBER_TRACK_THREAD
+          && !is_launched (ember_profile_slice (profile, flow.from)))
+        join (profile, flow.from, to, flow.to);
+      else if (to->link != flow.from)
+        g_array_append_val (flows, flow);
+    }
+  profile->n_flows = flows->len;
+  profile->flows = (EmberFlow *) g_array_free (flows, FALSE);
+}
+
+void
+ember_profile_link (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
+{
+  g_autoptr (EmberStrings) scopes = ember_strings_new ();
+  Launches launches = { .scopes = scopes };
+
+  collect_launches (profile, &launches);
+  link_work (profile, &launches);
+  drop_known_launches (flow_points, &launches);
+  g_free (launches.slots);
+  resolve_flows (profile, flow_points, shifts);
+}

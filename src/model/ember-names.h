@@ -1,0 +1,20 @@
+/* The spellings of a name. */
+#pragma once
+
+#include <glib.h>
+
+/* Returns: (transfer full) (nullable): NULL unless @name is a mangled C++ name */
+char *ember_name_demangle (const char *name);
+/* Sets @out to @name without return type, template arguments, parameters and run-time values.
+ * Numbers that identify a block, as in "Phase 1", stay. */
+void ember_name_shorten (const char *name, GString *out);
+/* Finds "@key=number" in a label. */
+gboolean ember_name_find_value (const char *name, const char *key, double *value);
+/* Returns: the length of an API call's name without CUPTI's version suffix, as in "cudaMemcpy_v3020" */
+gsize ember_name_api_length (const char *name);
+/* Returns: nvprof's name for CUPTI's kind of copy */
+const char *ember_name_of_copy (gint64 copy_kind);
+/* Returns: CUPTI's kind of copy for any profiler's name of one, or 0 */
+guint8 ember_name_copy_kind (const char *name);
+
+#define EMBER_MEMSET_NAME "[CUDA memset]"

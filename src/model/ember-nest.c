@@ -1,0 +1,209 @@
+/* Orders one track's slices and stacks them into rows. */
+#include "model/ember-builder-private.h"
+
+/* Later lanes are kept sorted by when they are free, so that slices that all overlap do not cost quadratic time. */
+enum
+{
+  SEARCHED_LANES = 12,
+  MAX_INSERTION_STEPS = 8
+};
+
+/* A stack of nested slices. Its members are found through their parents. */
+typedef struct
+{
+  guint32 top;
+  guint depth, height;
+  gint64 free_at;
+} Lane;
+
+typedef struct
+{
+  EmberTrack *track;
+  GArray *lanes;
+  GSequence *late_lanes; /* numbers of the lanes beyond the searched ones, by when they are free */
+  GHashTable *family_lanes;
+  guint32 *lane_of, *families;
+} Nesting;
+
+static inline gboolean
+comes_before (const EmberSlice *a, const EmberSlice *b)
+{
+  return a->start < b->start || (a->start == b->start && a->duration > b->duration);
+}
+
+static int
+compare_slices (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  return comes_before (b, a) - comes_before (a, b);
+}
+
+/* Profilers write in order, or nearly: a parent just after its children. Insertion costs least then. */
+static gboolean
+sort_by_insertion (EmberSlice *slices, guint count)
+{
+  guint64 steps_left = (guint64) count * MAX_INSERTION_STEPS;
+
+  for (guint i = 1; i < count; i++)
+    {
+      if (!comes_before (&slices[i], &slices[i - 1]))
+        continue;
+
+      const EmberSlice moved = slices[i];
+      guint place = i;
+      for (; place > 0 && comes_before (&moved, &slices[place - 1]); place--)
+        slices[place] = slices[place - 1];
+      slices[place] = moved;
+      if (i - place > steps_left)
+        return FALSE;
+      steps_left -= i - place;
+    }
+  return TRUE;
+}
+
+static inline Lane *
+lane_at (const Nesting *self, guint number)
+{
+  return &g_array_index (self->lanes, Lane, number);
+}
+
+/* Closes what has ended. Returns: whether the slice at @index can go on top of what is left */
+static inline gboolean
+fits (Nesting *self, Lane *lane, guint32 index)
+{
+  const EmberSlice *slices = self->track->slices, *slice = &slices[index];
+
+  while (lane->top != EMBER_NONE && ember_slice_end (&slices[lane->top]) <= slice->start)
+    {
+      lane->top = slices[lane->top].parent;
+      lane->depth--;
+    }
+  if (lane->top == EMBER_NONE)
+    return TRUE;
+
+  const EmberSlice *top = &slices[lane->top];
+  return ember_slice_end (slice) <= ember_slice_end (top) && !ember_kind_is_gpu_work (slice->kind)
+         && !ember_kind_is_gpu_work (top->kind)
+         && (!self->families || self->families[lane->top] == self->families[index]);
+}
+
+static int
+compare_free_at (gconstpointer a, gconstpointer b, gpointer data)
+{
+  return EMBER_COMPARE (lane_at (data, GPOINTER_TO_UINT (a))->free_at, lane_at (data, GPOINTER_TO_UINT (b))->free_at);
+}
+
+static guint
+choose_lane (Nesting *self, guint32 index)
+{
+  const EmberSlice *slice = &self->track->slices[index];
+  guint number =
+      self->families
+          ? GPOINTER_TO_UINT (g_hash_table_lookup (self->family_lanes, GUINT_TO_POINTER (self->families[index])))
+          : 0;
+
+  if (number > 0 && fits (self, lane_at (self, number), index) && lane_at (self, number)->top != EMBER_NONE)
+    return number;
+  for (number = 0; number < MIN (self->lanes->len, SEARCHED_LANES); number++)
+    if (fits (self, lane_at (self, number), index))
+      return number;
+
+  GSequenceIter *soonest = g_sequence_get_begin_iter (self->late_lanes);
+  if (!g_sequence_iter_is_end (soonest)
+      && lane_at (self, GPOINTER_TO_UINT (g_sequence_get (soonest)))->free_at <= slice->start)
+    {
+      number = GPOINTER_TO_UINT (g_sequence_get (soonest));
+      g_sequence_remove (soonest);
+    }
+  else
+    {
+      number = self->lanes->len;
+      g_array_set_size (self->lanes, number + 1);
+    }
+  *lane_at (self, number) = (Lane){ EMBER_NONE, 0, lane_at (self, number)->height, ember_slice_end (slice) };
+  if (number >= SEARCHED_LANES)
+    g_sequence_insert_sorted (self->late_lanes, GUINT_TO_POINTER (number), compare_free_at, self);
+  return number;
+}
+
+static void
+place (Nesting *self, guint32 index)
+{
+  EmberSlice *slice = &self->track->slices[index];
+
+  if (self->families)
+    self->families[index] = slice->family;
+  slice->self = ember_slice_has_duration (slice) ? slice->duration : 0;
+  if (slice->kind == EMBER_KIND_MARK)
+    {
+      Lane *first = self->lanes->len ? lane_at (self, 0) : NULL;
+
+      slice->parent = first && fits (self, first, index) ? first->top : EMBER_NONE;
+      return;
+    }
+
+  guint number = self->lane_of[index] = choose_lane (self, index);
+  Lane *lane = lane_at (self, number);
+  if (self->families)
+    g_hash_table_insert (self->family_lanes, GUINT_TO_POINTER (slice->family), GUINT_TO_POINTER (number));
+  slice->parent = lane->top;
+  slice->row = lane->depth++;
+  if (lane->top != EMBER_NONE && ember_slice_has_duration (&self->track->slices[lane->top]))
+    self->track->slices[lane->top].self -= slice->self;
+  lane->top = index;
+  lane->height = MAX (lane->height, lane->depth);
+}
+
+/* Lays the lanes one under the other, and the marks on a row under them. Returns: the slices on spare lanes */
+static guint
+assign_rows (Nesting *self)
+{
+  EmberTrack *track = self->track;
+  gboolean has_marks = (track->kinds & EMBER_KINDS (EMBER_KIND_MARK)) != 0;
+  guint spare = 0;
+
+  for (guint i = 0; i < self->lanes->len; i++)
+    {
+      lane_at (self, i)->depth = track->n_rows;
+      track->n_rows += lane_at (self, i)->height;
+    }
+  for (guint i = 0; (has_marks || self->lanes->len > 1) && i < track->n_slices; i++)
+    {
+      EmberSlice *slice = &track->slices[i];
+
+      if (slice->kind == EMBER_KIND_MARK)
+        slice->row = track->n_rows;
+      else
+        {
+          slice->row += lane_at (self, self->lane_of[i])->depth;
+          spare += self->lane_of[i] > 0 && slice->parent == EMBER_NONE && ember_slice_has_duration (slice);
+        }
+    }
+  track->n_rows += has_marks;
+  return spare;
+}
+
+guint
+ember_track_nest (EmberTrack *track)
+{
+  gboolean is_async =
+      track->role == EMBER_TRACK_ASYNC || track->role == EMBER_TRACK_WAITS || track->role == EMBER_TRACK_PAGING;
+  g_autoptr (GArray) lanes = g_array_new (FALSE, TRUE, sizeof (Lane));
+  g_autoptr (GSequence) late_lanes = g_sequence_new (NULL);
+  g_autoptr (GHashTable) family_lanes = g_hash_table_new (NULL, NULL);
+  g_autofree guint32 *lane_of = g_new (guint32, track->n_slices);
+  g_autofree guint32 *families = is_async ? g_new (guint32, track->n_slices) : NULL;
+  Nesting self = { track, lanes, late_lanes, family_lanes, lane_of, families };
+
+  if (!sort_by_insertion (track->slices, track->n_slices))
+    g_qsort_with_data (track->slices, (int) track->n_slices, sizeof (EmberSlice), compare_slices, NULL);
+  for (guint i = 0; i < track->n_slices; i++)
+    {
+      /* Waits and page faults overlap by chance: none holds another. */
+      if (is_async && track->role != EMBER_TRACK_ASYNC)
+        track->slices[i].family = i;
+      place (&self, i);
+    }
+
+  guint spare = assign_rows (&self);
+  return is_async ? 0 : spare;
+}

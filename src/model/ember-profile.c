@@ -1,0 +1,193 @@
+#include "model/ember-profile.h"
+
+#include "model/ember-index.h"
+
+static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",
+                                                       "op",     "wait",   "paging", "overview", "mark" };
+static const char *const memory_names[] = { "Unknown", "Pageable", "Pinned", "Device", "Array", "Managed", NULL };
+
+EmberProfile *
+ember_profile_ref (const EmberProfile *self)
+{
+  return g_atomic_rc_box_acquire ((EmberProfile *) self);
+}
+
+void
+ember_track_free (EmberTrack *self)
+{
+  if (!self)
+    return;
+  g_clear_pointer (&self->index, ember_index_free);
+  g_clear_pointer (&self->points, g_array_unref);
+  g_free (self->slices);
+  g_free (self);
+}
+
+static void
+clear (gpointer data)
+{
+  EmberProfile *self = data;
+
+  for (guint i = 0; i < self->n_tracks; i++)
+    ember_track_free (self->tracks[i]);
+  for (guint i = 0; i < self->n_groups; i++)
+    {
+      g_clear_pointer (&self->groups[i]->busy, g_array_unref);
+      g_free (self->groups[i]);
+    }
+  for (guint i = 0; i < self->n_runs; i++)
+    g_free (self->runs[i]);
+  for (guint i = 0; i < self->n_series; i++)
+    g_array_unref (self->series[i].points);
+
+  gpointer arrays[] = { self->tracks, self->groups, self->runs,  self->details, self->totals,    self->metrics,
+                        self->series, self->flows,  self->facts, self->notes,   self->demangled, self->shortened };
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_free (arrays[i]);
+  ember_strings_free (self->strings);
+  ember_args_free (self->args);
+}
+
+void
+ember_profile_unref (EmberProfile *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+const char *
+ember_profile_string (const EmberProfile *self, guint32 id)
+{
+  return ember_strings_get (self->strings, id);
+}
+
+const char *
+ember_profile_name (const EmberProfile *self, guint32 name)
+{
+  return ember_profile_string (self, self->demangled[name]);
+}
+
+const char *
+ember_profile_short_name (const EmberProfile *self, guint32 name)
+{
+  return ember_profile_string (self, self->shortened[name]);
+}
+
+static int
+locate_slice (const void *key, const void *element)
+{
+  guint32 id = *(const guint32 *) key;
+  const EmberTrack *track = *(const EmberTrack *const *) element;
+
+  return id < track->first_id ? -1 : id >= track->first_id + track->n_slices;
+}
+
+const EmberTrack *
+ember_profile_track_of (const EmberProfile *self, guint32 slice_id)
+{
+  return *(EmberTrack **) bsearch (&slice_id, self->tracks, self->n_tracks, sizeof (EmberTrack *), locate_slice);
+}
+
+const EmberSlice *
+ember_profile_slice (const EmberProfile *self, guint32 slice_id)
+{
+  const EmberTrack *track = ember_profile_track_of (self, slice_id);
+
+  return &track->slices[slice_id - track->first_id];
+}
+
+gboolean
+ember_profile_lost_data (const EmberProfile *self)
+{
+  for (guint i = 0; i < self->n_notes; i++)
+    if (ember_note_is_loss (&self->notes[i]))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ember_profile_has_ops (const EmberProfile *self)
+{
+  return self->n_totals > 0 && self->totals[0].op_id != EMBER_ABSENT;
+}
+
+gboolean
+ember_profile_has_samples (const EmberProfile *self)
+{
+  return self->n_totals > 0 && self->totals[0].samples != EMBER_ABSENT;
+}
+
+char *
+ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group)
+{
+  const char *name = ember_profile_string (self, group->name);
+  GString *text = g_string_new (NULL);
+
+  if (group->device != EMBER_ABSENT)
+    g_string_printf (text, "GPU %" G_GINT64_FORMAT "%s", group->device, *name ? ": " : "");
+  g_string_append (text, name);
+  if (self->n_runs > 1)
+    g_string_append_printf (text, " · %u: %s", group->run->number, group->run->file);
+  return g_string_free (text, FALSE);
+}
+
+guint
+ember_track_first_after (const EmberTrack *self, gint64 time)
+{
+  guint low = 0, high = self->n_slices;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (self->slices[middle].start <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+guint32
+ember_track_find_enclosing (const EmberTrack *self, gint64 time)
+{
+  guint32 index = ember_track_first_after (self, time) - 1;
+
+  while (index != EMBER_NONE
+         && (ember_slice_end (&self->slices[index]) < time || self->slices[index].kind == EMBER_KIND_MARK))
+    index = self->slices[index].parent;
+  return index;
+}
+
+const char *
+ember_kind_name (EmberKind kind)
+{
+  return kind_names[kind];
+}
+
+static guint
+find_name (const char *const *names, guint count, const char *name)
+{
+  guint index = 0;
+
+  while (index < count && g_ascii_strcasecmp (names[index], name) != 0)
+    index++;
+  return index;
+}
+
+EmberKind
+ember_kind_from_name (const char *name)
+{
+  return find_name (kind_names, EMBER_N_KINDS, name);
+}
+
+const char *
+ember_memory_name (EmberMemory memory)
+{
+  return memory_names[memory];
+}
+
+EmberMemory
+ember_memory_from_name (const char *name)
+{
+  return find_name (memory_names, EMBER_MEMORY_ABSENT, name);
+}

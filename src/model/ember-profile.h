@@ -1,0 +1,277 @@
+/* A profile. It never changes once built, so any thread may read it.
+ * Times are nanoseconds from its first timed event; a guint32 called "name" is the id of a string. */
+#pragma once
+
+#include "model/ember-args.h"
+#include "model/ember-notes.h"
+#include "model/ember-spans.h"
+#include "model/ember-strings.h"
+#include "model/ember-value.h"
+
+typedef enum
+{
+  EMBER_KIND_KERNEL,
+  EMBER_KIND_MEMCPY,
+  EMBER_KIND_MEMSET,
+  EMBER_KIND_API,
+  EMBER_KIND_RANGE,
+  EMBER_KIND_OP,
+  EMBER_KIND_WAIT,
+  EMBER_KIND_PAGING,
+  EMBER_KIND_OVERVIEW, /* spans or repeats other work */
+  EMBER_KIND_MARK,     /* an instant */
+  EMBER_N_KINDS
+} EmberKind;
+
+/* Sets of kinds. */
+#define EMBER_KINDS(kind) (1U << (kind))
+#define EMBER_KINDS_GPU_WORK                                                                                           \
+  (EMBER_KINDS (EMBER_KIND_KERNEL) | EMBER_KINDS (EMBER_KIND_MEMCPY) | EMBER_KINDS (EMBER_KIND_MEMSET))
+#define EMBER_KINDS_DEFAULT (EMBER_KINDS (EMBER_KIND_OVERVIEW) - 1)
+#define EMBER_KINDS_EVERY (EMBER_KINDS (EMBER_N_KINDS) - 1)
+
+typedef enum
+{
+  EMBER_FLAG_UNFINISHED = 1 << 0, /* drawn to the end of its track; its duration does not count */
+  EMBER_FLAG_CPU_BOUND = 1 << 1,
+  EMBER_FLAG_IO_BOUND = 1 << 2,
+  EMBER_FLAG_UNTIMED = 1 << 3,   /* a total that stands for one event whose timestamp is unusable */
+  EMBER_FLAG_EXCLUSIVE = 1 << 4, /* OpenACC or OpenMP, which nvprof reports by self time */
+} EmberFlags;
+
+/* CUPTI's numbering. */
+typedef enum
+{
+  EMBER_MEMORY_UNKNOWN,
+  EMBER_MEMORY_PAGEABLE,
+  EMBER_MEMORY_PINNED,
+  EMBER_MEMORY_DEVICE,
+  EMBER_MEMORY_ARRAY,
+  EMBER_MEMORY_MANAGED,
+  EMBER_MEMORY_ABSENT
+} EmberMemory;
+
+/* One recording: a file, or one process of a log. */
+typedef struct
+{
+  guint number; /* from 1 */
+  const char *file, *format;
+  gint64 epoch;             /* what to add to the file's times to get nanoseconds since 1970, if that is known */
+  gint64 wall, cpu, memory; /* as the file's header gives them */
+} EmberRun;
+
+/* A process or a GPU. */
+typedef struct
+{
+  const EmberRun *run;
+  guint32 name;  /* of a GPU: its model */
+  gint64 device; /* absent for a process */
+  gint64 order;
+  gint64 multiprocessors, memory;
+  GArray *busy; /* of a GPU: the union of its work, as EmberSpan */
+} EmberGroup;
+
+typedef struct
+{
+  gint64 start, duration;
+  gint64 self; /* the duration less that of its direct children */
+  guint32 name;
+  guint32 parent; /* an index on the same track, or EMBER_NONE */
+  union
+  {
+    guint32 row;
+    guint32 family; /* while it is being built: async slices nest only within one family */
+  };
+  guint32 link;        /* the id of the call that launched it, or of the first work that it launched */
+  guint32 correlation; /* or EMBER_NONE */
+  guint32 detail;      /* an index into the profile's details; 0 is one with nothing in it */
+  guint32 args;
+  guint8 kind, flags;
+} EmberSlice;
+
+/* What only some slices have. Counts are EMBER_NONE, and the grid is zero, where the file gives none. */
+typedef struct
+{
+  gint64 bytes, cpu;
+  guint32 grid[3], block[3];
+  guint32 registers, static_smem, dynamic_smem, context;
+  guint32 count;         /* of page faults */
+  guint32 end_args;      /* the arguments of the event that ended it */
+  guint8 source, target; /* EmberMemory */
+} EmberDetail;
+
+#define EMBER_DETAIL_INIT                                                                                              \
+  ((EmberDetail){ .bytes = EMBER_ABSENT,                                                                               \
+                  .cpu = EMBER_ABSENT,                                                                                 \
+                  .registers = EMBER_NONE,                                                                             \
+                  .static_smem = EMBER_NONE,                                                                           \
+                  .dynamic_smem = EMBER_NONE,                                                                          \
+                  .context = EMBER_NONE,                                                                               \
+                  .count = EMBER_NONE,                                                                                 \
+                  .source = EMBER_MEMORY_ABSENT,                                                                       \
+                  .target = EMBER_MEMORY_ABSENT })
+
+typedef struct
+{
+  gint64 time;
+  double value;
+} EmberPoint;
+
+typedef enum
+{
+  EMBER_TRACK_THREAD,
+  EMBER_TRACK_ASYNC,
+  EMBER_TRACK_STREAM,
+  EMBER_TRACK_ANNOTATIONS, /* ranges over a stream's work */
+  EMBER_TRACK_WAITS,
+  EMBER_TRACK_PAGING,
+  EMBER_TRACK_COUNTER,
+} EmberTrackRole;
+
+typedef struct _EmberIndex EmberIndex;
+
+typedef struct
+{
+  EmberGroup *group;
+  EmberTrackRole role;
+  guint32 name;
+  gint64 stream, order;
+  gint64 process;     /* correlation ids are unique within one process of a run */
+  EmberSlice *slices; /* by start, the longer first */
+  guint n_slices, slice_room;
+  guint32 first_id; /* a slice's id is this plus its index */
+  guint n_rows;
+  guint kinds;
+  EmberRange extent;
+  GArray *points; /* of a counter: EmberPoint, by time */
+  gboolean counts_bytes;
+  EmberIndex *index;
+} EmberTrack;
+
+/* Work with no start time. Numbers that the file does not give are absent. Parents come before their children. */
+typedef struct
+{
+  const EmberRun *run;
+  const EmberGroup *device; /* or NULL */
+  guint32 name, parent;
+  guint8 kind, flags;
+  gint64 calls, total, self, min, max, median;
+  gint64 cpu, bytes, memory;
+  gint64 samples, self_samples;
+  gint64 op_id; /* this and the rest: Katana */
+  double cpu_seconds;
+  guint32 op_type, node_name, node_type;
+} EmberTotal;
+
+typedef struct
+{
+  const EmberGroup *device; /* or NULL */
+  guint32 kernel, name, description, unit;
+  gboolean is_event;
+  guint32 launch;   /* EMBER_NONE for figures over many launches, else a correlation id or a number */
+  guint32 instance; /* EMBER_NONE for the whole device */
+  gint64 invocations;
+  double min, max, average;
+} EmberMetric;
+
+typedef enum
+{
+  EMBER_SERIES_FRAMES,      /* values are frame times in milliseconds */
+  EMBER_SERIES_FPS_SAMPLES, /* values are averages over about a second; they have no clock */
+} EmberSeriesType;
+
+typedef struct
+{
+  guint32 name;
+  EmberSeriesType type;
+  gboolean is_compositor;
+  GArray *points;
+} EmberSeries;
+
+typedef struct
+{
+  guint32 from, to;
+} EmberFlow;
+
+/* A line of a file's header. @label is an untranslated message. */
+typedef struct
+{
+  const EmberRun *run;
+  const char *label, *value;
+} EmberFact;
+
+typedef struct
+{
+  EmberRun **runs;
+  EmberGroup **groups;
+  EmberTrack **tracks; /* in the order shown, group by group */
+  guint n_runs, n_groups, n_tracks;
+  EmberDetail *details;
+  EmberTotal *totals;
+  EmberMetric *metrics;
+  EmberSeries *series;
+  EmberFlow *flows; /* other than launches */
+  EmberFact *facts;
+  EmberNote *notes;
+  guint n_totals, n_metrics, n_series, n_flows, n_facts, n_notes;
+  guint32 n_slices;
+  guint kinds;
+  gint64 span; /* absent if nothing has a clock */
+  EmberStrings *strings;
+  guint32 *demangled, *shortened; /* by string id */
+  EmberArgs *args;
+} EmberProfile;
+
+EmberProfile *ember_profile_ref (const EmberProfile *self);
+void ember_profile_unref (EmberProfile *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberProfile, ember_profile_unref)
+
+/* Strings are valid as long as the profile is. */
+const char *ember_profile_string (const EmberProfile *self, guint32 id);
+const char *ember_profile_name (const EmberProfile *self, guint32 name);
+const char *ember_profile_short_name (const EmberProfile *self, guint32 name);
+
+const EmberTrack *ember_profile_track_of (const EmberProfile *self, guint32 slice_id);
+const EmberSlice *ember_profile_slice (const EmberProfile *self, guint32 slice_id);
+gboolean ember_profile_lost_data (const EmberProfile *self);
+gboolean ember_profile_has_ops (const EmberProfile *self);
+gboolean ember_profile_has_samples (const EmberProfile *self);
+/* Returns: (transfer full): "GPU 0: Tesla T4", or a process's name */
+char *ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group);
+
+/* Returns: the index of the first slice that starts after @time */
+guint ember_track_first_after (const EmberTrack *self, gint64 time);
+/* Returns: the index of the innermost slice that holds @time, or EMBER_NONE */
+guint32 ember_track_find_enclosing (const EmberTrack *self, gint64 time);
+void ember_track_free (EmberTrack *self);
+
+const char *ember_kind_name (EmberKind kind);
+/* Returns: EMBER_N_KINDS for an unknown @name */
+EmberKind ember_kind_from_name (const char *name);
+const char *ember_memory_name (EmberMemory memory);
+EmberMemory ember_memory_from_name (const char *name);
+
+static inline gboolean
+ember_kind_is_gpu_work (guint kind)
+{
+  return kind <= EMBER_KIND_MEMSET;
+}
+
+static inline gint64
+ember_slice_end (const EmberSlice *slice)
+{
+  return slice->start + slice->duration;
+}
+
+static inline gboolean
+ember_slice_has_duration (const EmberSlice *slice)
+{
+  return !(slice->flags & EMBER_FLAG_UNFINISHED) && slice->kind != EMBER_KIND_MARK;
+}
+
+static inline gint64
+ember_optional (guint32 count)
+{
+  return count == EMBER_NONE ? EMBER_ABSENT : (gint64) count;
+}

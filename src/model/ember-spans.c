@@ -1,0 +1,105 @@
+#include "model/ember-spans.h"
+
+GArray *
+ember_spans_new (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (EmberSpan));
+}
+
+static inline const EmberSpan *
+span_at (const GArray *spans, guint index)
+{
+  return &g_array_index (spans, EmberSpan, index);
+}
+
+gint64
+ember_spans_length (const GArray *spans)
+{
+  const EmberSpan *last = spans->len ? span_at (spans, spans->len - 1) : NULL;
+
+  return last ? last->before + (last->end - last->start) : 0;
+}
+
+void
+ember_spans_add (GArray *spans, gint64 start, gint64 end)
+{
+  EmberSpan *last = spans->len ? &g_array_index (spans, EmberSpan, spans->len - 1) : NULL;
+
+  if (last && start <= last->end)
+    last->end = MAX (last->end, end);
+  else
+    {
+      const EmberSpan span = { start, end, ember_spans_length (spans) };
+
+      g_array_append_val (spans, span);
+    }
+}
+
+static GArray *
+unite_two (GArray *a, GArray *b)
+{
+  GArray *both = g_array_sized_new (FALSE, FALSE, sizeof (EmberSpan), a->len + b->len);
+
+  for (guint i = 0, j = 0; i < a->len || j < b->len;)
+    {
+      gboolean from_a = j == b->len || (i < a->len && span_at (a, i)->start <= span_at (b, j)->start);
+      const EmberSpan *next = from_a ? span_at (a, i++) : span_at (b, j++);
+
+      ember_spans_add (both, next->start, next->end);
+    }
+  g_array_unref (a);
+  g_array_unref (b);
+  return both;
+}
+
+GArray *
+ember_spans_unite (GPtrArray *sets)
+{
+  guint next = 0;
+
+  for (; next + 1 < sets->len; next += 2)
+    g_ptr_array_add (sets, unite_two (sets->pdata[next], sets->pdata[next + 1]));
+
+  GArray *all = sets->len ? sets->pdata[next] : ember_spans_new ();
+  g_ptr_array_unref (sets);
+  return all;
+}
+
+gint64
+ember_spans_length_before (const GArray *spans, gint64 time)
+{
+  guint low = 0, high = spans->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (span_at (spans, middle)->start < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  if (low == 0)
+    return 0;
+
+  const EmberSpan *span = span_at (spans, low - 1);
+  return span->before + (MIN (time, span->end) - span->start);
+}
+
+gint64
+ember_spans_overlap (const GArray *a, const GArray *b)
+{
+  gint64 length = 0;
+
+  for (guint i = 0, j = 0; i < a->len && j < b->len;)
+    {
+      const EmberSpan *one = span_at (a, i), *other = span_at (b, j);
+
+      length += MAX (0, MIN (one->end, other->end) - MAX (one->start, other->start));
+      if (one->end < other->end)
+        i++;
+      else
+        j++;
+    }
+  return length;
+}

@@ -1,0 +1,33 @@
+/* Sets of instants, as sorted arrays of disjoint spans. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  gint64 start, end;
+} EmberRange;
+
+#define EMBER_ALL_TIME ((EmberRange){ G_MININT64 + 1, G_MAXINT64 })
+
+typedef struct
+{
+  gint64 start, end;
+  gint64 before; /* the length of all earlier spans */
+} EmberSpan;
+
+GArray *ember_spans_new (void);
+/* @start must not be below that of the span added last. */
+void ember_spans_add (GArray *spans, gint64 start, gint64 end);
+/* Frees @sets and its members. Returns: (transfer full): their union */
+GArray *ember_spans_unite (GPtrArray *sets);
+gint64 ember_spans_length (const GArray *spans);
+/* Returns: the length of what lies before @time */
+gint64 ember_spans_length_before (const GArray *spans, gint64 time);
+gint64 ember_spans_overlap (const GArray *a, const GArray *b);
+
+static inline gboolean
+ember_range_is_all (EmberRange range)
+{
+  return range.start == EMBER_ALL_TIME.start && range.end == EMBER_ALL_TIME.end;
+}
