@@ -1,0 +1,21 @@
+/* A kind of file: how to know it by its content, and how to read it. */
+#pragma once
+
+#include "import/ember-input.h"
+#include "model/ember-builder.h"
+
+typedef struct
+{
+  const char *id; /* the run's format, unless @read sets a more exact one */
+  gboolean (*sniff) (const EmberInput *input);
+  /* A GError is for a file that cannot be used, a note for a bad record. The message gives the cause as a
+   * sentence with no full stop; the loader adds the file's name. */
+  gboolean (*read) (EmberInput *input, EmberBuilder *builder, GError **error);
+} EmberFormat;
+
+extern const EmberFormat ember_format_database __attribute__ ((weak));
+extern const EmberFormat ember_format_foreign __attribute__ ((weak));
+extern const EmberFormat ember_format_katana __attribute__ ((weak));
+extern const EmberFormat ember_format_trace_json __attribute__ ((weak));
+extern const EmberFormat ember_format_folded __attribute__ ((weak));
+extern const EmberFormat ember_format_log __attribute__ ((weak));

@@ -1,0 +1,185 @@
+#include "import/ember-input.h"
+
+#include "import/ember-gunzip.h"
+#include "model/ember-error.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  HEAD_SIZE = 1 << 16
+};
+
+typedef struct
+{
+  EmberInput input;
+  EmberInputSpec spec;
+  GInputStream *stream;
+  EmberGunzip *gunzip;
+  guint64 position;
+} Input;
+
+/* In the order that they wrap one another. */
+static const struct
+{
+  const char *magic;
+  const char *charset;
+  gsize skip;
+} wrappers[] = {
+  { "\x1f\x8b", NULL, 0 },
+  { "\xff\xfe", "UTF-16LE", 2 },
+  { "\xfe\xff", "UTF-16BE", 2 },
+  { "\xef\xbb\xbf", "UTF-8", 3 },
+};
+
+static const char *
+peek (Input *self, gsize *length, GError **error)
+{
+  GBufferedInputStream *buffered = G_BUFFERED_INPUT_STREAM (self->stream);
+  gssize got = 1;
+
+  while (got > 0 && g_buffered_input_stream_get_available (buffered) < HEAD_SIZE)
+    got = g_buffered_input_stream_fill (buffered, -1, self->input.cancellable, error);
+  return got < 0 ? NULL : g_buffered_input_stream_peek_buffer (buffered, length);
+}
+
+static void
+wrap (Input *self, GConverter *converter)
+{
+  g_autoptr (GInputStream) inner = self->stream;
+  g_autoptr (GInputStream) converted = g_converter_input_stream_new (inner, converter);
+
+  self->stream = g_buffered_input_stream_new_sized (converted, HEAD_SIZE);
+  self->input.path = NULL;
+}
+
+static gboolean
+decode (Input *self, const char *charset, GError **error)
+{
+  if (g_ascii_strcasecmp (charset, "UTF-8") == 0)
+    return TRUE;
+
+  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", charset, error);
+  if (converter)
+    wrap (self, G_CONVERTER (converter));
+  return converter != NULL;
+}
+
+static gboolean
+unwrap (Input *self, GError **error)
+{
+  const char *charset = self->spec.encoding;
+
+  for (guint i = 0; i < G_N_ELEMENTS (wrappers); i++)
+    {
+      gsize length = 0;
+      const char *head = peek (self, &length, error);
+
+      if (!head)
+        return FALSE;
+      if (length < strlen (wrappers[i].magic) || memcmp (head, wrappers[i].magic, strlen (wrappers[i].magic)) != 0)
+        continue;
+      if (wrappers[i].charset)
+        {
+          g_input_stream_skip (self->stream, wrappers[i].skip, NULL, NULL);
+          self->input.path = NULL;
+          charset = wrappers[i].charset;
+          break;
+        }
+      self->gunzip = EMBER_GUNZIP (ember_gunzip_new ());
+      wrap (self, G_CONVERTER (self->gunzip));
+    }
+  return !charset || decode (self, charset, error);
+}
+
+EmberInput *
+ember_input_open (const EmberInputSpec *spec, GCancellable *cancellable, GError **error)
+{
+  Input *self = g_new0 (Input, 1);
+  g_autoptr (EmberInput) input = &self->input;
+
+  *input = (EmberInput){ .name = spec->name, .path = spec->path, .cancellable = cancellable };
+  self->spec = *spec;
+  self->stream = g_buffered_input_stream_new_sized (spec->stream, HEAD_SIZE);
+
+  const char *head = unwrap (self, error) ? peek (self, &input->head_length, error) : NULL;
+  if (!head)
+    return NULL;
+  input->head = memcpy (g_malloc0 (input->head_length + 1), head, input->head_length);
+  input->head_is_all = input->head_length < HEAD_SIZE;
+  return g_steal_pointer (&input);
+}
+
+void
+ember_input_free (EmberInput *self)
+{
+  Input *input = (Input *) self;
+
+  g_object_unref (input->stream);
+  g_clear_object (&input->gunzip);
+  g_free ((char *) self->head);
+  g_free (input);
+}
+
+void
+ember_input_report_progress (EmberInput *self, double fraction)
+{
+  const EmberInputSpec *spec = &((Input *) self)->spec;
+
+  if (spec->progress)
+    spec->progress (CLAMP (fraction, 0, 1), spec->progress_data);
+}
+
+gssize
+ember_input_read (EmberInput *self, void *buffer, gsize size, GError **error)
+{
+  Input *input = (Input *) self;
+  gsize length = 0;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+      || !g_input_stream_read_all (input->stream, buffer, size, &length, self->cancellable, error))
+    return -1;
+  input->position += length;
+  if (input->spec.progress && input->spec.size > 0 && G_IS_SEEKABLE (input->spec.stream))
+    ember_input_report_progress (self, (double) g_seekable_tell (G_SEEKABLE (input->spec.stream))
+                                           / (double) input->spec.size);
+  return (gssize) length;
+}
+
+GBytes *
+ember_input_read_all (EmberInput *self, gsize limit, GError **error)
+{
+  g_autofree char *bytes = NULL;
+  gsize length = 0;
+
+  for (gsize room = HEAD_SIZE; length <= limit; room += room / 2)
+    {
+      char *grown = g_try_realloc (bytes, room);
+      if (!grown)
+        break;
+      bytes = grown;
+
+      gssize got = ember_input_read (self, bytes + length, room - length, error);
+      if (got < 0)
+        return NULL;
+      length += (gsize) got;
+      if (length < room && length <= limit)
+        return g_bytes_new_take (g_steal_pointer (&bytes), length);
+    }
+  ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events than fit in memory"));
+  return NULL;
+}
+
+guint64
+ember_input_tell (const EmberInput *self)
+{
+  return ((const Input *) self)->position;
+}
+
+gboolean
+ember_input_was_cut (const EmberInput *self)
+{
+  const Input *input = (const Input *) self;
+
+  return input->gunzip && ember_gunzip_was_cut (input->gunzip);
+}

@@ -1,0 +1,24 @@
+/* Files in, a profile out. */
+#pragma once
+
+#include "import/ember-input.h"
+#include "model/ember-profile.h"
+
+/* A file, or else bytes (pasted text), or else standard input. */
+typedef struct
+{
+  const char *name; /* as messages should give it */
+  GFile *file;
+  GBytes *bytes;
+} EmberSource;
+
+typedef struct
+{
+  const char *encoding;
+  EmberProgressFunc progress; /* called on the loading threads */
+  gpointer progress_data;
+} EmberLoadOptions;
+
+/* Several sources become the runs of one profile. @options may be NULL. An error names its file. */
+EmberProfile *ember_load (const EmberSource *sources, guint n_sources, const EmberLoadOptions *options,
+                          GCancellable *cancellable, GError **error);
