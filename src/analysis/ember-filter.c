@@ -1,0 +1,252 @@
+#include "analysis/ember-filter.h"
+
+#include "model/ember-error.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  UNJUDGED,
+  ACCEPTED,
+  REFUSED
+};
+enum
+{
+  CANCEL_INTERVAL = 1 << 16
+};
+
+struct _EmberMatcher
+{
+  const EmberProfile *profile;
+  EmberFilter filter;
+  guint8 *verdicts; /* by name; NULL if every name passes */
+};
+
+EmberFilter
+ember_filter_copy (const EmberFilter *self)
+{
+  EmberFilter copy = *self;
+
+  copy.pattern = self->pattern ? g_regex_ref (self->pattern) : NULL;
+  copy.globs = g_strdupv (self->globs);
+  copy.devices = self->devices ? g_array_copy (self->devices) : NULL;
+  return copy;
+}
+
+void
+ember_filter_clear (EmberFilter *self)
+{
+  g_clear_pointer (&self->pattern, g_regex_unref);
+  g_clear_pointer (&self->globs, g_strfreev);
+  g_clear_pointer (&self->devices, g_array_unref);
+}
+
+gboolean
+ember_filter_set_text (EmberFilter *self, const char *text, gboolean is_regex, GError **error)
+{
+  g_clear_pointer (&self->pattern, g_regex_unref);
+  if (!text || !*text)
+    return TRUE;
+
+  g_autofree char *pattern = is_regex ? g_strdup (text) : g_regex_escape_string (text, -1);
+  self->pattern = g_regex_new (pattern, G_REGEX_CASELESS, 0, error);
+  return self->pattern != NULL;
+}
+
+gboolean
+ember_parse_kinds (const char *text, guint *kinds, GError **error)
+{
+  g_auto (GStrv) names = g_strsplit_set (text, ",;", -1);
+  g_autoptr (GString) valid = g_string_new (NULL);
+
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    g_string_append_printf (valid, "%s%s", kind ? ", " : "", ember_kind_name (kind));
+  *kinds = 0;
+  for (char **name = names; *name; name++)
+    {
+      EmberKind kind = ember_kind_from_name (g_strstrip (*name));
+
+      if (kind < EMBER_N_KINDS)
+        *kinds |= EMBER_KINDS (kind);
+      else if (**name)
+        return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown kind “%s”; the valid ones are: %s"), *name,
+                           valid->str);
+    }
+  return *kinds
+         || ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown kind “%s”; the valid ones are: %s"), text, valid->str);
+}
+
+EmberMatcher *
+ember_matcher_new (const EmberProfile *profile, const EmberFilter *filter)
+{
+  EmberMatcher *self = g_new0 (EmberMatcher, 1);
+
+  self->profile = profile;
+  self->filter = ember_filter_copy (filter);
+  if (filter->pattern || filter->globs)
+    self->verdicts = g_new0 (guint8, ember_strings_count (profile->strings));
+  return self;
+}
+
+void
+ember_matcher_free (EmberMatcher *self)
+{
+  ember_filter_clear (&self->filter);
+  g_free (self->verdicts);
+  g_free (self);
+}
+
+static gboolean
+judge_name (const EmberMatcher *self, guint32 name)
+{
+  const char *full =
+      self->filter.mangled ? ember_profile_string (self->profile, name) : ember_profile_name (self->profile, name);
+
+  if (self->filter.pattern && !g_regex_match (self->filter.pattern, full, 0, NULL))
+    return FALSE;
+  for (char **glob = self->filter.globs; glob && *glob; glob++)
+    if (g_pattern_match_simple (*glob, full)
+        || g_pattern_match_simple (*glob, ember_profile_short_name (self->profile, name)))
+      return TRUE;
+  return !self->filter.globs;
+}
+
+static gboolean
+accepts_name (EmberMatcher *self, guint32 name)
+{
+  if (self->verdicts[name] == UNJUDGED)
+    self->verdicts[name] = judge_name (self, name) ? ACCEPTED : REFUSED;
+  return self->verdicts[name] == ACCEPTED;
+}
+
+static gboolean
+accepts_names (EmberMatcher *self, const EmberItem *item)
+{
+  const EmberTotal *op = item->total && item->total->op_id != EMBER_ABSENT ? item->total : NULL;
+
+  return accepts_name (self, item->name)
+         || (op
+             && (accepts_name (self, op->op_type) || accepts_name (self, op->node_name)
+                 || accepts_name (self, op->node_type)));
+}
+
+static gboolean
+accepts_device (const EmberFilter *filter, gint64 device)
+{
+  for (guint i = 0; filter->devices && i < filter->devices->len; i++)
+    if (g_array_index (filter->devices, gint64, i) == device)
+      return TRUE;
+  return !filter->devices;
+}
+
+static inline gboolean
+accepts_wherever (EmberMatcher *self, const EmberItem *item)
+{
+  const EmberFilter *filter = &self->filter;
+
+  if (!(filter->kinds & EMBER_KINDS (item->kind)) || (self->verdicts && !accepts_names (self, item)))
+    return FALSE;
+  for (guint i = 0; i < filter->n_keys; i++)
+    if (ember_item_get_key (self->profile, item, filter->keys[i].field, filter->mangled) != filter->keys[i].key)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ember_matcher_accepts (EmberMatcher *self, const EmberItem *item)
+{
+  return accepts_device (&self->filter, ember_item_get_device (item)) && accepts_wherever (self, item);
+}
+
+static gint64
+clipped_duration (const EmberSlice *slice, EmberRange range)
+{
+  return MAX (0, MIN (ember_slice_end (slice), range.end) - MAX (slice->start, range.start));
+}
+
+static gboolean
+is_cut_by (const EmberSlice *slice, EmberRange range)
+{
+  return slice->start < range.start || ember_slice_end (slice) > range.end;
+}
+
+/* Returns: (transfer full): for each slice that the range cuts, the time that its children spend inside the range */
+static GHashTable *
+measure_cut_children (const EmberTrack *track, guint end, EmberRange range)
+{
+  GHashTable *times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  for (const EmberSlice *slice = track->slices; slice < track->slices + end; slice++)
+    {
+      if (slice->parent == EMBER_NONE || ember_slice_end (slice) <= range.start || !ember_slice_has_duration (slice)
+          || !is_cut_by (&track->slices[slice->parent], range))
+        continue;
+
+      gint64 *time = g_hash_table_lookup (times, GUINT_TO_POINTER (slice->parent));
+      if (!time)
+        g_hash_table_insert (times, GUINT_TO_POINTER (slice->parent), time = g_new0 (gint64, 1));
+      *time += clipped_duration (slice, range);
+    }
+  return times;
+}
+
+/* Returns: whether any of it is inside */
+static gboolean
+clip (EmberItem *item, EmberRange range, GHashTable *cut_children)
+{
+  if (!is_cut_by (item->slice, range))
+    return TRUE;
+  if (ember_slice_end (item->slice) <= range.start || item->start >= range.end)
+    return FALSE;
+
+  const gint64 *children = g_hash_table_lookup (cut_children, GUINT_TO_POINTER (item->id - item->track->first_id));
+  item->start = MAX (item->start, range.start);
+  if (item->duration != EMBER_ABSENT)
+    {
+      item->duration = clipped_duration (item->slice, range);
+      item->self = item->duration - (children ? *children : 0);
+    }
+  return TRUE;
+}
+
+static gboolean
+visit_track (EmberMatcher *self, const EmberTrack *track, EmberItemFunc func, gpointer data, GCancellable *cancellable)
+{
+  EmberRange range = self->filter.range;
+  guint end = ember_track_first_after (track, range.end);
+  g_autoptr (GHashTable) cut_children = ember_range_is_all (range) ? NULL : measure_cut_children (track, end, range);
+
+  for (guint i = 0; i < end; i++)
+    {
+      EmberItem item = ember_item_of_slice (track, i);
+
+      if ((!cut_children || clip (&item, range, cut_children)) && accepts_wherever (self, &item))
+        func (&item, data);
+      if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+ember_matcher_foreach (EmberMatcher *self, EmberItemFunc func, gpointer data, GCancellable *cancellable)
+{
+  const EmberProfile *profile = self->profile;
+
+  for (guint i = 0; i < profile->n_tracks; i++)
+    {
+      const EmberTrack *track = profile->tracks[i];
+
+      if ((track->kinds & self->filter.kinds) && accepts_device (&self->filter, track->group->device)
+          && !visit_track (self, track, func, data, cancellable))
+        return FALSE;
+    }
+  for (guint i = 0; ember_range_is_all (self->filter.range) && i < profile->n_totals; i++)
+    {
+      EmberItem item = ember_item_of_total (profile, i);
+
+      if (ember_matcher_accepts (self, &item))
+        func (&item, data);
+    }
+  return !g_cancellable_is_cancelled (cancellable);
+}

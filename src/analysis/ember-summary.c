@@ -1,0 +1,117 @@
+/* Reading the rows that a query gave. */
+#include "analysis/ember-query.h"
+
+#include <math.h>
+
+static const char *
+get_bound (const EmberRow *row)
+{
+  switch (row->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND))
+    {
+    case 0:
+      return NULL;
+    /* The printed class was computed before rounding, so it stands unless the members disagree. */
+    case EMBER_FLAG_CPU_BOUND:
+      return "cpu";
+    case EMBER_FLAG_IO_BOUND:
+      return "io";
+    default:
+      return row->cpu > row->total / 2 ? "cpu" : "io";
+    }
+}
+
+static gint64
+get_key (const EmberSummary *self, const EmberRow *row, EmberField field)
+{
+  return row->mixed & (1U << field)
+             ? EMBER_ABSENT
+             : ember_item_get_key (self->profile, &row->first, field, self->query.filter.mangled);
+}
+
+static gboolean
+is_grouped_by (const EmberSummary *self, EmberField field)
+{
+  for (guint i = 0; i < self->query.n_group_by; i++)
+    if (self->query.group_by[i] == field)
+      return TRUE;
+  return FALSE;
+}
+
+EmberValue
+ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField field)
+{
+  if ((field == EMBER_FIELD_CPU_TIME || field == EMBER_FIELD_MEMORY_USED)
+      && (row == &self->sum || !is_grouped_by (self, field)))
+    return field == EMBER_FIELD_CPU_TIME ? ember_real (row->cpu_seconds) : ember_integer (row->memory);
+
+  switch (field)
+    {
+    case EMBER_FIELD_SHARE:
+      return ember_real (row->share);
+    case EMBER_FIELD_TOTAL:
+      return ember_integer (row->total);
+    case EMBER_FIELD_SELF:
+      return ember_integer (row->self);
+    case EMBER_FIELD_CALLS:
+      return ember_integer (row->calls);
+    case EMBER_FIELD_MEAN:
+      return ember_real (row->timed_calls > 0 ? (double) row->total / (double) row->timed_calls : NAN);
+    case EMBER_FIELD_MIN:
+      return ember_integer (row->min);
+    case EMBER_FIELD_MEDIAN:
+      return ember_real (row->median);
+    case EMBER_FIELD_P95:
+      return ember_integer (row->p95);
+    case EMBER_FIELD_MAX:
+      return ember_integer (row->max);
+    case EMBER_FIELD_CPU:
+      return ember_integer (row->cpu);
+    case EMBER_FIELD_BOUND:
+      return ember_text (get_bound (row));
+    case EMBER_FIELD_BYTES:
+      return ember_integer (row->bytes);
+    case EMBER_FIELD_SAMPLES:
+      return ember_integer (row->samples);
+    case EMBER_FIELD_SELF_SAMPLES:
+      return ember_integer (row->self_samples);
+    default:
+      return ember_key_get_value (self->profile, field, get_key (self, row, field));
+    }
+}
+
+char *
+ember_summary_describe (const EmberSummary *self, const EmberRow *row)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->query.n_group_by; i++)
+    {
+      EmberField field = self->query.group_by[i] == EMBER_FIELD_OP_ID ? EMBER_FIELD_OP_NAME : self->query.group_by[i];
+      EmberValue value = ember_summary_get (self, row, field);
+      if (value.type == EMBER_VALUE_ABSENT || (field == EMBER_FIELD_KIND && self->query.n_group_by > 1))
+        continue;
+
+      if (text->len)
+        g_string_append (text, " › ");
+      if (value.type == EMBER_VALUE_TEXT)
+        g_string_append (text, value.text);
+      else
+        g_string_append_printf (text, "%s %s", ember_field_info (field)->id,
+                                ember_format (ember_value_to_double (value), ember_field_info (field)->unit).text);
+    }
+  return g_string_free (text, FALSE);
+}
+
+EmberFilter
+ember_summary_get_members (const EmberSummary *self, const EmberRow *row)
+{
+  EmberFilter filter = ember_filter_copy (&self->query.filter);
+
+  filter.kinds &= row->kinds;
+  for (guint i = 0; i < self->query.n_group_by && filter.n_keys < EMBER_MAX_KEYS; i++, filter.n_keys++)
+    {
+      filter.keys[filter.n_keys].field = self->query.group_by[i];
+      filter.keys[filter.n_keys].key = get_key (self, row, self->query.group_by[i]);
+    }
+  return filter;
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "report/ember-table.h"
+
+/* @ids is from ember_events_collect(). */
+EmberTable *ember_events_table_new (const EmberProfile *profile, GArray *ids, gboolean mangled);
+/* Returns: the id of the event in @row */
+guint32 ember_events_table_get_id (const EmberTable *table, guint row);

@@ -1,0 +1,80 @@
+/* The one table type. The command line writes it, and the window shows it. */
+#pragma once
+
+#include "analysis/ember-field.h"
+#include "report/ember-output.h"
+
+typedef struct _EmberTable EmberTable;
+
+typedef enum
+{
+  EMBER_COLUMN_EXTRA = 1 << 0, /* in JSON and CSV; people see it only if they choose it */
+  EMBER_COLUMN_BAR = 1 << 1,   /* a share, which the window draws as a bar */
+  EMBER_COLUMN_WIDE = 1 << 2,  /* long text: last in a terminal, stretched in the window */
+} EmberColumnFlags;
+
+typedef struct
+{
+  EmberFieldInfo field;
+  EmberColumnFlags flags;
+  guint key; /* what the cell function knows it by; in a stored table, its place in a row */
+} EmberColumn;
+
+typedef EmberValue (*EmberCellFunc) (gconstpointer data, guint row, guint key);
+
+/* Cells are asked for on demand, so a million rows cost nothing until they are read. */
+EmberTable *ember_table_new (guint n_rows, EmberCellFunc cell, gpointer data, GDestroyNotify free_data);
+/* A table that holds its own cells: add all columns, then the rows. */
+EmberTable *ember_table_new_stored (void);
+/* Takes a value for each column, and copies their text. */
+void ember_table_add_row (EmberTable *self, const EmberValue *values);
+void ember_table_add_column (EmberTable *self, EmberColumn column);
+/* The key of each is its place in @columns. */
+void ember_table_add_columns (EmberTable *self, const EmberColumn *columns, guint count);
+EmberTable *ember_table_ref (EmberTable *self);
+void ember_table_unref (EmberTable *self);
+
+guint ember_table_count_rows (const EmberTable *self);
+guint ember_table_count_columns (const EmberTable *self);
+const EmberColumn *ember_table_get_column (const EmberTable *self, guint column);
+EmberValue ember_table_get (const EmberTable *self, guint row, guint column);
+/* Returns: the number that @row had before any sorting */
+guint ember_table_get_source_row (const EmberTable *self, guint row);
+/* Returns: (transfer none): the @data that it was made with */
+gpointer ember_table_get_data (const EmberTable *self);
+/* Appends a cell as people read it, not yet escaped. */
+void ember_table_format (const EmberTable *self, guint row, guint column, GString *out);
+
+/* Errors list the valid names. */
+gboolean ember_table_find_column (const EmberTable *self, const char *name, guint *column, GError **error);
+/* Keeps the columns in "a,b", in that order. */
+gboolean ember_table_choose_columns (EmberTable *self, const char *names, GError **error);
+/* Costs sort largest first, names and ids ascend, and equal rows keep their order. */
+void ember_table_sort (EmberTable *self, guint column, gboolean reverse);
+void ember_table_reverse (EmberTable *self);
+void ember_table_limit (EmberTable *self, guint limit);
+/* Marks the columns that have no value in any row as extra. */
+void ember_table_hide_empty_columns (EmberTable *self);
+
+typedef enum
+{
+  EMBER_STYLE_TEXT,
+  EMBER_STYLE_CSV,
+  EMBER_STYLE_JSON,
+  EMBER_STYLE_MARKDOWN
+} EmberTableStyle;
+
+typedef struct
+{
+  EmberTableStyle style;
+  gboolean human_sizes; /* KiB and MiB instead of bytes; never in JSON */
+  guint width;          /* of the terminal, or 0: the last column is cut to fit */
+  const char *preamble; /* JSON only: further members, each followed by a comma */
+} EmberWriteOptions;
+
+void ember_table_write (const EmberTable *self, const EmberWriteOptions *options, EmberOutput *output);
+/* Appends the rows as a JSON array, for a further member of a report. */
+void ember_table_append_json (const EmberTable *self, GString *out);
+void ember_value_append_json (EmberValue value, GString *out);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTable, ember_table_unref)

@@ -1,0 +1,7 @@
+report_sources = files(
+  'ember-events-table.c',
+  'ember-output.c',
+  'ember-summary-table.c',
+  'ember-table-write.c',
+  'ember-table.c',
+)
