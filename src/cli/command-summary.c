@@ -1,0 +1,26 @@
+#include "cli/ember-cli.h"
+#include "report/ember-summary-table.h"
+
+#include <glib/gi18n.h>
+
+static EmberExit
+run (EmberCli *cli, GError **error)
+{
+  g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files, cli->n_files, error);
+  g_auto (EmberQuery) query = { 0 };
+
+  if (!profile || !ember_cli_make_query (cli, profile, &query, error))
+    return EMBER_EXIT_UNUSABLE;
+
+  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
+  g_autoptr (EmberTable) table = ember_summary_table_new (summary, cli->columns != NULL);
+  /* The query has sorted already. */
+  g_clear_pointer (&cli->sort_by, g_free);
+  cli->reverse = FALSE;
+  return ember_cli_print (cli, table, error);
+}
+
+const EmberCommand ember_command_summary = {
+  "summary", "FILE…", N_ ("Grouped, sorted totals"), EMBER_FLAGS_TABLE | EMBER_FLAGS_FILTER | EMBER_FLAGS_GROUP, 1,
+  G_MAXUINT, run
+};

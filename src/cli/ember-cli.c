@@ -1,0 +1,132 @@
+#include "cli/ember-cli.h"
+
+#include "import/ember-load.h"
+#include "model/ember-error.h"
+#include "model/ember-escape.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define PROGRESS_INTERVAL (G_USEC_PER_SEC / 3)
+
+void
+ember_cli_say (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *visible = ember_visible_text (text, 0);
+  fprintf (stderr, "emberline-cli: %s\n", visible);
+}
+
+static void
+show_progress (double fraction, gpointer data)
+{
+  gint64 *last = data, now = g_get_monotonic_time ();
+
+  if (now - *last < PROGRESS_INTERVAL)
+    return;
+  *last = now;
+  fprintf (stderr, "\r%s %d%%", _ ("Reading…"), (int) (fraction * 100));
+}
+
+static void
+print_notes (const EmberProfile *profile)
+{
+  g_autofree char *receipt = ember_notes_receipt (profile->notes, profile->n_notes);
+
+  for (const EmberNote *note = profile->notes; note < profile->notes + profile->n_notes; note++)
+    {
+      g_autofree char *text = ember_note_describe (note);
+
+      ember_cli_say ("%s: %s", note->file ? note->file : profile->runs[0]->file, text);
+    }
+  if (receipt)
+    ember_cli_say ("%s", receipt);
+}
+
+EmberProfile *
+ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error)
+{
+  g_autofree EmberSource *sources = g_new0 (EmberSource, n_paths);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  gint64 last_shown = g_get_monotonic_time ();
+  const EmberLoadOptions options = { self->encoding, isatty (STDERR_FILENO) ? show_progress : NULL, &last_shown };
+
+  for (guint i = 0; i < n_paths; i++)
+    {
+      sources[i].name = g_str_equal (paths[i], "-") ? _ ("standard input") : paths[i];
+      if (sources[i].name == paths[i])
+        g_ptr_array_add (files, sources[i].file = g_file_new_for_path (paths[i]));
+    }
+
+  EmberProfile *profile = ember_load (sources, n_paths, &options, NULL, error);
+  if (options.progress)
+    fputs ("\r\033[K", stderr);
+  if (profile)
+    print_notes (profile);
+  return profile;
+}
+
+static gboolean
+parse_group_by (const char *text, EmberQuery *query, GError **error)
+{
+  g_auto (GStrv) names = g_strsplit (*text ? text : " ", ",", -1);
+
+  query->n_group_by = g_strv_length (names);
+  if (query->n_group_by > EMBER_MAX_GROUP_FIELDS)
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("--group-by takes at most %d fields"), EMBER_MAX_GROUP_FIELDS);
+  for (guint i = 0; i < query->n_group_by; i++)
+    if (!ember_field_parse (g_strstrip (names[i]), EMBER_N_KEY_FIELDS, &query->group_by[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error)
+{
+  *query = ember_query_default (profile);
+  query->filter = ember_filter_copy (&self->filter);
+  query->reverse = self->reverse;
+  if (self->group_by)
+    query->sort_by = ember_query_cost_field (profile);
+  return (!self->group_by || parse_group_by (self->group_by, query, error))
+         && (!self->sort_by || ember_field_parse (self->sort_by, EMBER_N_FIELDS, &query->sort_by, error));
+}
+
+EmberExit
+ember_cli_print (EmberCli *self, EmberTable *table, GError **error)
+{
+  guint column = 0;
+
+  if (self->sort_by && !ember_table_find_column (table, self->sort_by, &column, error))
+    return EMBER_EXIT_UNUSABLE;
+  if (self->sort_by)
+    ember_table_sort (table, column, self->reverse);
+  else if (self->reverse)
+    ember_table_reverse (table);
+  ember_table_limit (table, self->limit);
+  if (self->columns && !ember_table_choose_columns (table, self->columns, error))
+    return EMBER_EXIT_UNUSABLE;
+  ember_table_write (table, &self->write, self->output);
+  return EMBER_EXIT_OK;
+}
+
+gboolean
+ember_cli_open_output (EmberCli *self, const char *path, char *const *inputs, GError **error)
+{
+  GStatBuf target, input;
+
+  g_clear_pointer (&self->output, ember_output_free);
+  for (char *const *name = inputs; path && *name && g_stat (path, &target) == 0; name++)
+    if (g_stat (*name, &input) == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
+      return ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: This is the profile being read; choose another name"), path);
+  self->output =
+      path && !g_str_equal (path, "-") ? ember_output_new_for_file (path, error) : ember_output_new_for_stdout ();
+  return self->output != NULL;
+}

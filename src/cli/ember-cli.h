@@ -1,0 +1,78 @@
+/* What the commands of emberline-cli share: their flags, loading and printing. */
+#pragma once
+
+#include "analysis/ember-query.h"
+#include "report/ember-table.h"
+
+typedef enum
+{
+  EMBER_EXIT_OK,
+  EMBER_EXIT_FAILED,
+  EMBER_EXIT_UNUSABLE,
+  EMBER_EXIT_UNKNOWN,
+  EMBER_EXIT_WARNING
+} EmberExit;
+
+typedef enum
+{
+  EMBER_FLAGS_FORMAT = 1 << 0, /* --format, --human-readable */
+  EMBER_FLAGS_ROWS = 1 << 1,   /* --sort-by, --reverse, --limit, --columns */
+  EMBER_FLAGS_FILTER = 1 << 2, /* --filter, --regex, --kind, --devices, --from, --to, --all, --no-demangle */
+  EMBER_FLAGS_GROUP = 1 << 3,  /* --group-by */
+  EMBER_FLAGS_OUTPUT = 1 << 4, /* --output, which is required */
+  EMBER_FLAGS_TABLE = EMBER_FLAGS_FORMAT | EMBER_FLAGS_ROWS,
+} EmberFlagSets;
+
+typedef struct
+{
+  GStrv files;
+  guint n_files;
+  char *encoding, *format, *sort_by, *group_by, *columns, *output_path;
+  gboolean reverse;
+  guint limit; /* G_MAXUINT for none */
+  EmberFilter filter;
+  EmberWriteOptions write;
+  EmberOutput *output; /* standard output or the --output file; finished after the command has run */
+} EmberCli;
+
+typedef struct
+{
+  const char *name, *operands;
+  const char *summary; /* an untranslated message */
+  EmberFlagSets flag_sets;
+  guint min_files, max_files;
+  /* Returns: the exit status; with @error set, EMBER_EXIT_UNUSABLE */
+  EmberExit (*run) (EmberCli *cli, GError **error);
+  const GOptionEntry *flags; /* its own, or NULL */
+  const char *extra_format;  /* a further value of --format, or NULL */
+  gboolean takes_any_flag;   /* unknown flags are left among the files */
+} EmberCommand;
+
+gboolean ember_cli_parse (EmberCli *self, const EmberCommand *command, char **arguments, GError **error);
+void ember_cli_clear (EmberCli *self);
+
+/* Loads @paths as one profile, and prints its notes on standard error. */
+EmberProfile *ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error);
+/* Sets @query from the flags, over the profile's defaults. */
+gboolean ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error);
+/* Applies --sort-by, --reverse, --limit and --columns, and writes @table. Returns: the exit status */
+EmberExit ember_cli_print (EmberCli *self, EmberTable *table, GError **error);
+/* A line on standard error; control characters in it are made visible. */
+void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+/* Refuses to write over one of @inputs. */
+gboolean ember_cli_open_output (EmberCli *self, const char *path, char *const *inputs, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberCli, ember_cli_clear)
+
+extern const EmberCommand ember_command_info __attribute__ ((weak));
+extern const EmberCommand ember_command_summary;
+extern const EmberCommand ember_command_events;
+extern const EmberCommand ember_command_metrics __attribute__ ((weak));
+extern const EmberCommand ember_command_frames __attribute__ ((weak));
+extern const EmberCommand ember_command_hotspots __attribute__ ((weak));
+extern const EmberCommand ember_command_findings __attribute__ ((weak));
+extern const EmberCommand ember_command_compare __attribute__ ((weak));
+extern const EmberCommand ember_command_gate __attribute__ ((weak));
+extern const EmberCommand ember_command_render __attribute__ ((weak));
+extern const EmberCommand ember_command_export __attribute__ ((weak));
+extern const EmberCommand ember_command_nvprof __attribute__ ((weak));

@@ -1,0 +1,43 @@
+config = configuration_data()
+config.set_quoted('EMBER_APP_ID', app_id)
+config.set_quoted('EMBER_VERSION', meson.project_version())
+config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
+config.set_quoted('EMBER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+configure_file(output: 'config.h', configuration: config)
+
+src_include = include_directories('.')
+core_libraries = [
+  dependency('gio-2.0', version: '>= 2.74'),
+  dependency('gio-unix-2.0'),
+  dependency('json-glib-1.0', version: '>= 1.6'),
+  dependency('cairo'),
+  dependency('pangocairo'),
+  dependency('sqlite3'),
+  dependency('liblz4'),
+  dependency('libisal'),
+  cc.find_library('csv', has_headers: 'csv.h'),
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
+  cc.find_library('m'),
+]
+
+# Parts that need compiler flags of their own.
+core_parts = []
+
+subdir('model')
+subdir('import')
+subdir('analysis')
+subdir('render')
+subdir('report')
+
+core_dep = declare_dependency(
+  include_directories: src_include,
+  dependencies: core_libraries,
+  link_with: static_library(
+    'ember-core',
+    model_sources + import_sources + analysis_sources + render_sources + report_sources,
+    dependencies: core_libraries,
+    link_with: core_parts,
+  ),
+)
+
+subdir('cli')

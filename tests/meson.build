@@ -1,0 +1,30 @@
+support_sources = files(
+  'support/ember-dump.c',
+  'support/ember-test.c',
+)
+
+core_tests = [
+  'names',
+]
+
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'LC_ALL': 'C.UTF-8',
+  'EMBERLINE_CLI': emberline_cli.full_path(),
+'LANGUAGE': '',
+})
+
+support_dep = declare_dependency(
+  dependencies: core_dep,
+  include_directories: include_directories('support'),
+  link_with: static_library('ember-test-support', support_sources, dependencies: core_dep),
+)
+
+foreach name : core_tests
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep)
+  test(name, program, env: test_env, depends: emberline_cli, protocol: 'tap', suite: 'core', timeout: 300)
+endforeach
