@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'ember-breakdown.c',
   'ember-events.c',
   'ember-field.c',
   'ember-filter.c',

@@ -1,5 +1,6 @@
 cli_sources = files(
   'command-events.c',
+  'command-info.c',
   'command-summary.c',
   'ember-cli-flags.c',
   'ember-cli.c',

@@ -48,6 +48,16 @@ ember_value_append_json (EmberValue value, GString *out)
     }
 }
 
+void
+ember_json_begin_member (GString *out, const char *name)
+{
+  if (out->str[out->len - 1] != '{')
+    g_string_append_len (out, ", ", 2);
+  g_string_append_c (out, '"');
+  g_string_append (out, name);
+  g_string_append_len (out, "\": ", 3);
+}
+
 static void
 append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
 {

@@ -76,5 +76,8 @@ void ember_table_write (const EmberTable *self, const EmberWriteOptions *options
 /* Appends the rows as a JSON array, for a further member of a report. */
 void ember_table_append_json (const EmberTable *self, GString *out);
 void ember_value_append_json (EmberValue value, GString *out);
+/* Appends "name": to the object that is open at the end of @out, after a comma unless it is the first member.
+ * @name must need no escaping. */
+void ember_json_begin_member (GString *out, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTable, ember_table_unref)

@@ -1,0 +1,113 @@
+#include "report/ember-info.h"
+
+/* Appends "name": value to the object that is open at the end of @out. */
+static void
+add_member (GString *out, const char *name, EmberValue value)
+{
+  ember_json_begin_member (out, name);
+  ember_value_append_json (value, out);
+}
+
+static void
+begin_element (GString *out)
+{
+  g_string_append (out, out->str[out->len - 1] == '[' ? "\n  {" : ",\n  {");
+}
+
+static void
+append_run (GString *out, const EmberProfile *profile, const EmberRun *run)
+{
+  begin_element (out);
+  add_member (out, "run", ember_integer (run->number));
+  add_member (out, "file", ember_text (run->file));
+  add_member (out, "format", ember_text (run->format));
+  add_member (out, "wall_ns", ember_integer (run->wall));
+  add_member (out, "cpu_ns", ember_integer (run->cpu));
+  add_member (out, "threads_busy", ember_real (ember_info_threads_busy (run)));
+  add_member (out, "memory", ember_integer (run->memory));
+  g_string_append (out, ", \"facts\": [");
+  for (const EmberFact *fact = profile->facts; fact < profile->facts + profile->n_facts; fact++)
+    if (fact->run == run)
+      {
+        begin_element (out);
+        add_member (out, "name", ember_text (fact->label));
+        add_member (out, "value", ember_text (fact->value));
+        g_string_append_c (out, '}');
+      }
+  g_string_append (out, "]}");
+}
+
+static void
+begin_device (GString *out, const EmberProfile *profile, const EmberRun *run, const EmberGroup *device)
+{
+  begin_element (out);
+  add_member (out, "run", ember_integer (run->number));
+  add_member (out, "device", ember_integer (device ? device->device : EMBER_ABSENT));
+  add_member (out, "name", ember_text (device && device->name ? ember_profile_string (profile, device->name) : NULL));
+  add_member (out, "multiprocessors", ember_integer (device ? device->multiprocessors : EMBER_ABSENT));
+  add_member (out, "memory", ember_integer (device ? device->memory : EMBER_ABSENT));
+}
+
+static void
+append_devices (GString *out, const EmberBreakdowns *breakdowns)
+{
+  const EmberProfile *profile = breakdowns->profile;
+
+  for (const EmberBreakdown *gpu = breakdowns->gpus; gpu < breakdowns->gpus + breakdowns->n_gpus; gpu++)
+    {
+      begin_device (out, profile, gpu->run, gpu->device);
+      add_member (out, "span_ns", ember_integer (gpu->has_clock ? gpu->span : EMBER_ABSENT));
+      add_member (out, "busy_ns", ember_integer (gpu->busy));
+      for (EmberPart part = 0; part < EMBER_N_PARTS; part++)
+        {
+          g_autofree char *name = g_strconcat (ember_part_get_id (part), "_ns", NULL);
+
+          add_member (out, name, ember_integer (gpu->parts[part]));
+        }
+      add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
+      add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
+      g_string_append_c (out, '}');
+    }
+  for (guint i = 0; breakdowns->n_gpus == 0 && i < profile->n_groups; i++)
+    if (profile->groups[i]->device != EMBER_ABSENT)
+      {
+        begin_device (out, profile, profile->groups[i]->run, profile->groups[i]);
+        g_string_append_c (out, '}');
+      }
+}
+
+static void
+append_note (GString *out, const EmberNote *note)
+{
+  g_autofree char *message = ember_note_describe (note);
+
+  begin_element (out);
+  add_member (out, "kind", ember_text (ember_note_get_id (note)));
+  add_member (out, "count", ember_integer ((gint64) note->count));
+  add_member (out, "lost", ember_flag (ember_note_is_loss (note)));
+  add_member (out, "message", ember_text (message));
+  add_member (out, "file", ember_text (note->file));
+  g_string_append_c (out, '}');
+}
+
+void
+ember_info_append_json (const EmberBreakdowns *breakdowns, GString *out)
+{
+  const EmberProfile *profile = breakdowns->profile;
+
+  g_string_append (out, "{\"schema\": 1");
+  add_member (out, "format", ember_text (profile->runs[0]->format));
+  add_member (out, "events", ember_integer (ember_info_count_events (profile)));
+  add_member (out, "span_ns", ember_integer (profile->span));
+  add_member (out, "gpu_span_ns", ember_integer (breakdowns->span));
+  add_member (out, "gpu_busy_ns", ember_integer (breakdowns->busy));
+  g_string_append (out, ",\n\"runs\": [");
+  for (guint i = 0; i < profile->n_runs; i++)
+    append_run (out, profile, profile->runs[i]);
+  g_string_append (out, "],\n\"devices\": [");
+  append_devices (out, breakdowns);
+  g_string_append (out, "],\n\"notes\": [");
+  for (guint i = 0; i < profile->n_notes; i++)
+    append_note (out, &profile->notes[i]);
+  g_string_append (out, "]}\n");
+}
