@@ -1,0 +1,251 @@
+#include "import/database/ember-cupti.h"
+
+#include "import/ember-paging.h"
+#include "model/ember-names.h"
+
+/* Every table of GPU work is read with these columns first. */
+#define WORK_COLUMNS "start end correlationId deviceId contextId streamId globalPid "
+enum
+{
+  START,
+  END,
+  CORRELATION,
+  DEVICE,
+  CONTEXT,
+  STREAM,
+  PROCESS,
+  OWN
+};
+
+enum
+{
+  NSYS_FIRST_MIGRATION = 11,
+  NSYS_LAST_MIGRATION = 13
+};
+
+static EmberTrack *
+make_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 thread)
+{
+  EmberGroup *group = ember_builder_get_process (self->builder, process);
+  EmberTrack *track = ember_builder_get_track (self->builder, group, role, thread);
+
+  if (!group->name)
+    group->name = ember_builder_intern_printf (self->builder, "Process %" G_GINT64_FORMAT, process);
+  if (role == EMBER_TRACK_ASYNC)
+    track->name = ember_builder_intern (self->builder, "NVTX ranges", -1);
+  /* nvprof's GPU rows name no process, as its files hold only one. */
+  track->process = self->is_nsys ? process : 0;
+  return track;
+}
+
+/* Each process numbers its own streams. */
+static EmberTrack *
+make_stream (EmberCupti *self, EmberTrackRole role, gint64 device, gint64 process, gint64 stream)
+{
+  EmberGroup *group = ember_builder_get_device (self->builder, device);
+  EmberTrack *track = ember_builder_get_track (self->builder, group, role, stream);
+
+  if (track->n_slices > 0 && track->process != process)
+    {
+      track = ember_builder_get_track (self->builder, group, role, (process + 1) << 32 | stream);
+      if (role == EMBER_TRACK_STREAM)
+        track->name =
+            ember_builder_intern_printf (self->builder, "Stream %u (process %u)", (guint) stream, (guint) process);
+    }
+  track->stream = ember_optional ((guint32) stream);
+  track->process = process;
+  return track;
+}
+
+static EmberTrack *
+get_track (EmberCupti *self, EmberTrackRole role, gint64 owner, gint64 process, gint64 key)
+{
+  guint64 hash = ((guint64) key * 7 + (guint64) owner * 31 + (guint64) process * 13 + role) * 0x9e3779b1U >> 16;
+  EmberCachedTrack *cached = &self->tracks[hash % G_N_ELEMENTS (self->tracks)];
+
+  if (!cached->track || cached->role != role || cached->owner != owner || cached->process != process
+      || cached->key != key)
+    *cached = (EmberCachedTrack){ role, owner, process, key,
+                                  role < EMBER_TRACK_STREAM ? make_thread (self, role, process, key)
+                                                            : make_stream (self, role, owner, process, key) };
+  return cached->track;
+}
+
+EmberTrack *
+ember_cupti_get_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 thread)
+{
+  return get_track (self, role, 0, process, thread);
+}
+
+EmberTrack *
+ember_cupti_get_stream (EmberCupti *self, EmberTrackRole role, gint64 device, gint64 process, guint32 stream)
+{
+  return get_track (self, role, ember_or_zero (device), process, stream);
+}
+
+EmberSlice *
+ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start, gint64 end)
+{
+  gint64 duration;
+
+  /* CUPTI writes zeros when it could not collect a timestamp. */
+  if (start == 0 && (end == 0 || !self->is_nsys))
+    start = EMBER_ABSENT;
+  if (start == EMBER_ABSENT || end == EMBER_ABSENT || __builtin_sub_overflow (end, start, &duration))
+    duration = EMBER_ABSENT;
+  return ember_builder_add_slice (self->builder, track, kind,
+                                  name ? name : ember_builder_intern (self->builder, "[unnamed]", -1), start, duration);
+}
+
+EmberSlice *
+ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row)
+{
+  EmberSlice *slice = ember_cupti_add (self, track, kind, name, ember_cell (row[START]), ember_cell (row[END]));
+
+  slice->correlation = ember_cell_u32 (row[CORRELATION]);
+  return slice;
+}
+
+void
+ember_cupti_describe_device (EmberCupti *self, EmberCells row, guint32 name)
+{
+  EmberGroup *device = ember_builder_get_device (self->builder, ember_or_zero (ember_cell (row[0])));
+
+  device->name = name;
+  device->multiprocessors = ember_optional (ember_cell_u32 (row[2]));
+  device->memory = ember_cell (row[3]);
+}
+
+static void
+add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberDetail *detail)
+{
+  EmberTrackRole role = kind == EMBER_KIND_WAIT     ? EMBER_TRACK_WAITS
+                        : kind == EMBER_KIND_PAGING ? EMBER_TRACK_PAGING
+                                                    : EMBER_TRACK_STREAM;
+  gint64 device = ember_cell (row[DEVICE]);
+
+  detail->context = ember_cell_u32 (row[CONTEXT]);
+  if (device == EMBER_ABSENT)
+    device = GPOINTER_TO_UINT (g_hash_table_lookup (self->context_devices, GUINT_TO_POINTER (detail->context)));
+
+  EmberTrack *track = ember_cupti_get_stream (self, role, device, ember_nsys_process (ember_cell (row[PROCESS])),
+                                              role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
+  ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
+}
+
+static void
+read_kernel (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  EmberDetail detail = EMBER_DETAIL_INIT;
+
+  detail.registers = ember_cell_u32 (row[OWN + 1]);
+  detail.static_smem = ember_cell_u32 (row[OWN + 2]);
+  detail.dynamic_smem = ember_cell_u32 (row[OWN + 3]);
+  for (int axis = 0; axis < 3; axis++)
+    {
+      detail.grid[axis] = (guint32) ember_cell (row[OWN + 4 + axis]);
+      detail.block[axis] = (guint32) ember_cell (row[OWN + 7 + axis]);
+    }
+  add_work (self, row, EMBER_KIND_KERNEL, ember_database_string (self->database, ember_cell (row[OWN])), &detail);
+}
+
+static gint64
+get_bytes (sqlite3_value *cell)
+{
+  gint64 bytes = ember_cell (cell);
+
+  return bytes < 0 ? EMBER_ABSENT : bytes;
+}
+
+/* Nsight Systems counts from "pageable", CUPTI from "unknown". Both go on to static device and managed memory. */
+static guint8
+get_memory (const EmberCupti *self, sqlite3_value *cell)
+{
+  static const guint8 kinds[] = { EMBER_MEMORY_UNKNOWN, EMBER_MEMORY_PAGEABLE, EMBER_MEMORY_PINNED,
+                                  EMBER_MEMORY_DEVICE,  EMBER_MEMORY_ARRAY,    EMBER_MEMORY_MANAGED,
+                                  EMBER_MEMORY_DEVICE,  EMBER_MEMORY_MANAGED,  EMBER_MEMORY_UNKNOWN };
+  guint64 kind = (guint64) ember_cell_u32 (cell) + (self->is_nsys ? 1 : 0);
+
+  return kind < G_N_ELEMENTS (kinds) ? kinds[kind] : EMBER_MEMORY_ABSENT;
+}
+
+static void
+read_copy (EmberCells row, gpointer data)
+{
+  static const EmberPaging migrations[] = { EMBER_PAGING_TO_DEVICE, EMBER_PAGING_TO_HOST, EMBER_PAGING_TO_PEER };
+  EmberCupti *self = data;
+  EmberDetail detail = EMBER_DETAIL_INIT;
+  guint32 kind = ember_cell_u32 (row[OWN + 1]);
+  gboolean is_migration = self->is_nsys && kind >= NSYS_FIRST_MIGRATION && kind <= NSYS_LAST_MIGRATION;
+  guint32 *name = &self->copy_names[kind < G_N_ELEMENTS (self->copy_names) ? kind : 0];
+
+  if (!*name)
+    *name = ember_builder_intern (
+        self->builder,
+        is_migration ? ember_paging_name (migrations[kind - NSYS_FIRST_MIGRATION]) : ember_name_of_copy (kind), -1);
+  detail.bytes = get_bytes (row[OWN]);
+  detail.source = get_memory (self, row[OWN + 2]);
+  detail.target = get_memory (self, row[OWN + 3]);
+  add_work (self, row, is_migration ? EMBER_KIND_PAGING : EMBER_KIND_MEMCPY, *name, &detail);
+}
+
+static void
+read_memset (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  EmberDetail detail = EMBER_DETAIL_INIT;
+
+  detail.bytes = get_bytes (row[OWN]);
+  detail.target = get_memory (self, row[OWN + 1]);
+  add_work (self, row, EMBER_KIND_MEMSET, self->memset_name, &detail);
+}
+
+static void
+read_wait (EmberCells row, gpointer data)
+{
+  static const char *const names[] = { "Sync", "Event Sync", "Stream Wait Event", "Stream Sync", "Context Sync" };
+  EmberCupti *self = data;
+  guint32 type = ember_cell_u32 (row[OWN]);
+
+  add_work (self, row, EMBER_KIND_WAIT,
+            ember_builder_intern (self->builder, names[type < G_N_ELEMENTS (names) ? type : 0], -1),
+            &EMBER_DETAIL_INIT);
+}
+
+/* A graph that was traced as a whole, in place of its kernels. */
+static void
+read_graph (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+
+  add_work (self, row, EMBER_KIND_KERNEL,
+            ember_builder_intern_printf (self->builder, "[CUDA graph %u]", ember_cell_u32 (row[OWN])),
+            &EMBER_DETAIL_INIT);
+}
+
+void
+ember_cupti_read_gpu (EmberCupti *self)
+{
+  static const char kernel[] = WORK_COLUMNS "demangledName|name|shortName registersPerThread staticSharedMemory "
+                                            "dynamicSharedMemory gridX gridY gridZ blockX blockY blockZ";
+  static const char copy[] = WORK_COLUMNS "bytes copyKind srcKind dstKind";
+  static const struct
+  {
+    const char *table, *columns;
+    EmberRowFunc read;
+  } tables[] = {
+    { EMBER_ACTIVITY ("CONCURRENT_KERNEL"), kernel, read_kernel },
+    { EMBER_ACTIVITY ("KERNEL"), kernel, read_kernel },
+    { EMBER_ACTIVITY ("CDP_KERNEL"), kernel, read_kernel },
+    { EMBER_ACTIVITY ("MEMCPY"), copy, read_copy },
+    { EMBER_ACTIVITY ("MEMCPY2"), copy, read_copy },
+    { EMBER_ACTIVITY ("MEMSET"), WORK_COLUMNS "bytes memoryKind|memKind", read_memset },
+    { EMBER_ACTIVITY ("SYNCHRONIZATION"), WORK_COLUMNS "syncType|type", read_wait },
+    { EMBER_ACTIVITY ("GRAPH_TRACE"), WORK_COLUMNS "graphId", read_graph },
+  };
+
+  self->memset_name = ember_builder_intern (self->builder, EMBER_MEMSET_NAME, -1);
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
+}

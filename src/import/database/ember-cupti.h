@@ -1,0 +1,57 @@
+/* What nvprof's and Nsight Systems' databases have in common: both hold CUPTI's activity records. */
+#pragma once
+
+#include "import/database/ember-database.h"
+
+#define EMBER_ACTIVITY(kind) "CUPTI_ACTIVITY_KIND_" kind
+
+typedef struct
+{
+  EmberTrackRole role;
+  gint64 owner, process, key;
+  EmberTrack *track;
+} EmberCachedTrack;
+
+typedef struct
+{
+  EmberDatabase *database;
+  EmberBuilder *builder;
+  gboolean is_nsys;
+  GHashTable *context_devices; /* where a row gives only its context */
+  guint32 copy_names[16], memset_name;
+  EmberCachedTrack tracks[64];
+} EmberCupti;
+
+void ember_read_nvprof_database (EmberCupti *self);
+void ember_read_nvprof_metrics (EmberCupti *self);
+void ember_read_nsys_database (EmberCupti *self);
+
+/* Kernels, copies, memsets and synchronisation. */
+void ember_cupti_read_gpu (EmberCupti *self);
+/* OpenACC and OpenMP. */
+void ember_cupti_read_directives (EmberCupti *self);
+/* Takes the cells id, name, multiprocessors and memory, the name already interned. */
+void ember_cupti_describe_device (EmberCupti *self, EmberCells row, guint32 name);
+
+/* @role is EMBER_TRACK_THREAD or EMBER_TRACK_ASYNC. */
+EmberTrack *ember_cupti_get_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 thread);
+/* @stream may be EMBER_NONE. */
+EmberTrack *ember_cupti_get_stream (EmberCupti *self, EmberTrackRole role, gint64 device, gint64 process,
+                                    guint32 stream);
+EmberSlice *ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start,
+                             gint64 end);
+/* Takes the cells start, end and correlation. */
+EmberSlice *ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row);
+
+/* Nsight Systems packs the process and the thread into one number. */
+static inline gint64
+ember_nsys_process (gint64 global_id)
+{
+  return (gint64) ((guint64) global_id >> 24 & 0xffffff);
+}
+
+static inline gint64
+ember_nsys_thread (gint64 global_id)
+{
+  return global_id & 0xffffff;
+}

@@ -1,0 +1,55 @@
+/* An SQLite file from a stranger, open for reading its plain tables and nothing else. */
+#pragma once
+
+#include "import/ember-format.h"
+
+#include <sqlite3.h>
+
+typedef struct _EmberDatabase EmberDatabase;
+typedef sqlite3_value *const *EmberCells;
+typedef void (*EmberRowFunc) (EmberCells row, gpointer data);
+
+EmberDatabase *ember_database_open (EmberInput *input, EmberBuilder *builder, GError **error);
+void ember_database_free (EmberDatabase *self);
+gboolean ember_database_has_table (EmberDatabase *self, const char *table);
+gboolean ember_database_has_rows (EmberDatabase *self, const char *table);
+/* Calls @func for each row of @table, if there is one, with the cells of @columns: "a b c|d", where c|d is the first
+ * of the two that exists. A column that does not exist is NULL. Damage ends the scan with a note. */
+void ember_database_scan (EmberDatabase *self, const char *table, const char *columns, EmberRowFunc func,
+                          gpointer data);
+/* Names the table that ember_database_string() looks in. Only the strings that are asked for are read. */
+void ember_database_use_strings (EmberDatabase *self, const char *table, const char *key);
+/* Returns: the interned string, or 0 */
+guint32 ember_database_string (EmberDatabase *self, gint64 key);
+/* Fails if a scan was cancelled or ran out of memory; the scans after that one did nothing. */
+gboolean ember_database_finish (EmberDatabase *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDatabase, ember_database_free)
+
+static inline gint64
+ember_cell (sqlite3_value *cell)
+{
+  int type = sqlite3_value_type (cell);
+
+  if (type == SQLITE_INTEGER)
+    return sqlite3_value_int64 (cell);
+  return type == SQLITE_FLOAT ? ember_round (sqlite3_value_double (cell)) : EMBER_ABSENT;
+}
+
+/* Unsigned numbers may be stored as negative ones. Returns: EMBER_NONE for no number */
+static inline guint32
+ember_cell_u32 (sqlite3_value *cell)
+{
+  gint64 number = ember_cell (cell);
+
+  return number == EMBER_ABSENT ? EMBER_NONE : (guint32) number;
+}
+
+static inline const char *
+ember_cell_text (sqlite3_value *cell)
+{
+  return (const char *) sqlite3_value_text (cell);
+}
+
+/* Returns: the little-endian number in @size bytes of a blob; bytes beyond its end are zero */
+guint64 ember_cell_unpack (sqlite3_value *cell, int offset, int size);

@@ -1,0 +1,164 @@
+/* What `nsys export --type sqlite` writes. It also holds the run's environment variables, in tables and strings
+ * that are never read here. */
+#include "import/database/ember-cupti.h"
+#include "import/ember-paging.h"
+#include "model/ember-names.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  CLASS_BACKTRACE = 67,
+  NVTX_MARK = 34,
+  NVTX_THREAD_NAME = 39,
+  NVTX_PUSH_POP = 59,
+  NVTX_START_END = 60,
+  NVTXT_MARK = 65,
+  NVTXT_PUSH_POP = 70,
+  NVTXT_START_END = 71
+};
+
+static EmberTrack *
+get_thread (EmberCupti *self, sqlite3_value *global_id)
+{
+  gint64 id = ember_cell (global_id);
+
+  return ember_cupti_get_thread (self, EMBER_TRACK_THREAD, ember_nsys_process (id), ember_nsys_thread (id));
+}
+
+static guint32
+intern_cell (EmberCupti *self, sqlite3_value *cell)
+{
+  const char *text = ember_cell_text (cell);
+
+  return text ? ember_builder_intern (self->builder, text, -1) : 0;
+}
+
+static void
+read_device (EmberCells row, gpointer data)
+{
+  ember_cupti_describe_device (data, row, intern_cell (data, row[1]));
+}
+
+static void
+read_epoch (EmberCells row, gpointer data)
+{
+  ember_builder_get_run (((EmberCupti *) data)->builder)->epoch = ember_cell (row[0]);
+}
+
+static void
+read_version (EmberCells row, gpointer data)
+{
+  if (g_strcmp0 (ember_cell_text (row[0]), "EXPORT_PRODUCT_VERSION") == 0)
+    ember_builder_add_fact (((EmberCupti *) data)->builder, "Nsight Systems", ember_cell_text (row[1]));
+}
+
+static void
+read_process (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  gint64 process = ember_nsys_process (ember_cell (row[0]));
+  const char *name = ember_cell_text (row[1]);
+
+  if (name && *name)
+    ember_builder_get_process (self->builder, process)->name =
+        ember_builder_intern_printf (self->builder, "%s (%u)", name, (guint) process);
+}
+
+static void
+read_thread_name (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  EmberTrack *track = get_thread (self, row[0]);
+  guint32 name = track->n_slices > 0 && !track->name ? ember_database_string (self->database, ember_cell (row[1])) : 0;
+
+  if (name)
+    track->name = ember_builder_intern_printf (self->builder, "%s (%u)", ember_builder_string (self->builder, name),
+                                               (guint) track->order);
+}
+
+static void
+read_call (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  const char *name = ember_builder_string (self->builder, ember_database_string (self->database, ember_cell (row[4])));
+
+  if (ember_cell (row[5]) != CLASS_BACKTRACE)
+    ember_cupti_add_row (self, get_thread (self, row[3]), EMBER_KIND_API,
+                         ember_builder_intern (self->builder, name, (gssize) ember_name_api_length (name)), row);
+}
+
+static void
+read_nvtx (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  gint64 start = ember_cell (row[0]), end = ember_cell (row[1]), type = ember_cell (row[2]);
+  EmberTrack *thread = get_thread (self, row[3]);
+  guint32 name = intern_cell (self, row[4]);
+
+  if (!name)
+    name = ember_database_string (self->database, ember_cell (row[5]));
+  if (type == NVTX_THREAD_NAME)
+    thread->name = name;
+  else if (type == NVTX_MARK || type == NVTXT_MARK)
+    ember_cupti_add (self, thread, EMBER_KIND_MARK, name, start, start);
+  else if (type == NVTX_PUSH_POP || type == NVTXT_PUSH_POP)
+    ember_cupti_add (self, thread, EMBER_KIND_RANGE, name, start, end);
+  else if (type == NVTX_START_END || type == NVTXT_START_END)
+    {
+      EmberTrack *track = ember_cupti_get_thread (self, EMBER_TRACK_ASYNC, thread->process, 0);
+      EmberSlice *slice = ember_cupti_add (self, track, EMBER_KIND_RANGE, name, start, end);
+
+      slice->family = track->n_slices;
+    }
+}
+
+/* Faults on the CPU are single instants; those on a GPU come in groups that take time. */
+static void
+read_faults (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  gint64 start = ember_cell (row[0]), end = ember_cell (row[1]);
+  gboolean on_cpu = end == EMBER_ABSENT;
+  EmberTrack *track = ember_cupti_get_stream (self, EMBER_TRACK_PAGING, ember_cell (row[2]),
+                                              ember_nsys_process (ember_cell (row[3])), EMBER_NONE);
+  guint32 name = ember_builder_intern (
+      self->builder, ember_paging_name (on_cpu ? EMBER_PAGING_CPU_FAULT : EMBER_PAGING_GPU_FAULT), -1);
+  EmberDetail detail = EMBER_DETAIL_INIT;
+
+  detail.count = on_cpu ? 1 : ember_cell_u32 (row[4]);
+  ember_cupti_add (self, track, EMBER_KIND_PAGING, name, start, MAX (start, end))->detail =
+      ember_builder_add_detail (self->builder, &detail);
+}
+
+void
+ember_read_nsys_database (EmberCupti *self)
+{
+  static const char faults[] = "start end deviceId globalPid numberOfPageFaults";
+  static const struct
+  {
+    const char *table, *columns;
+    EmberRowFunc read;
+  } tables[] = {
+    { "META_DATA_EXPORT", "name value", read_version },
+    { "EXPORT_META_DATA", "name value", read_version },
+    { "TARGET_INFO_SESSION_START_TIME", "utcEpochNs", read_epoch },
+    { "TARGET_INFO_GPU", "id name smCount totalMemory", read_device },
+    { "PROCESSES", "globalPid name", read_process },
+    { "NVTX_EVENTS", "start end eventType globalTid text textId", read_nvtx },
+    { EMBER_ACTIVITY ("RUNTIME"), "start end correlationId globalTid nameId eventClass", read_call },
+    { "CUDA_UM_CPU_PAGE_FAULT_EVENTS", faults, read_faults },
+    { "CUDA_UM_GPU_PAGE_FAULT_EVENTS", faults, read_faults },
+    { "ThreadNames", "globalTid nameId", read_thread_name },
+  };
+  static const char *const unread[] = { "OSRT_API", "SAMPLING_CALLCHAINS", "GPU_METRICS" };
+
+  ember_database_use_strings (self->database, "StringIds", "id");
+  ember_cupti_read_directives (self);
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
+  ember_cupti_read_gpu (self);
+  for (guint i = 0; i < G_N_ELEMENTS (unread); i++)
+    if (ember_database_has_rows (self->database, unread[i]))
+      ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, 1, unread[i]);
+}
