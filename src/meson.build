@@ -32,7 +32,7 @@ subdir('report')
 core_dep = declare_dependency(
   include_directories: src_include,
   dependencies: core_libraries,
-  link_with: static_library(
+  link_whole: static_library(
     'ember-core',
     model_sources + import_sources + analysis_sources + render_sources + report_sources,
     dependencies: core_libraries,

@@ -1,0 +1,354 @@
+#include "analysis/ember-call-tree.h"
+
+#include <glib/gi18n.h>
+
+/* Callers further than this above the work are left out of the bottom-up tree, whose size is paths times depth. */
+enum
+{
+  MAX_CALLERS = 128
+};
+
+typedef struct
+{
+  GArray *nodes;
+  EmberStrings *strings, *paths;
+} Growing;
+
+typedef struct
+{
+  Growing *tree;
+  const EmberTreeSide *side;
+  guint side_number;
+  gboolean by_memory;
+  guint32 *node_of; /* by slice id, then by total; 0 until it is known */
+  guint32 *names;   /* the tree's string for each of the profile's; 0 until it is known */
+  GArray *chain;
+} Adding;
+
+static EmberNode *
+node_at (const Growing *tree, guint32 index)
+{
+  return &g_array_index (tree->nodes, EmberNode, index);
+}
+
+static Growing
+start_tree (EmberStrings *strings)
+{
+  Growing tree = { g_array_new (FALSE, FALSE, sizeof (EmberNode)), strings, ember_strings_new () };
+  const char *all = _ ("All");
+  const EmberNode root = { EMBER_NONE, ember_strings_intern (strings, all, strlen (all)),
+                           EMBER_NONE, EMBER_NONE,
+                           EMBER_NONE, .kind = EMBER_KIND_OVERVIEW };
+
+  g_array_append_val (tree.nodes, root);
+  return tree;
+}
+
+static guint32
+get_child (Growing *tree, guint32 parent, guint32 name, guint8 kind)
+{
+  const guint32 key[] = { parent, name, kind };
+  guint32 index = ember_strings_intern (tree->paths, key, sizeof key);
+
+  if (index == tree->nodes->len)
+    {
+      const EmberNode node = {
+        parent, name, EMBER_NONE, EMBER_NONE, EMBER_NONE, node_at (tree, parent)->depth + 1, kind
+      };
+
+      g_array_append_val (tree->nodes, node);
+    }
+  return index;
+}
+
+static guint32
+get_named_child (Growing *tree, guint32 parent, const char *name, guint8 kind)
+{
+  return get_child (tree, parent, ember_strings_intern (tree->strings, name, strlen (name)), kind);
+}
+
+static guint32
+tree_name (Adding *self, const EmberItem *item)
+{
+  const EmberTreeSide *side = self->side;
+
+  if (self->names[item->name] == 0)
+    {
+      /* A stack's frames are short already, and a block's label is all that tells it from the next. */
+      gboolean is_whole = item->total && (item->total->samples != EMBER_ABSENT || item->total->cpu != EMBER_ABSENT);
+      const char *name = side->name_of ? side->name_of (side->data, self->side_number, item->kind, item->name)
+                         : is_whole    ? ember_profile_name (side->profile, item->name)
+                                       : ember_profile_short_name (side->profile, item->name);
+
+      self->names[item->name] = ember_strings_intern (self->tree->strings, name, strlen (name));
+    }
+  return self->names[item->name];
+}
+
+static guint32
+place_of (const Adding *self, const EmberItem *item)
+{
+  return item->id + (item->slice ? 0 : self->side->profile->n_slices);
+}
+
+static gboolean
+find_caller (const EmberProfile *profile, const EmberItem *item, EmberItem *caller)
+{
+  if (item->total && item->total->parent != EMBER_NONE)
+    *caller = ember_item_of_total (profile, item->total->parent);
+  else if (item->slice && item->slice->parent != EMBER_NONE)
+    *caller = ember_item_of_slice (item->track, item->slice->parent);
+  else if (item->slice && ember_kind_is_gpu_work (item->kind) && item->slice->link != EMBER_NONE)
+    {
+      const EmberTrack *track = ember_profile_track_of (profile, item->slice->link);
+      guint32 launch = item->slice->link - track->first_id;
+
+      /* Straight under the operator: the launch call is the same for all, and says nothing. */
+      if (track->slices[launch].kind == EMBER_KIND_API && track->slices[launch].parent != EMBER_NONE)
+        launch = track->slices[launch].parent;
+      *caller = ember_item_of_slice (track, launch);
+    }
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static guint32
+add_op (Adding *self, const EmberTotal *op)
+{
+  const EmberProfile *profile = self->side->profile;
+  guint32 type = get_named_child (self->tree, 0, ember_profile_string (profile, op->node_type), EMBER_KIND_RANGE);
+  guint32 node = get_named_child (self->tree, type, ember_profile_string (profile, op->node_name), EMBER_KIND_API);
+  const char *op_type = ember_profile_string (profile, op->op_type);
+  /* An op's name differs from render to render, so it cannot match two sides. */
+  g_autofree char *label = self->side->name_of
+                               ? g_strdup (op_type)
+                               : g_strdup_printf ("%s (%s)", op_type, ember_profile_string (profile, op->name));
+
+  return get_named_child (self->tree, node, label, EMBER_KIND_OP);
+}
+
+/* Returns: the node above an item that has no caller */
+static guint32
+find_root (Adding *self, const EmberItem *item)
+{
+  gboolean is_summary_row = item->total && item->total->samples == EMBER_ABSENT && item->total->cpu == EMBER_ABSENT;
+
+  return is_summary_row ? get_named_child (self->tree, 0, ember_kind_name (item->kind), item->kind) : 0;
+}
+
+/* Climbs to the first caller that has a node, then makes the nodes on the way back: nesting can be very deep. */
+static guint32
+find_node (Adding *self, const EmberItem *item)
+{
+  EmberItem at = *item, caller;
+  guint32 node = self->node_of[place_of (self, item)];
+
+  if (item->total && item->total->op_id != EMBER_ABSENT)
+    return add_op (self, item->total);
+  for (; node == 0; at = caller)
+    {
+      g_array_append_val (self->chain, at);
+      if (!find_caller (self->side->profile, &at, &caller))
+        {
+          node = find_root (self, &at);
+          break;
+        }
+      node = self->node_of[place_of (self, &caller)];
+    }
+  for (guint i = self->chain->len; i-- > 0;)
+    {
+      const EmberItem *link = &g_array_index (self->chain, EmberItem, i);
+
+      if (link->kind != EMBER_KIND_OVERVIEW || i == 0)
+        node = get_child (self->tree, node, tree_name (self, link), link->kind);
+      self->node_of[place_of (self, link)] = node;
+    }
+  g_array_set_size (self->chain, 0);
+  return node;
+}
+
+static gint64
+weigh (const Adding *self, const EmberItem *item)
+{
+  if (self->by_memory)
+    return item->total ? item->total->memory : EMBER_ABSENT;
+  if (item->slice || item->self != EMBER_ABSENT)
+    return item->self;
+  return item->duration != EMBER_ABSENT ? item->duration : item->total->self_samples;
+}
+
+static void
+add_item (const EmberItem *item, gpointer data)
+{
+  Adding *self = data;
+
+  /* These lie over work that is counted where it ran. */
+  if (item->track && (item->track->role == EMBER_TRACK_ANNOTATIONS || item->track->role == EMBER_TRACK_WAITS))
+    return;
+
+  guint32 index = find_node (self, item);
+  EmberNode *node = node_at (self->tree, index);
+  node->self[self->side_number] += (double) MAX (weigh (self, item), 0);
+  node->calls = ember_add (node->calls, item->slice ? 1 : item->total->calls);
+  node->flags |= item->slice ? item->slice->flags : item->total->flags;
+  if (item->slice
+      && (node->longest == EMBER_NONE
+          || item->slice->duration > ember_profile_slice (self->side->profile, node->longest)->duration))
+    node->longest = item->id;
+}
+
+static gboolean
+add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags flags, GCancellable *cancellable)
+{
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (side->profile, side->filter);
+  g_autofree guint32 *node_of = g_new0 (guint32, (gsize) side->profile->n_slices + side->profile->n_totals);
+  g_autofree guint32 *names = g_new0 (guint32, ember_strings_count (side->profile->strings));
+  g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (EmberItem));
+
+  for (guint i = 0; i < tree->nodes->len; i++)
+    node_at (tree, i)->longest = EMBER_NONE;
+  return ember_matcher_foreach (
+      matcher, add_item, &(Adding){ tree, side, number, (flags & EMBER_TREE_BY_MEMORY) != 0, node_of, names, chain },
+      cancellable);
+}
+
+static void
+invert (Growing *tree, GCancellable *cancellable)
+{
+  Growing inverted = start_tree (tree->strings);
+
+  for (guint i = 1; i < tree->nodes->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const EmberNode *work = node_at (tree, i);
+      guint32 end = 0;
+      if (work->self[0] + work->self[1] == 0)
+        continue;
+
+      for (const EmberNode *caller = work; caller->depth > 0 && work->depth - caller->depth < MAX_CALLERS;
+           caller = node_at (tree, caller->parent))
+        {
+          end = get_child (&inverted, end, caller->name, caller->kind);
+
+          EmberNode *node = node_at (&inverted, end);
+          node->calls = ember_add (node->calls, work->calls);
+          node->flags |= caller->flags;
+          node->longest = MIN (node->longest, caller->longest);
+        }
+      node_at (&inverted, end)->self[0] += work->self[0];
+      node_at (&inverted, end)->self[1] += work->self[1];
+    }
+  g_array_unref (tree->nodes);
+  ember_strings_free (tree->paths);
+  *tree = inverted;
+}
+
+static int
+compare_lightest_first (gconstpointer one, gconstpointer other, gpointer data)
+{
+  const EmberNode *nodes = data;
+  guint32 a = *(const guint32 *) one, b = *(const guint32 *) other;
+  int order = EMBER_COMPARE (ember_node_width (&nodes[a]), ember_node_width (&nodes[b]));
+
+  return order ? order : EMBER_COMPARE (b, a);
+}
+
+static void
+lay_out (EmberCallTree *self)
+{
+  EmberNode *nodes = self->nodes;
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 i = self->n_nodes; i-- > 0;)
+    {
+      for (guint side = 0; side < 2; side++)
+        {
+          nodes[i].total[side] += nodes[i].self[side];
+          if (i > 0)
+            nodes[nodes[i].parent].total[side] += nodes[i].total[side];
+        }
+      if (i > 0 && ember_node_width (&nodes[i]) > 0)
+        {
+          g_array_append_val (order, i);
+          self->depth = MAX (self->depth, nodes[i].depth);
+        }
+    }
+  g_array_sort_with_data (order, compare_lightest_first, nodes);
+  for (guint i = 0; i < order->len; i++)
+    {
+      guint32 index = g_array_index (order, guint32, i);
+
+      nodes[index].next_sibling = nodes[nodes[index].parent].first_child;
+      nodes[nodes[index].parent].first_child = index;
+    }
+  for (guint32 i = 0; i < self->n_nodes; i++)
+    {
+      double left = nodes[i].left;
+
+      for (guint32 child = nodes[i].first_child; child != EMBER_NONE; child = nodes[child].next_sibling)
+        {
+          nodes[child].left = left;
+          left += ember_node_width (&nodes[child]);
+        }
+    }
+}
+
+EmberCallTree *
+ember_call_tree_new (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancellable *cancellable)
+{
+  g_autoptr (EmberCallTree) self = g_new0 (EmberCallTree, 1);
+  Growing tree = start_tree (self->strings = ember_strings_new ());
+
+  for (guint i = 0; i < n_sides && add_side (&tree, &sides[i], i, flags, cancellable);)
+    i++;
+  if (flags & EMBER_TREE_BOTTOM_UP)
+    invert (&tree, cancellable);
+  ember_strings_free (tree.paths);
+  self->n_nodes = tree.nodes->len;
+  self->nodes = (EmberNode *) g_array_free (tree.nodes, FALSE);
+  self->n_sides = n_sides;
+  self->has_ops = ember_profile_has_ops (sides[0].profile);
+  self->unit = flags & EMBER_TREE_BY_MEMORY                   ? EMBER_UNIT_BYTES
+               : ember_profile_has_samples (sides[0].profile) ? EMBER_UNIT_COUNT
+                                                              : EMBER_UNIT_NANOSECONDS;
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  lay_out (self);
+  return g_steal_pointer (&self);
+}
+
+void
+ember_call_tree_free (EmberCallTree *self)
+{
+  ember_strings_free (self->strings);
+  g_free (self->nodes);
+  g_free (self);
+}
+
+const char *
+ember_call_tree_name (const EmberCallTree *self, guint32 node)
+{
+  return ember_strings_get (self->strings, self->nodes[node].name);
+}
+
+guint8 *
+ember_call_tree_search (const EmberCallTree *self, const char *text, double *share)
+{
+  g_auto (EmberFilter) filter = EMBER_FILTER_INIT;
+  g_autofree guint8 *names = g_new0 (guint8, ember_strings_count (self->strings));
+  g_autofree guint8 *inside = g_new0 (guint8, self->n_nodes);
+  guint8 *found = g_new0 (guint8, self->n_nodes);
+
+  *share = 0;
+  ember_filter_set_text (&filter, text, FALSE, NULL);
+  for (guint32 id = 0; filter.pattern && id < ember_strings_count (self->strings); id++)
+    names[id] = g_regex_match (filter.pattern, ember_strings_get (self->strings, id), 0, NULL);
+  for (guint32 i = 1; i < self->n_nodes; i++)
+    {
+      found[i] = names[self->nodes[i].name];
+      inside[i] = found[i] || inside[self->nodes[i].parent];
+      if (found[i] && !inside[self->nodes[i].parent] && ember_node_width (&self->nodes[i]) > 0)
+        *share += ember_node_width (&self->nodes[i]) / ember_node_width (self->nodes);
+    }
+  return found;
+}

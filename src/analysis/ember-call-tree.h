@@ -1,0 +1,60 @@
+/* Calls merged by their path: what a flame graph draws. */
+#pragma once
+
+#include "analysis/ember-filter.h"
+
+typedef struct
+{
+  guint32 parent;                    /* EMBER_NONE for the root, which is node 0. Parents come before their children. */
+  guint32 name;                      /* in the tree's own strings */
+  guint32 first_child, next_sibling; /* heaviest first */
+  guint32 longest;                   /* the id of its longest slice on the last side, or EMBER_NONE */
+  guint32 depth;
+  guint8 kind, flags;
+  gint64 calls;
+  double self[2], total[2]; /* for each side; a tree of one profile uses the first */
+  double left;              /* where it starts, in the root's width */
+} EmberNode;
+
+typedef struct
+{
+  EmberNode *nodes;
+  guint n_nodes, n_sides, depth;
+  EmberStrings *strings;
+  EmberUnit unit;
+  gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds range, api and op */
+} EmberCallTree;
+
+typedef struct
+{
+  const EmberProfile *profile;
+  const EmberFilter *filter; /* chooses what weighs; a path holds every caller */
+  /* The name that merges this side's calls with the other's; NULL for the short name. */
+  const char *(*name_of) (gconstpointer data, guint side, EmberKind kind, guint32 name);
+  gconstpointer data;
+} EmberTreeSide;
+
+typedef enum
+{
+  EMBER_TREE_BOTTOM_UP = 1 << 0,
+  EMBER_TREE_BY_MEMORY = 1 << 1
+} EmberTreeFlags;
+
+/* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it.
+ * Returns: (transfer full) (nullable): NULL if it was cancelled */
+EmberCallTree *ember_call_tree_new (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags,
+                                    GCancellable *cancellable);
+void ember_call_tree_free (EmberCallTree *self);
+const char *ember_call_tree_name (const EmberCallTree *self, guint32 node);
+/* Marks the nodes whose name holds @text, in any case. Returns: (transfer full): a flag for each node.
+ * @share is their part of the whole, with nested matches counted once. */
+guint8 *ember_call_tree_search (const EmberCallTree *self, const char *text, double *share);
+
+/* Both sides count, so that what was removed is as visible as what was added. */
+static inline double
+ember_node_width (const EmberNode *node)
+{
+  return node->total[0] + node->total[1];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCallTree, ember_call_tree_free)

@@ -1,0 +1,25 @@
+/* Colours, as opaque 0xRRGGBB. */
+#pragma once
+
+#include "model/ember-profile.h"
+
+#define EMBER_N_TINTS 24
+
+typedef guint32 EmberColor;
+
+typedef struct
+{
+  gboolean is_dark;
+  EmberColor background, gutter, header, grid, border, text, dim_text, accent;
+  /* Blue against orange, which every common form of colour blindness keeps apart. */
+  EmberColor better, worse, caution, neutral;
+  EmberColor palette[EMBER_N_KINDS][EMBER_N_TINTS];
+} EmberTheme;
+
+void ember_theme_init (EmberTheme *self, gboolean is_dark, gboolean high_contrast);
+/* Returns: a name's place in its kind's palette, the same in every profile */
+guint8 ember_tint_of (const char *name);
+/* Returns: @from moved towards @to by @amount, which runs from 0 to 1 */
+EmberColor ember_color_mix (EmberColor from, EmberColor to, double amount);
+/* Returns: black or white, whichever reads better on @fill */
+EmberColor ember_color_ink (EmberColor fill);

@@ -1,0 +1,257 @@
+/* Paints what is on the tracks: slices, counters and the GPUs' busy strips. */
+#include "model/ember-index.h"
+#include "model/ember-units.h"
+#include "render/ember-timeline.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define DIMMING 0.78
+
+enum
+{
+  MAX_LIT_IN_PIXEL = 4
+};
+
+typedef struct
+{
+  const EmberTimeline *timeline;
+  const EmberBand *band;
+  EmberCanvas *canvas;
+  EmberRect area;
+  double top;   /* of the first row */
+  double pixel; /* its length in nanoseconds */
+  EmberRange visible;
+} Painting;
+
+static inline double
+x_of (const Painting *self, gint64 time)
+{
+  return ember_x_of (&self->timeline->viewport, self->area, time);
+}
+
+static inline EmberColor
+color_of (const Painting *self, guint kind, guint32 name)
+{
+  EmberLayout *layout = self->timeline->layout;
+
+  if (layout->tints[name] == 0)
+    layout->tints[name] =
+        1
+        + ember_tint_of (kind == EMBER_KIND_MEMCPY ? ember_profile_name (layout->profile, name)
+                                                   : ember_profile_short_name (layout->profile, name));
+  return self->canvas->theme.palette[kind][layout->tints[name] - 1];
+}
+
+static inline EmberColor
+color_block (const Painting *self, const EmberBlock *block, double width)
+{
+  const EmberMatches *lit = self->timeline->lit;
+  EmberColor color = color_of (self, block->kind, block->name), background = self->canvas->theme.background;
+
+  if (lit
+      && (block->count > 1 || width < 2 || !ember_matches_contain (lit, self->band->track->first_id + block->longest)))
+    return ember_color_mix (color, background, DIMMING);
+  /* Where slices are too small to see, strength of colour says how busy the row is. */
+  return width < 3 && block->kind != EMBER_KIND_MARK
+             ? ember_color_mix (background, color, 0.45 + block->busy / (MAX (width, 1) * self->pixel))
+             : color;
+}
+
+/* A namespace is the same for many kernels, so it goes first when room is short. */
+static const char *
+fit_name (EmberCanvas *canvas, const char *name, double width)
+{
+  const char *scope = strchr (name, ' ') ? NULL : g_strrstr (name, "::");
+
+  return scope && scope[2] && ember_canvas_measure (canvas, name, 0) > width ? scope + 2 : name;
+}
+
+static void
+paint_label (const Painting *self, const EmberBlock *block, EmberRect bar)
+{
+  EmberCanvas *canvas = self->canvas;
+  EmberColor fill = color_block (self, block, bar.width);
+  EmberColor ink = fill == color_of (self, block->kind, block->name) ? ember_color_ink (fill) : canvas->theme.dim_text;
+  double left = MAX (bar.x, self->area.x) + 4, right = MIN (bar.x + bar.width, self->area.x + self->area.width) - 3;
+  gboolean is_unfinished = (self->band->track->slices[block->longest].flags & EMBER_FLAG_UNFINISHED) != 0;
+
+  /* An end that was never recorded fades out. */
+  for (int step = 1; is_unfinished && step <= 5; step++)
+    ember_canvas_tint (canvas, (EmberRect){ bar.x + bar.width - step * 5, bar.y, step * 5, bar.height },
+                       canvas->theme.background, 0.3);
+  if (right - left < canvas->unit)
+    return;
+
+  const char *name =
+      fit_name (canvas, ember_profile_short_name (self->timeline->layout->profile, block->name), right - left);
+  left +=
+      ember_canvas_text (canvas, (EmberRect){ left, bar.y, right - left, bar.height }, name, ink, 0) + canvas->unit / 2;
+  if (right - left > canvas->unit * 5)
+    ember_canvas_text (canvas, (EmberRect){ left, bar.y, right - left, bar.height },
+                       is_unfinished ? _ ("unfinished") : ember_format_time (block->end - block->start).text,
+                       ember_color_mix (ink, fill, 0.28), 0);
+}
+
+static void
+paint_row (const Painting *self, guint row, GArray *blocks)
+{
+  const EmberBand *band = self->band;
+  double y = self->top + row * band->row_height, height = band->is_collapsed ? band->row_height : band->row_height - 1;
+  gboolean is_marks = row + 1 == band->track->n_rows && (band->track->kinds & EMBER_KINDS (EMBER_KIND_MARK));
+
+  ember_track_get_blocks (band->track, row, self->visible, (guint) CLAMP (ilogb (self->pixel) + 1, 0, 61), blocks);
+
+  const EmberBlock *first = (const EmberBlock *) blocks->data;
+  ember_canvas_begin_bars (self->canvas, is_marks ? y + height * 0.25 : y, is_marks ? height * 0.5 : height);
+  for (guint i = 0; i < blocks->len; i++)
+    {
+      double left = x_of (self, first[i].start), right = x_of (self, first[i].end);
+
+      ember_canvas_bar (self->canvas, left, is_marks ? right + 2 : right - (right - left > 4),
+                        color_block (self, &first[i], right - left));
+    }
+  ember_canvas_end_bars (self->canvas);
+
+  for (guint i = 0; i < blocks->len && height >= self->canvas->unit; i++)
+    if (first[i].count == 1 && (double) (first[i].end - first[i].start) > self->pixel * self->canvas->unit * 1.4)
+      {
+        double left = x_of (self, first[i].start);
+
+        paint_label (self, &first[i], (EmberRect){ left, y, x_of (self, first[i].end) - left, height });
+      }
+}
+
+/* Lit slices that are merged into blocks would vanish, so they are painted again on top. */
+static void
+paint_small_lit (const Painting *self)
+{
+  const EmberMatches *lit = self->timeline->lit;
+  const EmberTrack *track = self->band->track;
+  gint64 next_pixel = self->visible.start;
+  guint in_pixel = 0;
+
+  for (guint at = ember_matches_seek (lit, track->first_id + ember_track_first_after (track, next_pixel - 1));
+       at < lit->ids->len; at++)
+    {
+      guint32 index = g_array_index (lit->ids, guint32, at) - track->first_id;
+      if (index >= track->n_slices || track->slices[index].start > self->visible.end)
+        break;
+
+      const EmberSlice *slice = &track->slices[index];
+      if ((double) slice->duration < 3 * self->pixel && slice->row < self->band->n_rows)
+        ember_canvas_fill (self->canvas,
+                           (EmberRect){ x_of (self, slice->start), self->top + slice->row * self->band->row_height, 2,
+                                        self->band->row_height - 1 },
+                           color_of (self, slice->kind, slice->name));
+      if (slice->start > next_pixel)
+        {
+          next_pixel = slice->start + (gint64) self->pixel;
+          in_pixel = 0;
+        }
+      if (++in_pixel >= MAX_LIT_IN_PIXEL)
+        at = MAX (at + 1, ember_matches_seek (lit, track->first_id + ember_track_first_after (track, next_pixel))) - 1;
+    }
+}
+
+static void
+paint_slices (const Painting *self)
+{
+  g_autoptr (GArray) blocks = g_array_sized_new (FALSE, FALSE, sizeof (EmberBlock), 2048);
+  double height = self->band->row_height;
+
+  for (guint row = (guint) MAX (0, (self->area.y - self->top) / height);
+       row < self->band->n_rows && self->top + row * height < self->area.y + self->area.height; row++)
+    paint_row (self, row, blocks);
+  if (self->timeline->lit)
+    paint_small_lit (self);
+}
+
+static gint64
+time_of_column (const Painting *self, int column)
+{
+  return ember_viewport_time_at (&self->timeline->viewport, column / self->area.width);
+}
+
+static void
+paint_counter (const Painting *self)
+{
+  const EmberTrack *track = self->band->track;
+  const EmberTheme *theme = &self->canvas->theme;
+  EmberExtremes whole = ember_track_get_extremes (track, 0, track->points->len);
+  double low = MIN (whole.min, 0), spread = MAX (whole.max, 0) / 2 - low / 2, height = self->band->row_height,
+         bottom = self->top + height;
+  EmberColor line = theme->palette[EMBER_KIND_MARK]
+                                  [ember_tint_of (ember_profile_string (self->timeline->layout->profile, track->name))];
+  guint end = ember_points_first_after (track->points, time_of_column (self, 0));
+
+  for (int column = 0;
+       column < self->area.width && time_of_column (self, column) <= self->timeline->layout->profile->span; column++)
+    {
+      guint first = MAX (end, 1) - 1;
+      end = ember_points_first_after (track->points, time_of_column (self, column + 1));
+      if (end == 0)
+        continue;
+
+      EmberExtremes here = ember_track_get_extremes (track, first, end);
+      double peak = spread > 0 ? (here.max / 2 - low / 2) / spread * (height - 1) + 1 : 1,
+             trough = spread > 0 ? (here.min / 2 - low / 2) / spread * (height - 1) : 0;
+      ember_canvas_fill (self->canvas, (EmberRect){ self->area.x + column, bottom - peak, 1, peak },
+                         ember_color_mix (theme->background, line, 0.3));
+      ember_canvas_fill (self->canvas, (EmberRect){ self->area.x + column, bottom - peak, 1, peak - trough }, line);
+    }
+  ember_canvas_text (self->canvas, (EmberRect){ self->area.x + 4, self->top, self->area.width, self->canvas->unit },
+                     ember_format (whole.max, track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE).text,
+                     theme->dim_text, 0);
+}
+
+static void
+paint_busy_strip (const Painting *self)
+{
+  const GArray *busy = self->band->group->busy;
+  const EmberTheme *theme = &self->canvas->theme;
+  gint64 time = time_of_column (self, 0), before = ember_spans_length_before (busy, time);
+  double left = self->area.x;
+
+  ember_canvas_begin_bars (self->canvas, self->top + round (self->band->height * 0.3),
+                           round (self->band->height * 0.4));
+  for (int column = 1; column <= self->area.width; column++)
+    {
+      gint64 next_time = time_of_column (self, column);
+      if (next_time == time && column + 1 <= self->area.width)
+        continue;
+
+      next_time = MAX (next_time, time + 1);
+      gint64 next_before = ember_spans_length_before (busy, next_time);
+      double right = MAX (x_of (self, next_time), self->area.x + column);
+      if (next_before > before)
+        ember_canvas_bar (
+            self->canvas, left, right,
+            ember_color_mix (theme->header, theme->accent,
+                             0.25 + 0.75 * (double) (next_before - before) / (double) (next_time - time)));
+      left = self->pixel < 1 ? right : self->area.x + column;
+      time = next_time;
+      before = next_before;
+    }
+  ember_canvas_end_bars (self->canvas);
+}
+
+void
+ember_timeline_paint_band (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *band, double top,
+                           EmberRect area)
+{
+  const Painting painting = { self,
+                              band,
+                              canvas,
+                              area,
+                              top + band->padding,
+                              self->viewport.length / area.width,
+                              ember_viewport_range (&self->viewport) };
+
+  if (!band->track && band->group->busy->len > 0)
+    paint_busy_strip (&painting);
+  else if (band->track && band->track->points)
+    paint_counter (&painting);
+  else if (band->track)
+    paint_slices (&painting);
+}

@@ -1,0 +1,110 @@
+/* The timeline's geometry. */
+#include "render/ember-timeline.h"
+
+#include "model/ember-index.h"
+
+#include <math.h>
+
+/* A slice thinner than a pixel can still be hit from this many pixels away. */
+enum
+{
+  HIT_SLACK = 3
+};
+
+EmberTimelineAreas
+ember_timeline_areas (const EmberTimeline *self)
+{
+  double unit = self->layout->unit, left = round (MIN (unit * 11, self->width * 0.26)),
+         width = MAX (self->width - left, 1);
+  EmberTimelineAreas areas = { .overview = { left, 0, width, round (unit * 1.4) } };
+
+  areas.ruler = (EmberRect){ left, areas.overview.height, width, round (unit * 1.25) };
+
+  double top = areas.ruler.y + areas.ruler.height, room = MAX (self->height - top, 0);
+  areas.pinned = (EmberRect){ left, top, width, MIN (self->layout->pinned_height, round (room * 0.6)) };
+  areas.scrolled = (EmberRect){ left, top + areas.pinned.height, width, room - areas.pinned.height };
+  return areas;
+}
+
+double
+ember_timeline_full_height (const EmberTimeline *self)
+{
+  return ember_timeline_areas (self).pinned.y + self->layout->pinned_height + self->layout->scrolled_height;
+}
+
+double
+ember_timeline_band_top (const EmberTimeline *self, const EmberBand *band)
+{
+  EmberTimelineAreas areas = ember_timeline_areas (self);
+
+  return band->y + (band->is_pinned ? areas.pinned.y : areas.scrolled.y - round (self->scroll));
+}
+
+static guint32
+hit_slice (const EmberTimeline *self, const EmberBand *band, EmberRect area, double x, double y)
+{
+  double row = floor ((y - ember_timeline_band_top (self, band) - band->padding) / band->row_height);
+  if (!band->track || band->track->points || row < 0 || row >= band->n_rows)
+    return EMBER_NONE;
+
+  double place = (x - area.x) / area.width;
+  gint64 time = self->viewport.start + (gint64) floor (self->viewport.remainder + place * self->viewport.length);
+  guint32 index =
+      ember_track_find_near (band->track, (guint) row, time, (gint64) (HIT_SLACK * self->viewport.length / area.width));
+  return index == EMBER_NONE ? EMBER_NONE : band->track->first_id + index;
+}
+
+EmberHit
+ember_timeline_hit (const EmberTimeline *self, double x, double y)
+{
+  EmberTimelineAreas areas = ember_timeline_areas (self);
+  EmberHit hit = { EMBER_AT_NOTHING, NULL, EMBER_NONE };
+
+  if (y < areas.pinned.y)
+    {
+      hit.part = x < areas.ruler.x ? EMBER_AT_NOTHING : y < areas.ruler.y ? EMBER_AT_OVERVIEW : EMBER_AT_RULER;
+      return hit;
+    }
+
+  const GArray *bands = y < areas.scrolled.y ? self->layout->pinned : self->layout->scrolled;
+  guint index =
+      ember_bands_seek (bands, y < areas.scrolled.y ? y - areas.pinned.y : y - areas.scrolled.y + round (self->scroll));
+  hit.band = index < bands->len ? &g_array_index (bands, EmberBand, index) : NULL;
+  hit.part = x < areas.ruler.x ? EMBER_AT_NAME : EMBER_AT_TRACK;
+  if (hit.band && hit.part == EMBER_AT_TRACK)
+    hit.slice = hit_slice (self, hit.band, areas.ruler, x, y);
+  else if (hit.band && hit.band->track && x >= areas.ruler.x - self->layout->unit * 1.2)
+    hit.part = EMBER_AT_PIN;
+  return hit;
+}
+
+gboolean
+ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *place)
+{
+  const EmberProfile *profile = self->layout->profile;
+  const EmberBand *band = ember_layout_find (self->layout, ember_profile_track_of (profile, slice_id));
+  if (!band)
+    return FALSE;
+
+  const EmberSlice *slice = ember_profile_slice (profile, slice_id);
+  EmberRect area = ember_timeline_areas (self).ruler;
+  double left = ember_x_of (&self->viewport, area, slice->start),
+         right = ember_x_of (&self->viewport, area, ember_slice_end (slice));
+  *place = (EmberRect){ left,
+                        ember_timeline_band_top (self, band) + band->padding
+                            + MIN (slice->row, band->n_rows - 1) * band->row_height,
+                        MAX (right - left, 1), MAX (band->row_height - 1, 1) };
+  return TRUE;
+}
+
+EmberRect
+ember_timeline_overview_window (const EmberTimeline *self)
+{
+  EmberRect strip = ember_timeline_areas (self).overview;
+  double span = (double) MAX (self->layout->profile->span, 1);
+  double left = CLAMP ((double) self->viewport.start / span, 0, 1),
+         right = CLAMP (((double) self->viewport.start + self->viewport.length) / span, 0, 1);
+  double width = MAX ((right - left) * strip.width, 4);
+
+  return (EmberRect){ strip.x + MIN (left * strip.width, strip.width - width), strip.y, width, strip.height };
+}
