@@ -1,8 +1,12 @@
 cli_sources = files(
   'command-events.c',
+  'command-frames.c',
+  'command-gate.c',
+  'command-hotspots.c',
   'command-info.c',
   'command-summary.c',
   'ember-cli-flags.c',
+  'ember-cli-inputs.c',
   'ember-cli.c',
 )
 

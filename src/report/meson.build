@@ -1,5 +1,8 @@
 report_sources = files(
   'ember-events-table.c',
+  'ember-frames-table.c',
+  'ember-gates-table.c',
+  'ember-hotspots-table.c',
   'ember-info-json.c',
   'ember-info.c',
   'ember-output.c',

@@ -1,0 +1,95 @@
+#include "analysis/ember-hotspots.h"
+
+#include "analysis/ember-frames.h"
+
+static int
+compare_spots (gconstpointer one, gconstpointer other)
+{
+  return EMBER_COMPARE (((const EmberHotspot *) other)->row->weight, ((const EmberHotspot *) one)->row->weight);
+}
+
+static const char *
+find_bound (const EmberSummary *summary, const EmberRow *row)
+{
+  EmberValue printed = ember_summary_get (summary, row, EMBER_FIELD_BOUND);
+
+  if (printed.type == EMBER_VALUE_TEXT)
+    return printed.text;
+  /* Katana gives CPU time alone. */
+  if (row->cpu == EMBER_ABSENT || row->total <= 0 || ember_profile_has_ops (summary->profile))
+    return NULL;
+  return row->cpu > row->total / 2 ? "cpu" : "io";
+}
+
+static gint64
+count_blocked_frames (const EmberSummary *summary, const EmberRow *row)
+{
+  if (row->max == EMBER_ABSENT || ember_profile_has_ops (summary->profile))
+    return EMBER_ABSENT;
+  return row->max / EMBER_SECOND * EMBER_SMOOTH_FPS + row->max % EMBER_SECOND * EMBER_SMOOTH_FPS / EMBER_SECOND;
+}
+
+EmberHotspots *
+ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
+{
+  EmberQuery whole = *query;
+
+  whole.limit = 0;
+  whole.reverse = FALSE;
+  whole.sort_by = EMBER_FIELD_SELF;
+
+  EmberSummary *summary = ember_summarize (profile, &whole, cancellable);
+  if (!summary)
+    return NULL;
+
+  g_autoptr (GArray) spots = g_array_new (FALSE, FALSE, sizeof (EmberHotspot));
+  double all = 0, before = 0;
+  for (guint i = 0; i < summary->n_rows; i++)
+    {
+      const EmberRow *row = &summary->rows[i];
+      const EmberHotspot spot = { row, .bound = find_bound (summary, row),
+                                  .blocked_frames = count_blocked_frames (summary, row) };
+
+      if (row->weight <= 0)
+        continue;
+      all += (double) row->weight;
+      g_array_append_val (spots, spot);
+    }
+  g_array_sort (spots, compare_spots);
+  for (guint i = 0; i < spots->len; i++)
+    {
+      EmberHotspot *spot = &g_array_index (spots, EmberHotspot, i);
+
+      spot->priority = before * 2 < all ? 1 : before * 5 < all * 4 ? 2 : 3;
+      before += (double) spot->row->weight;
+      spot->share = (double) spot->row->weight / all;
+      spot->cumulative = before / all;
+    }
+
+  EmberHotspots *self = g_atomic_rc_box_new (EmberHotspots);
+  self->summary = summary;
+  self->n_spots = spots->len;
+  self->spots = g_array_steal (spots, NULL);
+  return self;
+}
+
+static void
+clear_hotspots (gpointer data)
+{
+  EmberHotspots *self = data;
+
+  ember_summary_unref (self->summary);
+  g_free (self->spots);
+}
+
+EmberHotspots *
+ember_hotspots_ref (EmberHotspots *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+ember_hotspots_unref (EmberHotspots *self)
+{
+  g_atomic_rc_box_release_full (self, clear_hotspots);
+}

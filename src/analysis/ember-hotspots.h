@@ -1,0 +1,28 @@
+/* Where the time goes, ranked by self time. */
+#pragma once
+
+#include "analysis/ember-query.h"
+
+typedef struct
+{
+  const EmberRow *row;      /* of the summary */
+  double share, cumulative; /* of the self time, or samples, of all that is ranked */
+  const char *bound;        /* "cpu", "io" or NULL */
+  gint64 blocked_frames;    /* whole 60 FPS frames within its longest call, or absent */
+  guint priority;           /* 1 until half of the time is accounted for, 2 until 80%, then 3 */
+} EmberHotspot;
+
+typedef struct
+{
+  EmberSummary *summary;
+  EmberHotspot *spots;
+  guint n_spots;
+} EmberHotspots;
+
+/* Takes the filter and grouping from @query. Rows that cost nothing are left out.
+ * Returns: (transfer full) (nullable): NULL if it was cancelled */
+EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);
+EmberHotspots *ember_hotspots_ref (EmberHotspots *self);
+void ember_hotspots_unref (EmberHotspots *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberHotspots, ember_hotspots_unref)

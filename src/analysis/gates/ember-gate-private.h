@@ -1,0 +1,67 @@
+/* A rule once it is understood, and what the measures hand to the judge. */
+#pragma once
+
+#include "analysis/gates/ember-gates.h"
+
+typedef struct
+{
+  const EmberRule *rule;
+  EmberMeasure measure;
+  const char *argument; /* the NAME of metric:, value: and sum: */
+  EmberFilter filter;
+  EmberField each; /* EMBER_N_FIELDS for none */
+  gboolean is_upper;
+  double limit, fail_limit; /* equal if there is no warning band */
+  EmberUnit unit;           /* of the limits */
+} EmberGate;
+
+/* @rule must outlive @self. */
+gboolean ember_gate_init (EmberGate *self, const EmberRule *rule, EmberRuleKey *culprit, GError **error);
+void ember_gate_clear (EmberGate *self);
+/* Whether @value is a number, and nearer to failing than @other or @other is none. */
+gboolean ember_gate_is_worse (const EmberGate *self, double value, double other);
+/* Returns: a query that borrows the gate's filter */
+EmberQuery ember_gate_get_query (const EmberGate *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberGate, ember_gate_clear)
+
+/* A measure sets the verdict's value, subject and target. It sets the reason if there is no value, or if the value
+ * rests on incomplete data, so that it can fail but not pass. */
+typedef void EmberMeasureFunc (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable);
+
+EmberMeasureFunc ember_measure_frames, ember_measure_rows, ember_measure_total, ember_measure_memory,
+    ember_measure_gpu_busy, ember_measure_metric, ember_measure_values;
+
+void ember_verdict_set_reason (EmberVerdict *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Takes @subject and @rows. */
+void ember_verdict_point_at (EmberVerdict *self, char *subject, EmberFilter rows, guint32 slice);
+
+/* Readings gathered by the gate's `each` field, or all in one group. */
+typedef struct
+{
+  gint64 key;
+  long double sum;
+  double weight; /* for a mean */
+  double largest;
+  guint32 slice; /* of the largest reading */
+  guint32 name;
+} EmberTallyGroup;
+
+typedef struct
+{
+  const EmberGate *gate;
+  const EmberProfile *profile;
+  EmberStrings *keys;
+  GArray *groups;
+} EmberTally;
+
+EmberTally ember_tally_make (const EmberGate *gate, const EmberProfile *profile);
+void ember_tally_clear (EmberTally *self);
+/* Returns: absent for an item that lacks the `each` field */
+gint64 ember_tally_get_key (const EmberTally *self, const EmberItem *item);
+/* Returns: the index of the item's group, or EMBER_NONE */
+guint32 ember_tally_add (EmberTally *self, const EmberItem *item, double value, double weight);
+/* Sets @verdict from the worst group's sum, or from its weighted mean. */
+void ember_tally_finish (const EmberTally *self, gboolean as_mean, EmberVerdict *verdict);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberTally, ember_tally_clear)

@@ -1,0 +1,243 @@
+#include "analysis/ember-frames.h"
+#include "analysis/gates/ember-gate-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A value that equals its limit must pass, though a division may have cost it its last bits. */
+#define ROUNDING 1e-14
+
+typedef struct
+{
+  EmberProfile *const *profiles, *const *baselines;
+  guint n_profiles, n_baselines;
+  GPtrArray *verdicts;
+  GCancellable *cancellable;
+} Trial;
+
+const char *
+ember_outcome_id (EmberOutcome outcome)
+{
+  static const char *const ids[] = { "pass", "warn", "unknown", "fail" };
+
+  return ids[outcome];
+}
+
+const char *
+ember_outcome_title (EmberOutcome outcome)
+{
+  static const char *const titles[] = { N_ ("Pass"), N_ ("Warn"), N_ ("Unknown"), N_ ("Fail") };
+
+  return _ (titles[outcome]);
+}
+
+EmberOutcome
+ember_verdicts_get_worst (const GPtrArray *verdicts)
+{
+  EmberOutcome worst = verdicts->len ? EMBER_OUTCOME_PASS : EMBER_OUTCOME_UNKNOWN;
+
+  for (guint i = 0; i < verdicts->len; i++)
+    worst = MAX (worst, ((const EmberVerdict *) verdicts->pdata[i])->outcome);
+  return worst;
+}
+
+static void
+free_verdict (gpointer data)
+{
+  EmberVerdict *self = data;
+
+  ember_profile_unref (self->profile);
+  ember_filter_clear (&self->rows);
+  g_free (self->name);
+  g_free (self->subject);
+  g_free (self->reason);
+  g_free (self);
+}
+
+static EmberVerdict *
+add_verdict (Trial *trial, const EmberProfile *profile, const char *name)
+{
+  const EmberVerdict blank = { ember_profile_ref (profile),
+                               g_strdup (name),
+                               EMBER_NONE,
+                               EMBER_N_MEASURES,
+                               EMBER_OUTCOME_UNKNOWN,
+                               NAN,
+                               NAN,
+                               NAN,
+                               NAN,
+                               NAN,
+                               .slice = EMBER_NONE,
+                               .frame = EMBER_NONE,
+                               .time = EMBER_ALL_TIME };
+  EmberVerdict *self = g_memdup2 (&blank, sizeof blank);
+
+  g_ptr_array_add (trial->verdicts, self);
+  return self;
+}
+
+void
+ember_verdict_set_reason (EmberVerdict *self, const char *format, ...)
+{
+  va_list arguments;
+
+  g_free (self->reason);
+  va_start (arguments, format);
+  self->reason = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+}
+
+void
+ember_verdict_point_at (EmberVerdict *self, char *subject, EmberFilter rows, guint32 slice)
+{
+  g_free (self->subject);
+  ember_filter_clear (&self->rows);
+  self->subject = subject;
+  self->rows = rows;
+  self->slice = slice;
+  self->time = EMBER_ALL_TIME;
+}
+
+char *
+ember_verdict_describe_limit (const EmberVerdict *self)
+{
+  return isnan (self->limit)
+             ? g_strdup ("")
+             : g_strdup_printf ("%s %s", self->is_upper ? "≤" : "≥", ember_format (self->limit, self->unit).text);
+}
+
+static gboolean
+is_beyond (const EmberVerdict *self, double value, double limit)
+{
+  return (self->is_upper ? value - limit : limit - value) > fabs (limit) * ROUNDING;
+}
+
+EmberText
+ember_verdict_format_value (const EmberVerdict *self)
+{
+  EmberText text = ember_format (self->value, self->unit);
+  double broken = is_beyond (self, self->value, self->fail_limit) ? self->fail_limit : self->limit;
+  gboolean is_share = self->unit == EMBER_UNIT_SHARE || self->unit == EMBER_UNIT_CHANGE;
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (!is_beyond (self, self->value, broken) || !g_str_equal (text.text, ember_format (broken, self->unit).text))
+    return text;
+  if (self->unit == EMBER_UNIT_NANOSECONDS || self->unit == EMBER_UNIT_MILLISECONDS)
+    return ember_format_exact_time (ember_round (self->value * (self->unit == EMBER_UNIT_NANOSECONDS ? 1 : 1e6)));
+  g_snprintf (text.text, sizeof text.text, "%s%s",
+              g_ascii_formatd (digits, sizeof digits, self->unit == EMBER_UNIT_BYTES ? "%.0f" : "%.9g",
+                               self->value * (is_share ? 100 : 1)),
+              is_share || self->unit == EMBER_UNIT_PERCENT ? "%"
+              : self->unit == EMBER_UNIT_FPS               ? " FPS"
+                                                           : "");
+  return text;
+}
+
+static EmberOutcome
+place (const EmberVerdict *self, double value)
+{
+  return is_beyond (self, value, self->fail_limit) ? EMBER_OUTCOME_FAIL
+         : is_beyond (self, value, self->limit)    ? EMBER_OUTCOME_WARN
+                                                   : EMBER_OUTCOME_PASS;
+}
+
+static void
+explain (EmberVerdict *self)
+{
+  EmberText value = ember_verdict_format_value (self);
+  EmberText limit = ember_format (self->outcome == EMBER_OUTCOME_FAIL ? self->fail_limit : self->limit, self->unit);
+  gboolean is_slow = self->measure == EMBER_MEASURE_FPS && !self->is_upper && self->value < EMBER_SMOOTH_FPS;
+
+  if (self->outcome == EMBER_OUTCOME_PASS)
+    ember_verdict_set_reason (self, _ ("Within the limit"));
+  else if (is_slow && self->value < EMBER_USABLE_FPS)
+    ember_verdict_set_reason (self, _ ("%s is under %s; the scene probably has too much geometry"), value.text,
+                              limit.text);
+  else if (is_slow)
+    ember_verdict_set_reason (self, _ ("%s is under %s; try cheaper effects or simpler meshes"), value.text,
+                              limit.text);
+  else
+    ember_verdict_set_reason (self, self->is_upper ? _ ("%s is over %s") : _ ("%s is under %s"), value.text,
+                              limit.text);
+}
+
+static void
+decide (EmberVerdict *self, gboolean lost_data)
+{
+  if (lost_data && !self->reason)
+    ember_verdict_set_reason (self, _ ("Data was lost on import"));
+  if (isnan (self->value))
+    {
+      if (!self->reason)
+        ember_verdict_set_reason (self, _ ("The profile does not give this measure for the chosen rows"));
+      return;
+    }
+  self->outcome = place (self, self->value);
+  if (!isnan (self->low) && place (self, self->low) != place (self, self->high))
+    {
+      self->outcome = EMBER_OUTCOME_UNKNOWN;
+      ember_verdict_set_reason (self, _ ("Too noisy: the change lies between %s and %s"),
+                                ember_format (self->low, self->unit).text, ember_format (self->high, self->unit).text);
+    }
+  else if (self->reason && self->outcome != EMBER_OUTCOME_FAIL)
+    self->outcome = EMBER_OUTCOME_UNKNOWN;
+  else
+    explain (self);
+}
+
+static EmberMeasureFunc *
+find_measure_func (EmberMeasure measure)
+{
+  static EmberMeasureFunc *const special[EMBER_N_MEASURES] = {
+    [EMBER_MEASURE_TOTAL] = ember_measure_total,       [EMBER_MEASURE_MEMORY] = ember_measure_memory,
+    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy, [EMBER_MEASURE_METRIC] = ember_measure_metric,
+    [EMBER_MEASURE_VALUE] = ember_measure_values,      [EMBER_MEASURE_SUM] = ember_measure_values,
+  };
+
+  return special[measure]                            ? special[measure]
+         : ember_measure_info (measure)->uses_frames ? ember_measure_frames
+                                                     : ember_measure_rows;
+}
+
+static void
+judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
+{
+  g_auto (EmberGate) gate = { NULL };
+  EmberRuleKey culprit = 0;
+
+  if (!ember_gate_init (&gate, rule, &culprit, NULL))
+    g_assert_not_reached ();
+
+  gboolean lost_data = ember_profile_lost_data (trial->profiles[profile]);
+  EmberVerdict *verdict = add_verdict (trial, trial->profiles[profile], rule->name);
+  verdict->rule = index;
+  verdict->measure = gate.measure;
+  verdict->limit = gate.limit;
+  verdict->fail_limit = gate.fail_limit;
+  verdict->is_upper = gate.is_upper;
+  verdict->unit = gate.unit;
+  if (gate.measure != EMBER_MEASURE_CHANGE)
+    find_measure_func (gate.measure) (&gate, verdict, trial->cancellable);
+  decide (verdict, lost_data);
+}
+
+GPtrArray *
+ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint n_profiles,
+                   EmberProfile *const *baselines, guint n_baselines, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) verdicts = g_ptr_array_new_with_free_func (free_verdict);
+  Trial trial = { profiles, baselines, n_profiles, n_baselines, verdicts, cancellable };
+
+  for (guint i = 0; i < n_profiles; i++)
+    {
+      g_autoptr (EmberRules) defaults = rules ? NULL : ember_rules_new_default (profiles[i], cancellable);
+      const EmberRules *chosen = rules ? rules : defaults;
+
+      for (guint j = 0; j < ember_rules_count (chosen); j++)
+        judge (&trial, i, ember_rules_get (chosen, j), rules ? j : EMBER_NONE);
+      if (!rules && ember_rules_count (defaults) == 0)
+        ember_verdict_set_reason (add_verdict (&trial, profiles[i], _ ("Default gates")),
+                                  _ ("None applies: there are no frames, and too few names to have a hotspot"));
+    }
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&verdicts);
+}

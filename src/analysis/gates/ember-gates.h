@@ -1,0 +1,50 @@
+/* Judges profiles by rules. A gate never passes for lack of data. */
+#pragma once
+
+#include "analysis/gates/ember-rules.h"
+
+/* From the best to the worst. */
+typedef enum
+{
+  EMBER_OUTCOME_PASS,
+  EMBER_OUTCOME_WARN,
+  EMBER_OUTCOME_UNKNOWN,
+  EMBER_OUTCOME_FAIL
+} EmberOutcome;
+
+typedef struct
+{
+  EmberProfile *profile;
+  char *name;
+  guint rule;           /* an index into the rules; EMBER_NONE if there were none */
+  EmberMeasure measure; /* EMBER_N_MEASURES if no gate applies */
+  EmberOutcome outcome;
+  double value;             /* NAN if it could not be measured */
+  double limit, fail_limit; /* equal if there is no warning band */
+  double low, high;         /* the interval of a change over repeated runs, or NAN */
+  gboolean is_upper;        /* at-most */
+  EmberUnit unit;
+  char *subject; /* the offending row or series, or NULL */
+  char *reason;  /* a sentence */
+  /* Where a click goes; any may be missing. */
+  guint32 slice;    /* an id, or EMBER_NONE */
+  EmberFilter rows; /* the subject's members; it has no kinds if there are none */
+  guint frame;      /* the slowest one of the rule's default source, or EMBER_NONE */
+  EmberRange time;  /* of that frame, or of a counter's worst point; otherwise all time */
+} EmberVerdict;
+
+/* Judges each of @profiles by @rules, or by its default gates if that is NULL. A `change` gate is measured against
+ * @baselines, which may be NULL; with three or more runs a side it judges them together, once.
+ * Returns: (transfer full) (nullable): EmberVerdict pointers, profile by profile; NULL if it was cancelled */
+GPtrArray *ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint n_profiles,
+                              EmberProfile *const *baselines, guint n_baselines, GCancellable *cancellable);
+/* Unknown if there are none. */
+EmberOutcome ember_verdicts_get_worst (const GPtrArray *verdicts);
+/* Returns: (transfer full): "≤ 5.000 s", or "" if no gate applies */
+char *ember_verdict_describe_limit (const EmberVerdict *self);
+/* With more digits if it would otherwise look equal to a limit that it is not. */
+EmberText ember_verdict_format_value (const EmberVerdict *self);
+
+const char *ember_outcome_id (EmberOutcome outcome);
+/* Returns: a translated word */
+const char *ember_outcome_title (EmberOutcome outcome);

@@ -1,0 +1,201 @@
+/* The measures of frames and of time. */
+#include "analysis/ember-frames.h"
+#include "analysis/ember-nesting.h"
+#include "analysis/gates/ember-gate-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean
+skips_frames (const EmberProfile *profile)
+{
+  for (guint i = 0; i < profile->n_notes; i++)
+    if (profile->notes[i].kind == EMBER_NOTE_SAMPLED_FRAMES)
+      return TRUE;
+  return FALSE;
+}
+
+void
+ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  const char *slice_name = gate->rule->values[EMBER_KEY_FRAME], *glob = gate->rule->values[EMBER_KEY_SOURCE];
+  g_autoptr (EmberFrames) frames = ember_frames_new (verdict->profile, slice_name, glob, EMBER_ALL_TIME, cancellable);
+  const EmberFrameSource *source = ember_frames_get_default (frames, slice_name || glob);
+
+  if (!source)
+    {
+      ember_verdict_set_reason (verdict, ember_frames_get_default (frames, TRUE)
+                                             ? _ ("Steps count as frames only with frame=ProfilerStep")
+                                             : _ ("No frames were found"));
+      return;
+    }
+
+  const EmberFrame *slowest = &source->frames[source->slowest];
+  const double values[] = { [EMBER_MEASURE_FPS] = source->average_fps,
+                            [EMBER_MEASURE_LOW1_FPS] = source->low1_fps,
+                            [EMBER_MEASURE_P99_FRAME] = source->p99_ms,
+                            [EMBER_MEASURE_STUTTERS] = ember_value_to_double (ember_integer (source->stutters)) };
+  verdict->value = values[gate->measure];
+  verdict->subject = g_strdup (source->name);
+  verdict->slice = slowest->slice;
+  verdict->frame = source->slowest;
+  verdict->time = (EmberRange){ slowest->start, slowest->start + slowest->length };
+  if (source->origin == EMBER_FRAMES_SAMPLES
+          ? gate->measure != EMBER_MEASURE_FPS
+          : gate->measure == EMBER_MEASURE_STUTTERS && skips_frames (verdict->profile))
+    ember_verdict_set_reason (verdict, _ ("The log holds samples, not every frame"));
+}
+
+/* A block that was asked for by name and never ended may have taken any time. */
+static void
+doubt_unfinished (const EmberGate *gate, guint flags, EmberVerdict *verdict)
+{
+  if (gate->filter.globs && (flags & EMBER_FLAG_UNFINISHED))
+    ember_verdict_set_reason (verdict, _ ("A matching slice never ended"));
+}
+
+void
+ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  static const EmberField fields[EMBER_N_MEASURES] = {
+    [EMBER_MEASURE_SELF] = EMBER_FIELD_SELF,   [EMBER_MEASURE_MAX] = EMBER_FIELD_MAX,
+    [EMBER_MEASURE_MEAN] = EMBER_FIELD_MEAN,   [EMBER_MEASURE_CALLS] = EMBER_FIELD_CALLS,
+    [EMBER_MEASURE_SHARE] = EMBER_FIELD_SHARE, [EMBER_MEASURE_MEMORY] = EMBER_FIELD_MEMORY_USED
+  };
+  const EmberQuery query = ember_gate_get_query (gate);
+  g_autoptr (EmberSummary) summary = ember_summarize (verdict->profile, &query, cancellable);
+  const EmberRow *worst = NULL;
+  guint flags = 0;
+
+  if (!summary || summary->n_rows == 0)
+    {
+      ember_verdict_set_reason (verdict, _ ("Nothing matched"));
+      return;
+    }
+  for (const EmberRow *row = summary->rows; row < summary->rows + summary->n_rows; row++)
+    {
+      double value = ember_value_to_double (ember_summary_get (summary, row, fields[gate->measure]));
+
+      if (query.n_group_by > 0 && ember_summary_get (summary, row, gate->each).type == EMBER_VALUE_ABSENT)
+        continue;
+      flags |= row->flags;
+      if (ember_gate_is_worse (gate, value, verdict->value))
+        {
+          verdict->value = value;
+          worst = row;
+        }
+    }
+  if (gate->measure != EMBER_MEASURE_CALLS)
+    doubt_unfinished (gate, flags, verdict);
+  if (!worst)
+    return;
+
+  char *subject = query.n_group_by > 0 ? ember_summary_describe (summary, worst)
+                  : gate->measure == EMBER_MEASURE_MAX && worst->longest != EMBER_NONE
+                      ? g_strdup (ember_profile_name (verdict->profile,
+                                                      ember_profile_slice (verdict->profile, worst->longest)->name))
+                      : g_strdup (gate->rule->values[gate->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+  ember_verdict_point_at (verdict, subject, ember_summary_get_members (summary, worst), worst->longest);
+}
+
+typedef struct
+{
+  EmberTally *tally;
+  EmberNesting *nesting;
+  guint flags, matches;
+} Totalling;
+
+static void
+add_outermost (const EmberItem *item, gpointer data)
+{
+  Totalling *self = data;
+
+  self->matches++;
+  self->flags |= item->slice ? item->slice->flags : 0;
+  if (item->duration != EMBER_ABSENT
+      && ember_nesting_enter (self->nesting, item, ember_tally_get_key (self->tally, item)))
+    ember_tally_add (self->tally, item, (double) item->duration, 1);
+}
+
+void
+ember_measure_total (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (verdict->profile, &gate->filter);
+  g_autoptr (EmberNesting) nesting = ember_nesting_new (verdict->profile);
+  g_auto (EmberTally) tally = ember_tally_make (gate, verdict->profile);
+  Totalling totalling = { &tally, nesting };
+
+  ember_matcher_foreach (matcher, add_outermost, &totalling, cancellable);
+  ember_tally_finish (&tally, FALSE, verdict);
+  doubt_unfinished (gate, totalling.flags, verdict);
+  if (totalling.matches == 0)
+    ember_verdict_set_reason (verdict, _ ("Nothing matched"));
+}
+
+typedef struct
+{
+  EmberTally *tally;
+  GPtrArray *stretches; /* for each group, its sets of spans */
+} Busy;
+
+static void
+add_stretch (const EmberItem *item, gpointer data)
+{
+  Busy *self = data;
+  if (!item->slice || item->duration == EMBER_ABSENT)
+    return;
+
+  guint32 group = ember_tally_add (self->tally, item, 0, 1);
+  if (group == self->stretches->len)
+    g_ptr_array_add (self->stretches, g_ptr_array_new ());
+  if (group == EMBER_NONE)
+    return;
+
+  /* Slices come track by track, so a start that goes back opens another set. */
+  GPtrArray *sets = self->stretches->pdata[group];
+  GArray *spans = sets->len ? sets->pdata[sets->len - 1] : NULL;
+  if (!spans || item->start < g_array_index (spans, EmberSpan, spans->len - 1).start)
+    g_ptr_array_add (sets, spans = ember_spans_new ());
+  ember_spans_add (spans, item->start, item->start + item->duration);
+}
+
+static double
+measure_gpu_span (const EmberProfile *profile)
+{
+  EmberRange span = { G_MAXINT64, G_MININT64 };
+
+  for (guint i = 0; i < profile->n_groups; i++)
+    {
+      const GArray *busy = profile->groups[i]->busy;
+
+      if (!busy || busy->len == 0)
+        continue;
+      span.start = MIN (span.start, g_array_index (busy, EmberSpan, 0).start);
+      span.end = MAX (span.end, g_array_index (busy, EmberSpan, busy->len - 1).end);
+    }
+  return span.start < span.end ? (double) (span.end - span.start) : NAN;
+}
+
+void
+ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  EmberGate on_gpu = *gate;
+
+  on_gpu.filter.kinds &= EMBER_KINDS_GPU_WORK;
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (verdict->profile, &on_gpu.filter);
+  g_autoptr (GPtrArray) stretches = g_ptr_array_new ();
+  g_auto (EmberTally) tally = ember_tally_make (&on_gpu, verdict->profile);
+  double span = measure_gpu_span (verdict->profile);
+
+  ember_matcher_foreach (matcher, add_stretch, &(Busy){ &tally, stretches }, cancellable);
+  for (guint i = 0; i < stretches->len; i++)
+    {
+      g_autoptr (GArray) busy = ember_spans_unite (stretches->pdata[i]);
+
+      g_array_index (tally.groups, EmberTallyGroup, i).sum = (double) ember_spans_length (busy) / span;
+    }
+  ember_tally_finish (&tally, FALSE, verdict);
+  if (isnan (verdict->value))
+    ember_verdict_set_reason (verdict, isnan (span) ? _ ("There is no GPU work with a clock") : _ ("Nothing matched"));
+}

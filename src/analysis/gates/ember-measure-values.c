@@ -1,0 +1,272 @@
+/* The measures of what is not time: memory, GPU metrics, counters, and numbers in arguments and labels. */
+#include "analysis/gates/ember-gate-private.h"
+#include "model/ember-escape.h"
+#include "model/ember-names.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean
+chooses_counter (const EmberGate *gate, const char *name)
+{
+  for (char **glob = gate->filter.globs; glob && *glob; glob++)
+    if (g_pattern_match_simple (*glob, name))
+      return TRUE;
+  return !gate->filter.globs;
+}
+
+static void
+consider_point (const EmberGate *gate, const EmberTrack *counter, const EmberPoint *point, EmberVerdict *verdict)
+{
+  if (!ember_gate_is_worse (gate, point->value, verdict->value))
+    return;
+  verdict->value = point->value;
+  ember_verdict_point_at (verdict, g_strdup (ember_profile_string (verdict->profile, counter->name)),
+                          (EmberFilter){ 0 }, EMBER_NONE);
+  verdict->time = (EmberRange){ point->time, point->time };
+}
+
+void
+ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  const EmberProfile *profile = verdict->profile;
+
+  if (ember_profile_has_ops (profile))
+    {
+      ember_measure_rows (gate, verdict, cancellable);
+      return;
+    }
+  for (guint i = 0; i < profile->n_tracks; i++)
+    {
+      const EmberTrack *track = profile->tracks[i];
+      const EmberPoint *peak = NULL;
+
+      if (!track->points || !track->counts_bytes
+          || !chooses_counter (gate, ember_profile_string (profile, track->name)))
+        continue;
+      for (guint j = 0; j < track->points->len; j++)
+        if (!peak || g_array_index (track->points, EmberPoint, j).value > peak->value)
+          peak = &g_array_index (track->points, EmberPoint, j);
+      if (peak)
+        consider_point (gate, track, peak, verdict);
+    }
+}
+
+/* A ratio such as the occupancy may have its limit written as a percentage. */
+static gboolean
+adopt_unit (const char *unit, EmberVerdict *verdict)
+{
+  EmberUnit own = g_str_equal (unit, "%")         ? EMBER_UNIT_PERCENT
+                  : g_str_has_suffix (unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
+                                                  : EMBER_UNIT_NONE;
+
+  if (verdict->unit == EMBER_UNIT_PERCENT && !*unit)
+    {
+      verdict->limit /= 100;
+      verdict->fail_limit /= 100;
+      verdict->unit = EMBER_UNIT_SHARE;
+      return TRUE;
+    }
+  if (verdict->unit == EMBER_UNIT_NONE)
+    verdict->unit = own;
+  return verdict->unit == own || (verdict->unit == EMBER_UNIT_BYTES && own == EMBER_UNIT_NONE);
+}
+
+void
+ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  const EmberProfile *profile = verdict->profile;
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &gate->filter);
+  g_auto (EmberTally) tally = ember_tally_make (gate, profile);
+  const char *unit = NULL;
+
+  for (guint i = 0; i < profile->n_metrics; i++)
+    {
+      const EmberMetric *metric = &profile->metrics[i];
+      const EmberTotal kernel = { metric->device ? metric->device->run : profile->runs[0], metric->device,
+                                  .op_id = EMBER_ABSENT };
+      const EmberItem item = { .total = &kernel, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
+
+      if (metric->instance != EMBER_NONE
+          || g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
+        continue;
+      unit = ember_profile_string (profile, metric->unit);
+      if (!ember_matcher_accepts (matcher, &item))
+        continue;
+      if (isnan (metric->average))
+        ember_verdict_set_reason (verdict, _ ("The profiler could not measure it for every kernel"));
+      else
+        ember_tally_add (&tally, &item, metric->average, (double) MAX (metric->invocations, 1));
+    }
+  if (!unit)
+    ember_verdict_set_reason (verdict, _ ("Nothing is called “%s”"), gate->argument);
+  else if (!adopt_unit (unit, verdict))
+    ember_verdict_set_reason (verdict, _ ("The limit’s unit does not fit this metric"));
+  else
+    ember_tally_finish (&tally, TRUE, verdict);
+  if (isnan (verdict->value) && !verdict->reason)
+    ember_verdict_set_reason (verdict, _ ("Nothing matched"));
+}
+
+typedef struct
+{
+  guint32 args, slice;
+} Holder;
+
+typedef struct
+{
+  const EmberGate *gate;
+  EmberVerdict *verdict;
+  EmberTally *tally;
+  double *labels;  /* by name: the number in it, or NAN */
+  guint8 *is_read; /* by name */
+  GArray *holders; /* slices whose arguments are yet to be read */
+  EmberItem worst;
+} Values;
+
+static void
+add_value (Values *self, const EmberItem *item, double value)
+{
+  if (self->gate->measure == EMBER_MEASURE_SUM)
+    ember_tally_add (self->tally, item, value, item->total ? (double) MAX (item->total->calls, 1) : 1);
+  else if (ember_gate_is_worse (self->gate, value, self->verdict->value))
+    {
+      self->verdict->value = value;
+      self->worst = *item;
+    }
+}
+
+static void
+read_label (const EmberItem *item, gpointer data)
+{
+  Values *self = data;
+  const EmberProfile *profile = self->verdict->profile;
+  double *label = &self->labels[item->name];
+
+  if (!self->is_read[item->name]
+      && !ember_name_find_value (ember_profile_name (profile, item->name), self->gate->argument, label))
+    *label = NAN;
+  self->is_read[item->name] = TRUE;
+  if (!isnan (*label))
+    add_value (self, item, *label);
+  else if (item->slice && (item->slice->args || profile->details[item->slice->detail].end_args))
+    g_array_append_vals (self->holders, &(Holder){ item->slice->args, item->id }, 1);
+}
+
+/* Building a JSON tree for each of millions of events would take minutes. Inside a string a quote is escaped, so a
+ * quoted name before a colon is a key. Returns: NAN if @quoted_key has no number */
+static double
+find_argument (const char *json, const char *quoted_key)
+{
+  for (const char *at = json ? strstr (json, quoted_key) : NULL; at; at = strstr (at + 1, quoted_key))
+    {
+      const char *colon = at + strlen (quoted_key) + strspn (at + strlen (quoted_key), " \t\r\n");
+      if (*colon != ':' || at[-1] == '\\')
+        continue;
+
+      const char *start = colon + 1 + strspn (colon + 1, " \t\r\n");
+      gboolean is_quoted = *start == '"';
+      char *end = NULL;
+      double value = g_ascii_strtod (start + is_quoted, &end);
+      if (end > start + is_quoted && isfinite (value) && (!is_quoted || *end == '"'))
+        return value;
+    }
+  return NAN;
+}
+
+static int
+compare_holders (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const Holder *) a)->args, ((const Holder *) b)->args);
+}
+
+static void
+read_arguments (Values *self, GCancellable *cancellable)
+{
+  const EmberProfile *profile = self->verdict->profile;
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+  g_autoptr (GString) key = g_string_new (NULL);
+
+  ember_append_json (key, self->gate->argument);
+  /* In this order each block is unpacked once, not once for each track. */
+  g_array_sort (self->holders, compare_holders);
+  for (guint i = 0; i < self->holders->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      Holder holder = g_array_index (self->holders, Holder, i);
+      const EmberTrack *track = ember_profile_track_of (profile, holder.slice);
+      EmberItem item = ember_item_of_slice (track, holder.slice - track->first_id);
+      double value =
+          find_argument (ember_args_reader_get (reader, profile->details[item.slice->detail].end_args), key->str);
+
+      if (isnan (value))
+        value = find_argument (ember_args_reader_get (reader, holder.args), key->str);
+      if (!isnan (value))
+        add_value (self, &item, value);
+    }
+}
+
+/* A counter with several series is called "counter series", and answers to either part. */
+static gboolean
+is_counter_called (const char *name, const char *wanted)
+{
+  gsize length = strlen (name), part = strlen (wanted);
+
+  return length >= part
+         && ((g_str_has_prefix (name, wanted) && strchr (" .", name[part]))
+             || (g_str_has_suffix (name, wanted) && strchr (" .", name[length - part - 1])));
+}
+
+static void
+read_counters (const EmberGate *gate, EmberVerdict *verdict)
+{
+  for (guint i = 0; i < verdict->profile->n_tracks; i++)
+    {
+      const EmberTrack *track = verdict->profile->tracks[i];
+      const char *name = ember_profile_string (verdict->profile, track->name);
+
+      if (!track->points || !is_counter_called (name, gate->argument) || !chooses_counter (gate, name))
+        continue;
+      for (guint j = 0; j < track->points->len; j++)
+        {
+          const EmberPoint *point = &g_array_index (track->points, EmberPoint, j);
+
+          if (gate->measure == EMBER_MEASURE_VALUE)
+            consider_point (gate, track, point, verdict);
+          else
+            verdict->value = (isnan (verdict->value) ? 0 : verdict->value) + point->value;
+        }
+    }
+}
+
+void
+ember_measure_values (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  const EmberProfile *profile = verdict->profile;
+  gboolean takes_any_kind = !gate->rule->values[EMBER_KEY_KIND];
+  EmberGate with_marks = *gate;
+
+  with_marks.filter.kinds |= takes_any_kind ? EMBER_KINDS (EMBER_KIND_MARK) : 0;
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &with_marks.filter);
+  g_auto (EmberTally) tally = ember_tally_make (&with_marks, profile);
+  g_autofree double *labels = g_new (double, ember_strings_count (profile->strings));
+  g_autofree guint8 *is_read = g_new0 (guint8, ember_strings_count (profile->strings));
+  g_autoptr (GArray) holders = g_array_new (FALSE, FALSE, sizeof (Holder));
+  Values values = { gate, verdict, &tally, labels, is_read, holders };
+
+  ember_matcher_foreach (matcher, read_label, &values, cancellable);
+  read_arguments (&values, cancellable);
+  if (!isnan (verdict->value))
+    {
+      const EmberFilter rows = { EMBER_KINDS (values.worst.kind), .range = EMBER_ALL_TIME, .n_keys = 1,
+                                 .keys = { { EMBER_FIELD_NAME, profile->demangled[values.worst.name] } } };
+
+      ember_verdict_point_at (verdict, g_strdup (ember_profile_name (profile, values.worst.name)), rows,
+                              values.worst.slice ? values.worst.id : EMBER_NONE);
+    }
+  ember_tally_finish (&tally, FALSE, verdict);
+  if (takes_any_kind)
+    read_counters (gate, verdict);
+  if (isnan (verdict->value))
+    ember_verdict_set_reason (verdict, _ ("Nothing is called “%s”"), gate->argument);
+}

@@ -1,0 +1,87 @@
+/* Gathers readings into the groups that a gate judges, and picks the worst. */
+#include "analysis/gates/ember-gate-private.h"
+
+#include <math.h>
+
+EmberTally
+ember_tally_make (const EmberGate *gate, const EmberProfile *profile)
+{
+  return (EmberTally){ gate, profile, ember_strings_new (), g_array_new (FALSE, FALSE, sizeof (EmberTallyGroup)) };
+}
+
+void
+ember_tally_clear (EmberTally *self)
+{
+  ember_strings_free (self->keys);
+  g_array_unref (self->groups);
+}
+
+gint64
+ember_tally_get_key (const EmberTally *self, const EmberItem *item)
+{
+  return self->gate->each == EMBER_N_FIELDS ? 0 : ember_item_get_key (self->profile, item, self->gate->each, FALSE);
+}
+
+guint32
+ember_tally_add (EmberTally *self, const EmberItem *item, double value, double weight)
+{
+  const EmberTallyGroup empty = { ember_tally_get_key (self, item), .largest = -INFINITY };
+  if (empty.key == EMBER_ABSENT)
+    return EMBER_NONE;
+
+  guint32 index = ember_strings_intern (self->keys, &empty.key, sizeof empty.key) - 1;
+  if (index == self->groups->len)
+    g_array_append_val (self->groups, empty);
+
+  EmberTallyGroup *group = &g_array_index (self->groups, EmberTallyGroup, index);
+  group->sum += (long double) value * weight;
+  group->weight += weight;
+  if (value > group->largest)
+    {
+      group->largest = value;
+      group->slice = item->slice ? item->id : EMBER_NONE;
+      group->name = item->name;
+    }
+  return index;
+}
+
+static char *
+describe_group (const EmberTally *self, const EmberTallyGroup *group)
+{
+  const EmberGate *gate = self->gate;
+
+  if (gate->each == EMBER_N_FIELDS)
+    return g_strdup (gate->rule->values[gate->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+
+  EmberValue value = ember_key_get_value (self->profile, gate->each, group->key);
+  return value.type == EMBER_VALUE_TEXT
+             ? g_strdup (value.text)
+             : g_strdup_printf ("%s %s", ember_field_info (gate->each)->id,
+                                ember_format (ember_value_to_double (value), EMBER_UNIT_NONE).text);
+}
+
+void
+ember_tally_finish (const EmberTally *self, gboolean as_mean, EmberVerdict *verdict)
+{
+  const EmberTallyGroup *worst = NULL;
+
+  for (guint i = 0; i < self->groups->len; i++)
+    {
+      const EmberTallyGroup *group = &g_array_index (self->groups, EmberTallyGroup, i);
+      double value = (double) (as_mean ? group->sum / group->weight : group->sum);
+
+      if (ember_gate_is_worse (self->gate, value, verdict->value))
+        {
+          verdict->value = value;
+          worst = group;
+        }
+    }
+  if (!worst)
+    return;
+
+  EmberFilter rows = ember_filter_copy (&self->gate->filter);
+  rows.n_keys = self->gate->each != EMBER_N_FIELDS;
+  rows.keys[0].field = self->gate->each;
+  rows.keys[0].key = worst->key;
+  ember_verdict_point_at (verdict, describe_group (self, worst), rows, worst->slice);
+}

@@ -1,0 +1,48 @@
+#include "cli/ember-cli.h"
+#include "report/ember-frames-table.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  N_SUGGESTIONS = 5
+};
+
+static char *slice_name, *source_glob;
+
+static const GOptionEntry flags[] = {
+  { "frame", 0, 0, G_OPTION_ARG_FILENAME, &slice_name, N_ ("Take frames from this repeating slice"), "NAME" },
+  { "source", 0, 0, G_OPTION_ARG_FILENAME, &source_glob, N_ ("Keep the series with this name"), "GLOB" },
+  { NULL }
+};
+
+static void
+explain_no_frames (const EmberProfile *profile)
+{
+  g_auto (GStrv) candidates = ember_frames_list_candidates (profile, N_SUGGESTIONS, NULL);
+  g_autofree char *list = g_strjoinv (", ", candidates);
+
+  ember_cli_say ("%s", _ ("No frames were found"));
+  if (*list)
+    ember_cli_say (_ ("--frame takes a repeating slice, such as: %s"), list);
+}
+
+static EmberExit
+run (EmberCli *cli, GError **error)
+{
+  g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files, cli->n_files, error);
+  if (!profile)
+    return EMBER_EXIT_UNUSABLE;
+
+  g_autofree char *glob = source_glob ? g_utf8_make_valid (source_glob, -1) : NULL;
+  g_autofree char *name = slice_name ? g_utf8_make_valid (slice_name, -1) : NULL;
+  g_autoptr (EmberFrames) frames = ember_frames_new (profile, name, glob, cli->filter.range, NULL);
+  g_autoptr (EmberTable) table = ember_frames_table_new (frames);
+  if (frames->n_sources == 0)
+    explain_no_frames (profile);
+  return ember_cli_print (cli, table, error);
+}
+
+const EmberCommand ember_command_frames = {
+  "frames", "FILE…", N_ ("Frame statistics"), EMBER_FLAGS_TABLE | EMBER_FLAGS_FILTER, 1, G_MAXUINT, run, flags
+};

@@ -1,0 +1,162 @@
+#include "report/ember-hotspots-table.h"
+
+#include "analysis/gates/ember-gates.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static const char *const priorities[] = { NULL, "P1", "P2", "P3" };
+
+/* A Katana op is known by its node more than by its own name. */
+static char *
+describe (const EmberSummary *summary, const EmberRow *row)
+{
+  g_autofree char *name = ember_summary_describe (summary, row);
+  EmberValue node = ember_summary_get (summary, row, EMBER_FIELD_NODE_NAME),
+             type = ember_summary_get (summary, row, EMBER_FIELD_OP_TYPE);
+
+  if (summary->query.group_by[0] != EMBER_FIELD_OP_ID || node.type != EMBER_VALUE_TEXT || type.type != EMBER_VALUE_TEXT)
+    return g_steal_pointer (&name);
+  return g_strdup_printf ("%s › %s (%s)", node.text, type.text, name);
+}
+
+EmberTable *
+ember_hotspots_table_new (const EmberHotspots *hotspots)
+{
+  const EmberSummary *summary = hotspots->summary;
+  const EmberColumn columns[] = {
+    { { "priority", N_ ("Priority"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { *ember_field_info (EMBER_FIELD_KIND) },
+    { *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_WIDE },
+    { *ember_field_info (EMBER_FIELD_SELF) },
+    { *ember_field_info (EMBER_FIELD_SELF_SAMPLES) },
+    { *ember_field_info (EMBER_FIELD_SHARE), EMBER_COLUMN_BAR },
+    { { "cumulative_share", N_ ("Cumulative"), EMBER_UNIT_SHARE } },
+    { *ember_field_info (EMBER_FIELD_TOTAL) },
+    { *ember_field_info (EMBER_FIELD_CALLS) },
+    { *ember_field_info (EMBER_FIELD_MAX) },
+    { { "blocked_frames", N_ ("Frames blocked"), EMBER_UNIT_COUNT } },
+    { *ember_field_info (EMBER_FIELD_CPU) },
+    { *ember_field_info (EMBER_FIELD_BOUND) },
+  };
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
+  for (guint i = 0; i < hotspots->n_spots; i++)
+    {
+      const EmberHotspot *spot = &hotspots->spots[i];
+      const EmberRow *row = spot->row;
+      g_autofree char *name = describe (summary, row);
+      const EmberValue cells[] = { ember_text (priorities[spot->priority]),
+                                   ember_summary_get (summary, row, EMBER_FIELD_KIND),
+                                   ember_text (name),
+                                   ember_integer (row->self),
+                                   ember_integer (row->self_samples),
+                                   ember_real (spot->share),
+                                   ember_real (spot->cumulative),
+                                   ember_integer (row->total),
+                                   ember_integer (row->calls),
+                                   ember_integer (row->max),
+                                   ember_integer (spot->blocked_frames),
+                                   ember_integer (row->cpu),
+                                   ember_text (spot->bound) };
+
+      ember_table_add_row (table, cells);
+    }
+  ember_table_hide_empty_columns (table);
+  return table;
+}
+
+static EmberValue
+in_milliseconds (gint64 ns)
+{
+  return ember_real (ember_value_to_double (ember_integer (ns)) / 1e6);
+}
+
+static char *
+describe_effect (gint64 frames)
+{
+  if (frames == EMBER_ABSENT)
+    return NULL;
+  if (frames == 0)
+    return g_strdup (_ ("fits in a frame"));
+  return g_strdup_printf (ngettext ("blocks %s frame", "blocks %s frames", (gulong) frames),
+                          ember_format_count (frames).text);
+}
+
+EmberTable *
+ember_baseline_table_new (const EmberHotspots *hotspots)
+{
+  static const EmberColumn columns[] = {
+    { { "name", N_ ("Hotspot"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
+    { { "wall_ms", N_ ("Wall ms") } },
+    { { "cpu_ms", N_ ("CPU ms") } },
+    { { "category", N_ ("Category"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "effect", N_ ("Effect on 60 FPS"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "priority", N_ ("Priority"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+  };
+  gboolean is_cpu_time = ember_profile_has_ops (hotspots->summary->profile);
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
+  for (guint i = 0; i < hotspots->n_spots; i++)
+    {
+      const EmberHotspot *spot = &hotspots->spots[i];
+      g_autofree char *name = describe (hotspots->summary, spot->row), *effect = describe_effect (spot->blocked_frames);
+      const EmberValue cells[] = { ember_text (name),
+                                   in_milliseconds (is_cpu_time ? EMBER_ABSENT : spot->row->total),
+                                   in_milliseconds (is_cpu_time ? spot->row->total : spot->row->cpu),
+                                   spot->bound ? ember_text (g_str_equal (spot->bound, "cpu") ? _ ("CPU-bound")
+                                                                                              : _ ("I/O-bound"))
+                                               : ember_summary_get (hotspots->summary, spot->row, EMBER_FIELD_KIND),
+                                   ember_text (effect),
+                                   ember_text (priorities[spot->priority]) };
+
+      ember_table_add_row (table, cells);
+    }
+  return table;
+}
+
+EmberTable *
+ember_scenarios_table_new (const GPtrArray *verdicts)
+{
+  static const EmberColumn columns[] = {
+    { { "name", N_ ("Scenario"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "total_ns", N_ ("Total"), EMBER_UNIT_NANOSECONDS } },
+    { { "budget_ns", N_ ("Budget"), EMBER_UNIT_NANOSECONDS } },
+    { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+  };
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
+  for (guint i = 0; verdicts && i < verdicts->len; i++)
+    {
+      const EmberVerdict *verdict = verdicts->pdata[i];
+
+      if (verdict->measure == EMBER_MEASURE_TOTAL && verdict->is_upper)
+        ember_table_add_row (table, (EmberValue[]){ ember_text (verdict->name), ember_real (verdict->value),
+                                                    ember_real (verdict->limit),
+                                                    ember_text (ember_outcome_id (verdict->outcome)) });
+    }
+  return table;
+}
+
+void
+ember_table_write_below (const EmberTable *table, const EmberWriteOptions *options, EmberOutput *output)
+{
+  if (ember_table_count_rows (table) == 0)
+    return;
+  g_string_append_c (output->text, '\n');
+  ember_table_write (table, options, output);
+}
+
+void
+ember_baseline_write (const EmberHotspots *hotspots, const GPtrArray *verdicts, EmberOutput *output)
+{
+  const EmberWriteOptions options = { EMBER_STYLE_MARKDOWN };
+  g_autoptr (EmberTable) spots = ember_baseline_table_new (hotspots);
+  g_autoptr (EmberTable) scenarios = ember_scenarios_table_new (verdicts);
+
+  ember_table_write (spots, &options, output);
+  ember_table_write_below (scenarios, &options, output);
+}
