@@ -77,7 +77,7 @@ measure_timed (const EmberGroup *device, GPtrArray *const *sets)
 {
   EmberBreakdown self = { device->run, device, TRUE, get_extent (device->busy),
                           .busy = ember_spans_length (device->busy) };
-  g_autoptr (GArray) compute = ember_spans_unite (sets[EMBER_PART_COMPUTE]);
+  const GArray *compute = self.compute = ember_spans_unite (sets[EMBER_PART_COMPUTE]);
 
   self.span = self.range.end - self.range.start;
   self.parts[EMBER_PART_COMPUTE] = self.active[EMBER_PART_COMPUTE] = ember_spans_length (compute);
@@ -168,20 +168,21 @@ ember_breakdowns_new (const EmberProfile *profile, GCancellable *cancellable)
 
   add_timed (profile, known, gpus, cancellable);
   add_totals (profile, known, gpus);
-  if (g_cancellable_is_cancelled (cancellable))
-    return NULL;
-
-  EmberBreakdowns *self = g_new0 (EmberBreakdowns, 1);
+  g_autoptr (EmberBreakdowns) self = g_new0 (EmberBreakdowns, 1);
   self->profile = ember_profile_ref (profile);
   self->n_gpus = gpus->len;
   self->gpus = g_array_steal (gpus, NULL);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
   measure_together (self);
-  return self;
+  return g_steal_pointer (&self);
 }
 
 void
 ember_breakdowns_free (EmberBreakdowns *self)
 {
+  for (guint i = 0; i < self->n_gpus; i++)
+    g_clear_pointer (&self->gpus[i].compute, g_array_unref);
   ember_profile_unref (self->profile);
   g_free (self->gpus);
   g_free (self);

@@ -26,6 +26,7 @@ typedef struct
   gint64 parts[EMBER_N_PARTS];
   gint64 active[EMBER_PART_IDLE]; /* all the time in which such work runs */
   gint64 hidden[EMBER_PART_IDLE]; /* of that, the time in which compute runs too */
+  GArray *compute;                /* when it computes, as EmberSpan; NULL with no clock */
 } EmberBreakdown;
 
 typedef struct

@@ -99,19 +99,25 @@ ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQu
          && (!self->sort_by || ember_field_parse (self->sort_by, EMBER_N_FIELDS, &query->sort_by, error));
 }
 
-EmberExit
-ember_cli_print (EmberCli *self, EmberTable *table, GError **error)
+gboolean
+ember_cli_arrange (const EmberCli *self, EmberTable *table, GError **error)
 {
   guint column = 0;
 
   if (self->sort_by && !ember_table_find_column (table, self->sort_by, &column, error))
-    return EMBER_EXIT_UNUSABLE;
+    return FALSE;
   if (self->sort_by)
     ember_table_sort (table, column, self->reverse);
   else if (self->reverse)
     ember_table_reverse (table);
   ember_table_limit (table, self->limit);
-  if (self->columns && !ember_table_choose_columns (table, self->columns, error))
+  return !self->columns || ember_table_choose_columns (table, self->columns, error);
+}
+
+EmberExit
+ember_cli_print (EmberCli *self, EmberTable *table, GError **error)
+{
+  if (!ember_cli_arrange (self, table, error))
     return EMBER_EXIT_UNUSABLE;
   ember_table_write (table, &self->write, self->output);
   return EMBER_EXIT_OK;

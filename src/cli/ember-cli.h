@@ -55,7 +55,9 @@ void ember_cli_clear (EmberCli *self);
 EmberProfile *ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error);
 /* Sets @query from the flags, over the profile's defaults. */
 gboolean ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error);
-/* Applies --sort-by, --reverse, --limit and --columns, and writes @table. Returns: the exit status */
+/* Applies --sort-by, --reverse, --limit and --columns. */
+gboolean ember_cli_arrange (const EmberCli *self, EmberTable *table, GError **error);
+/* Arranges @table and writes it. Returns: the exit status */
 EmberExit ember_cli_print (EmberCli *self, EmberTable *table, GError **error);
 /* A line on standard error; control characters in it are made visible. */
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -1,5 +1,6 @@
 cli_sources = files(
   'command-events.c',
+  'command-findings.c',
   'command-frames.c',
   'command-gate.c',
   'command-hotspots.c',

@@ -1,5 +1,6 @@
 report_sources = files(
   'ember-events-table.c',
+  'ember-findings-table.c',
   'ember-frames-table.c',
   'ember-gates-table.c',
   'ember-hotspots-table.c',

@@ -1,0 +1,196 @@
+/* Runs the table of rules over each run, and ranks what they find. */
+#include "analysis/findings/ember-rule.h"
+
+enum
+{
+  MAX_FINDINGS_OF_A_RULE = 5
+};
+
+static const EmberRule *const rules[] = {
+  &ember_rule_idle_host,
+  &ember_rule_idle_queued,
+  &ember_rule_idle_unexplained,
+  &ember_rule_copies_dominate,
+  &ember_rule_copies_not_overlapped,
+  &ember_rule_tiny_copies,
+  &ember_rule_pageable_copies,
+  &ember_rule_sync_copy,
+  &ember_rule_sync_memset,
+  &ember_rule_sync_in_loop,
+  &ember_rule_steady_allocation,
+  &ember_rule_polling,
+  &ember_rule_launch_bound,
+  &ember_rule_small_grid,
+  &ember_rule_page_faults,
+  &ember_rule_low_occupancy,
+  &ember_rule_divergence,
+  &ember_rule_memory_efficiency,
+  &ember_rule_kernel_limit,
+  &ember_rule_serial_render,
+  &ember_rule_dominant_node_time,
+  &ember_rule_dominant_node_memory,
+  &ember_rule_serial_io,
+  &ember_rule_repeated_block,
+};
+
+static const char *const reasons[] = {
+  [EMBER_LACKS_GPU_WORK] = N_ ("The profile has no times of GPU work"),
+  [EMBER_LACKS_TIMELINE] = N_ ("The profile has no timeline of GPU work"),
+  [EMBER_LACKS_CALLS] = N_ ("The profile lacks the API calls"),
+  [EMBER_LACKS_MEMORY_KINDS] = N_ ("The profile does not say which memory is pageable"),
+  [EMBER_LACKS_GRIDS] = N_ ("The profile lacks the grid sizes or the number of multiprocessors"),
+  [EMBER_LACKS_PAGING] = N_ ("The profile has no unified-memory records"),
+  [EMBER_LACKS_METRICS] = N_ ("The profile lacks the metrics that this needs"),
+  [EMBER_LACKS_KATANA] = N_ ("The profile lacks the Katana figures that this needs"),
+  [EMBER_LACKS_PERF] = N_ ("The profile has no [PERF] blocks"),
+};
+
+/* What a rule lacks in a profile of another domain. */
+static EmberLack
+get_lack_of_domain (EmberDomain domain)
+{
+  return domain == EMBER_DOMAIN_GPU      ? EMBER_LACKS_GPU_WORK
+         : domain == EMBER_DOMAIN_KATANA ? EMBER_LACKS_KATANA
+                                         : EMBER_LACKS_PERF;
+}
+
+/* Stable, so equal costs stay in the order of the table. */
+static int
+compare_costs (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const EmberFinding *) b)->cost, ((const EmberFinding *) a)->cost);
+}
+
+static EmberLack
+run_rule (const EmberRule *rule, EmberScan *scan, GArray *all)
+{
+  g_autoptr (GArray) found = scan->found = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
+  EmberLack lack = scan->domains & rule->domain ? rule->check (scan) : get_lack_of_domain (rule->domain);
+
+  g_array_sort (found, compare_costs);
+  for (guint i = 0; i < MIN (found->len, MAX_FINDINGS_OF_A_RULE); i++)
+    {
+      EmberFinding finding = g_array_index (found, EmberFinding, i);
+
+      finding.rule = rule->id;
+      finding.title = _ (rule->title);
+      g_array_append_val (all, finding);
+    }
+  scan->found = NULL;
+  return lack;
+}
+
+static EmberScan *
+divide_into_runs (const EmberBreakdowns *breakdowns, EmberScan shared)
+{
+  const EmberProfile *profile = shared.profile;
+  EmberScan *scans = g_new0 (EmberScan, profile->n_runs);
+
+  for (guint i = 0; i < profile->n_runs; i++)
+    {
+      scans[i] = shared;
+      scans[i].run = profile->runs[i];
+      scans[i].totals = g_ptr_array_new ();
+      scans[i].metrics = g_ptr_array_new ();
+      scans[i].gpus = g_ptr_array_new ();
+    }
+  for (guint i = 0; i < profile->n_tracks; i++)
+    {
+      EmberScan *scan = &scans[profile->tracks[i]->group->run->number - 1];
+
+      if (scan->n_tracks++ == 0)
+        scan->tracks = &profile->tracks[i];
+    }
+  for (EmberTotal *total = profile->totals; total < profile->totals + profile->n_totals; total++)
+    g_ptr_array_add (scans[total->run->number - 1].totals, total);
+  for (EmberMetric *metric = profile->metrics; metric < profile->metrics + profile->n_metrics; metric++)
+    g_ptr_array_add (scans[metric->device ? metric->device->run->number - 1 : 0].metrics, metric);
+  for (guint i = 0; i < breakdowns->n_gpus; i++)
+    g_ptr_array_add (scans[breakdowns->gpus[i].run->number - 1].gpus, &breakdowns->gpus[i]);
+  return scans;
+}
+
+static void
+clear_scan (EmberScan *scan)
+{
+  GPtrArray *arrays[] = { scan->totals, scan->metrics, scan->gpus, scan->threads };
+
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_ptr_array_unref (arrays[i]);
+  g_array_unref (scan->busy);
+  g_clear_pointer (&scan->kernels, g_hash_table_unref);
+}
+
+/* Rules for other kinds of profile are not worth a line, unless there is nothing else to say. */
+static void
+list_unchecked (EmberFindings *self, const EmberLack *lacks, guint domains)
+{
+  self->unchecked = g_new (EmberUnchecked, G_N_ELEMENTS (rules));
+  for (guint i = 0; i < G_N_ELEMENTS (rules); i++)
+    if (lacks[i] == EMBER_LACKS_NOTHING)
+      self->n_checked++;
+    else if (!domains || (domains & rules[i]->domain))
+      self->unchecked[self->n_unchecked++] =
+          (EmberUnchecked){ rules[i]->id, _ (rules[i]->title), _ (reasons[lacks[i]]) };
+}
+
+EmberFindings *
+ember_findings_new (const EmberProfile *profile, GCancellable *cancellable)
+{
+  g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (profile, cancellable);
+  if (!breakdowns)
+    return NULL;
+
+  g_autoptr (EmberFindings) self = g_atomic_rc_box_new0 (EmberFindings);
+  self->profile = ember_profile_ref (profile);
+  self->texts = g_string_chunk_new (4096);
+
+  g_autofree guint8 *calls = g_new0 (guint8, ember_strings_count (profile->strings));
+  g_autofree EmberScan *scans = divide_into_runs (
+      breakdowns, (EmberScan){ profile, .calls = calls, .cancellable = cancellable, .texts = self->texts });
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
+  EmberLack lacks[G_N_ELEMENTS (rules)] = { EMBER_LACKS_NOTHING };
+  guint domains = 0;
+
+  for (EmberScan *scan = scans; scan < scans + profile->n_runs; scan++)
+    {
+      ember_scan_prepare (scan);
+      domains |= scan->domains;
+      for (guint i = 0; i < G_N_ELEMENTS (rules) && !g_cancellable_is_cancelled (cancellable); i++)
+        {
+          EmberLack lack = run_rule (rules[i], scan, all);
+
+          if (scan == scans || lack == EMBER_LACKS_NOTHING)
+            lacks[i] = lack;
+        }
+      clear_scan (scan);
+    }
+  list_unchecked (self, lacks, domains);
+  g_array_sort (all, compare_costs);
+  self->n_findings = all->len;
+  self->findings = g_array_steal (all, NULL);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+static void
+clear (gpointer data)
+{
+  EmberFindings *self = data;
+
+  ember_profile_unref (self->profile);
+  g_string_chunk_free (self->texts);
+  g_free (self->findings);
+  g_free (self->unchecked);
+}
+
+EmberFindings *
+ember_findings_ref (EmberFindings *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+ember_findings_unref (EmberFindings *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}

@@ -1,0 +1,233 @@
+/* What several rules need to know about a run. */
+#include "analysis/ember-order.h"
+#include "analysis/findings/ember-rule.h"
+
+enum
+{
+  MAX_SEARCHED_THREADS = 32,
+  CANCEL_INTERVAL = 1 << 16
+};
+
+/* How long a GPU that has drained stands still before new work reaches it, at the least. */
+#define ROUND_TRIP (10 * EMBER_MICROSECOND)
+
+void
+ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data)
+{
+  for (guint t = 0; t < self->n_tracks; t++)
+    {
+      const EmberTrack *track = self->tracks[t];
+
+      for (guint i = 0; (track->kinds & kinds) && i < track->n_slices; i++)
+        {
+          if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (self->cancellable))
+            return;
+          if (!(EMBER_KINDS (track->slices[i].kind) & kinds) || !ember_slice_has_duration (&track->slices[i]))
+            continue;
+
+          const EmberItem item = ember_item_of_slice (track, i);
+          func (self, &item, data);
+        }
+    }
+  EMBER_FOREACH (const EmberTotal, total, self->totals)
+    if (EMBER_KINDS (total->kind) & kinds)
+      {
+        const EmberItem item = ember_item_of_total (self->profile, (guint) (total - self->profile->totals));
+
+        func (self, &item, data);
+      }
+}
+
+gboolean
+ember_scan_has (const EmberScan *self, guint kinds)
+{
+  return (self->kinds & kinds) != 0;
+}
+
+static void
+survey (EmberScan *self, const EmberItem *item, gpointer steps)
+{
+  self->kinds |= EMBER_KINDS (item->kind);
+  if (item->slice || item->total->parent == EMBER_NONE)
+    self->times[item->kind] = ember_add (self->times[item->kind], item->duration);
+  if (item->total && item->total->op_id != EMBER_ABSENT)
+    self->domains |= EMBER_DOMAIN_KATANA;
+  else if (item->total && (item->total->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND)))
+    self->domains |= EMBER_DOMAIN_PERF;
+  else if (item->slice && item->track->role == EMBER_TRACK_THREAD && item->kind != EMBER_KIND_API
+           && item->slice->row < 4
+           && g_str_has_prefix (ember_profile_string (self->profile, item->name), "ProfilerStep"))
+    g_array_append_val ((GArray *) steps, item->duration);
+}
+
+static gint64
+measure_length (const EmberScan *self)
+{
+  EmberRange extent = { G_MAXINT64, G_MININT64 };
+  gint64 work = ember_add (ember_add (self->times[EMBER_KIND_KERNEL], self->times[EMBER_KIND_MEMCPY]),
+                           self->times[EMBER_KIND_MEMSET]);
+
+  for (guint t = 0; t < self->n_tracks; t++)
+    if (self->tracks[t]->kinds & EMBER_KINDS_DEFAULT)
+      extent = (EmberRange){ MIN (extent.start, self->tracks[t]->extent.start),
+                             MAX (extent.end, self->tracks[t]->extent.end) };
+  if (extent.start <= extent.end)
+    return extent.end - extent.start;
+  return self->run->wall > 0 ? self->run->wall
+                             : MAX (work, MAX (self->times[EMBER_KIND_API], self->times[EMBER_KIND_OP]));
+}
+
+void
+ember_scan_prepare (EmberScan *self)
+{
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (gint64));
+  GPtrArray *sets = g_ptr_array_new ();
+
+  ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, steps);
+  if (self->metrics->len > 0
+      || ember_scan_has (self, EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_PAGING)))
+    self->domains |= EMBER_DOMAIN_GPU;
+  self->length = measure_length (self);
+  self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
+  EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
+    if (gpu->has_clock)
+      g_ptr_array_add (sets, g_array_ref (gpu->device->busy));
+  self->busy = ember_spans_unite (sets);
+  self->threads = g_ptr_array_new ();
+  for (guint t = 0; t < self->n_tracks && self->threads->len < MAX_SEARCHED_THREADS; t++)
+    if (self->tracks[t]->group->device == EMBER_ABSENT
+        && (self->tracks[t]->kinds & (EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE))))
+      g_ptr_array_add (self->threads, self->tracks[t]);
+}
+
+/* CUDA's runtime and driver, and HIP, name their calls alike after the prefix. */
+static EmberCall
+classify (const char *name)
+{
+  static const struct
+  {
+    const char *glob;
+    EmberCall call;
+  } calls[] = {
+    { "*Graph*", EMBER_CALL_OTHER },
+    { "*LaunchHostFunc*", EMBER_CALL_OTHER },
+    { "*Launch*", EMBER_CALL_LAUNCH },
+    { "*Memcpy*Async*", EMBER_CALL_ASYNC_COPY },
+    { "*Async*", EMBER_CALL_OTHER },
+    { "*Memcpy*", EMBER_CALL_SYNC_COPY },
+    { "*Memset*", EMBER_CALL_SYNC_MEMSET },
+    { "*Synchronize*", EMBER_CALL_SYNCHRONIZE },
+    { "*EventQuery*", EMBER_CALL_POLL },
+    { "*StreamQuery*", EMBER_CALL_POLL },
+    { "*Malloc*", EMBER_CALL_ALLOCATE },
+    { "*MemAlloc*", EMBER_CALL_ALLOCATE },
+    { "*HostAlloc*", EMBER_CALL_ALLOCATE },
+    { "*HostRegister*", EMBER_CALL_ALLOCATE },
+    { "*HostUnregister*", EMBER_CALL_ALLOCATE },
+    { "*Free*", EMBER_CALL_ALLOCATE },
+  };
+  /* An API trace spells out the kernel after its launch. */
+  g_autofree char *function = g_strndup (name, strcspn (name, " ("));
+
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
+    if (g_pattern_match_simple (calls[i].glob, function))
+      return calls[i].call;
+  return EMBER_CALL_OTHER;
+}
+
+EmberCall
+ember_scan_classify (EmberScan *self, guint32 name)
+{
+  if (!self->calls[name])
+    self->calls[name] = 1 + classify (ember_profile_string (self->profile, name));
+  return self->calls[name] - 1;
+}
+
+EmberCall
+ember_scan_get_call (EmberScan *self, const EmberItem *item)
+{
+  if (item->slice && item->slice->parent != EMBER_NONE
+      && item->track->slices[item->slice->parent].kind == EMBER_KIND_API)
+    return EMBER_CALL_OTHER;
+  return ember_scan_classify (self, item->name);
+}
+
+const EmberSlice *
+ember_scan_get_launch (const EmberScan *self, const EmberSlice *work)
+{
+  return work && work->link != EMBER_NONE ? ember_profile_slice (self->profile, work->link) : NULL;
+}
+
+const EmberBreakdown *
+ember_scan_get_gpu (const EmberScan *self, const EmberItem *item)
+{
+  const EmberGroup *device = item->track ? item->track->group : item->total->device;
+
+  EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
+    if (gpu->device == device)
+      return gpu;
+  return NULL;
+}
+
+gint64
+ember_busy_within (const GArray *spans, EmberRange range)
+{
+  return ember_spans_length_before (spans, range.end) - ember_spans_length_before (spans, range.start);
+}
+
+guint
+ember_find_span (const GArray *spans, guint low, gint64 time)
+{
+  guint high = low;
+
+  /* Callers walk forward in time, so the answer is usually near. */
+  for (guint stride = 1; high < spans->len && g_array_index (spans, EmberSpan, high).end <= time; stride *= 2)
+    {
+      low = high + 1;
+      high = MIN (spans->len, high + stride);
+    }
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (spans, EmberSpan, middle).end > time)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+  return low;
+}
+
+/* Returns: when a GPU next works; @time itself if none ever does */
+static gint64
+find_next_work (const GArray *busy, gint64 time)
+{
+  guint index = ember_find_span (busy, 0, time);
+
+  return index < busy->len ? MAX (time, g_array_index (busy, EmberSpan, index).start) : time;
+}
+
+/* Waiting for a busy GPU loses nothing. What is lost is the idle time in and just after the wait,
+ * which the host could have filled by running ahead, at most by as long as it waited. */
+gint64
+ember_scan_cost_of_blocking (const EmberScan *self, const EmberItem *call)
+{
+  gint64 duration = ember_or_zero (call->duration);
+
+  if (!call->slice || self->busy->len == 0)
+    {
+      gint64 calls = call->total ? CLAMP (call->total->calls, 1, G_MAXINT32) : 1;
+      gint64 unexplained = call->slice ? duration : duration - self->times[EMBER_KIND_KERNEL];
+
+      return MIN (duration, MAX (unexplained, calls * ROUND_TRIP));
+    }
+
+  const EmberRange range = { call->start, find_next_work (self->busy, call->start + duration) };
+  return MIN (duration, range.end - range.start - ember_busy_within (self->busy, range));
+}
+
+EmberText
+ember_format_share (gint64 part, gint64 whole)
+{
+  return ember_format ((double) part / (double) MAX (whole, 1), EMBER_UNIT_SHARE);
+}

@@ -1,0 +1,69 @@
+/* One Katana node that takes most of the time, or of the memory. */
+#include "analysis/findings/ember-rule.h"
+
+/* Of two nodes, one always has half. */
+enum
+{
+  DOMINANT_PERCENT = 50,
+  FEWEST_NODES = 3
+};
+
+static void
+report (EmberScan *scan, EmberTally *node, gint64 whole, gboolean is_memory)
+{
+  gint64 amount = node->sum.time;
+  const char *advice = _ ("Simplify this node, or narrow the locations that it applies to.");
+
+  /* CPU time is spread over the threads, so the node's share of the wall time is what could be saved. */
+  node->sum.cost = is_memory ? EMBER_ABSENT
+                   : scan->run->wall > 0 && scan->run->wall < whole
+                       ? ember_round ((double) amount / (double) whole * (double) scan->run->wall)
+                       : amount;
+  if (is_memory)
+    ember_scan_report (scan, node, NULL, advice, _ ("Its ops use %s, %s of all memory."),
+                       ember_format_bytes ((double) amount).text, ember_format_share (amount, whole).text);
+  else
+    ember_scan_report (scan, node, NULL, advice, _ ("Its ops take %s, %s of all CPU time."),
+                       ember_format_time (amount).text, ember_format_share (amount, whole).text);
+}
+
+static EmberLack
+check (EmberScan *scan, gboolean is_memory)
+{
+  g_autoptr (EmberTallies) nodes = ember_tallies_new ();
+  gint64 whole = EMBER_ABSENT;
+
+  EMBER_FOREACH (const EmberTotal, op, scan->totals)
+    {
+      gint64 amount = is_memory ? op->memory : ember_round (op->cpu_seconds * 1e9);
+
+      whole = ember_add (whole, amount);
+      ember_tallies_add (nodes, NULL,
+                         &(EmberInstance){ op->node_name, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE,
+                                           .range = EMBER_ALL_TIME });
+    }
+  EMBER_FOREACH (EmberTally, node, nodes->all)
+    /* "_NoName_" gathers the ops that no node made. */
+    if (nodes->all->len >= FEWEST_NODES && whole > 0
+        && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name
+        && !g_str_equal (ember_profile_string (scan->profile, node->sum.name), "_NoName_"))
+      report (scan, node, whole, is_memory);
+  return whole == EMBER_ABSENT ? EMBER_LACKS_KATANA : EMBER_LACKS_NOTHING;
+}
+
+static EmberLack
+check_time (EmberScan *scan)
+{
+  return check (scan, FALSE);
+}
+
+static EmberLack
+check_memory (EmberScan *scan)
+{
+  return check (scan, TRUE);
+}
+
+const EmberRule ember_rule_dominant_node_time = { "dominant-node-time", N_ ("One node dominates the time"),
+                                                  EMBER_DOMAIN_KATANA, check_time };
+const EmberRule ember_rule_dominant_node_memory = { "dominant-node-memory", N_ ("One node dominates the memory"),
+                                                    EMBER_DOMAIN_KATANA, check_memory };

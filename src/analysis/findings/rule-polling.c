@@ -1,0 +1,33 @@
+#include "analysis/findings/ember-rule.h"
+
+enum
+{
+  FEWEST_POLLS = 10000
+};
+
+static void
+visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
+{
+  if (ember_scan_get_call (scan, item) != EMBER_CALL_POLL)
+    return;
+
+  const EmberInstance poll = ember_instance_of (scan, item);
+  ember_tallies_add (tallies, NULL, &poll);
+}
+
+static EmberLack
+check (EmberScan *scan)
+{
+  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+
+  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, tallies);
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+    if (tally->sum.count >= FEWEST_POLLS)
+      ember_scan_report (scan, tally, NULL,
+                         _ ("Wait on the event, or use a callback, and leave the CPU to other work."),
+                         ngettext ("%s poll takes %s.", "%s polls take %s.", (gulong) tally->sum.count),
+                         ember_format_count (tally->sum.count).text, ember_format_time (tally->sum.time).text);
+  return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API)) ? EMBER_LACKS_NOTHING : EMBER_LACKS_CALLS;
+}
+
+const EmberRule ember_rule_polling = { "polling", N_ ("Polling"), EMBER_DOMAIN_GPU, check };

@@ -1,0 +1,53 @@
+/* [PERF] blocks with one label, run-time values included, which suggests the same result each time. */
+#include "analysis/findings/ember-rule.h"
+
+enum
+{
+  FEWEST_REPEATS = 3,
+  REPEATS_OF_PARENTS = 0
+};
+
+static void
+add_block (EmberScan *scan, const EmberItem *item, gpointer tallies)
+{
+  const EmberInstance block = ember_instance_of (scan, item);
+
+  ember_tallies_add (tallies, NULL, &block);
+}
+
+static EmberTally *
+find (const EmberTallies *tallies, const EmberTotal *block)
+{
+  return g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
+}
+
+static EmberLack
+check (EmberScan *scan)
+{
+  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+
+  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, tallies);
+  /* A block that repeats only because its parent does is cached with that parent. */
+  EMBER_FOREACH (const EmberTotal, block, scan->totals)
+    {
+      EmberTally *own = find (tallies, block),
+                 *parent = block->parent == EMBER_NONE ? NULL : find (tallies, &scan->profile->totals[block->parent]);
+
+      if (own && parent && parent != own)
+        own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
+    }
+  EMBER_FOREACH (EmberTally, tally, tallies->all)
+    {
+      EmberInstance *sum = &tally->sum;
+
+      sum->cost = sum->time - sum->time / sum->count;
+      if (sum->count >= FEWEST_REPEATS && sum->count > sum->amounts[REPEATS_OF_PARENTS])
+        ember_scan_report (scan, tally, NULL, _ ("If its input does not change, cache its result."),
+                           _ ("It takes %s in all, and %s each time."), ember_format_time (sum->time).text,
+                           ember_format_time (sum->time / sum->count).text);
+    }
+  return EMBER_LACKS_NOTHING;
+}
+
+const EmberRule ember_rule_repeated_block = { "repeated-block", N_ ("The same block is repeated"), EMBER_DOMAIN_PERF,
+                                              check };
