@@ -11,6 +11,16 @@ import_sources = files(
   'ember-input.c',
   'ember-load.c',
   'ember-paging.c',
+  'trace/ember-arrange.c',
+  'trace/ember-batch.c',
+  'trace/ember-decode.c',
+  'trace/ember-document.c',
+  'trace/ember-edges.c',
+  'trace/ember-header.c',
+  'trace/ember-json.c',
+  'trace/ember-mend.c',
+  'trace/ember-trace-json.c',
+  'trace/ember-trace.c',
 )
 
 import_sources += custom_target(
@@ -18,3 +28,18 @@ import_sources += custom_target(
   input: ['database/driver-calls.tsv', 'database/metrics.tsv', 'database/runtime-calls.tsv'],
   command: [find_program('database/tsv-to-c.py'), '@OUTPUT@', '@INPUT@'],
 )
+
+# The event scanner is built once for each instruction set; the best is chosen at run time.
+scanners = {'plain': []}
+if host_machine.cpu_family() == 'x86_64'
+  scanners += {'sse2': [], 'avx2': ['-mavx2', '-mbmi', '-mbmi2']}
+endif
+foreach name, flags : scanners
+  core_parts += static_library(
+    'ember-scan-' + name,
+    'trace/ember-json-simd.c',
+    c_args: flags + ['-DEMBER_SCAN_' + name, '-DEMBER_SCAN_NAME=ember_json_scan_' + name],
+    include_directories: src_include,
+    dependencies: core_libraries,
+  )
+endforeach

@@ -260,6 +260,12 @@ ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail)
   return self->details->len - 1;
 }
 
+EmberDetail
+ember_builder_get_detail (EmberBuilder *self, guint32 index)
+{
+  return g_array_index (self->details, EmberDetail, index);
+}
+
 void
 ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, double value)
 {

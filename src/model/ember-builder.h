@@ -43,6 +43,7 @@ EmberTrack *ember_builder_get_track (EmberBuilder *self, EmberGroup *group, Embe
 EmberSlice *ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start,
                                      gint64 duration);
 guint32 ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail);
+EmberDetail ember_builder_get_detail (EmberBuilder *self, guint32 index);
 void ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, double value);
 /* Points with one @id are joined in time order. */
 void ember_builder_add_flow_point (EmberBuilder *self, EmberTrack *track, gint64 time, guint64 id,

@@ -1,0 +1,222 @@
+#include "import/trace/ember-json-tokens.h"
+#include "model/ember-units.h"
+
+#include <pthread.h>
+
+/* Names are C strings, so a NUL is kept as its picture. */
+enum
+{
+  PICTURE_OF_NUL = 0x2400,
+  REPLACEMENT_CHARACTER = 0xfffd
+};
+
+static const struct
+{
+  const char *name;
+  EmberKey key;
+} key_names[] = {
+  { "ph", EMBER_KEY_PH },
+  { "cat", EMBER_KEY_CAT },
+  { "name", EMBER_KEY_NAME },
+  { "pid", EMBER_KEY_PID },
+  { "tid", EMBER_KEY_TID },
+  { "ts", EMBER_KEY_TS },
+  { "dur", EMBER_KEY_DUR },
+  { "id", EMBER_KEY_ID },
+  { "id2", EMBER_KEY_ID2 },
+  { "scope", EMBER_KEY_SCOPE },
+  { "bp", EMBER_KEY_BP },
+  { "bind_id", EMBER_KEY_BIND_ID },
+  { "flow_in", EMBER_KEY_FLOW_IN },
+  { "flow_out", EMBER_KEY_FLOW_OUT },
+  { "args", EMBER_KEY_ARGS },
+  { "correlation", EMBER_ARG_CORRELATION },
+  { "correlation_id", EMBER_ARG_CORRELATION },
+  { "device", EMBER_ARG_DEVICE },
+  { "dev-id", EMBER_ARG_DEVICE },
+  { "Device Id", EMBER_ARG_DEVICE },
+  { "stream", EMBER_ARG_STREAM },
+  { "context", EMBER_ARG_CONTEXT },
+  { "grid", EMBER_ARG_GRID },
+  { "block", EMBER_ARG_BLOCK },
+  { "registers per thread", EMBER_ARG_REGISTERS },
+  { "shared memory", EMBER_ARG_SHARED_MEMORY },
+  { "dynamic shared memory", EMBER_ARG_DYNAMIC_MEMORY },
+  { "bytes", EMBER_ARG_BYTES },
+  { "size", EMBER_ARG_SIZE },
+  { "Total Allocated", EMBER_ARG_ALLOCATED },
+  { "Device Type", EMBER_ARG_DEVICE_TYPE },
+  { "avg ms", EMBER_ARG_AVERAGE },
+  { "name", EMBER_ARG_NAME },
+  { "labels", EMBER_ARG_NAME },
+  { "sort_index", EMBER_ARG_SORT_INDEX },
+};
+
+EmberKeySlot ember_event_keys[EMBER_KEY_SLOTS], ember_argument_keys[EMBER_KEY_SLOTS];
+
+static void
+fill_key_tables (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (key_names); i++)
+    {
+      EmberKeySlot *keys = key_names[i].key <= EMBER_KEY_ARGS ? ember_event_keys : ember_argument_keys;
+      char padded[EMBER_JSON_PADDING] = "";
+      gsize length = g_strlcpy (padded, key_names[i].name, sizeof padded);
+      guint64 word = ember_load_word (padded, length);
+      guint slot = ember_key_slot (word);
+
+      while (keys[slot].name)
+        slot = (slot + 1) % EMBER_KEY_SLOTS;
+      keys[slot] = (EmberKeySlot){ word, (guint32) length, key_names[i].key, key_names[i].name };
+    }
+}
+
+const EmberScanner *
+ember_json_get_scanners (guint *count)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static const EmberScanner scanners[] = {
+    { "plain", ember_json_scan_plain },
+#ifdef __x86_64__
+    { "sse2", ember_json_scan_sse2 },
+    { "avx2", ember_json_scan_avx2 },
+#endif
+  };
+
+  pthread_once (&once, fill_key_tables);
+  *count = G_N_ELEMENTS (scanners);
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports ("avx2") || !__builtin_cpu_supports ("bmi") || !__builtin_cpu_supports ("bmi2"))
+    --*count;
+#endif
+  return scanners;
+}
+
+EmberKey
+ember_json_find_key (const EmberKeySlot *keys, const char *text, gsize length)
+{
+  return find_key (keys, text, length);
+}
+
+const char *
+ember_json_skip_space (const char *text)
+{
+  return skip_space (text);
+}
+
+const char *
+ember_json_scan_value (const char *text, EmberToken *value, const char **stop)
+{
+  return scan_value (text, 0, value, stop);
+}
+
+gboolean
+ember_json_next (const char **cursor, EmberToken *key, EmberToken *value)
+{
+  const char *p = *cursor, *stop;
+
+  if (*p != ',' && *p != (key ? '{' : '['))
+    return FALSE;
+  p = skip_space (p + 1);
+  if ((key && !(p = scan_key (p, key, &stop))) || !(p = scan_value (p, 0, value, &stop)))
+    return FALSE;
+  *cursor = skip_space (p);
+  return TRUE;
+}
+
+static gunichar
+read_code_unit (const char *escape)
+{
+  gunichar unit = 0;
+
+  for (guint i = 2; i < 6; i++)
+    unit = unit * 16 + (gunichar) g_ascii_xdigit_value (escape[i]);
+  return unit;
+}
+
+static const char *
+append_escape (const char *p, GString *out)
+{
+  static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+
+  if (p[1] != 'u')
+    {
+      const char *letter = strchr (letters, p[1]);
+
+      g_string_append_c (out, letter ? meanings[letter - letters] : p[1]);
+      return p + 2;
+    }
+
+  gunichar code = read_code_unit (p);
+  p += 6;
+  if ((code & 0xfc00) == 0xd800 && p[0] == '\\' && p[1] == 'u' && (read_code_unit (p) & 0xfc00) == 0xdc00)
+    {
+      code = 0x10000 + ((code & 0x3ff) << 10 | (read_code_unit (p) & 0x3ff));
+      p += 6;
+    }
+  if (code == 0)
+    code = PICTURE_OF_NUL;
+  g_string_append_unichar (out, g_unichar_validate (code) ? code : REPLACEMENT_CHARACTER);
+  return p;
+}
+
+void
+ember_token_append (const EmberToken *token, GString *out)
+{
+  const char *p = token->text, *end = p + token->length, *escape;
+
+  while (token->type == EMBER_TOKEN_ESCAPED_STRING && (escape = memchr (p, '\\', (gsize) (end - p))))
+    {
+      g_string_append_len (out, p, escape - p);
+      p = append_escape (escape, out);
+    }
+  g_string_append_len (out, p, end - p);
+}
+
+gboolean
+ember_token_is (const EmberToken *token, const char *text)
+{
+  return token->length == strlen (text) && memcmp (token->text, text, token->length) == 0;
+}
+
+/* Converts one to eight digits at once. */
+HOT guint64
+read_digits (const char *p, guint count)
+{
+  guint64 word = (ember_load_word (p, 8) & EACH_BYTE (0x0f)) << (8 - count) * 8;
+
+  word = (word * 10 + (word >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
+  word = (word * 100 + (word >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
+  return (word * 10000 + (word >> 32)) & G_MAXUINT32;
+}
+
+/* The usual forms: up to sixteen digits, and for microseconds none or three decimals. */
+HOT gboolean
+read_plain_number (const EmberToken *token, int scale, gint64 *number)
+{
+  const char *p = token->text;
+  guint whole = (guint) (skip_digits (p) - p);
+  gboolean has_decimals =
+      scale == 3 && token->length == whole + 4 && skip_digits (p + whole + 1) == p + whole + 4 && p[whole] == '.';
+
+  if (whole == 0 || whole > 16 || (token->length != whole && !has_decimals) || (scale != 0 && scale != 3))
+    return FALSE;
+
+  guint64 value =
+      whole > 8 ? read_digits (p, whole - 8) * 100000000 + read_digits (p + whole - 8, 8) : read_digits (p, whole);
+  if (scale == 3)
+    value = value * 1000 + (has_decimals ? read_digits (p + whole + 1, 3) : 0);
+  *number = (gint64) value;
+  return value <= EMBER_TIME_LIMIT;
+}
+
+gint64
+ember_token_to_scaled (const EmberToken *token, int scale)
+{
+  gint64 number;
+
+  if (read_plain_number (token, scale, &number)
+      || ember_parse_scaled (token->text, scale, &number) == token->text + token->length)
+    return number;
+  return EMBER_ABSENT;
+}

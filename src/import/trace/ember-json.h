@@ -1,0 +1,146 @@
+/* Strict JSON, token by token. Text ends in a NUL, with EMBER_JSON_PADDING readable bytes from there on. */
+#pragma once
+
+#include "import/ember-input.h"
+
+enum
+{
+  EMBER_JSON_PADDING = 64
+};
+
+typedef enum
+{
+  EMBER_TOKEN_STRING,
+  EMBER_TOKEN_ESCAPED_STRING,
+  EMBER_TOKEN_NUMBER,
+  EMBER_TOKEN_OTHER, /* a literal, an array or an object */
+} EmberTokenType;
+
+/* A value in the text. A string's quotes are left out. */
+typedef struct
+{
+  const char *text;
+  guint32 length;
+  EmberTokenType type;
+} EmberToken;
+
+/* What is read of an event, and then of its arguments. */
+typedef enum
+{
+  EMBER_KEY_UNKNOWN,
+  EMBER_KEY_PH,
+  EMBER_KEY_CAT,
+  EMBER_KEY_NAME,
+  EMBER_KEY_PID,
+  EMBER_KEY_TID,
+  EMBER_KEY_TS,
+  EMBER_KEY_DUR,
+  EMBER_KEY_ID,
+  EMBER_KEY_ID2,
+  EMBER_KEY_SCOPE,
+  EMBER_KEY_BP,
+  EMBER_KEY_BIND_ID,
+  EMBER_KEY_FLOW_IN,
+  EMBER_KEY_FLOW_OUT,
+  EMBER_KEY_ARGS,
+  EMBER_ARG_CORRELATION,
+  EMBER_ARG_DEVICE,
+  EMBER_ARG_STREAM,
+  EMBER_ARG_CONTEXT,
+  EMBER_ARG_GRID,
+  EMBER_ARG_BLOCK,
+  EMBER_ARG_REGISTERS,
+  EMBER_ARG_SHARED_MEMORY,
+  EMBER_ARG_DYNAMIC_MEMORY,
+  EMBER_ARG_BYTES,
+  EMBER_ARG_SIZE,
+  EMBER_ARG_ALLOCATED,
+  EMBER_ARG_DEVICE_TYPE,
+  EMBER_ARG_AVERAGE,
+  EMBER_ARG_NAME,
+  EMBER_ARG_SORT_INDEX,
+  EMBER_N_KEYS
+} EmberKey;
+
+typedef struct
+{
+  guint64 present;  /* a bit for each key */
+  const char *stop; /* after a failure: the byte at fault */
+  EmberToken values[EMBER_N_KEYS];
+} EmberRawEvent;
+
+/* Scans the object at @text. Returns: its end, or NULL if it is not valid JSON within the limits */
+typedef const char *(*EmberScanFunc) (const char *text, EmberRawEvent *event);
+
+typedef struct
+{
+  const char *name;
+  EmberScanFunc scan;
+} EmberScanner;
+
+/* Returns: the scanners that this processor can run, the fastest last */
+const EmberScanner *ember_json_get_scanners (guint *count);
+
+const char *ember_json_scan_plain (const char *text, EmberRawEvent *event);
+const char *ember_json_scan_sse2 (const char *text, EmberRawEvent *event);
+const char *ember_json_scan_avx2 (const char *text, EmberRawEvent *event);
+
+/* A table of keys, hashed by their first eight bytes. */
+enum
+{
+  EMBER_KEY_SLOT_BITS = 8,
+  EMBER_KEY_SLOTS = 1 << EMBER_KEY_SLOT_BITS
+};
+
+typedef struct
+{
+  guint64 word;
+  guint32 length;
+  EmberKey key;
+  const char *name;
+} EmberKeySlot;
+
+/* Both are filled by ember_json_get_scanners(). */
+extern EmberKeySlot ember_event_keys[EMBER_KEY_SLOTS], ember_argument_keys[EMBER_KEY_SLOTS];
+
+EmberKey ember_json_find_key (const EmberKeySlot *keys, const char *text, gsize length);
+
+const char *ember_json_skip_space (const char *text);
+/* Returns: the end of the value at @text, or NULL with the byte at fault in @stop */
+const char *ember_json_scan_value (const char *text, EmberToken *value, const char **stop);
+/* Steps through a valid object, or array if @key is NULL. @cursor starts at its opening bracket. */
+gboolean ember_json_next (const char **cursor, EmberToken *key, EmberToken *value);
+/* Appends a token's text with its escapes resolved. */
+void ember_token_append (const EmberToken *token, GString *out);
+gboolean ember_token_is (const EmberToken *token, const char *text);
+/* Reads a number, quoted or not, times 10^@scale. Returns: EMBER_ABSENT for anything else */
+gint64 ember_token_to_scaled (const EmberToken *token, int scale);
+
+static inline gboolean
+ember_event_has (const EmberRawEvent *event, EmberKey key)
+{
+  return (event->present >> key & 1) != 0;
+}
+
+/* Returns: whether a scan may have failed at @stop only because the text ends at @end */
+static inline gboolean
+ember_json_ran_out (const char *stop, const char *end)
+{
+  return end - stop < (gssize) sizeof "\\uXXXX";
+}
+
+/* Returns: the first @length bytes, at most eight, the first one lowest */
+static inline guint64
+ember_load_word (const char *text, gsize length)
+{
+  guint64 word;
+
+  memcpy (&word, text, sizeof word);
+  return GUINT64_FROM_LE (word) & (length >= 8 ? G_MAXUINT64 : (G_GUINT64_CONSTANT (1) << length * 8) - 1);
+}
+
+static inline guint
+ember_key_slot (guint64 word)
+{
+  return (guint) (word * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> (64 - EMBER_KEY_SLOT_BITS));
+}
