@@ -8,6 +8,7 @@ analysis_sources = files(
   'ember-histogram.c',
   'ember-hotspots.c',
   'ember-matches.c',
+  'ember-metrics.c',
   'ember-nesting.c',
   'ember-order.c',
   'ember-query.c',

@@ -5,6 +5,7 @@ cli_sources = files(
   'command-gate.c',
   'command-hotspots.c',
   'command-info.c',
+  'command-metrics.c',
   'command-summary.c',
   'ember-cli-flags.c',
   'ember-cli-inputs.c',

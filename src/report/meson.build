@@ -6,6 +6,7 @@ report_sources = files(
   'ember-hotspots-table.c',
   'ember-info-json.c',
   'ember-info.c',
+  'ember-metrics-table.c',
   'ember-output.c',
   'ember-summary-table.c',
   'ember-table-write.c',

@@ -22,3 +22,12 @@ ember_cupti_find_metric (gint64 id)
 {
   return bsearch (&id, metrics, G_N_ELEMENTS (metrics), sizeof *metrics, compare_id);
 }
+
+const EmberCuptiId *
+ember_cupti_find_metric_named (const char *name, gsize length)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (metrics); i++)
+    if (strncmp (metrics[i].name, name, length) == 0 && !metrics[i].name[length])
+      return &metrics[i];
+  return NULL;
+}

@@ -10,6 +10,7 @@ typedef struct
   const char *value_kind; /* of a metric: double, percent, uint64, throughput or level */
 } EmberCuptiId;
 
-/* These return NULL for an unknown @id. */
+/* These return NULL for one that is unknown. */
 const EmberCuptiId *ember_cupti_find_call (gboolean is_driver, gint64 id);
 const EmberCuptiId *ember_cupti_find_metric (gint64 id);
+const EmberCuptiId *ember_cupti_find_metric_named (const char *name, gsize length);

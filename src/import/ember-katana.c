@@ -1,0 +1,235 @@
+/* The JSON of Katana's "Preview Render with Profiling": a header, and the CPU time and memory of each op. */
+#include "import/ember-format.h"
+#include "model/ember-error.h"
+#include "model/ember-units.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+enum
+{
+  LARGEST_FILE = 1 << 28,
+  BYTES_PER_VALUE = 64,
+  OP_DEPTH = 3
+};
+
+/* The header's figures may be rounded. */
+#define TOLERANCE 0.01
+
+typedef struct
+{
+  gsize length, n_values, longest_string, last_op_end;
+  int depth, deepest;
+} Shape;
+
+typedef struct
+{
+  EmberBuilder *builder;
+  gint64 n_ops, n_implicit, cpu, memory;
+} Sums;
+
+static gboolean
+sniff (const EmberInput *input)
+{
+  const char *head = input->head;
+
+  return head[strspn (head, " \t\r\n")] == '{' && strstr (head, "\"ops\"") && !strstr (head, "\"traceEvents\"")
+         && (strstr (head, "\"opId\"") || strstr (head, "\"numOps\"") || strstr (head, "\"renderMethodName\""));
+}
+
+static gsize
+skip_string (const GString *text, gsize open)
+{
+  gsize i = open + 1;
+
+  while (i < text->len && text->str[i] != text->str[open])
+    i += text->str[i] == '\\' ? 2 : 1;
+  return i;
+}
+
+/* json-glib recurses and builds a whole tree, so the text is measured first. */
+static Shape
+measure (const GString *text)
+{
+  Shape shape = { 0 };
+
+  for (gsize i = 0; i < text->len; i++)
+    {
+      char c = text->str[i];
+
+      if (c == '"' || c == '\'')
+        {
+          gsize end = skip_string (text, i);
+
+          shape.longest_string = MAX (shape.longest_string, end - i - 1);
+          i = end;
+        }
+      /* It also takes comments, in which a quote would hide brackets from this count. */
+      else if (c == '/' || c == '#')
+        break;
+      shape.depth += c == '{' || c == '[';
+      shape.deepest = MAX (shape.deepest, shape.depth);
+      if (c == '}' && shape.depth == OP_DEPTH)
+        shape.last_op_end = i + 1;
+      shape.depth -= shape.depth > 0 && (c == '}' || c == ']');
+      shape.n_values += c == ',' || c == ':' ? 1 : c == '{' || c == '[' ? 3 : 0;
+      shape.length = i + 1;
+    }
+  return shape;
+}
+
+static gboolean
+parse (JsonParser *parser, GString *text, EmberBuilder *builder, GError **error)
+{
+  Shape shape = measure (text);
+  g_autoptr (GError) syntax = NULL;
+
+  if (shape.deepest > EMBER_MAX_JSON_DEPTH)
+    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("Its JSON is nested more than 1,000 deep"));
+  if (shape.longest_string > EMBER_MAX_TEXT_LENGTH)
+    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds a string longer than 16 MiB"));
+  if (!ember_builder_check_room (builder, text->len + shape.n_values * BYTES_PER_VALUE, error))
+    return FALSE;
+  if (shape.depth > 0 && shape.last_op_end > 0)
+    {
+      ember_builder_note_cut (builder, EMBER_BYTE (MIN (shape.length, text->len)));
+      g_string_append (g_string_truncate (text, shape.last_op_end), "]}");
+    }
+  else
+    g_string_truncate (text, shape.length);
+
+  g_autofree char *valid = g_utf8_make_valid (text->str, (gssize) text->len);
+  if (strlen (valid) != text->len)
+    ember_builder_note (builder, EMBER_NOTE_BAD_UTF8, EMBER_NO_POSITION);
+  return json_parser_load_from_data (parser, valid, -1, &syntax)
+         || ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The Katana profile is not valid JSON: %s"), syntax->message);
+}
+
+static const char *
+get_text (JsonObject *object, const char *key)
+{
+  JsonNode *node = object ? json_object_get_member (object, key) : NULL;
+
+  return node && JSON_NODE_HOLDS_VALUE (node) ? json_node_get_string (node) : NULL;
+}
+
+/* Returns: NAN for what is missing, negative or no number */
+static double
+get_number (JsonObject *object, const char *key)
+{
+  JsonNode *node = json_object_get_member (object, key);
+  const char *text = get_text (object, key);
+  char *end = NULL;
+  double number = NAN;
+
+  if (text && *text)
+    number = g_ascii_strtod (text, &end);
+  else if (node
+           && (json_node_get_value_type (node) == G_TYPE_INT64 || json_node_get_value_type (node) == G_TYPE_DOUBLE))
+    number = json_node_get_double (node);
+  return number >= 0 && !(end && *end) ? number : NAN;
+}
+
+static JsonObject *
+as_object (JsonNode *node)
+{
+  return node && JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
+}
+
+static guint32
+intern_member (EmberBuilder *builder, JsonObject *object, const char *key)
+{
+  const char *text = get_text (object, key);
+
+  return text ? ember_builder_intern (builder, text, -1) : 0;
+}
+
+static void
+add_op (JsonArray *ops, guint index, JsonNode *node, gpointer data)
+{
+  Sums *sums = data;
+  JsonObject *op = as_object (node);
+  double seconds = op ? get_number (op, "cpuTime") : NAN;
+  gint64 id = op ? ember_round (get_number (op, "opId")) : EMBER_ABSENT, cpu = ember_round (seconds * 1e9);
+
+  if (id == EMBER_ABSENT || cpu == EMBER_ABSENT)
+    {
+      ember_builder_note (sums->builder, EMBER_NOTE_BAD_ROW, EMBER_NO_POSITION);
+      return;
+    }
+
+  guint32 name = intern_member (sums->builder, op, "opName");
+  EmberTotal *total = ember_builder_add_total (
+      sums->builder, EMBER_KIND_OP, name ? name : ember_builder_intern (sums->builder, "[unnamed]", -1), NULL);
+  total->op_id = id;
+  total->op_type = intern_member (sums->builder, op, "opType");
+  total->node_name = intern_member (sums->builder, op, "nodeName");
+  total->node_type = intern_member (sums->builder, op, "nodeType");
+  total->cpu_seconds = seconds;
+  total->total = total->self = cpu;
+  total->memory = ember_round (get_number (op, "memoryUsed"));
+
+  sums->n_ops++;
+  sums->n_implicit +=
+      g_strcmp0 (get_text (op, "nodeName"), "_NoName_") == 0 || g_strcmp0 (get_text (op, "nodeType"), "_NoType_") == 0;
+  sums->cpu = ember_add (sums->cpu, cpu);
+  sums->memory = ember_add (sums->memory, total->memory);
+}
+
+static void
+compare_with_ops (EmberBuilder *builder, const char *key, gint64 header, gint64 sum, double tolerance, EmberUnit unit)
+{
+  if (header == EMBER_ABSENT || sum == EMBER_ABSENT
+      || fabs ((double) header - (double) sum) <= (double) header * tolerance)
+    return;
+
+  g_autofree char *detail = g_strdup_printf ("%s %s ≠ %s", key, ember_format ((double) header, unit).text,
+                                             ember_format ((double) sum, unit).text);
+  ember_builder_note_full (builder, EMBER_NOTE_HEADER_MISMATCH, EMBER_NO_POSITION, 1, detail);
+}
+
+/* Of the environment, only the release is kept. */
+static void
+add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums)
+{
+  EmberRun *run = ember_builder_get_run (builder);
+  const char *release = get_text (as_object (json_object_get_member (root, "environment")), "KATANA_RELEASE");
+
+  run->wall = ember_round (get_number (root, "wallTime") * 1e9);
+  run->cpu = ember_round (get_number (root, "cpuTime") * 1e9);
+  run->memory = ember_round (get_number (root, "memoryUsed"));
+  ember_builder_add_fact (builder, N_ ("Renderer"), get_text (root, "renderer"));
+  ember_builder_add_fact (builder, N_ ("Katana release"), g_strcmp0 (release, "<unset>") == 0 ? NULL : release);
+  ember_builder_add_fact (builder, N_ ("Recorded"), get_text (root, "timestamp"));
+  if (sums->n_implicit > 0)
+    ember_builder_add_fact (builder, N_ ("Implicit ops, which no node made (_NoName_, _NoType_)"),
+                            ember_format_count (sums->n_implicit).text);
+  compare_with_ops (builder, "numOps", ember_round (get_number (root, "numOps")), sums->n_ops, 0, EMBER_UNIT_COUNT);
+  compare_with_ops (builder, "cpuTime", run->cpu, sums->cpu, TOLERANCE, EMBER_UNIT_NANOSECONDS);
+  compare_with_ops (builder, "memoryUsed", run->memory, sums->memory, TOLERANCE, EMBER_UNIT_BYTES);
+}
+
+static gboolean
+read_katana (EmberInput *input, EmberBuilder *builder, GError **error)
+{
+  g_autoptr (GBytes) bytes = ember_input_read_all (input, LARGEST_FILE, error);
+  if (!bytes)
+    return FALSE;
+
+  g_autoptr (GString) text = g_string_new_len (g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  if (!parse (parser, text, builder, error))
+    return FALSE;
+
+  JsonObject *root = as_object (json_parser_get_root (parser));
+  JsonNode *ops = root ? json_object_get_member (root, "ops") : NULL;
+  Sums sums = { builder, 0, 0, 0, EMBER_ABSENT };
+  if (!ops || !JSON_NODE_HOLDS_ARRAY (ops))
+    return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT, _ ("It is not a profile in any format that Emberline reads"));
+  json_array_foreach_element (json_node_get_array (ops), add_op, &sums);
+  add_header (builder, root, &sums);
+  return TRUE;
+}
+
+const EmberFormat ember_format_katana = { "katana", sniff, read_katana };

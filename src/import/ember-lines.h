@@ -1,0 +1,37 @@
+/* The lines of a text, as a terminal would have shown them. */
+#pragma once
+
+#include "import/ember-format.h"
+
+typedef struct
+{
+  char *text; /* NUL-terminated, without its line end, colour codes or trailing spaces */
+  gsize length;
+  guint64 number;
+  gboolean is_unterminated; /* the file ends in it, so it may be cut short */
+} EmberLine;
+
+/* Returns: FALSE, with @error set, to stop */
+typedef gboolean (*EmberLineFunc) (const EmberLine *line, gpointer data, GError **error);
+
+/* Calls @func for each line that is not blank. Streams: the file is never held whole. */
+gboolean ember_read_lines (EmberInput *input, EmberBuilder *builder, EmberLineFunc func, gpointer data, GError **error);
+/* Takes out colour codes, NUL bytes, and the no-break spaces of text copied from a web page. Returns: the new length */
+gsize ember_clean_text (char *text, gsize length);
+/* Notes a row that cannot be read: as a cut file if the file ends in it. */
+void ember_note_bad_line (EmberBuilder *builder, const EmberLine *line);
+
+static inline char *
+ember_skip_blanks (const char *text)
+{
+  while (*text == ' ' || *text == '\t')
+    text++;
+  return (char *) text;
+}
+
+/* Returns: what follows @prefix, in any letter case, or NULL */
+static inline char *
+ember_after (const char *text, const char *prefix)
+{
+  return g_ascii_strncasecmp (text, prefix, strlen (prefix)) == 0 ? (char *) text + strlen (prefix) : NULL;
+}

@@ -1,0 +1,210 @@
+#include "import/log/ember-csv.h"
+
+#include <csv.h>
+#include <glib/gi18n.h>
+
+enum
+{
+  MAX_CELLS = 1 << 16,
+  BUFFER_STEP = 1 << 16
+};
+
+#define DIGITS "0123456789"
+
+struct _EmberCsv
+{
+  EmberLog *log;
+  struct csv_parser parser;
+  GString *cells, *number;
+  GArray *offsets;
+  char decimal_mark; /* 0 until a number has shown it */
+};
+
+EmberCsv *
+ember_csv_new (EmberLog *log)
+{
+  EmberCsv *self = g_new0 (EmberCsv, 1);
+
+  self->log = log;
+  self->cells = g_string_new (NULL);
+  self->number = g_string_new (NULL);
+  self->offsets = g_array_new (FALSE, FALSE, sizeof (gsize));
+  csv_init (&self->parser, 0);
+  csv_set_blk_size (&self->parser, BUFFER_STEP);
+  return self;
+}
+
+void
+ember_csv_free (EmberCsv *self)
+{
+  csv_free (&self->parser);
+  g_string_free (self->cells, TRUE);
+  g_string_free (self->number, TRUE);
+  g_array_unref (self->offsets);
+  g_free (self);
+}
+
+static void
+add_cell (void *bytes, size_t length, void *data)
+{
+  EmberCsv *self = data;
+  const char *text = length ? bytes : "";
+
+  for (; length > 0 && g_ascii_isspace (*text); length--)
+    text++;
+  while (length > 0 && g_ascii_isspace (text[length - 1]))
+    length--;
+  if (self->offsets->len == MAX_CELLS)
+    return;
+  g_array_append_val (self->offsets, self->cells->len);
+  g_string_append_c (g_string_append_len (self->cells, text, (gssize) length), '\0');
+}
+
+guint
+ember_csv_split (EmberCsv *self, const EmberLine *line)
+{
+  g_string_truncate (self->cells, 0);
+  g_array_set_size (self->offsets, 0);
+  csv_parse (&self->parser, line->text, line->length, add_cell, NULL, self);
+  csv_fini (&self->parser, add_cell, NULL, self);
+  return self->offsets->len;
+}
+
+guint
+ember_csv_split_header (EmberCsv *self, const EmberLine *line)
+{
+  gsize counts[256] = { 0 };
+  guchar separator = ',';
+
+  for (gsize i = 0; i < line->length; i++)
+    counts[(guchar) line->text[i]]++;
+  for (const guchar *other = (const guchar *) ";\t|"; *other; other++)
+    if (counts[*other] > counts[separator])
+      separator = *other;
+  csv_set_delim (&self->parser, separator);
+  self->decimal_mark = 0;
+  return ember_csv_split (self, line);
+}
+
+const char *
+ember_csv_cell (const EmberCsv *self, guint index)
+{
+  return index < self->offsets->len ? self->cells->str + g_array_index (self->offsets, gsize, index) : "";
+}
+
+guint
+ember_csv_count_filled (const EmberCsv *self)
+{
+  guint count = self->offsets->len;
+
+  while (count > 0 && !*ember_csv_cell (self, count - 1))
+    count--;
+  return count;
+}
+
+/* Returns: the length of a space or apostrophe that stands between groups of digits, or 0 */
+static gsize
+measure_gap (const char *at)
+{
+  gsize length = *at == ' ' || *at == '\'' ? 1 : g_str_has_prefix (at, "\xe2\x80\xaf") ? 3 : 0;
+
+  return length && strspn (at + length, DIGITS) == 3 ? length : 0;
+}
+
+/* Returns: the decimal mark that @cell proves, '?' if it is like "1,234", or 0 if it has no mark */
+static char
+find_mark (const char *cell)
+{
+  const char *digits = cell + (*cell == '-');
+  gsize lead = strspn (digits, DIGITS);
+  const char *mark = digits + lead;
+
+  if (lead == 0)
+    return 0;
+  while (measure_gap (mark))
+    mark += measure_gap (mark) + 3;
+  if (*mark != '.' && *mark != ',')
+    return 0;
+  if (strspn (mark + 1, DIGITS) != 3 || mark - digits > 3 || *digits == '0' || g_ascii_tolower (mark[4]) == 'e')
+    return *mark;
+  if (mark[4] == '.' || mark[4] == ',')
+    return *mark == '.' ? ',' : '.';
+  return '?';
+}
+
+static void
+learn_mark (EmberCsv *self)
+{
+  for (guint i = 0; i < self->offsets->len && !self->decimal_mark; i++)
+    {
+      const char *cell = ember_csv_cell (self, i);
+      char mark = find_mark (cell);
+
+      if (mark != '?' && !cell[strspn (cell, DIGITS ".,-+eE% ")])
+        self->decimal_mark = mark;
+    }
+}
+
+static char
+choose_mark (EmberCsv *self, const char *cell)
+{
+  char mark = find_mark (cell), usual = csv_get_delim (&self->parser) == ';' ? ',' : '.';
+
+  if (mark && !self->decimal_mark)
+    learn_mark (self);
+  if (mark != '?')
+    return mark;
+  if (self->decimal_mark)
+    return self->decimal_mark;
+  if (*strpbrk (cell, ".,") != usual)
+    ember_log_refuse (
+        self->log,
+        _ ("On line %lu, “%s” could have a decimal mark or a thousands separator; save the file without thousands separators, with commas between cells"),
+        cell);
+  return usual;
+}
+
+const char *
+ember_csv_number (EmberCsv *self, const char *cell)
+{
+  char mark = choose_mark (self, cell);
+  const char *at = cell;
+
+  g_string_truncate (self->number, 0);
+  while (*at)
+    if (at > cell && measure_gap (at))
+      at += measure_gap (at);
+    else if (*at == mark)
+      {
+        g_string_append_c (self->number, '.');
+        at++;
+      }
+    else if ((*at == '.' || *at == ',') && strspn (at + 1, DIGITS) == 3)
+      at++;
+    else if (g_ascii_isdigit (*at) || *at == '-')
+      g_string_append_c (self->number, *at++);
+    else
+      break;
+  return g_string_append (self->number, at)->str;
+}
+
+void
+ember_csv_title_key (const char *title, gsize length, char key[32])
+{
+  guint filled = 0;
+
+  for (gsize i = 0; i < length && filled < 31; i++)
+    if (g_ascii_isalnum (title[i]) || title[i] == '%')
+      key[filled++] = g_ascii_tolower (title[i]);
+  key[filled] = '\0';
+}
+
+gboolean
+ember_csv_is_blank (const char *cell)
+{
+  if (!*cell || (*cell == '-' && !cell[1]))
+    return TRUE;
+  return g_ascii_tolower (*cell) == 'n'
+         && (!g_ascii_strcasecmp (cell, "NA") || !g_ascii_strcasecmp (cell, "N/A")
+             || !g_ascii_strcasecmp (cell, "None"));
+}

@@ -1,0 +1,27 @@
+/* The lines of one CSV table, as its program wrote it or as a spreadsheet saved it again. */
+#pragma once
+
+#include "import/log/ember-log.h"
+
+typedef struct _EmberCsv EmberCsv;
+
+EmberCsv *ember_csv_new (EmberLog *log);
+void ember_csv_free (EmberCsv *self);
+/* Takes the separator from @line, then splits it. */
+guint ember_csv_split_header (EmberCsv *self, const EmberLine *line);
+/* Returns: the number of cells, which are trimmed and last until the next split */
+guint ember_csv_split (EmberCsv *self, const EmberLine *line);
+/* Returns: "" beyond the end of the row, and for EMBER_NONE */
+const char *ember_csv_cell (const EmberCsv *self, guint index);
+/* Returns: the number of cells up to the last that is not empty */
+guint ember_csv_count_filled (const EmberCsv *self);
+/* Returns: @cell with a decimal point and no digit groups, valid until the next call. A number that could be read
+ * two ways refuses the log. */
+const char *ember_csv_number (EmberCsv *self, const char *cell);
+
+/* Writes to @key the lower-case letters, digits and "%" of @title, so that "Num Calls" and "num_calls" are equal. */
+void ember_csv_title_key (const char *title, gsize length, char key[32]);
+/* Returns: whether @cell is one of the ways to say "no value" */
+gboolean ember_csv_is_blank (const char *cell);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCsv, ember_csv_free)

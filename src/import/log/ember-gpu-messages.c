@@ -1,0 +1,180 @@
+/* The lines that nvprof starts with "==PID== " or "======== ": section titles, warnings and errors. */
+#include "import/log/ember-gpu-log.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  LONGEST_MESSAGE = 1000
+};
+
+static const struct
+{
+  const char *title;
+  EmberSection section;
+  gboolean is_skipped;
+} sections[] = {
+  { "Profiling result", EMBER_SECTION_GPU },
+  { "API calls", EMBER_SECTION_API },
+  { "OpenACC", EMBER_SECTION_DIRECTIVES },
+  { "OpenMP", EMBER_SECTION_DIRECTIVES },
+  { "NVTX result", EMBER_SECTION_RANGES },
+  { "Unified Memory profiling result", EMBER_SECTION_GPU },
+  { "Metric result", EMBER_SECTION_GPU },
+  { "Event result", EMBER_SECTION_GPU },
+  { "CPU profiling result", EMBER_SECTION_UNKNOWN, TRUE },
+  { "PC SAMPLING SUMMARY", EMBER_SECTION_UNKNOWN, TRUE },
+  { "System profiling result", EMBER_SECTION_UNKNOWN, TRUE },
+  { "Dependency Analysis", EMBER_SECTION_UNKNOWN, TRUE },
+};
+
+/* The prefix may follow output that lacked a line end. Returns: the text after it */
+static const char *
+skip_prefix (const char *line, gboolean *has_process)
+{
+  for (const char *at = strstr (line, "=="); at; at = strstr (at + 2, "=="))
+    {
+      gsize digits = strspn (at + 2, "0123456789");
+
+      *has_process = digits > 0;
+      if (digits > 0 && g_str_has_prefix (at + 2 + digits, "== "))
+        return ember_skip_blanks (at + digits + 5);
+      if (at - line <= 1 && g_str_has_prefix (at, "======== "))
+        return ember_skip_blanks (at + 9);
+    }
+  return NULL;
+}
+
+void
+ember_gpu_log_end_message (EmberGpuLog *self)
+{
+  static const char *const losses[] = { "invalid timestamps", "invalid records", "not recorded", "dropped",
+                                        "incomplete",         "received signal" };
+  EmberNoteKind kind = EMBER_NOTE_PROFILER_MESSAGE;
+
+  if (self->message->len == 0)
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (losses); i++)
+    if (strstr (self->message->str, losses[i]))
+      kind = EMBER_NOTE_PROFILER_LOSS;
+  ember_builder_note_full (self->builder, kind, EMBER_LINE (self->message_line), 1, self->message->str);
+  g_string_truncate (self->message, 0);
+}
+
+/* Until the program has exited, the next line is more likely its own. */
+gboolean
+ember_gpu_log_continue_message (EmberGpuLog *self, const EmberLine *line)
+{
+  if (self->message->len == 0 || !self->has_exited || self->message->len + line->length > LONGEST_MESSAGE)
+    return FALSE;
+  g_string_append_printf (self->message, " %s", ember_skip_blanks (line->text));
+  return TRUE;
+}
+
+static void
+begin_message (EmberGpuLog *self, const char *text)
+{
+  const char *error = ember_after (text, "Error:");
+
+  g_string_assign (self->message, text);
+  self->message_line = self->log->line->number;
+  if (error && !self->first_error)
+    {
+      self->first_error = g_utf8_make_valid (ember_skip_blanks (error), -1);
+      if (g_str_has_suffix (self->first_error, "."))
+        self->first_error[strlen (self->first_error) - 1] = '\0';
+    }
+}
+
+static void
+begin_result (EmberGpuLog *self)
+{
+  if (self->has_result)
+    {
+      ember_gpu_log_end_run (self);
+      ember_builder_begin_run (self->builder, ember_builder_get_run (self->builder)->file, "nvprof-log");
+    }
+  ember_builder_add_fact (self->builder, N_ ("Command"), self->command);
+  g_clear_pointer (&self->command, g_free);
+  self->has_result = TRUE;
+  self->has_exited = FALSE;
+}
+
+static gboolean
+take_section (EmberGpuLog *self, const char *text)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      if (!ember_after (text, sections[i].title))
+        continue;
+
+      ember_gpu_log_end_table (self);
+      if (i == 0)
+        begin_result (self);
+      if (sections[i].is_skipped)
+        ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (self->log->line->number), 1,
+                                 sections[i].title);
+      self->section = sections[i].section;
+      self->is_skipping = sections[i].is_skipped;
+      self->in_nvtx = self->section == EMBER_SECTION_RANGES;
+      self->in_events = ember_after (text, "Event") != NULL;
+      self->device = NULL;
+      self->kernel = 0;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+take_text (EmberGpuLog *self, const char *text, gboolean has_process)
+{
+  const char *command = ember_after (text, "Profiling application:");
+
+  if (command)
+    {
+      g_free (self->command);
+      self->command = g_strdup (ember_skip_blanks (command));
+      self->has_exited = TRUE;
+    }
+  else if (strcasestr (text, "PROF is profiling process"))
+    {
+      ember_gpu_log_end_table (self);
+    }
+  else if (ember_gpu_log_take_device (self, text))
+    {
+      ember_gpu_log_end_table (self);
+      self->section = EMBER_SECTION_GPU;
+    }
+  /* Valgrind's warnings have the same prefix. */
+  else if (ember_after (text, "Error:") || (ember_after (text, "Warning:") && (self->is_nvprof || !has_process)))
+    begin_message (self, text);
+  else if (ember_after (text, "Generated result file:"))
+    begin_message (self, text);
+  else
+    return take_section (self, text);
+  return TRUE;
+}
+
+gboolean
+ember_gpu_log_take_prefixed (EmberGpuLog *self, const EmberLine *line)
+{
+  gboolean has_process = FALSE;
+  const char *rest = skip_prefix (line->text, &has_process);
+
+  if (!rest)
+    return FALSE;
+
+  /* A spreadsheet pads the line with empty cells, and may quote it. */
+  gsize length = strlen (rest);
+  while (length > 0 && strchr (*line->text == '"' ? ",;\t\"" : ",;\t", rest[length - 1]))
+    length--;
+
+  g_autofree char *text = g_strndup (rest, length);
+  ember_gpu_log_end_message (self);
+  if (take_text (self, text, has_process))
+    {
+      self->is_nvprof = TRUE;
+      ember_log_claim (self->log, "nvprof-log");
+    }
+  return TRUE;
+}

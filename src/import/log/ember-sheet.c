@@ -1,0 +1,116 @@
+/* The cells of a table's current row, as numbers. */
+#include "import/log/ember-sheet.h"
+
+#include "model/ember-units.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+split_csv (EmberSheet *self, const EmberLine *line)
+{
+  guint width = ember_csv_split (self->csv, line), n_numbers = 0;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      self->columns[i].cell = ember_csv_cell (self->csv, i);
+      n_numbers += g_ascii_isdigit (*self->columns[i].cell) ? 1 : 0;
+    }
+  /* A quote that is never closed is a name cut short. */
+  gsize n_quotes = 0;
+  for (gsize i = 0; line->is_unterminated && i < line->length; i++)
+    n_quotes += line->text[i] == '"';
+  self->is_bad = ember_csv_count_filled (self->csv) > self->n_columns || n_quotes % 2;
+  return n_numbers > 0 && (width * 2 > self->n_columns || (line->is_unterminated && width > 1));
+}
+
+gboolean
+ember_sheet_split (EmberSheet *self, const EmberLine *line)
+{
+  self->is_bad = FALSE;
+  return self->type != EMBER_SHEET_UNKNOWN
+         && (self->csv ? split_csv (self, line) : ember_sheet_split_text (self, line));
+}
+
+const char *
+ember_sheet_text (const EmberSheet *self, EmberCellRole role)
+{
+  const EmberSheetColumn *column = self->by_role[role];
+
+  return column && (role == EMBER_CELL_NAME || !ember_csv_is_blank (column->cell)) ? column->cell : "";
+}
+
+const char *
+ember_sheet_number (EmberSheet *self, const char *cell)
+{
+  return self->csv ? ember_csv_number (self->csv, cell) : cell;
+}
+
+static gint64
+reject (EmberSheet *self)
+{
+  self->is_bad = TRUE;
+  return EMBER_ABSENT;
+}
+
+/* Returns: the unit that follows @number, or else its column's; NULL if @number is none */
+static const char *
+find_unit (const EmberSheet *self, EmberCellRole role, const char *number)
+{
+  const char *end = number;
+
+  while (g_ascii_isdigit (*end) || *end == '.' || ((*end | 0x20) == 'e' && end[1])
+         || (end > number && (*end == '+' || *end == '-')))
+    end++;
+  if (!g_ascii_isdigit (*number))
+    return NULL;
+  return *end ? ember_skip_blanks (end) : self->by_role[role]->unit;
+}
+
+gint64
+ember_sheet_time (EmberSheet *self, EmberCellRole role)
+{
+  const char *cell = ember_sheet_text (self, role);
+  gint64 ns;
+
+  if (!*cell)
+    return EMBER_ABSENT;
+
+  const char *number = ember_sheet_number (self, cell), *unit = find_unit (self, role, number);
+  if (!unit)
+    return reject (self);
+  if (!*unit && (self->hints & EMBER_HINT_NSYS))
+    unit = "ns";
+  if (!*unit && self->csv && self->type != EMBER_SHEET_PAGING && !self->log->line->is_unterminated)
+    ember_log_refuse (self->log, _ ("On line %lu, the time “%s” has no unit; keep the row of units under the header"),
+                      cell);
+
+  int scale = ember_time_unit_scale (unit);
+  return scale >= 0 && ember_parse_scaled (number, scale, &ns) ? ns : reject (self);
+}
+
+gint64
+ember_sheet_bytes (EmberSheet *self, EmberCellRole role)
+{
+  const char *cell = ember_sheet_text (self, role);
+  gint64 millionths;
+
+  if (!*cell)
+    return EMBER_ABSENT;
+
+  const char *number = ember_sheet_number (self, cell), *unit = find_unit (self, role, number);
+  double size = !unit ? 0 : *unit ? ember_size_unit_bytes (unit, self->hints & EMBER_HINT_NSYS ? 1000 : 1024) : 1;
+  return size > 0 && ember_parse_scaled (number, 6, &millionths) ? ember_round ((double) millionths * size / 1e6)
+                                                                 : reject (self);
+}
+
+gint64
+ember_sheet_count (EmberSheet *self, EmberCellRole role)
+{
+  const char *cell = ember_sheet_text (self, role), *end;
+  gint64 count;
+
+  if (!*cell)
+    return EMBER_ABSENT;
+  end = ember_parse_scaled (ember_sheet_number (self, cell), 0, &count);
+  return end && !*end && count >= 0 ? count : reject (self);
+}
