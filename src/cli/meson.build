@@ -1,4 +1,5 @@
 cli_sources = files(
+  'command-compare.c',
   'command-events.c',
   'command-findings.c',
   'command-frames.c',

@@ -1,4 +1,6 @@
 report_sources = files(
+  'ember-compare-table.c',
+  'ember-differences-table.c',
   'ember-events-table.c',
   'ember-findings-table.c',
   'ember-frames-table.c',

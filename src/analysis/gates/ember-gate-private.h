@@ -20,6 +20,8 @@ gboolean ember_gate_init (EmberGate *self, const EmberRule *rule, EmberRuleKey *
 void ember_gate_clear (EmberGate *self);
 /* Whether @value is a number, and nearer to failing than @other or @other is none. */
 gboolean ember_gate_is_worse (const EmberGate *self, double value, double other);
+/* Returns: (transfer full) (nullable): what it chooses, as it was written */
+char *ember_gate_describe_rows (const EmberGate *self);
 /* Returns: a query that borrows the gate's filter */
 EmberQuery ember_gate_get_query (const EmberGate *self);
 
@@ -31,6 +33,10 @@ typedef void EmberMeasureFunc (const EmberGate *gate, EmberVerdict *verdict, GCa
 
 EmberMeasureFunc ember_measure_frames, ember_measure_rows, ember_measure_total, ember_measure_memory,
     ember_measure_gpu_busy, ember_measure_metric, ember_measure_values;
+
+void ember_measure_change (const EmberGate *gate, EmberProfile *const *profiles, guint n_profiles,
+                           EmberProfile *const *baselines, guint n_baselines, EmberVerdict *verdict,
+                           GCancellable *cancellable);
 
 void ember_verdict_set_reason (EmberVerdict *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Takes @subject and @rows. */
@@ -45,7 +51,7 @@ typedef struct
   double largest;
   guint32 slice; /* of the largest reading */
   guint32 name;
-} EmberTallyGroup;
+} EmberReadingGroup;
 
 typedef struct
 {
@@ -53,15 +59,15 @@ typedef struct
   const EmberProfile *profile;
   EmberStrings *keys;
   GArray *groups;
-} EmberTally;
+} EmberReadings;
 
-EmberTally ember_tally_make (const EmberGate *gate, const EmberProfile *profile);
-void ember_tally_clear (EmberTally *self);
+EmberReadings ember_readings_make (const EmberGate *gate, const EmberProfile *profile);
+void ember_readings_clear (EmberReadings *self);
 /* Returns: absent for an item that lacks the `each` field */
-gint64 ember_tally_get_key (const EmberTally *self, const EmberItem *item);
+gint64 ember_readings_get_key (const EmberReadings *self, const EmberItem *item);
 /* Returns: the index of the item's group, or EMBER_NONE */
-guint32 ember_tally_add (EmberTally *self, const EmberItem *item, double value, double weight);
+guint32 ember_readings_add (EmberReadings *self, const EmberItem *item, double value, double weight);
 /* Sets @verdict from the worst group's sum, or from its weighted mean. */
-void ember_tally_finish (const EmberTally *self, gboolean as_mean, EmberVerdict *verdict);
+void ember_readings_finish (const EmberReadings *self, gboolean as_mean, EmberVerdict *verdict);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberTally, ember_tally_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberReadings, ember_readings_clear)

@@ -194,3 +194,9 @@ ember_gate_get_query (const EmberGate *self)
     query.n_group_by = 2;
   return query;
 }
+
+char *
+ember_gate_describe_rows (const EmberGate *self)
+{
+  return g_strdup (self->rule->values[self->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+}

@@ -1,3 +1,4 @@
+#include "analysis/compare/ember-noise.h"
 #include "analysis/ember-frames.h"
 #include "analysis/gates/ember-gate-private.h"
 
@@ -162,9 +163,9 @@ explain (EmberVerdict *self)
 }
 
 static void
-decide (EmberVerdict *self, gboolean lost_data)
+decide (EmberVerdict *self)
 {
-  if (lost_data && !self->reason)
+  if (ember_profile_lost_data (self->profile) && !self->reason)
     ember_verdict_set_reason (self, _ ("Data was lost on import"));
   if (isnan (self->value))
     {
@@ -208,7 +209,10 @@ judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
   if (!ember_gate_init (&gate, rule, &culprit, NULL))
     g_assert_not_reached ();
 
-  gboolean lost_data = ember_profile_lost_data (trial->profiles[profile]);
+  gboolean are_repeats =
+      gate.measure == EMBER_MEASURE_CHANGE && MIN (trial->n_profiles, trial->n_baselines) >= EMBER_MIN_SAMPLES;
+  if (are_repeats && profile > 0)
+    return;
   EmberVerdict *verdict = add_verdict (trial, trial->profiles[profile], rule->name);
   verdict->rule = index;
   verdict->measure = gate.measure;
@@ -216,9 +220,12 @@ judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
   verdict->fail_limit = gate.fail_limit;
   verdict->is_upper = gate.is_upper;
   verdict->unit = gate.unit;
-  if (gate.measure != EMBER_MEASURE_CHANGE)
+  if (gate.measure == EMBER_MEASURE_CHANGE)
+    ember_measure_change (&gate, trial->profiles + profile, are_repeats ? trial->n_profiles : 1, trial->baselines,
+                          trial->n_baselines, verdict, trial->cancellable);
+  else
     find_measure_func (gate.measure) (&gate, verdict, trial->cancellable);
-  decide (verdict, lost_data);
+  decide (verdict);
 }
 
 GPtrArray *

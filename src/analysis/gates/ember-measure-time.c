@@ -94,13 +94,13 @@ ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *
                   : gate->measure == EMBER_MEASURE_MAX && worst->longest != EMBER_NONE
                       ? g_strdup (ember_profile_name (verdict->profile,
                                                       ember_profile_slice (verdict->profile, worst->longest)->name))
-                      : g_strdup (gate->rule->values[gate->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+                      : ember_gate_describe_rows (gate);
   ember_verdict_point_at (verdict, subject, ember_summary_get_members (summary, worst), worst->longest);
 }
 
 typedef struct
 {
-  EmberTally *tally;
+  EmberReadings *readings;
   EmberNesting *nesting;
   guint flags, matches;
 } Totalling;
@@ -113,8 +113,8 @@ add_outermost (const EmberItem *item, gpointer data)
   self->matches++;
   self->flags |= item->slice ? item->slice->flags : 0;
   if (item->duration != EMBER_ABSENT
-      && ember_nesting_enter (self->nesting, item, ember_tally_get_key (self->tally, item)))
-    ember_tally_add (self->tally, item, (double) item->duration, 1);
+      && ember_nesting_enter (self->nesting, item, ember_readings_get_key (self->readings, item)))
+    ember_readings_add (self->readings, item, (double) item->duration, 1);
 }
 
 void
@@ -122,11 +122,11 @@ ember_measure_total (const EmberGate *gate, EmberVerdict *verdict, GCancellable 
 {
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (verdict->profile, &gate->filter);
   g_autoptr (EmberNesting) nesting = ember_nesting_new (verdict->profile);
-  g_auto (EmberTally) tally = ember_tally_make (gate, verdict->profile);
-  Totalling totalling = { &tally, nesting };
+  g_auto (EmberReadings) readings = ember_readings_make (gate, verdict->profile);
+  Totalling totalling = { &readings, nesting };
 
   ember_matcher_foreach (matcher, add_outermost, &totalling, cancellable);
-  ember_tally_finish (&tally, FALSE, verdict);
+  ember_readings_finish (&readings, FALSE, verdict);
   doubt_unfinished (gate, totalling.flags, verdict);
   if (totalling.matches == 0)
     ember_verdict_set_reason (verdict, _ ("Nothing matched"));
@@ -134,7 +134,7 @@ ember_measure_total (const EmberGate *gate, EmberVerdict *verdict, GCancellable 
 
 typedef struct
 {
-  EmberTally *tally;
+  EmberReadings *readings;
   GPtrArray *stretches; /* for each group, its sets of spans */
 } Busy;
 
@@ -145,7 +145,7 @@ add_stretch (const EmberItem *item, gpointer data)
   if (!item->slice || item->duration == EMBER_ABSENT)
     return;
 
-  guint32 group = ember_tally_add (self->tally, item, 0, 1);
+  guint32 group = ember_readings_add (self->readings, item, 0, 1);
   if (group == self->stretches->len)
     g_ptr_array_add (self->stretches, g_ptr_array_new ());
   if (group == EMBER_NONE)
@@ -185,17 +185,17 @@ ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellab
 
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (verdict->profile, &on_gpu.filter);
   g_autoptr (GPtrArray) stretches = g_ptr_array_new ();
-  g_auto (EmberTally) tally = ember_tally_make (&on_gpu, verdict->profile);
+  g_auto (EmberReadings) readings = ember_readings_make (&on_gpu, verdict->profile);
   double span = measure_gpu_span (verdict->profile);
 
-  ember_matcher_foreach (matcher, add_stretch, &(Busy){ &tally, stretches }, cancellable);
+  ember_matcher_foreach (matcher, add_stretch, &(Busy){ &readings, stretches }, cancellable);
   for (guint i = 0; i < stretches->len; i++)
     {
       g_autoptr (GArray) busy = ember_spans_unite (stretches->pdata[i]);
 
-      g_array_index (tally.groups, EmberTallyGroup, i).sum = (double) ember_spans_length (busy) / span;
+      g_array_index (readings.groups, EmberReadingGroup, i).sum = (double) ember_spans_length (busy) / span;
     }
-  ember_tally_finish (&tally, FALSE, verdict);
+  ember_readings_finish (&readings, FALSE, verdict);
   if (isnan (verdict->value))
     ember_verdict_set_reason (verdict, isnan (span) ? _ ("There is no GPU work with a clock") : _ ("Nothing matched"));
 }

@@ -77,7 +77,7 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
 {
   const EmberProfile *profile = verdict->profile;
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &gate->filter);
-  g_auto (EmberTally) tally = ember_tally_make (gate, profile);
+  g_auto (EmberReadings) readings = ember_readings_make (gate, profile);
   const char *unit = NULL;
 
   for (guint i = 0; i < profile->n_metrics; i++)
@@ -96,14 +96,14 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
       if (isnan (metric->average))
         ember_verdict_set_reason (verdict, _ ("The profiler could not measure it for every kernel"));
       else
-        ember_tally_add (&tally, &item, metric->average, (double) MAX (metric->invocations, 1));
+        ember_readings_add (&readings, &item, metric->average, (double) MAX (metric->invocations, 1));
     }
   if (!unit)
     ember_verdict_set_reason (verdict, _ ("Nothing is called “%s”"), gate->argument);
   else if (!adopt_unit (unit, verdict))
     ember_verdict_set_reason (verdict, _ ("The limit’s unit does not fit this metric"));
   else
-    ember_tally_finish (&tally, TRUE, verdict);
+    ember_readings_finish (&readings, TRUE, verdict);
   if (isnan (verdict->value) && !verdict->reason)
     ember_verdict_set_reason (verdict, _ ("Nothing matched"));
 }
@@ -117,7 +117,7 @@ typedef struct
 {
   const EmberGate *gate;
   EmberVerdict *verdict;
-  EmberTally *tally;
+  EmberReadings *readings;
   double *labels;  /* by name: the number in it, or NAN */
   guint8 *is_read; /* by name */
   GArray *holders; /* slices whose arguments are yet to be read */
@@ -128,7 +128,7 @@ static void
 add_value (Values *self, const EmberItem *item, double value)
 {
   if (self->gate->measure == EMBER_MEASURE_SUM)
-    ember_tally_add (self->tally, item, value, item->total ? (double) MAX (item->total->calls, 1) : 1);
+    ember_readings_add (self->readings, item, value, item->total ? (double) MAX (item->total->calls, 1) : 1);
   else if (ember_gate_is_worse (self->gate, value, self->verdict->value))
     {
       self->verdict->value = value;
@@ -248,11 +248,11 @@ ember_measure_values (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   with_marks.filter.kinds |= takes_any_kind ? EMBER_KINDS (EMBER_KIND_MARK) : 0;
 
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &with_marks.filter);
-  g_auto (EmberTally) tally = ember_tally_make (&with_marks, profile);
+  g_auto (EmberReadings) readings = ember_readings_make (&with_marks, profile);
   g_autofree double *labels = g_new (double, ember_strings_count (profile->strings));
   g_autofree guint8 *is_read = g_new0 (guint8, ember_strings_count (profile->strings));
   g_autoptr (GArray) holders = g_array_new (FALSE, FALSE, sizeof (Holder));
-  Values values = { gate, verdict, &tally, labels, is_read, holders };
+  Values values = { gate, verdict, &readings, labels, is_read, holders };
 
   ember_matcher_foreach (matcher, read_label, &values, cancellable);
   read_arguments (&values, cancellable);
@@ -264,7 +264,7 @@ ember_measure_values (const EmberGate *gate, EmberVerdict *verdict, GCancellable
       ember_verdict_point_at (verdict, g_strdup (ember_profile_name (profile, values.worst.name)), rows,
                               values.worst.slice ? values.worst.id : EMBER_NONE);
     }
-  ember_tally_finish (&tally, FALSE, verdict);
+  ember_readings_finish (&readings, FALSE, verdict);
   if (takes_any_kind)
     read_counters (gate, verdict);
   if (isnan (verdict->value))

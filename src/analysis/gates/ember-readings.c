@@ -3,29 +3,29 @@
 
 #include <math.h>
 
-EmberTally
-ember_tally_make (const EmberGate *gate, const EmberProfile *profile)
+EmberReadings
+ember_readings_make (const EmberGate *gate, const EmberProfile *profile)
 {
-  return (EmberTally){ gate, profile, ember_strings_new (), g_array_new (FALSE, FALSE, sizeof (EmberTallyGroup)) };
+  return (EmberReadings){ gate, profile, ember_strings_new (), g_array_new (FALSE, FALSE, sizeof (EmberReadingGroup)) };
 }
 
 void
-ember_tally_clear (EmberTally *self)
+ember_readings_clear (EmberReadings *self)
 {
   ember_strings_free (self->keys);
   g_array_unref (self->groups);
 }
 
 gint64
-ember_tally_get_key (const EmberTally *self, const EmberItem *item)
+ember_readings_get_key (const EmberReadings *self, const EmberItem *item)
 {
   return self->gate->each == EMBER_N_FIELDS ? 0 : ember_item_get_key (self->profile, item, self->gate->each, FALSE);
 }
 
 guint32
-ember_tally_add (EmberTally *self, const EmberItem *item, double value, double weight)
+ember_readings_add (EmberReadings *self, const EmberItem *item, double value, double weight)
 {
-  const EmberTallyGroup empty = { ember_tally_get_key (self, item), .largest = -INFINITY };
+  const EmberReadingGroup empty = { ember_readings_get_key (self, item), .largest = -INFINITY };
   if (empty.key == EMBER_ABSENT)
     return EMBER_NONE;
 
@@ -33,7 +33,7 @@ ember_tally_add (EmberTally *self, const EmberItem *item, double value, double w
   if (index == self->groups->len)
     g_array_append_val (self->groups, empty);
 
-  EmberTallyGroup *group = &g_array_index (self->groups, EmberTallyGroup, index);
+  EmberReadingGroup *group = &g_array_index (self->groups, EmberReadingGroup, index);
   group->sum += (long double) value * weight;
   group->weight += weight;
   if (value > group->largest)
@@ -46,12 +46,12 @@ ember_tally_add (EmberTally *self, const EmberItem *item, double value, double w
 }
 
 static char *
-describe_group (const EmberTally *self, const EmberTallyGroup *group)
+describe_group (const EmberReadings *self, const EmberReadingGroup *group)
 {
   const EmberGate *gate = self->gate;
 
   if (gate->each == EMBER_N_FIELDS)
-    return g_strdup (gate->rule->values[gate->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+    return ember_gate_describe_rows (gate);
 
   EmberValue value = ember_key_get_value (self->profile, gate->each, group->key);
   return value.type == EMBER_VALUE_TEXT
@@ -61,13 +61,13 @@ describe_group (const EmberTally *self, const EmberTallyGroup *group)
 }
 
 void
-ember_tally_finish (const EmberTally *self, gboolean as_mean, EmberVerdict *verdict)
+ember_readings_finish (const EmberReadings *self, gboolean as_mean, EmberVerdict *verdict)
 {
-  const EmberTallyGroup *worst = NULL;
+  const EmberReadingGroup *worst = NULL;
 
   for (guint i = 0; i < self->groups->len; i++)
     {
-      const EmberTallyGroup *group = &g_array_index (self->groups, EmberTallyGroup, i);
+      const EmberReadingGroup *group = &g_array_index (self->groups, EmberReadingGroup, i);
       double value = (double) (as_mean ? group->sum / group->weight : group->sum);
 
       if (ember_gate_is_worse (self->gate, value, verdict->value))

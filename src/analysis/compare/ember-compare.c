@@ -1,0 +1,249 @@
+#include "analysis/compare/ember-compare-private.h"
+
+#include <math.h>
+
+/* A longer list of names would outgrow a regular expression. */
+enum
+{
+  MAX_PATTERN = 16384
+};
+
+static GArray *
+find_steps (const EmberProfile *profile, const char *step_name, EmberRange range, GCancellable *cancellable)
+{
+  if (!step_name)
+    return ember_profile_find_steps (profile, range, cancellable);
+
+  g_autoptr (EmberFrames) frames = ember_frames_new (profile, step_name, NULL, range, cancellable);
+  const EmberFrameSource *source = ember_frames_get_default (frames, TRUE);
+  GArray *steps = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
+  return source ? g_array_append_vals (steps, source->frames, source->n_frames) : steps;
+}
+
+static void
+take_side (EmberComparison *self, const EmberCompareOptions *options, guint side, GCancellable *cancellable)
+{
+  self->profiles[side] = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+  self->steps[side] = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  self->ranges[side] = options->ranges[side];
+  for (guint i = 0; i < options->n_profiles[side]; i++)
+    {
+      const EmberProfile *profile = options->profiles[side][i];
+      GArray *steps = find_steps (profile, options->step_name, self->ranges[side], cancellable);
+
+      g_ptr_array_add (self->profiles[side], ember_profile_ref (profile));
+      g_ptr_array_add (self->steps[side], steps);
+      self->per_step &= steps->len > 0;
+      if (!ember_profile_has_samples (profile))
+        self->unit = EMBER_UNIT_NANOSECONDS;
+    }
+}
+
+/* An op's id and name differ from one render to the next, and a run's number says nothing about the other side. */
+static void
+take_query (EmberComparison *self, const EmberQuery *query)
+{
+  gboolean has_name = FALSE;
+
+  self->query = (EmberQuery){ EMBER_FILTER_INIT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, 2 };
+  if (!query)
+    return;
+  self->query.filter = ember_filter_copy (&query->filter);
+  self->query.filter.mangled = FALSE;
+  self->query.filter.n_keys = self->query.n_group_by = 0;
+  for (guint i = 0; i < query->n_group_by; i++)
+    {
+      gboolean is_name = ember_field_is_name (query->group_by[i]);
+
+      if (query->group_by[i] != EMBER_FIELD_RUN && !(is_name && has_name))
+        self->query.group_by[self->query.n_group_by++] = is_name ? EMBER_FIELD_NAME : query->group_by[i];
+      has_name |= is_name;
+    }
+}
+
+static void
+clear_remark (gpointer remark)
+{
+  g_free (((EmberRemark *) remark)->message);
+}
+
+EmberComparison *
+ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
+{
+  g_autoptr (EmberComparison) self = g_atomic_rc_box_new0 (EmberComparison);
+
+  self->per_step = options->per_step != FALSE;
+  self->unit = EMBER_UNIT_COUNT;
+  self->headline = g_array_new (FALSE, FALSE, sizeof (EmberHeadline));
+  self->rows = g_array_new (FALSE, FALSE, sizeof (EmberDifference));
+  self->metrics = g_array_new (FALSE, FALSE, sizeof (EmberMetricChange));
+  self->remarks = g_array_new (FALSE, FALSE, sizeof (EmberRemark));
+  g_array_set_clear_func (self->remarks, clear_remark);
+  take_side (self, options, EMBER_BASE, cancellable);
+  take_side (self, options, EMBER_NEW, cancellable);
+  take_query (self, options->query);
+  self->names = ember_name_map_new (self->profiles, options->pairs, options->n_pairs, self->per_step, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+
+  ember_comparison_add_rows (self, options->nested_once, cancellable);
+  ember_comparison_add_headline (self, cancellable);
+  ember_comparison_add_metrics (self);
+  ember_comparison_add_remarks (self, options);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+static void
+clear_comparison (gpointer data)
+{
+  EmberComparison *self = data;
+  GArray *arrays[] = { self->headline, self->rows, self->metrics, self->remarks };
+
+  for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_array_unref (arrays[i]);
+  ember_name_map_free (self->names);
+  ember_query_clear (&self->query);
+  for (guint side = 0; side < 2; side++)
+    {
+      g_ptr_array_unref (self->profiles[side]);
+      g_ptr_array_unref (self->steps[side]);
+    }
+}
+
+EmberComparison *
+ember_comparison_ref (EmberComparison *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+ember_comparison_unref (EmberComparison *self)
+{
+  g_atomic_rc_box_release_full (self, clear_comparison);
+}
+
+gboolean
+ember_comparison_has_repeats (const EmberComparison *self)
+{
+  return MIN (self->profiles[EMBER_BASE]->len, self->profiles[EMBER_NEW]->len) >= EMBER_MIN_SAMPLES;
+}
+
+static void
+require (EmberFilter *filter, const EmberProfile *profile, const EmberItem *item, EmberField field)
+{
+  filter->keys[filter->n_keys].field = field;
+  filter->keys[filter->n_keys++].key = ember_item_get_key (profile, item, field, FALSE);
+}
+
+/* A matched row can hold several names of one side, which only a pattern can list. */
+static void
+require_names (const EmberComparison *self, const EmberDifference *row, guint side, EmberField field,
+               EmberFilter *filter)
+{
+  const EmberProfile *profile = self->profiles[side]->pdata[0];
+  const EmberItem *first = &row->first[side];
+  const EmberNameClass *wanted = ember_name_map_find (self->names, side, 0, first->kind, first->name);
+  g_autoptr (GString) pattern = g_string_new (NULL);
+  guint count = 0;
+
+  for (guint32 name = 0; name < ember_strings_count (profile->strings) && pattern->len <= MAX_PATTERN; name++)
+    {
+      const EmberNameClass *class = ember_name_map_find (self->names, side, 0, first->kind, name);
+      if (!class
+          || (field == EMBER_FIELD_NAME ? class != wanted : !g_str_equal (class->short_name, wanted->short_name)))
+        continue;
+
+      g_autofree char *escaped = g_regex_escape_string (ember_profile_name (profile, name), -1);
+      if (!filter->pattern || g_regex_match (filter->pattern, ember_profile_name (profile, name), 0, NULL))
+        g_string_append_printf (pattern, "%s%s", count++ ? "|" : "(?-i)\\A(?:", escaped);
+    }
+  g_string_append (pattern, ")\\z");
+  if (count <= 1 || pattern->len > MAX_PATTERN)
+    require (filter, profile, first, count <= 1 ? EMBER_FIELD_NAME : EMBER_FIELD_SHORT_NAME);
+  else
+    ember_filter_set_text (filter, pattern->str, TRUE, NULL);
+}
+
+EmberFilter
+ember_comparison_get_members (const EmberComparison *self, const EmberDifference *row, guint side)
+{
+  const EmberProfile *profile = self->profiles[side]->pdata[0];
+  const EmberItem *first = &row->first[side];
+  EmberFilter filter = ember_filter_copy (&self->query.filter);
+
+  filter.range = self->ranges[side];
+  filter.kinds &= first->track || first->total ? row->kinds : 0;
+  for (guint i = 0; filter.kinds && i < self->query.n_group_by; i++)
+    {
+      EmberField field = self->query.group_by[i];
+
+      if (field != EMBER_FIELD_NAME && field != EMBER_FIELD_SHORT_NAME)
+        require (&filter, profile, first, field);
+      else if (!first->total || first->total->op_id == EMBER_ABSENT)
+        require_names (self, row, side, field, &filter);
+      else
+        {
+          require (&filter, profile, first, EMBER_FIELD_NODE_NAME);
+          require (&filter, profile, first, EMBER_FIELD_OP_TYPE);
+        }
+    }
+  return filter;
+}
+
+char *
+ember_comparison_describe (const EmberComparison *self, const EmberDifference *row)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < self->query.n_group_by; i++)
+    {
+      EmberValue value = row->keys[i];
+      if (value.type == EMBER_VALUE_ABSENT
+          || (self->query.group_by[i] == EMBER_FIELD_KIND && self->query.n_group_by > 1))
+        continue;
+
+      g_string_append (text, text->len ? " › " : "");
+      if (value.type == EMBER_VALUE_TEXT)
+        g_string_append (text, value.text);
+      else
+        g_string_append_printf (text, "%s %s", ember_field_info (self->query.group_by[i])->id,
+                                ember_format (ember_value_to_double (value), EMBER_UNIT_NONE).text);
+    }
+  return g_string_free (text, FALSE);
+}
+
+const char *
+ember_comparison_name_of (gconstpointer comparison, guint side, EmberKind kind, guint32 name)
+{
+  const EmberComparison *self = comparison;
+  const EmberNameClass *class = ember_name_map_find (self->names, side, 0, kind, name);
+
+  return class ? class->short_name : ember_profile_short_name (self->profiles[side]->pdata[0], name);
+}
+
+double
+ember_relative_change (const double *values)
+{
+  double change = values[0] == values[1] ? 0 : (values[1] - values[0]) / fabs (values[0]);
+
+  return isfinite (change) ? change : NAN;
+}
+
+gint64
+ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step)
+{
+  gint64 first = G_MAXINT64;
+
+  if (alignment == EMBER_ALIGN_FIRST_EVENT)
+    return profile->span == EMBER_ABSENT ? EMBER_ABSENT : 0;
+  if (alignment == EMBER_ALIGN_STEP)
+    {
+      g_autoptr (GArray) steps = ember_profile_find_steps (profile, EMBER_ALL_TIME, NULL);
+
+      return step >= 1 && step <= steps->len ? g_array_index (steps, EmberFrame, step - 1).start : EMBER_ABSENT;
+    }
+  for (guint i = 0; i < profile->n_groups; i++)
+    if (profile->groups[i]->busy && profile->groups[i]->busy->len > 0)
+      first = MIN (first, g_array_index (profile->groups[i]->busy, EmberSpan, 0).start);
+  return first == G_MAXINT64 ? EMBER_ABSENT : first;
+}

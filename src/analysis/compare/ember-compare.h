@@ -1,0 +1,112 @@
+/* What changed between two sides, each of one or more runs. Arrays of two are indexed by side. With several runs a
+ * figure is their mean; per step it is the mean of a step. A figure that a side does not give is NAN. */
+#pragma once
+
+#include "analysis/compare/ember-name-map.h"
+#include "analysis/compare/ember-noise.h"
+#include "analysis/ember-frames.h"
+#include "analysis/ember-query.h"
+
+typedef struct
+{
+  EmberProfile *const *profiles[2];
+  guint n_profiles[2];     /* at least one */
+  EmberRange ranges[2];    /* EMBER_ALL_TIME for all; the query's own is not used */
+  const EmberQuery *query; /* its filter and grouping; NULL for kind and name */
+  gboolean per_step;       /* compares the mean of the steps that start in each range */
+  const char *step_name;   /* the repeating slice; NULL for ProfilerStep */
+  const EmberPair *pairs;
+  guint n_pairs;
+  gboolean nested_once; /* a total leaves out what lies inside another member of its row */
+} EmberCompareOptions;
+
+typedef enum
+{
+  EMBER_STATUS_BOTH,
+  EMBER_STATUS_ADDED,
+  EMBER_STATUS_REMOVED
+} EmberStatus;
+
+typedef struct
+{
+  EmberValue keys[EMBER_MAX_GROUP_FIELDS]; /* of the query's grouped fields */
+  guint kinds;
+  const EmberNameClass *name; /* NULL unless the rows are grouped by name */
+  EmberStatus status;
+  double calls[2], total[2], self[2], memory[2];
+  double delta, self_delta;        /* the self deltas of all rows add up to the comparison's */
+  double more_calls, slower_calls; /* the two parts of @self_delta */
+  double contribution;             /* its share of all rows' self deltas, each taken without its sign */
+  EmberTest test;                  /* of the total */
+  EmberItem first[2];              /* a member in each side's first profile; with no track or total if there is none */
+} EmberDifference;
+
+typedef struct
+{
+  const char *id;
+  const char *title; /* an untranslated message */
+  EmberUnit unit;
+  double values[2];
+  EmberTest test; /* EMBER_SLOWER means worse: more time or memory, or fewer FPS */
+} EmberHeadline;
+
+typedef struct
+{
+  const char *kernel, *name, *unit;
+  double values[2];
+} EmberMetricChange;
+
+typedef struct
+{
+  const char *id;
+  char *message;
+  gboolean is_warning; /* otherwise it only says how the comparison was made */
+} EmberRemark;
+
+typedef struct
+{
+  GPtrArray *profiles[2];
+  GPtrArray *steps[2]; /* for each profile, a GArray of EmberFrame */
+  EmberRange ranges[2];
+  EmberQuery query;
+  gboolean per_step; /* FALSE if it was asked for and a run has no steps */
+  EmberUnit unit;    /* of totals and deltas: nanoseconds, or a count of samples */
+  EmberNameMap *names;
+  GArray *headline; /* EmberHeadline */
+  GArray *rows;     /* EmberDifference, the largest contribution first */
+  GArray *metrics;  /* EmberMetricChange, the largest relative change first */
+  GArray *remarks;  /* EmberRemark */
+  double self_delta;
+} EmberComparison;
+
+/* Returns: (transfer full) (nullable): NULL if it was cancelled */
+EmberComparison *ember_compare (const EmberCompareOptions *options, GCancellable *cancellable);
+EmberComparison *ember_comparison_ref (EmberComparison *self);
+void ember_comparison_unref (EmberComparison *self);
+
+/* Whether each side has enough runs for the tests to cover run-to-run noise. */
+gboolean ember_comparison_has_repeats (const EmberComparison *self);
+/* Returns: (transfer full): chooses the row's members in the first profile of @side; it has no kinds if none is there
+ */
+EmberFilter ember_comparison_get_members (const EmberComparison *self, const EmberDifference *row, guint side);
+/* Returns: (transfer full): the row's grouped fields as people read them */
+char *ember_comparison_describe (const EmberComparison *self, const EmberDifference *row);
+/* The name that merges a call in the first profile of @side with its match, short like a flame graph's others.
+ * It fits EmberTreeSide, with the comparison as the data. */
+const char *ember_comparison_name_of (gconstpointer comparison, guint side, EmberKind kind, guint32 name);
+
+/* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
+double ember_relative_change (const double *values);
+
+typedef enum
+{
+  EMBER_ALIGN_FIRST_EVENT,
+  EMBER_ALIGN_FIRST_GPU_WORK,
+  EMBER_ALIGN_STEP
+} EmberAlignment;
+
+/* Two timelines are aligned by showing their anchors at the same place. @step counts a profile's steps from 1,
+ * whatever their own numbers. Returns: the anchor's time, or absent if @profile has none */
+gint64 ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

@@ -1,0 +1,373 @@
+/* Adds up each side's work by matched names, and tests each row. */
+#include "analysis/compare/ember-compare-private.h"
+#include "analysis/ember-nesting.h"
+
+#include <math.h>
+
+#define MOSTLY 0.8
+
+enum
+{
+  CACHE_SIZE = 4096
+};
+
+/* What one side has of a row. */
+typedef struct
+{
+  guint members;
+  gint64 calls, total, self, memory;
+  EmberMoments by_call, by_step;
+  gboolean has_sums; /* a member stands for several calls, so not every call is a sample */
+  guint32 last_part; /* an index into the parts */
+} Sums;
+
+/* Some of a row's time in one step. */
+typedef struct
+{
+  guint32 row, step;
+  double total;
+} Part;
+
+/* On one track, a slice's name and kind decide its row. */
+typedef struct
+{
+  const EmberTrack *track;
+  guint32 name, kind, row;
+} CachedRow;
+
+typedef struct
+{
+  EmberComparison *comparison;
+  EmberStrings *keys, *texts;
+  GArray *sums[2];
+  GArray *run_totals; /* for each row, a double for each profile of both sides */
+  guint n_runs;
+  /* The profile being read: */
+  guint side, index;
+  const EmberProfile *profile;
+  const GArray *steps;
+  EmberNesting *nesting; /* NULL unless nested members count once */
+  GArray *parts;
+  CachedRow cache[CACHE_SIZE];
+} Gathering;
+
+gboolean
+ember_field_is_name (EmberField field)
+{
+  return field == EMBER_FIELD_NAME || field == EMBER_FIELD_OP_NAME || field == EMBER_FIELD_OP_ID;
+}
+
+/* Returns: a number that is equal on both sides for what belongs together */
+static gint64
+read_field (Gathering *self, const EmberItem *item, EmberField field, EmberDifference *row, EmberValue *value)
+{
+  const EmberNameClass *class =
+      ember_name_map_find (self->comparison->names, self->side, self->index, item->kind, item->name);
+  gint64 key = ember_item_get_key (self->profile, item, field, FALSE);
+
+  if (ember_field_is_name (field))
+    {
+      row->name = class;
+      *value = ember_text (ember_name_class_get_name (class));
+      return (gint64) GPOINTER_TO_SIZE (class);
+    }
+  *value = field == EMBER_FIELD_SHORT_NAME ? ember_text (class->short_name)
+           : field == EMBER_FIELD_KIND && class->match == EMBER_MATCH_PAIRED
+               ? ember_text (ember_kind_name (class->kind))
+               : ember_key_get_value (self->profile, field, key);
+  return value->type == EMBER_VALUE_TEXT ? ember_strings_intern (self->texts, value->text, strlen (value->text)) : key;
+}
+
+static guint32
+find_row (Gathering *self, const EmberItem *item)
+{
+  static const Sums no_sums = { .calls = EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT };
+  const EmberQuery *query = &self->comparison->query;
+  GArray *rows = self->comparison->rows;
+  gint64 keys[EMBER_MAX_GROUP_FIELDS] = { 0 };
+  EmberDifference added = { .kinds = 0 };
+
+  for (guint i = 0; i < query->n_group_by; i++)
+    keys[i] = read_field (self, item, query->group_by[i], &added, &added.keys[i]);
+
+  guint32 index = ember_strings_intern (self->keys, keys, sizeof keys) - 1;
+  if (index == rows->len)
+    {
+      g_array_append_val (rows, added);
+      g_array_append_val (self->sums[EMBER_BASE], no_sums);
+      g_array_append_val (self->sums[EMBER_NEW], no_sums);
+      g_array_set_size (self->run_totals, rows->len);
+    }
+
+  EmberDifference *row = &g_array_index (rows, EmberDifference, index);
+  row->kinds |= EMBER_KINDS (item->kind);
+  if (self->index == 0 && !row->first[self->side].track && !row->first[self->side].total)
+    row->first[self->side] = *item;
+  return index;
+}
+
+static guint32
+find_cached_row (Gathering *self, const EmberItem *item)
+{
+  CachedRow *cached = &self->cache[item->name % CACHE_SIZE];
+
+  if (!item->track || cached->track != item->track || cached->name != item->name || cached->kind != item->kind)
+    *cached = (CachedRow){ item->track, item->name, item->kind, find_row (self, item) };
+  return cached->row;
+}
+
+/* A GPU runs behind the CPU, so its work belongs to the step that launched it. */
+static guint32
+find_step (const Gathering *self, const EmberItem *item)
+{
+  const EmberFrame *steps = (const EmberFrame *) self->steps->data;
+  guint low = 0, high = self->steps->len;
+  if (!item->slice || high == 0)
+    return EMBER_NONE;
+
+  gboolean was_launched = item->track->group->device != EMBER_ABSENT && item->slice->link != EMBER_NONE;
+  gint64 time = (was_launched ? ember_profile_slice (self->profile, item->slice->link) : item->slice)->start;
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (steps[middle].start <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low > 0 && time - steps[low - 1].start < steps[low - 1].length ? low - 1 : EMBER_NONE;
+}
+
+static void
+add_to_step (Gathering *self, Sums *sums, Part part)
+{
+  Part *last = sums->last_part < self->parts->len ? &g_array_index (self->parts, Part, sums->last_part) : NULL;
+
+  if (last && last->row == part.row && last->step == part.step)
+    last->total += part.total;
+  else
+    {
+      sums->last_part = self->parts->len;
+      g_array_append_val (self->parts, part);
+    }
+}
+
+static double *
+get_run_totals (const Gathering *self, guint32 row, guint side)
+{
+  return (double *) self->run_totals->data + (gsize) row * self->n_runs
+         + (side ? self->comparison->profiles[0]->len : 0);
+}
+
+static void
+add_item (const EmberItem *item, gpointer data)
+{
+  Gathering *self = data;
+  guint32 step = find_step (self, item);
+  if (self->comparison->per_step && step == EMBER_NONE)
+    return;
+
+  guint32 row = find_cached_row (self, item);
+  Sums *sums = &g_array_index (self->sums[self->side], Sums, row);
+  gboolean is_sampled = self->comparison->unit == EMBER_UNIT_COUNT && item->total;
+  gint64 calls = item->total ? item->total->calls : 1, total = is_sampled ? item->total->samples : item->duration;
+
+  sums->members++;
+  sums->calls = ember_add (sums->calls, calls);
+  sums->self = ember_add (sums->self, is_sampled                   ? item->total->self_samples
+                                      : item->self != EMBER_ABSENT ? item->self
+                                                                   : total);
+  sums->memory = ember_add (sums->memory, item->total ? item->total->memory : EMBER_ABSENT);
+  if (total == EMBER_ABSENT || (self->nesting && !ember_nesting_enter (self->nesting, item, row)))
+    return;
+
+  sums->total = ember_add (sums->total, total);
+  sums->has_sums |= calls != 1 || is_sampled || (item->total && item->total->op_id != EMBER_ABSENT);
+  ember_moments_add (&sums->by_call, (double) total);
+  get_run_totals (self, row, self->side)[self->index] +=
+      (double) total / (self->comparison->per_step ? self->steps->len : 1);
+  if (step != EMBER_NONE)
+    add_to_step (self, sums, (Part){ row, step, (double) total });
+}
+
+static int
+compare_parts (gconstpointer one, gconstpointer other)
+{
+  const Part *a = one, *b = other;
+
+  return a->row != b->row ? EMBER_COMPARE (a->row, b->row) : EMBER_COMPARE (a->step, b->step);
+}
+
+static void
+fold_parts (Gathering *self)
+{
+  const Part *parts = (const Part *) self->parts->data;
+  double total = 0;
+
+  g_array_sort (self->parts, compare_parts);
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      total += parts[i].total;
+      if (i + 1 < self->parts->len && compare_parts (&parts[i], &parts[i + 1]) == 0)
+        continue;
+      ember_moments_add (&g_array_index (self->sums[self->side], Sums, parts[i].row).by_step, total);
+      total = 0;
+    }
+  g_array_set_size (self->parts, 0);
+}
+
+static void
+gather_profile (Gathering *self, gboolean nested_once, GCancellable *cancellable)
+{
+  const EmberComparison *comparison = self->comparison;
+  EmberFilter filter = comparison->query.filter;
+
+  self->profile = comparison->profiles[self->side]->pdata[self->index];
+  self->steps = comparison->steps[self->side]->pdata[self->index];
+  filter.range = comparison->per_step ? EMBER_ALL_TIME : comparison->ranges[self->side];
+  memset (self->cache, 0, sizeof self->cache);
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (self->profile, &filter);
+  g_autoptr (EmberNesting) nesting = nested_once ? ember_nesting_new (self->profile) : NULL;
+  self->nesting = nesting;
+  ember_matcher_foreach (matcher, add_item, self, cancellable);
+  fold_parts (self);
+}
+
+static double
+count_steps (const EmberComparison *comparison, guint side)
+{
+  double count = 0;
+
+  for (guint i = 0; i < comparison->steps[side]->len; i++)
+    count += ((const GArray *) comparison->steps[side]->pdata[i])->len;
+  return count;
+}
+
+static double
+average (const Sums *sums, gint64 sum, double divisor)
+{
+  return sums->members == 0 ? 0 : ember_value_to_double (ember_integer (sum)) / divisor;
+}
+
+static void
+set_figures (const Gathering *self, EmberDifference *row, const Sums *const *sums)
+{
+  for (guint side = 0; side < 2; side++)
+    {
+      double divisor =
+          self->comparison->per_step ? count_steps (self->comparison, side) : self->comparison->profiles[side]->len;
+      /* A row that a side lacks costs nothing there, in whatever the other side measures. */
+      const Sums *known = sums[side]->members ? sums[side] : sums[!side];
+
+      row->calls[side] = known->calls == EMBER_ABSENT ? NAN : average (sums[side], sums[side]->calls, divisor);
+      row->memory[side] = known->memory == EMBER_ABSENT ? NAN : average (sums[side], sums[side]->memory, divisor);
+      row->total[side] = average (sums[side], sums[side]->total, divisor);
+      row->self[side] = average (sums[side], sums[side]->self, divisor);
+    }
+  row->status = !sums[EMBER_BASE]->members  ? EMBER_STATUS_ADDED
+                : !sums[EMBER_NEW]->members ? EMBER_STATUS_REMOVED
+                                            : EMBER_STATUS_BOTH;
+  row->delta = row->total[1] - row->total[0];
+  row->self_delta = row->self[1] - row->self[0];
+  /* The further calls are priced at the mean of both sides' cost, so that swapping the sides negates each part. */
+  row->more_calls =
+      row->status != EMBER_STATUS_BOTH && !isnan (row->calls[0])
+          ? row->self_delta
+          : (row->calls[1] - row->calls[0]) * (row->self[0] / row->calls[0] + row->self[1] / row->calls[1]) / 2;
+  row->slower_calls = row->self_delta - row->more_calls;
+}
+
+static EmberTest
+test_row (const Gathering *self, guint32 index, const EmberDifference *row, const Sums *const *sums)
+{
+  const EmberComparison *comparison = self->comparison;
+  EmberMoments by_step[2], by_call[2];
+  gboolean fills_steps = TRUE;
+
+  if (isnan (row->delta))
+    return ember_test_nothing (row->total);
+  if (ember_comparison_has_repeats (comparison))
+    return ember_test_runs (get_run_totals (self, index, EMBER_BASE), comparison->profiles[0]->len,
+                            get_run_totals (self, index, EMBER_NEW), comparison->profiles[1]->len);
+
+  for (guint side = 0; side < 2; side++)
+    {
+      by_call[side] = sums[side]->by_call;
+      by_step[side] = sums[side]->by_step;
+      /* Steps cannot speak for work that mostly runs outside them. */
+      fills_steps &= !sums[side]->members
+                     || (by_step[side].count >= EMBER_MIN_SAMPLES
+                         && by_step[side].count * by_step[side].mean >= (double) sums[side]->total * MOSTLY);
+      ember_moments_add_zeros (&by_step[side], count_steps (comparison, side) - by_step[side].count);
+    }
+  if (fills_steps)
+    return ember_test_totals (row->total, by_step, EMBER_BY_STEPS);
+  if (sums[0]->has_sums || sums[1]->has_sums)
+    return ember_test_nothing (row->total);
+  return ember_test_totals (row->total, by_call, EMBER_BY_CALLS);
+}
+
+static int
+compare_rows (gconstpointer one, gconstpointer other)
+{
+  const EmberDifference *a = one, *b = other;
+  int order = ember_value_compare (ember_real (fabs (b->self_delta)), ember_real (fabs (a->self_delta)));
+
+  if (order == 0)
+    order = ember_value_compare (ember_real (b->self[0] + b->self[1]), ember_real (a->self[0] + a->self[1]));
+  for (guint i = 0; order == 0 && i < EMBER_MAX_GROUP_FIELDS; i++)
+    order = ember_value_compare (a->keys[i], b->keys[i]);
+  return order;
+}
+
+static void
+finish_rows (const Gathering *self, GCancellable *cancellable)
+{
+  GArray *rows = self->comparison->rows;
+  g_autofree EmberTest **tests = g_new (EmberTest *, rows->len);
+  double moved = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      EmberDifference *row = &g_array_index (rows, EmberDifference, i);
+      const Sums *const sums[] = { &g_array_index (self->sums[0], Sums, i), &g_array_index (self->sums[1], Sums, i) };
+
+      if (g_cancellable_is_cancelled (cancellable))
+        return;
+      set_figures (self, row, sums);
+      row->test = test_row (self, i, row, sums);
+      tests[i] = &row->test;
+      self->comparison->self_delta += isnan (row->self_delta) ? 0 : row->self_delta;
+      moved += isnan (row->self_delta) ? 0 : fabs (row->self_delta);
+    }
+  ember_tests_decide (tests, rows->len);
+  for (guint i = 0; i < rows->len; i++)
+    {
+      EmberDifference *row = &g_array_index (rows, EmberDifference, i);
+
+      row->contribution = fabs (row->self_delta) / (moved > 0 ? moved : 1);
+    }
+  g_array_sort (rows, compare_rows);
+}
+
+void
+ember_comparison_add_rows (EmberComparison *self, gboolean nested_once, GCancellable *cancellable)
+{
+  guint n_runs = self->profiles[EMBER_BASE]->len + self->profiles[EMBER_NEW]->len;
+  g_autoptr (EmberStrings) keys = ember_strings_new ();
+  g_autoptr (EmberStrings) texts = ember_strings_new ();
+  g_autoptr (GArray) base_sums = g_array_new (FALSE, FALSE, sizeof (Sums));
+  g_autoptr (GArray) new_sums = g_array_new (FALSE, FALSE, sizeof (Sums));
+  g_autoptr (GArray) run_totals = g_array_new (FALSE, TRUE, n_runs * sizeof (double));
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  Gathering gathering = { self, keys, texts, { base_sums, new_sums }, run_totals, n_runs, .parts = parts };
+
+  /* A function's samples count once in a stack, however often it recurs there. */
+  nested_once |= self->unit == EMBER_UNIT_COUNT;
+  for (gathering.side = 0; gathering.side < 2; gathering.side++)
+    for (gathering.index = 0; gathering.index < self->profiles[gathering.side]->len; gathering.index++)
+      gather_profile (&gathering, nested_once, cancellable);
+  finish_rows (&gathering, cancellable);
+}

@@ -1,0 +1,63 @@
+/* Says whether a change is more than noise. */
+#pragma once
+
+#include <glib.h>
+
+/* Fewer samples than this say too little about their own spread. */
+#define EMBER_MIN_SAMPLES 3
+
+typedef enum
+{
+  EMBER_UNTESTED,
+  EMBER_SAME,
+  EMBER_SLOWER,
+  EMBER_FASTER
+} EmberTrend;
+typedef enum
+{
+  EMBER_BY_NOTHING,
+  EMBER_BY_CALLS,
+  EMBER_BY_STEPS,
+  EMBER_BY_RUNS
+} EmberEvidence;
+
+typedef struct
+{
+  EmberTrend verdict;
+  EmberEvidence evidence;
+  double change;    /* as a signed share; infinite from nothing */
+  double low, high; /* its 95% interval, or NAN */
+  double p;         /* before any correction; NAN if it is untested */
+} EmberTest;
+
+typedef struct
+{
+  double count, mean, squares;
+} EmberMoments;
+
+static inline void
+ember_moments_add (EmberMoments *self, double value)
+{
+  double step = value - self->mean;
+
+  self->count++;
+  self->mean += step / self->count;
+  self->squares += step * (value - self->mean);
+}
+
+void ember_moments_add_zeros (EmberMoments *self, double count);
+
+/* Each gives a p-value and an interval, and leaves the verdict to ember_tests_decide(). */
+EmberTest ember_test_nothing (const double *totals);
+/* Welch's t on the logarithms of each side's per-run totals. */
+EmberTest ember_test_runs (const double *base, guint n_base, const double *other, guint n_other);
+/* Each of the two @totals is as uncertain as the mean of its @samples. */
+EmberTest ember_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence);
+/* Sets the verdicts of a family of tests, with Holm's correction. Reorders @tests. */
+void ember_tests_decide (EmberTest **tests, guint count);
+
+/* Returns: the chance of a Student's t further from zero than @t */
+double ember_student_p (double t, double freedom);
+const char *ember_trend_id (EmberTrend trend);
+/* Returns: NULL for none */
+const char *ember_evidence_id (EmberEvidence evidence);

@@ -1,0 +1,141 @@
+/* Why two sides may be hardly comparable, and how they were compared. */
+#include "analysis/compare/ember-compare-private.h"
+
+#include <glib/gi18n.h>
+
+static void G_GNUC_PRINTF (4, 5)
+    remark (EmberComparison *self, const char *id, gboolean is_warning, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_array_append_vals (self->remarks, &(EmberRemark){ id, g_strdup_vprintf (format, arguments), is_warning }, 1);
+  va_end (arguments);
+}
+
+/* A text trace cuts a GPU's name short, and some tools leave out its maker. */
+static gboolean
+is_same_model (const char *a, const char *b)
+{
+  enum
+  {
+    CUT_LENGTH = 15
+  };
+
+  a += g_str_has_prefix (a, "NVIDIA ") && !g_str_has_prefix (b, "NVIDIA ") ? strlen ("NVIDIA ") : 0;
+  return g_str_equal (a, b) || (strlen (b) == CUT_LENGTH && g_str_has_prefix (a, b));
+}
+
+/* Returns: the first model of GPU that did work on @side, other than @except, or NULL */
+static const char *
+find_gpu (const EmberComparison *self, guint side, const char *except)
+{
+  for (guint i = 0; i < self->profiles[side]->len; i++)
+    {
+      const EmberProfile *profile = self->profiles[side]->pdata[i];
+
+      for (guint j = 0; j < profile->n_groups; j++)
+        {
+          const EmberGroup *group = profile->groups[j];
+          const char *model = ember_profile_string (profile, group->name);
+          gboolean is_idle = profile->n_slices > 0 && (!group->busy || group->busy->len == 0);
+
+          if (group->device != EMBER_ABSENT && *model && !is_idle
+              && (!except || !(is_same_model (model, except) || is_same_model (except, model))))
+            return model;
+        }
+    }
+  return NULL;
+}
+
+static void
+check_gpus (EmberComparison *self)
+{
+  const char *first[] = { find_gpu (self, EMBER_BASE, NULL), find_gpu (self, EMBER_NEW, NULL) };
+  if (!first[0] || !first[1])
+    return;
+
+  const char *other[] = { find_gpu (self, EMBER_BASE, first[1]), find_gpu (self, EMBER_NEW, first[0]) };
+  if (g_strcmp0 (other[0], other[1]) != 0)
+    remark (self, "another-gpu", TRUE, _ ("The GPUs differ: %s and %s"), other[0] ? other[0] : first[0],
+            other[1] ? other[1] : first[1]);
+}
+
+static void
+check_profiles (EmberComparison *self, guint side)
+{
+  for (guint i = 0; i < self->profiles[side]->len; i++)
+    {
+      const EmberProfile *profile = self->profiles[side]->pdata[i];
+      const char *file = profile->runs[0]->file;
+
+      if (ember_profile_lost_data (profile))
+        remark (self, "lost-data", TRUE, "%s: %s", file, _ ("Data was lost on import"));
+      if (profile->span == EMBER_ABSENT && !ember_range_is_all (self->ranges[side]))
+        remark (self, "no-clock", TRUE, _ ("%s has no clock, so none of it lies in a range"), file);
+      if (ember_profile_has_samples (profile) && self->unit != EMBER_UNIT_COUNT)
+        remark (self, "no-times", TRUE, _ ("%s holds samples, which cannot be compared with times"), file);
+    }
+}
+
+static void
+check_matches (EmberComparison *self, const EmberCompareOptions *options)
+{
+  guint matched = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    matched += g_array_index (self->rows, EmberDifference, i).status == EMBER_STATUS_BOTH;
+  if (matched * 2 < self->rows->len)
+    remark (self, "few-matched", TRUE, _ ("Few rows are on both sides: %u of %u"), matched, self->rows->len);
+  for (guint i = 0; i < options->n_pairs; i++)
+    if (!ember_name_map_used_pair (self->names, i))
+      remark (self, "unused-pair", TRUE, _ ("“%s” and “%s” could not be paired"), options->pairs[i].names[0],
+              options->pairs[i].names[1]);
+}
+
+/* Returns: (transfer full): "3 (#2–#4)" */
+static char *
+describe_steps (const EmberComparison *self, guint side)
+{
+  const EmberProfile *profile = self->profiles[side]->pdata[0];
+  const GArray *steps = self->steps[side]->pdata[0];
+  gint64 first = ember_step_get_number (profile, &g_array_index (steps, EmberFrame, 0));
+  gint64 last = ember_step_get_number (profile, &g_array_index (steps, EmberFrame, steps->len - 1));
+
+  if (first == EMBER_ABSENT || last == EMBER_ABSENT)
+    return g_strdup (ember_format_count (steps->len).text);
+  return g_strdup_printf ("%u (#%s–#%s)", steps->len, ember_format_count (first).text, ember_format_count (last).text);
+}
+
+static void
+check_steps (EmberComparison *self, gboolean was_asked)
+{
+  guint base = ((const GArray *) self->steps[EMBER_BASE]->pdata[0])->len,
+        other = ((const GArray *) self->steps[EMBER_NEW]->pdata[0])->len;
+
+  if (self->per_step)
+    {
+      g_autofree char *before = describe_steps (self, EMBER_BASE), *after = describe_steps (self, EMBER_NEW);
+
+      remark (self, "per-step", FALSE, _ ("Figures are per step. Steps used: %s before, %s after"), before, after);
+    }
+  else if (was_asked)
+    remark (self, "no-steps", TRUE, _ ("A run has no steps, so totals are compared"));
+  else if (base > 0 && other > 0 && base != other)
+    remark (self, "step-counts", TRUE, _ ("The step counts differ (%u and %u); compare per step instead"), base, other);
+}
+
+void
+ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *options)
+{
+  check_gpus (self);
+  check_profiles (self, EMBER_BASE);
+  check_profiles (self, EMBER_NEW);
+  check_matches (self, options);
+  check_steps (self, options->per_step);
+  if (ember_comparison_has_repeats (self))
+    remark (self, "runs", FALSE, _ ("Figures are means of %u and %u runs, with 95%% intervals"), self->profiles[0]->len,
+            self->profiles[1]->len);
+  else
+    remark (self, "few-runs", FALSE, _ ("Run-to-run noise is not covered; that takes three runs a side"));
+}

@@ -1,0 +1,187 @@
+#include "report/ember-compare-table.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The keys below these are places among the grouped fields. */
+typedef enum
+{
+  KIND = EMBER_MAX_GROUP_FIELDS,
+  NO_VALUE,
+  CONTRIBUTION,
+  SELF_DELTA,
+  MORE_CALLS,
+  SLOWER_CALLS,
+  BASE_TOTAL,
+  NEW_TOTAL,
+  DELTA,
+  CHANGE,
+  BASE_CALLS,
+  NEW_CALLS,
+  BASE_MEMORY,
+  NEW_MEMORY,
+  MEMORY_DELTA,
+  VERDICT,
+  NOTE,
+  STATUS,
+  MATCH,
+  NEW_NAME,
+  BASE_SELF,
+  NEW_SELF,
+  LOW,
+  HIGH,
+  P_VALUE,
+  EVIDENCE
+} Key;
+
+#define TEXT EMBER_UNIT_NONE, EMBER_SENSE_TEXT
+
+static const struct
+{
+  EmberColumn column;
+  const char *sample_id; /* its name in a comparison of stacks */
+} columns[] = {
+  { { { "contribution", N_ ("Share"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR, CONTRIBUTION } },
+  { { { "self_delta_ns", N_ ("Self Δ"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SELF_DELTA }, "self_delta_samples" },
+  { { { "more_calls_ns", N_ ("More calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, MORE_CALLS } },
+  { { { "slower_calls_ns", N_ ("Slower calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SLOWER_CALLS } },
+  { { { "base_total_ns", N_ ("Before"), EMBER_UNIT_NANOSECONDS }, 0, BASE_TOTAL }, "base_samples" },
+  { { { "new_total_ns", N_ ("After"), EMBER_UNIT_NANOSECONDS }, 0, NEW_TOTAL }, "new_samples" },
+  { { { "delta_ns", N_ ("Total Δ"), EMBER_UNIT_NANOSECONDS_CHANGE }, EMBER_COLUMN_EXTRA, DELTA }, "delta_samples" },
+  { { { "change", N_ ("Change"), EMBER_UNIT_CHANGE }, 0, CHANGE } },
+  { { { "change_low", N_ ("At least"), EMBER_UNIT_CHANGE }, 0, LOW } },
+  { { { "change_high", N_ ("At most"), EMBER_UNIT_CHANGE }, 0, HIGH } },
+  { { { "base_calls", N_ ("Calls before"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, BASE_CALLS } },
+  { { { "new_calls", N_ ("Calls after"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, NEW_CALLS } },
+  { { { "base_memory", N_ ("Memory before"), EMBER_UNIT_BYTES }, 0, BASE_MEMORY } },
+  { { { "new_memory", N_ ("Memory after"), EMBER_UNIT_BYTES }, 0, NEW_MEMORY } },
+  { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, EMBER_COLUMN_EXTRA, MEMORY_DELTA } },
+  { { { "verdict", N_ ("Verdict"), TEXT }, 0, VERDICT } },
+  { { { "note", N_ ("Note"), TEXT }, 0, NOTE } },
+  { { { "status", N_ ("Status"), TEXT }, EMBER_COLUMN_EXTRA, STATUS } },
+  { { { "match", N_ ("Match"), TEXT }, EMBER_COLUMN_EXTRA, MATCH } },
+  { { { "new_name", N_ ("Name after"), TEXT }, EMBER_COLUMN_EXTRA, NEW_NAME } },
+  { { { "base_self_ns", N_ ("Self before"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, BASE_SELF },
+    "base_self_samples" },
+  { { { "new_self_ns", N_ ("Self after"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, NEW_SELF },
+    "new_self_samples" },
+  { { { "p_value", "p", EMBER_UNIT_NONE, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA, P_VALUE } },
+  { { { "evidence", N_ ("Samples"), TEXT }, EMBER_COLUMN_EXTRA, EVIDENCE } },
+};
+
+static double
+get_figure (const EmberDifference *row, Key key)
+{
+  const double figures[] = { [CONTRIBUTION] = row->contribution,
+                             [SELF_DELTA] = row->self_delta,
+                             [MORE_CALLS] = row->more_calls,
+                             [SLOWER_CALLS] = row->slower_calls,
+                             [BASE_TOTAL] = row->total[0],
+                             [NEW_TOTAL] = row->total[1],
+                             [DELTA] = row->delta,
+                             [CHANGE] = ember_relative_change (row->total),
+                             [BASE_CALLS] = row->calls[0],
+                             [NEW_CALLS] = row->calls[1],
+                             [BASE_MEMORY] = row->memory[0],
+                             [NEW_MEMORY] = row->memory[1],
+                             [MEMORY_DELTA] = row->memory[1] - row->memory[0],
+                             [BASE_SELF] = row->self[0],
+                             [NEW_SELF] = row->self[1],
+                             [LOW] = row->test.low,
+                             [HIGH] = row->test.high,
+                             [P_VALUE] = row->test.p };
+
+  /* Adding zero turns a negative zero into a plain one. */
+  return figures[key] + 0.0;
+}
+
+static const char *
+get_kind (const EmberDifference *row)
+{
+  if (row->name)
+    return ember_kind_name (row->name->kind);
+  return row->kinds & (row->kinds - 1) ? NULL : ember_kind_name (g_bit_nth_lsf (row->kinds, -1));
+}
+
+static EmberValue
+get_cell (gconstpointer data, guint index, guint key)
+{
+  static const char *const statuses[] = { "both", "added", "removed" };
+  static const char *const matches[] = { NULL, "exact", "spelling", "loose", "paired" };
+  const EmberDifference *row = &g_array_index (((const EmberComparison *) data)->rows, EmberDifference, index);
+  EmberMatch match = row->name && row->status == EMBER_STATUS_BOTH ? row->name->match : EMBER_MATCH_NONE;
+
+  switch (key)
+    {
+    case KIND:
+      return ember_text (get_kind (row));
+    case NO_VALUE:
+      return ember_text (NULL);
+    case VERDICT:
+      return ember_text (ember_trend_id (row->test.verdict));
+    case NOTE:
+      return ember_text (row->status != EMBER_STATUS_BOTH ? statuses[row->status]
+                         : match > EMBER_MATCH_EXACT      ? matches[match]
+                                                          : NULL);
+    case STATUS:
+      return ember_text (statuses[row->status]);
+    case MATCH:
+      return ember_text (matches[match]);
+    case NEW_NAME:
+      return ember_text (match > EMBER_MATCH_EXACT ? row->name->names[EMBER_NEW] : NULL);
+    case EVIDENCE:
+      return ember_text (ember_evidence_id (row->test.evidence));
+    default:
+      return key < EMBER_MAX_GROUP_FIELDS ? row->keys[key] : ember_real (get_figure (row, key));
+    }
+}
+
+static void
+add_grouped_columns (EmberTable *table, const EmberQuery *query)
+{
+  guint added = 0;
+
+  for (guint i = 0; i < query->n_group_by; i++)
+    {
+      EmberField field = query->group_by[i];
+
+      if (!(added & (1U << field)))
+        ember_table_add_column (
+            table,
+            (EmberColumn){ *ember_field_info (field),
+                           field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME ? EMBER_COLUMN_WIDE : 0, i });
+      added |= 1U << field;
+    }
+  if (!(added & (1U << EMBER_FIELD_KIND)))
+    ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_KIND), EMBER_COLUMN_EXTRA, KIND });
+  if (!(added & (1U << EMBER_FIELD_NAME)))
+    ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_EXTRA, NO_VALUE });
+}
+
+EmberTable *
+ember_differences_table_new (EmberComparison *comparison)
+{
+  EmberTable *table = ember_table_new (comparison->rows->len, get_cell, ember_comparison_ref (comparison),
+                                       (GDestroyNotify) ember_comparison_unref);
+  gboolean has_memory = ember_profile_has_ops (comparison->profiles[EMBER_BASE]->pdata[0]);
+
+  add_grouped_columns (table, &comparison->query);
+  for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
+    {
+      EmberColumn column = columns[i].column;
+
+      if (column.field.unit == EMBER_UNIT_BYTES && !has_memory)
+        continue;
+      if ((column.key == LOW || column.key == HIGH) && !ember_comparison_has_repeats (comparison))
+        column.flags |= EMBER_COLUMN_EXTRA;
+      if (columns[i].sample_id && comparison->unit == EMBER_UNIT_COUNT)
+        {
+          ember_table_add_column (table, (EmberColumn){ column.field, EMBER_COLUMN_EXTRA, NO_VALUE });
+          column.field.id = columns[i].sample_id;
+          column.field.unit = EMBER_UNIT_COUNT;
+        }
+      ember_table_add_column (table, column);
+    }
+  ember_table_hide_empty_columns (table);
+  return table;
+}
