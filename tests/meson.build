@@ -1,10 +1,17 @@
 support_sources = files(
   'support/ember-dump.c',
+  'support/ember-test-trace.c',
   'support/ember-test.c',
 )
 
 core_tests = [
+  'input',
+  'model',
   'names',
+  'trace-damage',
+  'trace-json',
+  'trace-limits',
+  'trace-scanner',
 ]
 
 test_env = environment({

@@ -31,7 +31,10 @@ static GInputStream *
 open_stream (const EmberSource *source, EmberInputSpec *spec, GCancellable *cancellable, GError **error)
 {
   if (source->bytes)
-    return g_memory_input_stream_new_from_bytes (source->bytes);
+    {
+      spec->size = (goffset) g_bytes_get_size (source->bytes);
+      return g_memory_input_stream_new_from_bytes (source->bytes);
+    }
   if (!source->file)
     return g_unix_input_stream_new (STDIN_FILENO, FALSE);
 

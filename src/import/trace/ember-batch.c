@@ -63,20 +63,9 @@ reset (EmberBatch *self)
   g_clear_pointer (&self->packed_args, g_bytes_unref);
   g_string_truncate (self->args, 0);
   self->n_records = self->n_args = 0;
-  self->notes = (EmberTallies){ 0 };
+  self->notes = (EmberNoteCounts){ 0 };
   self->saw_object = self->saw_event = FALSE;
   self->limit = EMBER_MEND_DONE;
-}
-
-EmberGuess
-ember_guess_event (EmberScanFunc scan, const EmberStretch *text, const char *p)
-{
-  EmberRawEvent event;
-  gboolean is_valid = scan (p, &event) != NULL;
-
-  if (ember_event_has (&event, EMBER_KEY_PH))
-    return EMBER_GUESS_YES;
-  return !is_valid && !text->is_last && ember_json_ran_out (event.stop, text->end) ? EMBER_GUESS_SHORT : EMBER_GUESS_NO;
 }
 
 /* Each step moves the batch's stop. Returns: whether there can be another */
@@ -102,7 +91,7 @@ skip_unreadable (EmberBatch *self, const EmberStretch *text, EmberMendResult cau
 {
   if (cause == EMBER_MEND_HOPELESS)
     {
-      ember_tally (&self->notes, EMBER_NOTE_BAD_EVENT, text, self->stop++);
+      ember_count_note (&self->notes, EMBER_NOTE_BAD_EVENT, text, self->stop++);
       self->place = EMBER_PLACE_LOST;
     }
   else if (cause != EMBER_MEND_SHORT)
@@ -110,41 +99,53 @@ skip_unreadable (EmberBatch *self, const EmberStretch *text, EmberMendResult cau
   return cause == EMBER_MEND_HOPELESS;
 }
 
-/* Reads a value and its comma. */
+/* Takes an event, or a null if @event is NULL, and its comma. Returns: FALSE if that is not in @text yet */
+static inline gboolean
+take_element (EmberBatch *self, const EmberStretch *text, const EmberRawEvent *event, const char *end)
+{
+  if (G_UNLIKELY (*end != ',') && (end = ember_json_skip_space (end)) == text->end && !text->is_last)
+    return FALSE;
+  if (event)
+    ember_batch_decode (self, event, (guint32) (self->stop - text->start));
+  if (G_UNLIKELY (*end == '{'))
+    ember_count_note (&self->notes, EMBER_NOTE_PUNCTUATION, text, end);
+  self->stop = end + (*end == ',');
+  return TRUE;
+}
+
+static gboolean
+read_damaged (EmberBatch *self, const EmberStretch *text)
+{
+  const EmberNoteCounts before = self->notes;
+  const char *end = self->stop;
+  EmberMendResult result = ember_mend (text, &end, self->mended, &self->notes);
+  EmberRawEvent event;
+
+  if (result != EMBER_MEND_DONE)
+    return skip_unreadable (self, text, result);
+
+  gboolean is_event = *self->stop == '{' && self->scan (self->mended->str, &event);
+  gboolean is_usable = is_event || (end - self->stop == 4 && memcmp (self->stop, "null", 4) == 0);
+  if (is_usable && take_element (self, text, is_event ? &event : NULL, end))
+    return TRUE;
+  self->notes = before;
+  return !is_usable && skip_unreadable (self, text, EMBER_MEND_HOPELESS);
+}
+
 static gboolean
 read_element (EmberBatch *self, const EmberStretch *text)
 {
-  const char *start = self->stop;
   EmberRawEvent event;
-  const char *end = *start == '{' ? self->scan (start, &event) : NULL;
-  gboolean is_event = end != NULL;
-  EmberTallies *repairs = NULL, before;
 
-  if (G_UNLIKELY (!end))
-    {
-      before = *(repairs = &self->notes);
-      end = start;
+  if (G_UNLIKELY (*self->stop != '{'))
+    return read_damaged (self, text);
 
-      EmberMendResult result = ember_mend (text, &end, self->mended, repairs);
-      is_event = result == EMBER_MEND_DONE && *start == '{' && self->scan (self->mended->str, &event);
-      if (!is_event && (result != EMBER_MEND_DONE || end - start != 4 || memcmp (start, "null", 4) != 0))
-        {
-          *repairs = before;
-          return skip_unreadable (self, text, result == EMBER_MEND_DONE ? EMBER_MEND_HOPELESS : result);
-        }
-    }
-  if (G_UNLIKELY (*end != ',') && (end = ember_json_skip_space (end)) == text->end && !text->is_last)
-    {
-      if (repairs)
-        *repairs = before;
-      return FALSE;
-    }
-  if (G_UNLIKELY (*end == '{'))
-    ember_tally (&self->notes, EMBER_NOTE_PUNCTUATION, text, end);
-  if (is_event)
-    ember_batch_decode (self, &event, (guint32) (start - text->start));
-  self->stop = end + (*end == ',');
-  return TRUE;
+  const char *end = self->scan (self->stop, &event);
+  if (G_LIKELY (end))
+    return take_element (self, text, &event, end);
+  if (text->is_last || !ember_json_ran_out (event.stop, text->end))
+    return read_damaged (self, text);
+  return FALSE;
 }
 
 static gboolean
@@ -157,7 +158,7 @@ step (EmberBatch *self, const EmberStretch *text)
   if (p == text->end)
     return FALSE;
   if (*p == ',' || *p == '}')
-    ember_tally (&self->notes, EMBER_NOTE_PUNCTUATION, text, p);
+    ember_count_note (&self->notes, EMBER_NOTE_PUNCTUATION, text, p);
   if (*p == ']' || *p == '}')
     {
       self->place = EMBER_PLACE_OUTSIDE;

@@ -80,7 +80,7 @@ typedef struct
   GString *args, *scratch, *mended;
   guint32 n_args;
   GBytes *packed_args;
-  EmberTallies notes;
+  EmberNoteCounts notes;
   guint64 offset;
   gboolean saw_object, saw_event;
   const char *stop; /* the first byte not read */
@@ -93,16 +93,6 @@ void ember_batch_free (EmberBatch *self);
 /* Replaces the batch with the events of @text, up to the end of their array or the last whole one. */
 void ember_batch_scan (EmberBatch *self, const EmberStretch *text, EmberPlace place);
 void ember_batch_decode (EmberBatch *self, const EmberRawEvent *event, guint32 offset);
-
-typedef enum
-{
-  EMBER_GUESS_NO,
-  EMBER_GUESS_YES,
-  EMBER_GUESS_SHORT
-} EmberGuess;
-
-/* Returns: whether the object at @p is an event, whole or not */
-EmberGuess ember_guess_event (EmberScanFunc scan, const EmberStretch *text, const char *p);
 
 /* Returns: the id of @text, whose meaning is all zeroes at first */
 static inline guint32

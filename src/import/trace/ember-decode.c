@@ -10,6 +10,11 @@
 /* Keeps hashed ids apart from correlation ids. */
 #define HASHED_ID BIT (63)
 
+enum
+{
+  MAX_SERIES_OF_EVENT = 65536
+};
+
 /* Kineto's, of every year, in lower case. */
 static const struct
 {
@@ -326,8 +331,16 @@ to_real (const EmberToken *token)
 }
 
 static void
-add_counters (EmberBatch *self, const EmberRawEvent *event)
+note_bad_event (EmberBatch *self, guint32 offset)
 {
+  if (self->notes.of[EMBER_NOTE_BAD_EVENT].count++ == 0)
+    self->notes.of[EMBER_NOTE_BAD_EVENT].first_offset = self->offset + offset;
+}
+
+static void
+add_counters (EmberBatch *self, const EmberRawEvent *event, guint32 offset)
+{
+  guint first = self->n_records;
   const EmberToken *args = get (event, EMBER_KEY_ARGS), *name = get (event, EMBER_KEY_NAME);
   const char *cursor = args->text;
 
@@ -344,6 +357,12 @@ add_counters (EmberBatch *self, const EmberRawEvent *event)
         ember_token_append (&key, label->len ? g_string_append_c (label, ' ') : label);
       record->name = ember_dictionary_add (&self->names, label->str, label->len);
       record->value = to_real (&value);
+      if (self->n_records - first > MAX_SERIES_OF_EVENT)
+        {
+          self->n_records = first;
+          note_bad_event (self, offset);
+          return;
+        }
     }
 }
 
@@ -430,15 +449,15 @@ ember_batch_decode (EmberBatch *self, const EmberRawEvent *event, guint32 offset
       add_flow (self, event, EMBER_FLOW_ENDS | (get (event, EMBER_KEY_BP)->text[0] == 'e' ? 0 : EMBER_FLOW_TO_NEXT));
       break;
     case 'C':
-      add_counters (self, event);
+      add_counters (self, event, offset);
       break;
     case 'M':
       add_metadata (self, event);
       break;
     case '\0':
       /* With a time but no phase, it was an event once. */
-      if (ember_event_has (event, EMBER_KEY_TS) && self->notes.of[EMBER_NOTE_BAD_EVENT].count++ == 0)
-        self->notes.of[EMBER_NOTE_BAD_EVENT].first_offset = self->offset + offset;
+      if (ember_event_has (event, EMBER_KEY_TS))
+        note_bad_event (self, offset);
       break;
     default:
       break;

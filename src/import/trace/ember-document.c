@@ -46,7 +46,7 @@ ember_document_free (EmberDocument *self)
 static const char *
 read_member_value (EmberDocument *self, const EmberStretch *text, const EmberToken *key, const char *p)
 {
-  EmberTallies repairs = { 0 };
+  EmberNoteCounts repairs = { 0 };
   const char *end = p, *stop;
   EmberToken value;
   EmberMendResult result = ember_mend (text, &end, self->mended, &repairs);

@@ -4,11 +4,6 @@
 
 #include <glib/gi18n.h>
 
-enum
-{
-  LONGEST_KEY = 256
-};
-
 typedef enum
 {
   IN_KEY,
@@ -21,13 +16,13 @@ typedef struct
   const EmberStretch *text;
   const char *at;
   GString *out;
-  EmberTallies repairs;
+  EmberNoteCounts repairs;
   EmberMendResult result;
   gboolean saw_end; /* more text might have changed a decision */
 } Mender;
 
 void
-ember_tally (EmberTallies *self, EmberNoteKind kind, const EmberStretch *text, const char *at)
+ember_count_note (EmberNoteCounts *self, EmberNoteKind kind, const EmberStretch *text, const char *at)
 {
   if (self->of[kind].count++ == 0)
     self->of[kind].first_offset = text->offset + (guint64) (at - text->start);
@@ -42,10 +37,21 @@ ember_json_pad (GString *text)
   g_string_truncate (text, text->len - sizeof padding);
 }
 
+EmberGuess
+ember_guess_event (EmberScanFunc scan, const EmberStretch *text, const char *p)
+{
+  EmberRawEvent event;
+  gboolean is_valid = scan (p, &event) != NULL;
+
+  if (ember_event_has (&event, EMBER_KEY_PH))
+    return EMBER_GUESS_YES;
+  return !is_valid && !text->is_last && ember_json_ran_out (event.stop, text->end) ? EMBER_GUESS_SHORT : EMBER_GUESS_NO;
+}
+
 static void
 repair (Mender *self, EmberNoteKind kind, const char *at)
 {
-  ember_tally (&self->repairs, kind, self->text, at);
+  ember_count_note (&self->repairs, kind, self->text, at);
 }
 
 static gboolean
@@ -70,18 +76,24 @@ look_past_space (Mender *self, const char *p)
   return p;
 }
 
+static const char *
+find_unescaped_quote (Mender *self, const char *p)
+{
+  while (!is_end (self, p) && *p != '"')
+    p += *p == '\\' && !is_end (self, p + 1) ? 2 : 1;
+  return p;
+}
+
 /* Returns: whether `"key":` is at @p; if @must_be_known, a key of events */
 static gboolean
 is_key (Mender *self, const char *p, gboolean must_be_known)
 {
-  const char *close = p + 1;
-
   if (*p != '"')
     return is_end (self, p);
-  while (!is_end (self, close) && *close != '"' && *close != '\n' && close - p < LONGEST_KEY)
-    close++;
-  if (*close != '"')
-    return is_end (self, close);
+
+  const char *close = find_unescaped_quote (self, p + 1);
+  if (is_end (self, close))
+    return TRUE;
 
   const char *colon = look_past_space (self, close + 1);
   return is_end (self, colon)
@@ -118,22 +130,14 @@ can_close (Mender *self, const char *quote, Place place, gboolean in_brackets)
   return *next == '}' || is_key (self, next, in_brackets);
 }
 
-static const char *
-find_unescaped_quote (Mender *self, const char *p)
-{
-  while (!is_end (self, p) && *p != '"')
-    p += *p == '\\' && !is_end (self, p + 1) ? 2 : 1;
-  return p;
-}
-
 /* A string that runs into the next event has lost its end. */
 static gboolean
 starts_event (Mender *self, const char *p)
 {
-  if (*p == '}' && *(p = look_past_space (self, p + 1)) != ',')
-    return FALSE;
-  p = look_past_space (self, p + 1);
-  return *p == '{' && is_key (self, look_past_space (self, p + 1), TRUE);
+  EmberGuess guess = *p == '{' ? ember_guess_event (ember_json_scan_plain, self->text, p) : EMBER_GUESS_NO;
+
+  self->saw_end |= guess == EMBER_GUESS_SHORT;
+  return guess == EMBER_GUESS_YES;
 }
 
 /* Returns: the quote that closes the string at the cursor, or NULL */
@@ -152,8 +156,7 @@ find_closing_quote (Mender *self, Place place)
     {
       if (*p == '"' && (may_be_escaped || p[-1] != '\\') && can_close (self, p, place, open_brackets > 0))
         return p;
-      if ((*p == '}' || (*p == '\n' && !g_ascii_isspace (p[-1])) || (*p == '\r' && !g_ascii_isspace (p[-1])))
-          && starts_event (self, p) && !self->saw_end)
+      if (starts_event (self, p))
         {
           give_up (self, EMBER_MEND_HOPELESS);
           return NULL;
@@ -315,10 +318,6 @@ mend_key (Mender *self)
   if (*self->at != '"')
     return give_up (self, EMBER_MEND_HOPELESS);
 
-  const char *close = find_unescaped_quote (self, self->at + 1);
-  /* A key that holds a comma or a brace before a raw quote is the stump of one event and the start of another. */
-  if (!is_end (self, close) && !can_close (self, close, IN_KEY, FALSE) && strchr (",{", close[-1]))
-    return give_up (self, EMBER_MEND_HOPELESS);
   if (!mend_string (self, IN_KEY))
     return FALSE;
   self->at = look_past_space (self, self->at);
@@ -375,7 +374,7 @@ mend_value (Mender *self, Place place, guint depth)
 }
 
 EmberMendResult
-ember_mend (const EmberStretch *text, const char **cursor, GString *out, EmberTallies *repairs)
+ember_mend (const EmberStretch *text, const char **cursor, GString *out, EmberNoteCounts *repairs)
 {
   Mender self = { .text = text, .at = *cursor, .out = g_string_truncate (out, 0), .result = EMBER_MEND_DONE };
   const char *stop;

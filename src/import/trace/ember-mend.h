@@ -17,12 +17,12 @@ typedef struct
 typedef struct
 {
   guint64 count, first_offset;
-} EmberTally;
+} EmberNoteCount;
 
 typedef struct
 {
-  EmberTally of[EMBER_N_NOTE_KINDS];
-} EmberTallies;
+  EmberNoteCount of[EMBER_N_NOTE_KINDS];
+} EmberNoteCounts;
 
 typedef enum
 {
@@ -35,10 +35,20 @@ typedef enum
 
 /* Only when it is done does it set @out, which it pads, move @cursor past the value, and add to @repairs.
  * A string is taken for a member of an object. */
-EmberMendResult ember_mend (const EmberStretch *text, const char **cursor, GString *out, EmberTallies *repairs);
+EmberMendResult ember_mend (const EmberStretch *text, const char **cursor, GString *out, EmberNoteCounts *repairs);
 /* Sets @error if @result is a limit. Returns: FALSE if so */
 gboolean ember_mend_check_limits (EmberMendResult result, GError **error);
 
-void ember_tally (EmberTallies *self, EmberNoteKind kind, const EmberStretch *text, const char *at);
+typedef enum
+{
+  EMBER_GUESS_NO,
+  EMBER_GUESS_YES,
+  EMBER_GUESS_SHORT
+} EmberGuess;
+
+/* Returns: whether the object at @p is an event, whole or not */
+EmberGuess ember_guess_event (EmberScanFunc scan, const EmberStretch *text, const char *p);
+
+void ember_count_note (EmberNoteCounts *self, EmberNoteKind kind, const EmberStretch *text, const char *at);
 /* Makes the bytes after @text's end readable, and zero. */
 void ember_json_pad (GString *text);

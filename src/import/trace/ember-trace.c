@@ -232,7 +232,7 @@ add_record (EmberTrace *self, EmberBatch *batch, const EmberRecord *record, guin
 
 /* In the order of the file, so that they do not depend on how it was divided. */
 void
-ember_trace_add_notes (EmberTrace *self, const EmberTallies *notes)
+ember_trace_add_notes (EmberTrace *self, const EmberNoteCounts *notes)
 {
   for (guint32 added = 0;;)
     {

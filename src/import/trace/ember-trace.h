@@ -47,7 +47,7 @@ typedef struct
 EmberTrace *ember_trace_new (EmberBuilder *builder);
 void ember_trace_free (EmberTrace *self);
 gboolean ember_trace_commit (EmberTrace *self, EmberBatch *batch, GError **error);
-void ember_trace_add_notes (EmberTrace *self, const EmberTallies *notes);
+void ember_trace_add_notes (EmberTrace *self, const EmberNoteCounts *notes);
 /* Turns begins and ends into slices. */
 void ember_trace_pair_edges (EmberTrace *self);
 /* Names processes and threads, and moves to each GPU what is its. Metadata can come last, so this does too. */
