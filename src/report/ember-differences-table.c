@@ -8,6 +8,7 @@ typedef enum
 {
   KIND = EMBER_MAX_GROUP_FIELDS,
   NO_VALUE,
+  LABEL,
   CONTRIBUTION,
   SELF_DELTA,
   MORE_CALLS,
@@ -117,6 +118,8 @@ get_cell (gconstpointer data, guint index, guint key)
       return ember_text (get_kind (row));
     case NO_VALUE:
       return ember_text (NULL);
+    case LABEL:
+      return ember_text (row->name->label ? row->name->label : ember_name_class_get_name (row->name));
     case VERDICT:
       return ember_text (ember_trend_id (row->test.verdict));
     case NOTE:
@@ -145,12 +148,17 @@ add_grouped_columns (EmberTable *table, const EmberQuery *query)
     {
       EmberField field = query->group_by[i];
 
-      if (!(added & (1U << field)))
-        ember_table_add_column (
-            table,
-            (EmberColumn){ *ember_field_info (field),
-                           field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME ? EMBER_COLUMN_WIDE : 0, i });
+      if (added & (1U << field))
+        continue;
       added |= 1U << field;
+      ember_table_add_column (table, (EmberColumn){ *ember_field_info (field),
+                                                    field == EMBER_FIELD_NAME         ? EMBER_COLUMN_EXTRA
+                                                    : field == EMBER_FIELD_SHORT_NAME ? EMBER_COLUMN_WIDE
+                                                                                      : 0,
+                                                    i });
+      /* People see both names of a loose match, since the difference between them is often the cause. */
+      if (field == EMBER_FIELD_NAME)
+        ember_table_add_column (table, (EmberColumn){ { "label", N_ ("Name"), TEXT }, EMBER_COLUMN_WIDE, LABEL });
     }
   if (!(added & (1U << EMBER_FIELD_KIND)))
     ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_KIND), EMBER_COLUMN_EXTRA, KIND });

@@ -271,11 +271,11 @@ set_figures (const Gathering *self, EmberDifference *row, const Sums *const *sum
                                             : EMBER_STATUS_BOTH;
   row->delta = row->total[1] - row->total[0];
   row->self_delta = row->self[1] - row->self[0];
-  /* The further calls are priced at the mean of both sides' cost, so that swapping the sides negates each part. */
-  row->more_calls =
-      row->status != EMBER_STATUS_BOTH && !isnan (row->calls[0])
-          ? row->self_delta
-          : (row->calls[1] - row->calls[0]) * (row->self[0] / row->calls[0] + row->self[1] / row->calls[1]) / 2;
+  /* The further calls cost what they do on the side that has them, so swapping the sides negates each part. */
+  guint busier = row->calls[1] > row->calls[0];
+  row->more_calls = row->status != EMBER_STATUS_BOTH && !isnan (row->calls[0])
+                        ? row->self_delta
+                        : (row->calls[1] - row->calls[0]) * row->self[busier] / row->calls[busier];
   row->slower_calls = row->self_delta - row->more_calls;
 }
 

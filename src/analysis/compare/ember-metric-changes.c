@@ -1,6 +1,8 @@
 /* GPU metrics of matched kernels, averaged over their launches. */
 #include "analysis/compare/ember-compare-private.h"
 
+#include "analysis/ember-metrics.h"
+
 #include <math.h>
 
 typedef struct
@@ -19,17 +21,15 @@ static void
 add_profile (Gathering *self, guint side, guint index)
 {
   const EmberProfile *profile = self->comparison->profiles[side]->pdata[index];
-  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &self->comparison->query.filter);
+  g_autoptr (EmberMetrics) metrics =
+      ember_metrics_new (profile, &self->comparison->query.filter, EMBER_METRICS_PER_KERNEL);
   g_autoptr (GString) key = g_string_new (NULL);
   GArray *changes = self->comparison->metrics;
 
-  for (guint i = 0; i < profile->n_metrics; i++)
+  for (guint i = 0; i < metrics->n_rows; i++)
     {
-      const EmberMetric *metric = &profile->metrics[i];
-      const EmberItem item = { .total = &(EmberTotal){ .device = metric->device, .op_id = EMBER_ABSENT },
-                               .name = metric->kernel,
-                               .kind = EMBER_KIND_KERNEL };
-      if (metric->instance != EMBER_NONE || isnan (metric->average) || !ember_matcher_accepts (matcher, &item))
+      const EmberMetric *metric = &metrics->rows[i];
+      if (isnan (metric->average))
         continue;
 
       const EmberNameClass *kernel =

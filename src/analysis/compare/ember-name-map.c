@@ -285,6 +285,16 @@ match_spellings (EmberNameMap *self, GCancellable *cancellable)
     }
 }
 
+static void
+label_class (EmberNameClass *class)
+{
+  gboolean is_telling =
+      class->match > EMBER_MATCH_SPELLING || (class->match == EMBER_MATCH_SPELLING && class->kind == EMBER_KIND_MEMCPY);
+
+  if (is_telling && !g_str_equal (class->names[EMBER_BASE], class->names[EMBER_NEW]))
+    class->label = g_strdup_printf ("%s → %s", class->names[EMBER_BASE], class->names[EMBER_NEW]);
+}
+
 EmberNameMap *
 ember_name_map_new (GPtrArray *const *profiles, const EmberPair *pairs, guint n_pairs, gboolean merge_runs,
                     GCancellable *cancellable)
@@ -315,12 +325,16 @@ ember_name_map_new (GPtrArray *const *profiles, const EmberPair *pairs, guint n_
   for (guint i = 0; i < self->entries->len; i++)
     if (entry_at (self, i)->class == EMBER_NONE)
       join (self, entry_at (self, i), add_class (self, EMBER_MATCH_NONE));
+  for (guint i = 0; i < self->classes->len; i++)
+    label_class (class_at (self, i));
   return self;
 }
 
 void
 ember_name_map_free (EmberNameMap *self)
 {
+  for (guint i = 0; i < self->classes->len; i++)
+    g_free (class_at (self, i)->label);
   ember_strings_free (self->keys);
   g_array_unref (self->entries);
   g_array_unref (self->classes);

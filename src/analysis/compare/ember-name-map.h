@@ -31,6 +31,7 @@ typedef struct
 {
   const char *names[2]; /* NULL on a side that lacks it; the short name where a side has several */
   const char *short_name;
+  char *label;    /* "base → new" where they differ by more than a demangler's spelling; otherwise NULL */
   EmberKind kind; /* only a pair can hold several; then it is the base's */
   EmberMatch match;
 } EmberNameClass;

@@ -1,4 +1,5 @@
 /* The measures of what is not time: memory, GPU metrics, counters, and numbers in arguments and labels. */
+#include "analysis/ember-metrics.h"
 #include "analysis/gates/ember-gate-private.h"
 #include "model/ember-escape.h"
 #include "model/ember-names.h"
@@ -78,17 +79,17 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   const EmberProfile *profile = verdict->profile;
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &gate->filter);
   g_auto (EmberReadings) readings = ember_readings_make (gate, profile);
+  g_autoptr (EmberMetrics) metrics = ember_metrics_new (profile, NULL, EMBER_METRICS_PER_DEVICE);
   const char *unit = NULL;
 
-  for (guint i = 0; i < profile->n_metrics; i++)
+  for (guint i = 0; i < metrics->n_rows; i++)
     {
-      const EmberMetric *metric = &profile->metrics[i];
+      const EmberMetric *metric = &metrics->rows[i];
       const EmberTotal kernel = { metric->device ? metric->device->run : profile->runs[0], metric->device,
                                   .op_id = EMBER_ABSENT };
       const EmberItem item = { .total = &kernel, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
 
-      if (metric->instance != EMBER_NONE
-          || g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
+      if (g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
         continue;
       unit = ember_profile_string (profile, metric->unit);
       if (!ember_matcher_accepts (matcher, &item))
