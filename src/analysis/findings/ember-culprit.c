@@ -1,5 +1,5 @@
 /* Finds what the host was doing. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 /* Bounds the work for one instance, however deep the stacks are. */
 enum

@@ -1,12 +1,12 @@
 /* Runs the table of rules over each run, and ranks what they find. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
   MAX_FINDINGS_OF_A_RULE = 5
 };
 
-static const EmberRule *const rules[] = {
+static const EmberFindingRule *const rules[] = {
   &ember_rule_idle_host,
   &ember_rule_idle_queued,
   &ember_rule_idle_unexplained,
@@ -62,7 +62,7 @@ compare_costs (gconstpointer a, gconstpointer b)
 }
 
 static EmberLack
-run_rule (const EmberRule *rule, EmberScan *scan, GArray *all)
+run_rule (const EmberFindingRule *rule, EmberScan *scan, GArray *all)
 {
   g_autoptr (GArray) found = scan->found = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
   EmberLack lack = scan->domains & rule->domain ? rule->check (scan) : get_lack_of_domain (rule->domain);

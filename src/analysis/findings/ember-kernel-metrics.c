@@ -45,7 +45,7 @@ typedef struct
 static void
 free_kernel (gpointer data)
 {
-  ember_tally_clear (&((Kernel *) data)->metrics.launches);
+  ember_evidence_clear (&((Kernel *) data)->metrics.launches);
   g_free (data);
 }
 
@@ -78,7 +78,7 @@ add_launch (EmberScan *scan, const EmberItem *item, gpointer unused)
     return;
 
   const EmberInstance launch = ember_instance_of (scan, item);
-  ember_tally_add (&kernel->metrics.launches, &launch);
+  ember_evidence_add (&kernel->metrics.launches, &launch);
 }
 
 static void
@@ -134,10 +134,10 @@ ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge)
   return judged ? EMBER_LACKS_NOTHING : EMBER_LACKS_METRICS;
 }
 
-EmberTally
+EmberEvidence
 ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part)
 {
-  EmberTally tally = self->launches;
+  EmberEvidence tally = self->launches;
 
   tally.sum.cost = tally.sum.time > 0 ? ember_round ((double) tally.sum.cost * part) : EMBER_ABSENT;
   return tally;

@@ -1,7 +1,7 @@
 /* The few metrics that rules judge a kernel by. */
 #pragma once
 
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 /* Each is from 0 to 1. */
 typedef enum
@@ -18,7 +18,7 @@ typedef enum
 typedef struct
 {
   double gauges[EMBER_N_GAUGES]; /* NAN where it was not measured */
-  EmberTally launches;           /* its time is 0 if the file has none */
+  EmberEvidence launches;        /* its time is 0 if the file has none */
 } EmberKernelMetrics;
 
 /* At this share of its peak, a unit is what limits a kernel. */
@@ -30,4 +30,4 @@ typedef gboolean (*EmberKernelFunc) (EmberScan *scan, const EmberKernelMetrics *
 /* Visits the kernels, those launched most often first. */
 EmberLack ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge);
 /* Returns: the kernel's launches, at a cost of this @part of their time. It borrows from @self. */
-EmberTally ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part);
+EmberEvidence ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part);

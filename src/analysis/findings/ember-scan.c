@@ -1,6 +1,6 @@
 /* What several rules need to know about a run. */
 #include "analysis/ember-order.h"
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {

@@ -1,6 +1,6 @@
 /* Calls that hold the host until the GPU has caught up. They differ only in when they are worth a word. */
 #include "analysis/ember-order.h"
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -46,7 +46,7 @@ check (EmberScan *scan, Search search, const char *advice)
   g_autoptr (EmberTallies) tallies = search.tallies = ember_tallies_new ();
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, &search);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     if (tally->sum.count >= search.fewest)
       ember_scan_report (scan, tally, NULL, advice, _ ("The host is blocked for %s, on average %s a call."),
                          ember_format_time (tally->sum.time).text,
@@ -108,9 +108,10 @@ check_allocation (EmberScan *scan)
   return check (scan, search, _ ("Allocate once and reuse the memory, or use a memory pool."));
 }
 
-const EmberRule ember_rule_sync_copy = { "sync-copy", N_ ("Synchronous copies"), EMBER_DOMAIN_GPU, check_copy };
-const EmberRule ember_rule_sync_memset = { "sync-memset", N_ ("Synchronous memsets"), EMBER_DOMAIN_GPU, check_memset };
-const EmberRule ember_rule_sync_in_loop = { "sync-in-loop", N_ ("Synchronisation in a loop"), EMBER_DOMAIN_GPU,
-                                            check_synchronize };
-const EmberRule ember_rule_steady_allocation = { "steady-allocation", N_ ("Allocation in the steady state"),
-                                                 EMBER_DOMAIN_GPU, check_allocation };
+const EmberFindingRule ember_rule_sync_copy = { "sync-copy", N_ ("Synchronous copies"), EMBER_DOMAIN_GPU, check_copy };
+const EmberFindingRule ember_rule_sync_memset = { "sync-memset", N_ ("Synchronous memsets"), EMBER_DOMAIN_GPU,
+                                                  check_memset };
+const EmberFindingRule ember_rule_sync_in_loop = { "sync-in-loop", N_ ("Synchronisation in a loop"), EMBER_DOMAIN_GPU,
+                                                   check_synchronize };
+const EmberFindingRule ember_rule_steady_allocation = { "steady-allocation", N_ ("Allocation in the steady state"),
+                                                        EMBER_DOMAIN_GPU, check_allocation };

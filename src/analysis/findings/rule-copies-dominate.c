@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -7,7 +7,7 @@ enum
 
 typedef struct
 {
-  EmberTally copies;
+  EmberEvidence copies;
   gint64 work;
 } Load;
 
@@ -25,7 +25,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     {
       const EmberInstance copy = ember_instance_of (scan, item);
 
-      ember_tally_add (&load->copies, &copy);
+      ember_evidence_add (&load->copies, &copy);
     }
 }
 
@@ -40,7 +40,7 @@ check (EmberScan *scan)
   EMBER_FOREACH (const EmberBreakdown, gpu, scan->gpus)
     {
       Load *load = g_hash_table_lookup (loads, gpu->device);
-      g_auto (EmberTally) copies = load->copies;
+      g_auto (EmberEvidence) copies = load->copies;
       g_autofree char *subject = ember_breakdown_describe (scan->profile, gpu);
 
       /* What runs behind compute costs nothing. */
@@ -55,5 +55,5 @@ check (EmberScan *scan)
   return scan->gpus->len ? EMBER_LACKS_NOTHING : EMBER_LACKS_GPU_WORK;
 }
 
-const EmberRule ember_rule_copies_dominate = { "copies-dominate", N_ ("Copies dominate the GPU’s time"),
-                                               EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_copies_dominate = { "copies-dominate", N_ ("Copies dominate the GPU’s time"),
+                                                      EMBER_DOMAIN_GPU, check };

@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 #include "model/ember-names.h"
 
 enum
@@ -38,7 +38,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   EmberInstance copy = ember_instance_of (scan, item);
   copy.amounts[HIDDEN] = ember_busy_within (search->gpu->compute, copy.range);
   copy.cost -= copy.amounts[HIDDEN];
-  ember_tally_add (g_hash_table_lookup (search->tallies, search->gpu), &copy);
+  ember_evidence_add (g_hash_table_lookup (search->tallies, search->gpu), &copy);
 }
 
 static EmberLack
@@ -47,11 +47,11 @@ check (EmberScan *scan)
   g_autoptr (GHashTable) tallies = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   EMBER_FOREACH (EmberBreakdown, gpu, scan->gpus)
-    g_hash_table_insert (tallies, gpu, g_new0 (EmberTally, 1));
+    g_hash_table_insert (tallies, gpu, g_new0 (EmberEvidence, 1));
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, &(Search){ tallies, .name = EMBER_NONE });
   EMBER_FOREACH (const EmberBreakdown, gpu, scan->gpus)
     {
-      g_auto (EmberTally) copies = *(EmberTally *) g_hash_table_lookup (tallies, gpu);
+      g_auto (EmberEvidence) copies = *(EmberEvidence *) g_hash_table_lookup (tallies, gpu);
       g_autofree char *subject = ember_breakdown_describe (scan->profile, gpu);
 
       /* No more can be hidden than there is compute to hide it behind. */
@@ -65,5 +65,6 @@ check (EmberScan *scan)
   return scan->busy->len ? EMBER_LACKS_NOTHING : EMBER_LACKS_TIMELINE;
 }
 
-const EmberRule ember_rule_copies_not_overlapped = { "copies-not-overlapped", N_ ("Copies do not overlap compute"),
-                                                     EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_copies_not_overlapped = { "copies-not-overlapped",
+                                                            N_ ("Copies do not overlap compute"), EMBER_DOMAIN_GPU,
+                                                            check };

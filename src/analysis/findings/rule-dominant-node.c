@@ -1,5 +1,5 @@
 /* One Katana node that takes most of the time, or of the memory. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 /* Of two nodes, one always has half. */
 enum
@@ -9,7 +9,7 @@ enum
 };
 
 static void
-report (EmberScan *scan, EmberTally *node, gint64 whole, gboolean is_memory)
+report (EmberScan *scan, EmberEvidence *node, gint64 whole, gboolean is_memory)
 {
   gint64 amount = node->sum.time;
   const char *advice = _ ("Simplify this node, or narrow the locations that it applies to.");
@@ -42,7 +42,7 @@ check (EmberScan *scan, gboolean is_memory)
                          &(EmberInstance){ op->node_name, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE,
                                            .range = EMBER_ALL_TIME });
     }
-  EMBER_FOREACH (EmberTally, node, nodes->all)
+  EMBER_FOREACH (EmberEvidence, node, nodes->all)
     /* "_NoName_" gathers the ops that no node made. */
     if (nodes->all->len >= FEWEST_NODES && whole > 0
         && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name
@@ -63,7 +63,7 @@ check_memory (EmberScan *scan)
   return check (scan, TRUE);
 }
 
-const EmberRule ember_rule_dominant_node_time = { "dominant-node-time", N_ ("One node dominates the time"),
-                                                  EMBER_DOMAIN_KATANA, check_time };
-const EmberRule ember_rule_dominant_node_memory = { "dominant-node-memory", N_ ("One node dominates the memory"),
-                                                    EMBER_DOMAIN_KATANA, check_memory };
+const EmberFindingRule ember_rule_dominant_node_time = { "dominant-node-time", N_ ("One node dominates the time"),
+                                                         EMBER_DOMAIN_KATANA, check_time };
+const EmberFindingRule ember_rule_dominant_node_memory = { "dominant-node-memory", N_ ("One node dominates the memory"),
+                                                           EMBER_DOMAIN_KATANA, check_memory };

@@ -1,5 +1,5 @@
 /* Gaps in a GPU's work. The call that launched the work after a gap tells its cause, and each cause is a rule. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 #define SHORTEST_GAP (30 * EMBER_MICROSECOND)
 enum
@@ -113,7 +113,7 @@ check (EmberScan *scan, Cause cause, const char *advice)
     return EMBER_LACKS_TIMELINE;
   ember_scan_foreach (scan, EMBER_KINDS_GPU_WORK, visit, &search);
   g_free (search.is_judged);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     ember_scan_report (scan, tally, tally->sum.name ? NULL : _ ("(outside any operator or range)"), advice,
                        _ ("The GPU stands idle for %s, %s of the run; the longest gap is %s."),
                        ember_format_time (tally->sum.cost).text,
@@ -142,9 +142,9 @@ check_unexplained (EmberScan *scan)
   return check (scan, UNEXPLAINED, _ ("Record the API calls too, to see whether the host was late."));
 }
 
-const EmberRule ember_rule_idle_host = { "idle-host", N_ ("GPU idle: the host had not launched yet"), EMBER_DOMAIN_GPU,
-                                         check_host };
-const EmberRule ember_rule_idle_queued = { "idle-queued", N_ ("GPU idle: work was launched and waiting"),
-                                           EMBER_DOMAIN_GPU, check_queued };
-const EmberRule ember_rule_idle_unexplained = { "idle-unexplained", N_ ("GPU idle: cause not recorded"),
-                                                EMBER_DOMAIN_GPU, check_unexplained };
+const EmberFindingRule ember_rule_idle_host = { "idle-host", N_ ("GPU idle: the host had not launched yet"),
+                                                EMBER_DOMAIN_GPU, check_host };
+const EmberFindingRule ember_rule_idle_queued = { "idle-queued", N_ ("GPU idle: work was launched and waiting"),
+                                                  EMBER_DOMAIN_GPU, check_queued };
+const EmberFindingRule ember_rule_idle_unexplained = { "idle-unexplained", N_ ("GPU idle: cause not recorded"),
+                                                       EMBER_DOMAIN_GPU, check_unexplained };

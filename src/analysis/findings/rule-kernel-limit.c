@@ -13,7 +13,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
   if (isnan (compute) || isnan (memory))
     return FALSE;
 
-  const EmberTally tally = ember_kernel_metrics_cost (kernel, MAX (LEAST_HEADROOM, 1 - MAX (compute, memory)));
+  const EmberEvidence tally = ember_kernel_metrics_cost (kernel, MAX (LEAST_HEADROOM, 1 - MAX (compute, memory)));
   const char *advice = MAX (compute, memory) < EMBER_SATURATED
                            ? _ ("It is bound by latency: keep more warps and more independent loads in flight.")
                        : compute > memory
@@ -30,4 +30,5 @@ check (EmberScan *scan)
   return ember_scan_judge_kernels (scan, judge);
 }
 
-const EmberRule ember_rule_kernel_limit = { "kernel-limit", N_ ("What limits a kernel"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_kernel_limit = { "kernel-limit", N_ ("What limits a kernel"), EMBER_DOMAIN_GPU,
+                                                   check };

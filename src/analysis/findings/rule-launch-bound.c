@@ -1,5 +1,5 @@
 /* Stretches in which a stream finishes each kernel before the host has launched the next. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -16,7 +16,7 @@ typedef struct
   EmberInstance stretch;
   const EmberTrack *track;
   const EmberSlice *previous;
-  EmberTally kernels, launches; /* of totals */
+  EmberEvidence kernels, launches; /* of totals */
 } Search;
 
 static void
@@ -79,7 +79,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
       /* The longest launch is the first, which loads the module. */
       if (item->kind == EMBER_KIND_API)
         total.time -= MIN (total.time, ember_or_zero (item->total->max));
-      ember_tally_add (item->kind == EMBER_KIND_KERNEL ? &search->kernels : &search->launches, &total);
+      ember_evidence_add (item->kind == EMBER_KIND_KERNEL ? &search->kernels : &search->launches, &total);
     }
 }
 
@@ -106,7 +106,7 @@ check (EmberScan *scan)
                       visit, &search);
   end_stretch (scan, &search);
   add_totals (&search);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     ember_scan_report (scan, tally, NULL, _ ("Fuse these kernels, give each more work, or launch them as a graph."),
                        _ ("On average a kernel runs for %s and its launch takes %s."),
                        ember_format_time (tally->sum.time / tally->sum.count).text,
@@ -116,5 +116,5 @@ check (EmberScan *scan)
                                                                : EMBER_LACKS_CALLS;
 }
 
-const EmberRule ember_rule_launch_bound = { "launch-bound", N_ ("Kernels shorter than their launches"),
-                                            EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_launch_bound = { "launch-bound", N_ ("Kernels shorter than their launches"),
+                                                   EMBER_DOMAIN_GPU, check };

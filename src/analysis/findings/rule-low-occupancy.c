@@ -14,7 +14,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 
   if (occupancy < ENOUGH_OCCUPANCY && !is_saturated)
     {
-      const EmberTally tally = ember_kernel_metrics_cost (kernel, 1 - occupancy / ENOUGH_OCCUPANCY);
+      const EmberEvidence tally = ember_kernel_metrics_cost (kernel, 1 - occupancy / ENOUGH_OCCUPANCY);
 
       ember_scan_report (scan, &tally, NULL,
                          _ ("Launch more threads, or use fewer registers and less shared memory in a block."),
@@ -29,4 +29,4 @@ check (EmberScan *scan)
   return ember_scan_judge_kernels (scan, judge);
 }
 
-const EmberRule ember_rule_low_occupancy = { "low-occupancy", N_ ("Low occupancy"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_low_occupancy = { "low-occupancy", N_ ("Low occupancy"), EMBER_DOMAIN_GPU, check };

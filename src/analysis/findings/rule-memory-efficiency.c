@@ -12,7 +12,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 
   if (worse < ENOUGH_EFFICIENCY)
     {
-      const EmberTally tally = ember_kernel_metrics_cost (kernel, 1 - worse);
+      const EmberEvidence tally = ember_kernel_metrics_cost (kernel, 1 - worse);
 
       ember_scan_report (scan, &tally, NULL, _ ("Make neighbouring threads access neighbouring, aligned addresses."),
                          loads == worse ? _ ("Global load efficiency is %s.") : _ ("Global store efficiency is %s."),
@@ -27,5 +27,5 @@ check (EmberScan *scan)
   return ember_scan_judge_kernels (scan, judge);
 }
 
-const EmberRule ember_rule_memory_efficiency = { "memory-efficiency", N_ ("Poor load or store efficiency"),
-                                                 EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_memory_efficiency = { "memory-efficiency", N_ ("Poor load or store efficiency"),
+                                                        EMBER_DOMAIN_GPU, check };

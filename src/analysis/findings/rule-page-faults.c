@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -7,7 +7,7 @@ enum
 
 typedef struct
 {
-  EmberTally faults, migrations;
+  EmberEvidence faults, migrations;
 } Search;
 
 static void
@@ -20,9 +20,9 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   if (item->slice)
     instance.count = MAX (1, ember_optional (scan->profile->details[item->slice->detail].count));
   if (strstr (name, "fault"))
-    ember_tally_add (&search->faults, &instance);
+    ember_evidence_add (&search->faults, &instance);
   else if (strstr (name, "Memcpy"))
-    ember_tally_add (&search->migrations, &instance);
+    ember_evidence_add (&search->migrations, &instance);
 }
 
 /* Returns: the name of the kernel that the fault held up, or else the fault's own */
@@ -50,7 +50,7 @@ check (EmberScan *scan)
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_PAGING), visit, &search);
 
-  g_auto (EmberTally) faults = search.faults, migrations = search.migrations;
+  g_auto (EmberEvidence) faults = search.faults, migrations = search.migrations;
   if (faults.sum.count >= FEWEST_FAULTS)
     {
       /* Pages migrate while a fault is being served, so the two times do not add up. */
@@ -65,4 +65,5 @@ check (EmberScan *scan)
   return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_PAGING)) ? EMBER_LACKS_NOTHING : EMBER_LACKS_PAGING;
 }
 
-const EmberRule ember_rule_page_faults = { "page-faults", N_ ("Unified-memory fault storm"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_page_faults = { "page-faults", N_ ("Unified-memory fault storm"), EMBER_DOMAIN_GPU,
+                                                  check };

@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -41,7 +41,7 @@ check (EmberScan *scan)
   Search search = { tallies, FALSE };
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, &search);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     {
       const EmberInstance *sum = &tally->sum;
       g_autoptr (GString) evidence = g_string_new (NULL);
@@ -67,5 +67,5 @@ check (EmberScan *scan)
                                                                                         : EMBER_LACKS_MEMORY_KINDS;
 }
 
-const EmberRule ember_rule_pageable_copies = { "pageable-copies", N_ ("Copies through pageable memory"),
-                                               EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_pageable_copies = { "pageable-copies", N_ ("Copies through pageable memory"),
+                                                      EMBER_DOMAIN_GPU, check };

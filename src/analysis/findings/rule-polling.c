@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -21,7 +21,7 @@ check (EmberScan *scan)
   g_autoptr (EmberTallies) tallies = ember_tallies_new ();
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, tallies);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     if (tally->sum.count >= FEWEST_POLLS)
       ember_scan_report (scan, tally, NULL,
                          _ ("Wait on the event, or use a callback, and leave the CPU to other work."),
@@ -30,4 +30,4 @@ check (EmberScan *scan)
   return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API)) ? EMBER_LACKS_NOTHING : EMBER_LACKS_CALLS;
 }
 
-const EmberRule ember_rule_polling = { "polling", N_ ("Polling"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_polling = { "polling", N_ ("Polling"), EMBER_DOMAIN_GPU, check };

@@ -1,5 +1,5 @@
 /* [PERF] blocks with one label, run-time values included, which suggests the same result each time. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -15,7 +15,7 @@ add_block (EmberScan *scan, const EmberItem *item, gpointer tallies)
   ember_tallies_add (tallies, NULL, &block);
 }
 
-static EmberTally *
+static EmberEvidence *
 find (const EmberTallies *tallies, const EmberTotal *block)
 {
   return g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
@@ -30,13 +30,14 @@ check (EmberScan *scan)
   /* A block that repeats only because its parent does is cached with that parent. */
   EMBER_FOREACH (const EmberTotal, block, scan->totals)
     {
-      EmberTally *own = find (tallies, block),
-                 *parent = block->parent == EMBER_NONE ? NULL : find (tallies, &scan->profile->totals[block->parent]);
+      EmberEvidence *own = find (tallies, block), *parent = block->parent == EMBER_NONE
+                                                                ? NULL
+                                                                : find (tallies, &scan->profile->totals[block->parent]);
 
       if (own && parent && parent != own)
         own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
     }
-  EMBER_FOREACH (EmberTally, tally, tallies->all)
+  EMBER_FOREACH (EmberEvidence, tally, tallies->all)
     {
       EmberInstance *sum = &tally->sum;
 
@@ -49,5 +50,5 @@ check (EmberScan *scan)
   return EMBER_LACKS_NOTHING;
 }
 
-const EmberRule ember_rule_repeated_block = { "repeated-block", N_ ("The same block is repeated"), EMBER_DOMAIN_PERF,
-                                              check };
+const EmberFindingRule ember_rule_repeated_block = { "repeated-block", N_ ("The same block is repeated"),
+                                                     EMBER_DOMAIN_PERF, check };

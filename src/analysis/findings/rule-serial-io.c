@@ -1,5 +1,5 @@
 /* [PERF] blocks that spend long waiting. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 #define SHORTEST_WAIT (250 * EMBER_MILLISECOND)
 
@@ -33,7 +33,7 @@ check (EmberScan *scan)
       if (instance.cost > 0)
         ember_tallies_add (tallies, scan->profile, &instance);
     }
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     if (tally->sum.cost >= SHORTEST_WAIT)
       ember_scan_report (scan, tally, NULL, _ ("Issue these requests in parallel, or beside other work."),
                          _ ("Of %s of wall time, %s is spent waiting."), ember_format_time (tally->sum.time).text,
@@ -41,4 +41,4 @@ check (EmberScan *scan)
   return EMBER_LACKS_NOTHING;
 }
 
-const EmberRule ember_rule_serial_io = { "serial-io", N_ ("Long I/O-bound blocks"), EMBER_DOMAIN_PERF, check };
+const EmberFindingRule ember_rule_serial_io = { "serial-io", N_ ("Long I/O-bound blocks"), EMBER_DOMAIN_PERF, check };

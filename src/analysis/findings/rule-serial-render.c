@@ -1,5 +1,5 @@
 /* Katana cooks ops on many threads, unless one is not thread-safe and takes the global lock. */
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 #define FEWEST_THREADS 0.8
 #define MOST_THREADS 1.25
@@ -8,7 +8,7 @@ static EmberLack
 check (EmberScan *scan)
 {
   g_autoptr (EmberTallies) types = ember_tallies_new ();
-  const EmberTally *costliest = NULL;
+  const EmberEvidence *costliest = NULL;
   gint64 cpu = 0;
 
   EMBER_FOREACH (const EmberTotal, op, scan->totals)
@@ -20,7 +20,7 @@ check (EmberScan *scan)
           types, NULL,
           &(EmberInstance){ op->op_type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
     }
-  EMBER_FOREACH (const EmberTally, type, types->all)
+  EMBER_FOREACH (const EmberEvidence, type, types->all)
     if (!costliest || type->sum.time > costliest->sum.time)
       costliest = type;
   if (scan->run->wall <= 0 || !costliest)
@@ -37,5 +37,5 @@ check (EmberScan *scan)
   return EMBER_LACKS_NOTHING;
 }
 
-const EmberRule ember_rule_serial_render = { "serial-render", N_ ("Only one thread is kept busy"), EMBER_DOMAIN_KATANA,
-                                             check };
+const EmberFindingRule ember_rule_serial_render = { "serial-render", N_ ("Only one thread is kept busy"),
+                                                    EMBER_DOMAIN_KATANA, check };

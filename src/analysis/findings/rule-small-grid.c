@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -56,7 +56,7 @@ check (EmberScan *scan)
   double solitude = measure_solitude (scan);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL), visit, &search);
-  EMBER_FOREACH (EmberTally, tally, tallies->all)
+  EMBER_FOREACH (EmberEvidence, tally, tallies->all)
     {
       EmberInstance *sum = &tally->sum;
 
@@ -70,4 +70,5 @@ check (EmberScan *scan)
   return search.has_grids ? EMBER_LACKS_NOTHING : EMBER_LACKS_GRIDS;
 }
 
-const EmberRule ember_rule_small_grid = { "small-grid", N_ ("Grid too small for the GPU"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_small_grid = { "small-grid", N_ ("Grid too small for the GPU"), EMBER_DOMAIN_GPU,
+                                                 check };

@@ -1,4 +1,4 @@
-#include "analysis/findings/ember-rule.h"
+#include "analysis/findings/ember-finding-rule.h"
 
 enum
 {
@@ -36,7 +36,7 @@ check (EmberScan *scan)
   const char *advice = _ ("Gather small transfers into one large one.");
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, tallies);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
+  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
     {
       const EmberInstance *sum = &tally->sum;
 
@@ -51,4 +51,4 @@ check (EmberScan *scan)
   return scan->gpus->len ? EMBER_LACKS_NOTHING : EMBER_LACKS_GPU_WORK;
 }
 
-const EmberRule ember_rule_tiny_copies = { "tiny-copies", N_ ("Many tiny copies"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_tiny_copies = { "tiny-copies", N_ ("Many tiny copies"), EMBER_DOMAIN_GPU, check };

@@ -66,7 +66,7 @@ typedef struct
   const char *id, *title; /* the title is an untranslated message */
   EmberDomain domain;
   EmberLack (*check) (EmberScan *scan);
-} EmberRule;
+} EmberFindingRule;
 
 /* Where the host was: the innermost range and the operator inside it, by name. Either may be 0. */
 typedef struct
@@ -93,12 +93,12 @@ typedef struct
   gint64 worst_cost, lane_cost;
   gboolean is_mixed; /* the names differ in their run-time values */
   GHashTable *culprits;
-} EmberTally;
+} EmberEvidence;
 
 typedef struct
 {
   GHashTable *by_name;
-  GPtrArray *all; /* of EmberTally, in the order first seen */
+  GPtrArray *all; /* of EmberEvidence, in the order first seen */
 } EmberTallies;
 
 typedef void (*EmberVisitFunc) (EmberScan *scan, const EmberItem *item, gpointer data);
@@ -129,7 +129,7 @@ EmberCulprit ember_culprit_of (const EmberProfile *profile, const EmberItem *ite
  * there does. The name stays as it is if nothing does. */
 void ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance);
 
-/* ember-tally.c */
+/* ember-evidence.c */
 /* Returns: @item as an instance that costs its whole duration */
 EmberInstance ember_instance_of (const EmberScan *scan, const EmberItem *item);
 EmberTallies *ember_tallies_new (void);
@@ -137,21 +137,21 @@ void ember_tallies_free (EmberTallies *self);
 /* The instances of one lane must come together. Subjects are told apart by their short names in @profile,
  * or by their whole names if that is NULL. */
 void ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberInstance *instance);
-void ember_tally_add (EmberTally *self, const EmberInstance *instance);
-void ember_tally_clear (EmberTally *self);
+void ember_evidence_add (EmberEvidence *self, const EmberInstance *instance);
+void ember_evidence_clear (EmberEvidence *self);
 /* Reports @tally, unless it costs too little. A NULL @subject stands for the tally's name. */
-void ember_scan_report (EmberScan *self, const EmberTally *tally, const char *subject, const char *advice,
+void ember_scan_report (EmberScan *self, const EmberEvidence *tally, const char *subject, const char *advice,
                         const char *evidence, ...) G_GNUC_PRINTF (5, 6);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTallies, ember_tallies_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberTally, ember_tally_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberEvidence, ember_evidence_clear)
 
 #define EMBER_FOREACH(Type, element, array)                                                                            \
   for (Type **element##_at = (Type **) (array)->pdata, *element = NULL;                                                \
        element##_at && element##_at < (Type **) (array)->pdata + (array)->len && (element = *element##_at);            \
        element##_at++)
 
-extern const EmberRule ember_rule_idle_host, ember_rule_idle_queued, ember_rule_idle_unexplained,
+extern const EmberFindingRule ember_rule_idle_host, ember_rule_idle_queued, ember_rule_idle_unexplained,
     ember_rule_copies_dominate, ember_rule_copies_not_overlapped, ember_rule_tiny_copies, ember_rule_pageable_copies,
     ember_rule_sync_copy, ember_rule_sync_memset, ember_rule_sync_in_loop, ember_rule_steady_allocation,
     ember_rule_polling, ember_rule_launch_bound, ember_rule_small_grid, ember_rule_page_faults,
