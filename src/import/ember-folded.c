@@ -101,12 +101,15 @@ take_line (const EmberLine *line, gpointer data, GError **error)
     return TRUE;
   if (!ember_builder_check_room (tree->builder, count_semicolons (text) * sizeof (EmberTotal), error))
     return FALSE;
-  for (const char *frame = text; frame < end;)
+  /* A frame whose symbol was not found may have no name at all. */
+  for (const char *frame = text; frame <= end && end > text;)
     {
       const char *semicolon = memchr (frame, ';', (gsize) (end - frame)), *frame_end = semicolon ? semicolon : end;
 
-      if (frame_end > frame)
-        node = add_frame (tree, node, ember_builder_intern (tree->builder, frame, frame_end - frame), count);
+      guint32 name = frame_end > frame ? ember_builder_intern (tree->builder, frame, frame_end - frame)
+                                       : ember_builder_intern (tree->builder, "[unnamed]", -1);
+
+      node = add_frame (tree, node, name, count);
       frame = frame_end + 1;
     }
   if (node == EMBER_NONE)

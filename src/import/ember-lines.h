@@ -35,3 +35,14 @@ ember_after (const char *text, const char *prefix)
 {
   return g_ascii_strncasecmp (text, prefix, strlen (prefix)) == 0 ? (char *) text + strlen (prefix) : NULL;
 }
+
+/* The quick way to read a plain count. Returns: the end of at most 18 digits */
+static inline const char *
+ember_read_digits (const char *text, gint64 *number)
+{
+  const char *at = text;
+
+  for (*number = 0; *at >= '0' && *at <= '9' && at - text < 18; at++)
+    *number = *number * 10 + (*at - '0');
+  return at;
+}

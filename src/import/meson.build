@@ -2,6 +2,7 @@ import_sources = files(
   'database/ember-cupti-ids.c',
   'database/ember-cupti.c',
   'database/ember-database-format.c',
+  'database/ember-database-scan.c',
   'database/ember-database.c',
   'database/ember-directives.c',
   'database/ember-nsys-database.c',
@@ -41,7 +42,7 @@ import_sources = files(
 
 import_sources += custom_target(
   output: 'cupti-ids.h',
-  input: ['database/driver-calls.tsv', 'database/metrics.tsv', 'database/runtime-calls.tsv'],
+  input: ['database/driver-calls.tsv', 'database/events.tsv', 'database/metrics.tsv', 'database/runtime-calls.tsv'],
   command: [find_program('database/tsv-to-c.py'), '@OUTPUT@', '@INPUT@'],
 )
 

@@ -31,3 +31,9 @@ ember_cupti_find_metric_named (const char *name, gsize length)
       return &metrics[i];
   return NULL;
 }
+
+const EmberCuptiId *
+ember_cupti_find_event (gint64 id)
+{
+  return bsearch (&id, events, G_N_ELEMENTS (events), sizeof *events, compare_id);
+}

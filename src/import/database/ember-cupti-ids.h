@@ -12,5 +12,6 @@ typedef struct
 
 /* These return NULL for one that is unknown. */
 const EmberCuptiId *ember_cupti_find_call (gboolean is_driver, gint64 id);
+const EmberCuptiId *ember_cupti_find_event (gint64 id);
 const EmberCuptiId *ember_cupti_find_metric (gint64 id);
 const EmberCuptiId *ember_cupti_find_metric_named (const char *name, gsize length);

@@ -151,7 +151,7 @@ read_kernel (EmberCells row, gpointer data)
 }
 
 static gint64
-get_bytes (sqlite3_value *cell)
+get_bytes (EmberCell cell)
 {
   gint64 bytes = ember_cell (cell);
 
@@ -160,7 +160,7 @@ get_bytes (sqlite3_value *cell)
 
 /* Nsight Systems counts from "pageable", CUPTI from "unknown". Both go on to static device and managed memory. */
 static guint8
-get_memory (const EmberCupti *self, sqlite3_value *cell)
+get_memory (const EmberCupti *self, EmberCell cell)
 {
   static const guint8 kinds[] = { EMBER_MEMORY_UNKNOWN, EMBER_MEMORY_PAGEABLE, EMBER_MEMORY_PINNED,
                                   EMBER_MEMORY_DEVICE,  EMBER_MEMORY_ARRAY,    EMBER_MEMORY_MANAGED,

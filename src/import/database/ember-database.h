@@ -3,10 +3,14 @@
 
 #include "import/ember-format.h"
 
-#include <sqlite3.h>
-
 typedef struct _EmberDatabase EmberDatabase;
-typedef sqlite3_value *const *EmberCells;
+typedef struct
+{
+  gint64 number;        /* or absent */
+  const GString *bytes; /* of a text or a blob, or NULL */
+} EmberCell;
+
+typedef const EmberCell *EmberCells;
 typedef void (*EmberRowFunc) (EmberCells row, gpointer data);
 
 EmberDatabase *ember_database_open (EmberInput *input, EmberBuilder *builder, GError **error);
@@ -27,18 +31,14 @@ gboolean ember_database_finish (EmberDatabase *self, GError **error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDatabase, ember_database_free)
 
 static inline gint64
-ember_cell (sqlite3_value *cell)
+ember_cell (EmberCell cell)
 {
-  int type = sqlite3_value_type (cell);
-
-  if (type == SQLITE_INTEGER)
-    return sqlite3_value_int64 (cell);
-  return type == SQLITE_FLOAT ? ember_round (sqlite3_value_double (cell)) : EMBER_ABSENT;
+  return cell.number;
 }
 
 /* Unsigned numbers may be stored as negative ones. Returns: EMBER_NONE for no number */
 static inline guint32
-ember_cell_u32 (sqlite3_value *cell)
+ember_cell_u32 (EmberCell cell)
 {
   gint64 number = ember_cell (cell);
 
@@ -46,10 +46,10 @@ ember_cell_u32 (sqlite3_value *cell)
 }
 
 static inline const char *
-ember_cell_text (sqlite3_value *cell)
+ember_cell_text (EmberCell cell)
 {
-  return (const char *) sqlite3_value_text (cell);
+  return cell.bytes ? cell.bytes->str : NULL;
 }
 
 /* Returns: the little-endian number in @size bytes of a blob; bytes beyond its end are zero */
-guint64 ember_cell_unpack (sqlite3_value *cell, int offset, int size);
+guint64 ember_cell_unpack (EmberCell cell, guint offset, guint size);

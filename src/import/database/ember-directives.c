@@ -32,7 +32,7 @@ add_region (EmberCupti *self, EmberCells row, const char *name)
 }
 
 static const char *
-get_string (EmberCupti *self, sqlite3_value *cell)
+get_string (EmberCupti *self, EmberCell cell)
 {
   return ember_builder_string (self->builder, ember_database_string (self->database, ember_cell (cell)));
 }

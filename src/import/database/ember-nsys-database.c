@@ -19,7 +19,7 @@ enum
 };
 
 static EmberTrack *
-get_thread (EmberCupti *self, sqlite3_value *global_id)
+get_thread (EmberCupti *self, EmberCell global_id)
 {
   gint64 id = ember_cell (global_id);
 
@@ -27,7 +27,7 @@ get_thread (EmberCupti *self, sqlite3_value *global_id)
 }
 
 static guint32
-intern_cell (EmberCupti *self, sqlite3_value *cell)
+intern_cell (EmberCupti *self, EmberCell cell)
 {
   const char *text = ember_cell_text (cell);
 

@@ -73,7 +73,7 @@ read_name (EmberCells row, gpointer data)
   guint32 name = ember_database_string (self->database, ember_cell (row[2])), ids[3];
   const char *text = ember_builder_string (self->builder, name);
 
-  for (int i = 0; i < 3; i++)
+  for (guint i = 0; i < 3; i++)
     ids[i] = (guint32) ember_cell_unpack (row[1], i * 4, 4);
   if (name && kind == OBJECT_PROCESS)
     name_process (self, ids[0], text);

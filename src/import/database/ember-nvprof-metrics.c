@@ -37,7 +37,7 @@ read_launch (EmberCells row, gpointer data)
 }
 
 static double
-decode (sqlite3_value *cell, const char *kind)
+decode (EmberCell cell, const char *kind)
 {
   union
   {
@@ -69,12 +69,11 @@ read_value (EmberCells row, gpointer data)
   Reading *reading = data;
   EmberBuilder *builder = reading->cupti->builder;
   guint32 id = ember_cell_u32 (row[ID]), correlation = ember_cell_u32 (row[CORRELATION]);
-  const EmberCuptiId *known = reading->is_event ? NULL : ember_cupti_find_metric (id);
+  const EmberCuptiId *known = reading->is_event ? ember_cupti_find_event (id) : ember_cupti_find_metric (id);
   const EmberMetric *launch = g_hash_table_lookup (reading->launches, GUINT_TO_POINTER (correlation));
   const char *kind = known ? known->value_kind : NULL;
-  double value = sqlite3_value_type (row[VALUE]) == SQLITE_BLOB
-                     ? decode (row[VALUE], kind)
-                     : ember_value_to_double (ember_integer (ember_cell (row[VALUE])));
+  double value =
+      row[VALUE].bytes ? decode (row[VALUE], kind) : ember_value_to_double (ember_integer (ember_cell (row[VALUE])));
   EmberMetric metric = launch ? *launch : (EmberMetric){ .kernel = ember_builder_intern (builder, "[unnamed]", -1) };
 
   if ((ember_cell (row[FLAGS]) & OVERFLOWED_OR_INVALID) || !isfinite (value))

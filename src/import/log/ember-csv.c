@@ -198,13 +198,3 @@ ember_csv_title_key (const char *title, gsize length, char key[32])
       key[filled++] = g_ascii_tolower (title[i]);
   key[filled] = '\0';
 }
-
-gboolean
-ember_csv_is_blank (const char *cell)
-{
-  if (!*cell || (*cell == '-' && !cell[1]))
-    return TRUE;
-  return g_ascii_tolower (*cell) == 'n'
-         && (!g_ascii_strcasecmp (cell, "NA") || !g_ascii_strcasecmp (cell, "N/A")
-             || !g_ascii_strcasecmp (cell, "None"));
-}

@@ -22,6 +22,14 @@ const char *ember_csv_number (EmberCsv *self, const char *cell);
 /* Writes to @key the lower-case letters, digits and "%" of @title, so that "Num Calls" and "num_calls" are equal. */
 void ember_csv_title_key (const char *title, gsize length, char key[32]);
 /* Returns: whether @cell is one of the ways to say "no value" */
-gboolean ember_csv_is_blank (const char *cell);
+static inline gboolean
+ember_csv_is_blank (const char *cell)
+{
+  if (!*cell || (*cell == '-' && !cell[1]))
+    return TRUE;
+  return (*cell == 'N' || *cell == 'n')
+         && (!g_ascii_strcasecmp (cell, "NA") || !g_ascii_strcasecmp (cell, "N/A")
+             || !g_ascii_strcasecmp (cell, "None"));
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCsv, ember_csv_free)

@@ -69,7 +69,8 @@ take_correlation (Row *row)
     return;
   while (digits > row->name + 2 && g_ascii_isdigit (digits[-1]))
     digits--;
-  if (digits[-1] == '[' && digits[-2] == ' ' && ember_parse_scaled (digits, 0, &row->correlation))
+  if (digits[-1] == '[' && digits[-2] == ' ' && g_ascii_isdigit (*digits)
+      && ember_read_digits (digits, &row->correlation))
     row->name_length = (gsize) (digits - 2 - row->name);
 }
 
@@ -97,14 +98,14 @@ read_triple (EmberSheet *sheet, EmberCellRole whole, EmberCellRole first, guint3
 {
   const char *at = ember_sheet_text (sheet, whole);
 
+  gboolean is_whole = *at == '(';
+
   for (guint axis = 0; axis < 3; axis++)
     {
-      gint64 size = EMBER_ABSENT;
+      gint64 size = is_whole ? 0 : ember_sheet_count (sheet, first + axis);
 
-      if (at && *at)
-        sheet->is_bad |= !(at = ember_parse_scaled (ember_skip_blanks (at + 1), 0, &size));
-      else
-        size = ember_sheet_count (sheet, first + axis);
+      if (is_whole && *at)
+        at = ember_read_digits (ember_skip_blanks (at + 1), &size);
       triple[axis] = (guint32) CLAMP (size, 0, G_MAXUINT32);
     }
 }

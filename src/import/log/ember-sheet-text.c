@@ -10,6 +10,7 @@ enum
 };
 
 #define DIGITS "0123456789"
+#define PADDING "    "
 
 static gboolean
 is_blank (char c)
@@ -20,7 +21,7 @@ is_blank (char c)
 static char *
 skip_word (const char *text)
 {
-  while (*text && !is_blank (*text))
+  while ((guchar) *text > ' ' || (*text && !is_blank (*text)))
     text++;
   return (char *) text;
 }
@@ -31,8 +32,11 @@ cut (char *end)
 {
   if (!*end)
     return end;
-  *end = '\0';
-  return end + 1 + strspn (end + 1, " \t");
+  *end++ = '\0';
+  /* Half of a row is padding. */
+  while (memcmp (end, PADDING, 4) == 0)
+    end += 4;
+  return ember_skip_blanks (end);
 }
 
 /* A device's name has spaces and may end in a number. It is whole, as in "Tesla T4 (0)", or cut to a fixed width. */
@@ -226,8 +230,11 @@ split_metrics (EmberSheet *self, char *text)
 gboolean
 ember_sheet_split_text (EmberSheet *self, const EmberLine *line)
 {
-  char *text = ember_skip_blanks (
-      g_string_append_len (g_string_truncate (self->row, 0), line->text, (gssize) line->length)->str);
+  /* The zeros after the copy let cut() look ahead. */
+  g_string_set_size (self->row, line->length + sizeof PADDING);
+  memset (mempcpy (self->row->str, line->text, line->length), 0, sizeof PADDING);
+
+  char *text = ember_skip_blanks (self->row->str);
 
   if (self->type == EMBER_SHEET_METRICS)
     return split_metrics (self, text);

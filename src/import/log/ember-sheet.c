@@ -32,14 +32,6 @@ ember_sheet_split (EmberSheet *self, const EmberLine *line)
 }
 
 const char *
-ember_sheet_text (const EmberSheet *self, EmberCellRole role)
-{
-  const EmberSheetColumn *column = self->by_role[role];
-
-  return column && (role == EMBER_CELL_NAME || !ember_csv_is_blank (column->cell)) ? column->cell : "";
-}
-
-const char *
 ember_sheet_number (EmberSheet *self, const char *cell)
 {
   return self->csv ? ember_csv_number (self->csv, cell) : cell;
@@ -66,6 +58,19 @@ find_unit (const EmberSheet *self, EmberCellRole role, const char *number)
   return *end ? ember_skip_blanks (end) : self->by_role[role]->unit;
 }
 
+static int
+find_time_scale (const char *unit)
+{
+  static const char prefixes[] = { 'n', 'u', 'm' };
+
+  if (unit[0] == 's' && !unit[1])
+    return 9;
+  for (int i = 0; i < 3; i++)
+    if (unit[0] == prefixes[i] && unit[1] == 's' && !unit[2])
+      return i * 3;
+  return ember_time_unit_scale (unit);
+}
+
 gint64
 ember_sheet_time (EmberSheet *self, EmberCellRole role)
 {
@@ -84,7 +89,7 @@ ember_sheet_time (EmberSheet *self, EmberCellRole role)
     ember_log_refuse (self->log, _ ("On line %lu, the time “%s” has no unit; keep the row of units under the header"),
                       cell);
 
-  int scale = ember_time_unit_scale (unit);
+  int scale = find_time_scale (unit);
   return scale >= 0 && ember_parse_scaled (number, scale, &ns) ? ns : reject (self);
 }
 
@@ -92,10 +97,12 @@ gint64
 ember_sheet_bytes (EmberSheet *self, EmberCellRole role)
 {
   const char *cell = ember_sheet_text (self, role);
-  gint64 millionths;
+  gint64 bytes, millionths;
 
   if (!*cell)
     return EMBER_ABSENT;
+  if (g_ascii_isdigit (*cell) && g_str_equal (ember_read_digits (cell, &bytes), "B"))
+    return bytes;
 
   const char *number = ember_sheet_number (self, cell), *unit = find_unit (self, role, number);
   double size = !unit ? 0 : *unit ? ember_size_unit_bytes (unit, self->hints & EMBER_HINT_NSYS ? 1000 : 1024) : 1;
@@ -111,6 +118,8 @@ ember_sheet_count (EmberSheet *self, EmberCellRole role)
 
   if (!*cell)
     return EMBER_ABSENT;
-  end = ember_parse_scaled (ember_sheet_number (self, cell), 0, &count);
+  end = ember_read_digits (cell, &count);
+  if (*end)
+    end = ember_parse_scaled (ember_sheet_number (self, cell), 0, &count);
   return end && !*end && count >= 0 ? count : reject (self);
 }

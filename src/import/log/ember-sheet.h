@@ -100,7 +100,13 @@ gboolean ember_sheet_split (EmberSheet *self, const EmberLine *line);
 gboolean ember_sheet_split_text (EmberSheet *self, const EmberLine *line);
 
 /* A blank cell, or one that the table lacks, is "" or EMBER_ABSENT. */
-const char *ember_sheet_text (const EmberSheet *self, EmberCellRole role);
+static inline const char *
+ember_sheet_text (const EmberSheet *self, EmberCellRole role)
+{
+  const EmberSheetColumn *column = self->by_role[role];
+
+  return column && (role == EMBER_CELL_NAME || !ember_csv_is_blank (column->cell)) ? column->cell : "";
+}
 gint64 ember_sheet_time (EmberSheet *self, EmberCellRole role);
 gint64 ember_sheet_bytes (EmberSheet *self, EmberCellRole role);
 gint64 ember_sheet_count (EmberSheet *self, EmberCellRole role);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "import/database/ember-database.h"
+
+#include <sqlite3.h>
+
+struct _EmberDatabase
+{
+  EmberInput *input;
+  EmberBuilder *builder;
+  sqlite3 *sqlite;
+  sqlite3 *scanner; /* a second connection, for the thread that scans tables */
+  guint8 *bytes;    /* NULL if it is read through its path */
+  guint64 size, n_rows;
+  GHashTable *tables, *strings;
+  sqlite3_stmt *find_string;
+  GError *error;
+};
+
+/* Returns: (transfer full): SQL that passes @columns of each row to the function take_row */
+char *ember_database_make_select (EmberDatabase *self, const char *table, const char *columns);
