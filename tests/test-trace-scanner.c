@@ -171,13 +171,14 @@ test_refuses_invalid (void)
   guint n_scanners;
   const EmberScanner *scanners = ember_json_get_scanners (&n_scanners);
   g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree EmberGaps *gaps = g_new0 (EmberGaps, 1);
   EmberRawEvent event;
 
   for (guint i = 0; i < G_N_ELEMENTS (values) * n_scanners; i++)
     {
       g_string_printf (text, "{\"args\":{\"a\":%s}}", values[i / n_scanners]);
       ember_json_pad (text);
-      g_assert_null (scanners[i % n_scanners].scan (text->str, &event));
+      g_assert_null (scanners[i % n_scanners].scan (text->str, gaps, &event));
     }
 }
 
@@ -190,7 +191,7 @@ test_numbers (void)
   for (int round = 0; round < 20000; round++)
     {
       int scale = g_test_rand_bit () ? 3 : 0, whole = g_test_rand_int_range (1, 20),
-          decimals = g_test_rand_int_range (0, 5);
+          decimals = g_test_rand_int_range (0, 12);
       gint64 expected = EMBER_ABSENT;
 
       g_string_truncate (text, 0);

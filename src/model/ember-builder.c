@@ -118,16 +118,27 @@ ember_builder_get_run (EmberBuilder *self)
   return self->run;
 }
 
+static gboolean
+is_ascii (const char *text, gsize length)
+{
+  guint64 bits = 0, word;
+
+  for (; length >= sizeof word; text += sizeof word, length -= sizeof word)
+    {
+      memcpy (&word, text, sizeof word);
+      bits |= word;
+    }
+  while (length > 0)
+    bits |= (guchar) text[--length];
+  return (bits & G_GUINT64_CONSTANT (0x8080808080808080)) == 0;
+}
+
 guint32
 ember_builder_intern (EmberBuilder *self, const char *text, gssize length)
 {
   EmberStrings *strings = self->profile->strings;
   gsize size = length < 0 ? strlen (text) : (gsize) length;
-  guchar high_bits = 0;
-
-  for (gsize i = 0; i < size; i++)
-    high_bits |= (guchar) text[i];
-  if (high_bits < 0x80 || g_utf8_validate_len (text, size, NULL))
+  if (is_ascii (text, size) || g_utf8_validate_len (text, size, NULL))
     return ember_strings_intern (strings, text, size);
 
   g_autofree char *valid = g_utf8_make_valid (text, (gssize) size);

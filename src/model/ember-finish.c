@@ -3,6 +3,7 @@
 #include "model/ember-index.h"
 #include "model/ember-names.h"
 #include "model/ember-parallel.h"
+#include "model/ember-sort.h"
 
 typedef struct
 {
@@ -112,10 +113,10 @@ arrange (EmberBuilder *self)
       profile->groups[profile->n_groups++] = g_steal_pointer (&self->groups->pdata[i]);
 }
 
-static int
-compare_points (gconstpointer a, gconstpointer b)
+static gboolean
+is_earlier (const void *a, const void *b)
 {
-  return EMBER_COMPARE (((const EmberPoint *) a)->time, ((const EmberPoint *) b)->time);
+  return ((const EmberPoint *) a)->time < ((const EmberPoint *) b)->time;
 }
 
 static void
@@ -143,7 +144,7 @@ finish_track (guint index, gpointer data)
     {
       for (guint i = 0; i < track->points->len; i++)
         g_array_index (track->points, EmberPoint, i).time += shift;
-      g_array_sort (track->points, compare_points);
+      ember_sort (track->points->data, track->points->len, sizeof (EmberPoint), is_earlier);
     }
   else
     {
@@ -190,7 +191,9 @@ spell_names (EmberProfile *profile)
 
       profile->demangled[id] = demangled ? ember_strings_intern (profile->strings, demangled, strlen (demangled)) : id;
       ember_name_shorten (ember_profile_name (profile, id), shortened);
-      profile->shortened[id] = ember_strings_intern (profile->strings, shortened->str, shortened->len);
+      profile->shortened[id] = g_str_equal (shortened->str, ember_profile_name (profile, id))
+                                   ? profile->demangled[id]
+                                   : ember_strings_intern (profile->strings, shortened->str, shortened->len);
     }
 }
 

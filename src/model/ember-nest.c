@@ -1,11 +1,11 @@
 /* Orders one track's slices and stacks them into rows. */
 #include "model/ember-builder-private.h"
+#include "model/ember-sort.h"
 
 /* Later lanes are kept sorted by when they are free, so that slices that all overlap do not cost quadratic time. */
 enum
 {
-  SEARCHED_LANES = 12,
-  MAX_INSERTION_STEPS = 8
+  SEARCHED_LANES = 12
 };
 
 /* A stack of nested slices. Its members are found through their parents. */
@@ -26,38 +26,11 @@ typedef struct
 } Nesting;
 
 static inline gboolean
-comes_before (const EmberSlice *a, const EmberSlice *b)
+comes_before (const void *one, const void *other)
 {
+  const EmberSlice *a = one, *b = other;
+
   return a->start < b->start || (a->start == b->start && a->duration > b->duration);
-}
-
-static int
-compare_slices (gconstpointer a, gconstpointer b, gpointer unused)
-{
-  return comes_before (b, a) - comes_before (a, b);
-}
-
-/* Profilers write in order, or nearly: a parent just after its children. Insertion costs least then. */
-static gboolean
-sort_by_insertion (EmberSlice *slices, guint count)
-{
-  guint64 steps_left = (guint64) count * MAX_INSERTION_STEPS;
-
-  for (guint i = 1; i < count; i++)
-    {
-      if (!comes_before (&slices[i], &slices[i - 1]))
-        continue;
-
-      const EmberSlice moved = slices[i];
-      guint place = i;
-      for (; place > 0 && comes_before (&moved, &slices[place - 1]); place--)
-        slices[place] = slices[place - 1];
-      slices[place] = moved;
-      if (i - place > steps_left)
-        return FALSE;
-      steps_left -= i - place;
-    }
-  return TRUE;
 }
 
 static inline Lane *
@@ -194,8 +167,7 @@ ember_track_nest (EmberTrack *track)
   g_autofree guint32 *families = is_async ? g_new (guint32, track->n_slices) : NULL;
   Nesting self = { track, lanes, late_lanes, family_lanes, lane_of, families };
 
-  if (!sort_by_insertion (track->slices, track->n_slices))
-    g_qsort_with_data (track->slices, (int) track->n_slices, sizeof (EmberSlice), compare_slices, NULL);
+  ember_sort (track->slices, track->n_slices, sizeof (EmberSlice), comes_before);
   for (guint i = 0; i < track->n_slices; i++)
     {
       /* Waits and page faults overlap by chance: none holds another. */

@@ -133,8 +133,8 @@ def nvprof_database(bench: Bench) -> Iterator[Row]:
     total = sum(float(row[2]) for row in csv.reader(table) if row and row[0] in ("GPU activities", "API calls"))
     check_total("nvprof", total, database.total_ns, 1e-6)
     for work, flags, target in (("summary", [], 3), ("GPU trace table", ["--print-gpu-trace"], 20)):
-        ours, peer = bench.race([bench.cli, "nvprof", "-i", database.path, *flags],
-                                [nvprof, "-i", database.path, *flags])
+        words = ["-i", str(database.path), *flags]
+        ours, peer = bench.race([str(bench.cli), "nvprof", *words], [nvprof, *words])
         yield at_least(f"1M-row nvprof database: {work}, beside `nvprof -i`", against(ours.seconds, peer.seconds),
                        peer.seconds / ours.seconds, target)
 

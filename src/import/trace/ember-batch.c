@@ -124,7 +124,7 @@ read_damaged (EmberBatch *self, const EmberStretch *text)
   if (result != EMBER_MEND_DONE)
     return skip_unreadable (self, text, result);
 
-  gboolean is_event = *self->stop == '{' && self->scan (self->mended->str, &event);
+  gboolean is_event = *self->stop == '{' && self->scan (self->mended->str, NULL, &event);
   gboolean is_usable = is_event || (end - self->stop == 4 && memcmp (self->stop, "null", 4) == 0);
   if (is_usable && take_element (self, text, is_event ? &event : NULL, end))
     return TRUE;
@@ -140,7 +140,7 @@ read_element (EmberBatch *self, const EmberStretch *text)
   if (G_UNLIKELY (*self->stop != '{'))
     return read_damaged (self, text);
 
-  const char *end = self->scan (self->stop, &event);
+  const char *end = self->scan (self->stop, &self->gaps, &event);
   if (G_LIKELY (end))
     return take_element (self, text, &event, end);
   if (text->is_last || !ember_json_ran_out (event.stop, text->end))

@@ -67,6 +67,7 @@ enum
 typedef struct
 {
   EmberScanFunc scan;
+  EmberGaps gaps;
   EmberRecord *records;
   guint n_records, record_room;
   EmberDictionary names, details; /* meaning: the profile's id, or 0 while it has none */

@@ -144,6 +144,8 @@ step_outside (EmberDocument *self, const EmberStretch *text, const char *p)
     return read_string (self, text, p);
   if (*p == '}' || *p == ']')
     self->depth -= self->depth > 0;
+  else if (self->depth > 1)
+    return p + 1 + strcspn (p + 1, "{}[]\"");
   else if (self->depth == 0 && *p != ',' && !self->in_stray_text)
     {
       self->in_stray_text = TRUE;
@@ -187,7 +189,7 @@ read_text (EmberDocument *self, EmberStretch *text, GError **error)
       const char *next = text->start < text->end ? step_outside (self, text, text->start) : NULL;
       if (!next)
         return ember_mend_check_limits (self->limit, error);
-      self->after_colon = *text->start == ':';
+      self->after_colon = *text->start == ':' && self->depth <= 1;
       advance (text, next);
     }
 }

@@ -1,12 +1,6 @@
 /* Matches begins with ends. */
 #include "import/trace/ember-trace.h"
-
-typedef enum
-{
-  BY_THREAD,
-  BY_ID_AND_PROCESS,
-  BY_ID
-} Grouping;
+#include "model/ember-sort.h"
 
 typedef struct
 {
@@ -16,21 +10,14 @@ typedef struct
   guint32 *below;  /* by index: what that was before */
 } Matcher;
 
-static int
-compare_groups (const EmberEdge *a, const EmberEdge *b, Grouping grouping)
-{
-  if (a->family != b->family)
-    return EMBER_COMPARE (a->family, b->family);
-  return grouping == BY_ID_AND_PROCESS ? EMBER_COMPARE (a->process, b->process) : 0;
-}
-
-static int
-compare_edges (gconstpointer one, gconstpointer other, gpointer grouping)
+static inline gboolean
+comes_before (const void *one, const void *other)
 {
   const EmberEdge *a = one, *b = other;
-  int order = compare_groups (a, b, *(const Grouping *) grouping);
 
-  return order ? order : EMBER_COMPARE (a->time, b->time);
+  if (a->family != b->family)
+    return a->family < b->family;
+  return a->process != b->process ? a->process < b->process : a->time < b->time;
 }
 
 static guint32
@@ -49,7 +36,7 @@ find_top (Matcher *self)
 /* Some tracers give an end another name than its begin. So an end whose name is not open is stray only
  * while there are more ends than begins. */
 static void
-match_group (Matcher *self, guint32 first, guint32 end, Grouping grouping)
+match_group (Matcher *self, guint32 first, guint32 end, gboolean are_async)
 {
   EmberEdge *edges = self->edges;
   gint64 surplus_ends = 0;
@@ -67,7 +54,7 @@ match_group (Matcher *self, guint32 first, guint32 end, Grouping grouping)
         }
 
       guint32 begin = edges[i].name ? self->latest[edges[i].name] - 1 : EMBER_NONE;
-      if (begin == EMBER_NONE && (edges[i].name == 0 || (surplus_ends <= 0 && grouping == BY_THREAD)))
+      if (begin == EMBER_NONE && (edges[i].name == 0 || (surplus_ends <= 0 && !are_async)))
         begin = find_top (self);
       if (begin == EMBER_NONE)
         {
@@ -84,12 +71,12 @@ match_group (Matcher *self, guint32 first, guint32 end, Grouping grouping)
 }
 
 static void
-match (GArray *edges, Grouping grouping)
+match (GArray *edges, gboolean are_async)
 {
   guint32 last_name = 0;
 
   /* The sort is stable: at equal times only the file's order is right. */
-  g_array_sort_with_data (edges, compare_edges, &grouping);
+  ember_sort (edges->data, edges->len, sizeof (EmberEdge), comes_before);
   for (guint i = 0; i < edges->len; i++)
     last_name = MAX (last_name, g_array_index (edges, EmberEdge, i).name);
 
@@ -98,9 +85,10 @@ match (GArray *edges, Grouping grouping)
   Matcher self = { (EmberEdge *) edges->data, stack, latest, below };
   for (guint32 first = 0, end = 0; first < edges->len; first = end)
     {
-      while (end < edges->len && compare_groups (&self.edges[first], &self.edges[end], grouping) == 0)
+      while (end < edges->len && self.edges[end].family == self.edges[first].family
+             && self.edges[end].process == self.edges[first].process)
         end++;
-      match_group (&self, first, end, grouping);
+      match_group (&self, first, end, are_async);
     }
 }
 
@@ -129,19 +117,22 @@ add_slice (EmberBuilder *builder, const EmberEdge *begin, const EmberEdge *end)
     }
 }
 
-/* Leaves in @array what found no partner, unless this is its @last_chance. */
+/* Leaves in @array what found no partner, freed of its process, unless this is its @last_chance. */
 static void
-settle (EmberBuilder *builder, GArray *array, Grouping grouping, gboolean last_chance)
+settle (EmberBuilder *builder, GArray *array, gboolean are_async, gboolean last_chance)
 {
   EmberEdge *edges = (EmberEdge *) array->data;
   guint64 n_stray = 0, first_stray = G_MAXUINT64;
   guint kept = 0;
 
-  match (array, grouping);
+  match (array, are_async);
   for (guint i = 0; i < array->len; i++)
     {
       if (edges[i].partner == EMBER_NONE && !last_chance)
-        edges[kept++] = edges[i];
+        {
+          edges[kept] = edges[i];
+          edges[kept++].process = 0;
+        }
       else if (!edges[i].is_end)
         add_slice (builder, &edges[i], edges[i].partner != EMBER_NONE ? &edges[edges[i].partner] : NULL);
       else if (edges[i].partner == EMBER_NONE)
@@ -157,8 +148,8 @@ settle (EmberBuilder *builder, GArray *array, Grouping grouping, gboolean last_c
 void
 ember_trace_pair_edges (EmberTrace *self)
 {
-  settle (self->builder, self->edges, BY_THREAD, TRUE);
+  settle (self->builder, self->edges, FALSE, TRUE);
   /* Processes reuse each other's ids, but one may also end what another began. */
-  settle (self->builder, self->async_edges, BY_ID_AND_PROCESS, FALSE);
-  settle (self->builder, self->async_edges, BY_ID, TRUE);
+  settle (self->builder, self->async_edges, TRUE, FALSE);
+  settle (self->builder, self->async_edges, TRUE, TRUE);
 }

@@ -36,6 +36,12 @@ mask_not_blank (const char *p)
 {
   return TO_MASK (*(const Bytes *) p != ' ');
 }
+
+HOT guint64
+mask_unequal (const char *p, const char *q)
+{
+  return TO_MASK (*(const Bytes *) p != *(const Bytes *) q);
+}
 #else
 #define STRIDE 8
 #define MASK_SHIFT 3
@@ -54,6 +60,12 @@ HOT guint64
 mask_not_blank (const char *p)
 {
   return ember_load_word (p, 8) ^ EACH_BYTE (' ');
+}
+
+HOT guint64
+mask_unequal (const char *p, const char *q)
+{
+  return ember_load_word (p, 8) ^ ember_load_word (q, 8);
 }
 #endif
 

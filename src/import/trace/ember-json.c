@@ -190,14 +190,24 @@ read_digits (const char *p, guint count)
   return (word * 10000 + (word >> 32)) & G_MAXUINT32;
 }
 
-/* The usual forms: up to sixteen digits, and for microseconds none or three decimals. */
+/* Returns: @count decimals as thousandths, rounded to the nearest */
+HOT guint64
+read_thousandths (const char *p, guint count)
+{
+  static const guint factors[] = { 0, 1000, 100, 10, 1 };
+
+  count = MIN (count, 4);
+  return (read_digits (p, count) * factors[count] + 5) / 10;
+}
+
+/* The usual forms: up to sixteen digits, and for microseconds any decimals. */
 HOT gboolean
 read_plain_number (const EmberToken *token, int scale, gint64 *number)
 {
   const char *p = token->text;
   guint whole = (guint) (skip_digits (p) - p);
   gboolean has_decimals =
-      scale == 3 && token->length == whole + 4 && skip_digits (p + whole + 1) == p + whole + 4 && p[whole] == '.';
+      scale == 3 && token->length > whole + 1 && p[whole] == '.' && skip_digits (p + whole + 1) == p + token->length;
 
   if (whole == 0 || whole > 16 || (token->length != whole && !has_decimals) || (scale != 0 && scale != 3))
     return FALSE;
@@ -205,7 +215,7 @@ read_plain_number (const EmberToken *token, int scale, gint64 *number)
   guint64 value =
       whole > 8 ? read_digits (p, whole - 8) * 100000000 + read_digits (p + whole - 8, 8) : read_digits (p, whole);
   if (scale == 3)
-    value = value * 1000 + (has_decimals ? read_digits (p + whole + 1, 3) : 0);
+    value = value * 1000 + (has_decimals ? read_thousandths (p + whole + 1, token->length - whole - 1) : 0);
   *number = (gint64) value;
   return value <= EMBER_TIME_LIMIT;
 }

@@ -69,8 +69,37 @@ typedef struct
   EmberToken values[EMBER_N_KEYS];
 } EmberRawEvent;
 
-/* Scans the object at @text. Returns: its end, or NULL if it is not valid JSON within the limits */
-typedef const char *(*EmberScanFunc) (const char *text, EmberRawEvent *event);
+/* A table of keys, hashed by their first eight bytes. */
+enum
+{
+  EMBER_KEY_SLOT_BITS = 8,
+  EMBER_KEY_SLOTS = 1 << EMBER_KEY_SLOT_BITS
+};
+
+enum
+{
+  EMBER_GAP_SIZE = 32,
+  EMBER_GAP_CHOICES = 4
+};
+
+/* The text from one value of an object to the next, such as `, "ts": `, or to its end. */
+typedef struct
+{
+  char bytes[EMBER_GAP_SIZE];
+  guint8 length; /* 0 if there is none */
+  guint8 key;    /* EMBER_N_KEYS if it closes the object */
+  guint8 slot;   /* of that key */
+} EmberGap;
+
+/* The gaps last seen after each key, and first in an object, for events and for their arguments. A file has few,
+ * so one comparison usually stands in for reading a comma, white space, a key and a colon. All zeroes at first. */
+typedef struct
+{
+  EmberGap after[2][EMBER_KEY_SLOTS + 1][EMBER_GAP_CHOICES];
+} EmberGaps;
+
+/* Scans the object at @text. @gaps may be NULL. Returns: its end, or NULL if it is not valid JSON within the limits */
+typedef const char *(*EmberScanFunc) (const char *text, EmberGaps *gaps, EmberRawEvent *event);
 
 typedef struct
 {
@@ -81,16 +110,9 @@ typedef struct
 /* Returns: the scanners that this processor can run, the fastest last */
 const EmberScanner *ember_json_get_scanners (guint *count);
 
-const char *ember_json_scan_plain (const char *text, EmberRawEvent *event);
-const char *ember_json_scan_sse2 (const char *text, EmberRawEvent *event);
-const char *ember_json_scan_avx2 (const char *text, EmberRawEvent *event);
-
-/* A table of keys, hashed by their first eight bytes. */
-enum
-{
-  EMBER_KEY_SLOT_BITS = 8,
-  EMBER_KEY_SLOTS = 1 << EMBER_KEY_SLOT_BITS
-};
+const char *ember_json_scan_plain (const char *text, EmberGaps *gaps, EmberRawEvent *event);
+const char *ember_json_scan_sse2 (const char *text, EmberGaps *gaps, EmberRawEvent *event);
+const char *ember_json_scan_avx2 (const char *text, EmberGaps *gaps, EmberRawEvent *event);
 
 typedef struct
 {

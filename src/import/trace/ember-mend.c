@@ -41,7 +41,7 @@ EmberGuess
 ember_guess_event (EmberScanFunc scan, const EmberStretch *text, const char *p)
 {
   EmberRawEvent event;
-  gboolean is_valid = scan (p, &event) != NULL;
+  gboolean is_valid = scan (p, NULL, &event) != NULL;
 
   if (ember_event_has (&event, EMBER_KEY_PH))
     return EMBER_GUESS_YES;
