@@ -5,9 +5,15 @@ support_sources = files(
 )
 
 core_tests = [
+  'import-databases',
+  'import-gpu-logs',
+  'import-limits',
+  'import-text',
   'input',
+  'metrics',
   'model',
   'names',
+  'perf-log-example',
   'trace-damage',
   'trace-json',
   'trace-limits',

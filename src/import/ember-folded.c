@@ -62,7 +62,8 @@ sniff (const EmberInput *input)
 
       n_lines += **line && **line != '#';
       n_stacks += is_stack && **line != '#';
-      n_nested += is_stack && strchr (*line, ';');
+      /* In a sentence, a space follows a semicolon. */
+      n_nested += is_stack && strchr (*line, ';') && strchr (*line, ';')[1] != ' ';
     }
   return n_nested > 0 ? n_stacks * 2 >= n_lines : input->head_is_all && n_stacks > 0 && n_stacks == n_lines;
 }

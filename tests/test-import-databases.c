@@ -1,0 +1,216 @@
+/* nvprof and Nsight Systems databases, made here from the SQL in fixtures/. */
+#include "ember-test.h"
+
+#include <glib/gstdio.h>
+#include <sqlite3.h>
+
+#define NVPROF_TABLES "CREATE TABLE Version (version); CREATE TABLE StringTable (_id_ INTEGER PRIMARY KEY, value);"
+#define CALLS_TABLE "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (cbid, start, end, processId, threadId);"
+#define MANY_CALLS                                                                                                     \
+  NVPROF_TABLES CALLS_TABLE "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 20000)"             \
+                            "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT 211, i * 10, i * 10 + 5, 1, 1 FROM n;"
+
+enum
+{
+  N_CALLS = 20000,
+  PAGE_SIZE = 4096
+};
+
+/* An input is SQL, or the name of a file of it. */
+static const EmberImportCase cases[] = {
+  { "/database/nvprof", "nvprof.sql",
+    "Command: /opt/bin/heat -n 4\n"
+    "[heat (9) / worker]\n"
+    " range solve 0+160\n"
+    "  api cudaLaunchKernel 101+20 corr=1 link=200\n"
+    "  api [runtime call 9999] 130+1 corr=3\n"
+    "  api cuMemAlloc 140+10 corr=2\n"
+    "   mark ready 170+0\n"
+    " op acc_wait@heat.c:69 200+10 exclusive\n"
+    " op omp_wait_barrier 220+10 exclusive\n"
+    "[heat (9) / NVTX ranges]\n"
+    " range handed over 10+490\n"
+    "[GPU 0: Model A / Unified memory]\n"
+    " paging [Unified Memory CPU page faults] 280+0 count=1\n"
+    "[GPU 1: Model A / Stream 7]\n"
+    " kernel step(float*, int) 200+100 corr=1 grid=4x2x1 block=32x1x1 regs=16 ssmem=0 dsmem=64 ctx=2 link=101\n"
+    " memcpy [CUDA memcpy HtoD] 400+50 ctx=2 bytes=5000000000 from=Pageable to=Device\n"
+    "[GPU 1: Model A / Stream 8]\n"
+    " memset [CUDA memset] 460+10 ctx=2 bytes=8\n"
+    "[GPU 1: Model A / Device waits]\n"
+    " wait Context Sync 480+10 ctx=2\n"
+    "[GPU 1: Model A / Unified memory]\n"
+    " paging [Unified Memory Memcpy HtoD] 240+10 bytes=4096\n"
+    " paging [Unified Memory GPU page faults] 260+10 count=12\n"
+    "kernel step(float*, int) untimed device=1 calls=1\n"
+    "metric branch_efficiency of step(float*, int) 1x 50/50/50% device=1 launch=1\n"
+    "metric branch_efficiency of step(float*, int) 1x 100/100/100% device=1 launch=5\n"
+    "metric l1_shared_utilization of step(float*, int) 1x 3/3/3level device=1 launch=1\n"
+    "metric 7 of step(float*, int) 1x 42/42/42 device=1 launch=1\n"
+    "metric branch_efficiency of step(float*, int) 1x 25/25/25% device=1 launch=1 instance=3\n"
+    "event elapsed_cycles_sm of step(float*, int) 1x 900/900/900 device=1 launch=1\n"
+    "note stray-end x1\n"
+    "note invalid-metric x1\n"
+    "note untimed x1\n" },
+  { "/database/nsys", "nsys.sql",
+    "Nsight Systems: 2024.1\n"
+    "[rank (1) / main (5)]\n"
+    " range step 0+50\n"
+    "  api cudaLaunchKernel 10+10 corr=1 link=100\n"
+    "   mark done 60+0\n"
+    "[rank (1) / NVTX ranges]\n"
+    " range load 5+395\n"
+    "[Process 2 / copier]\n"
+    " api cuMemcpyDtoHAsync_v2 30+10 corr=1 link=110\n"
+    "[GPU 0: Model B / Stream 7]\n"
+    " kernel add<int>(int *) 100+100 corr=1 link=10\n"
+    "[GPU 0: Model B / Stream 7 (process 2)]\n"
+    " memcpy [CUDA memcpy DtoH] 110+10 corr=1 bytes=64 from=Device to=Pageable link=30\n"
+    "[GPU 0: Model B / Unified memory]\n"
+    " paging [Unified Memory Memcpy HtoD] 300+10 bytes=4096\n"
+    "note skipped x1: OSRT_API\n" },
+  { "/database/empty", NVPROF_TABLES, "note empty x1\n" },
+  { "/database/write-ahead-log", "PRAGMA journal_mode = WAL;" NVPROF_TABLES, "note empty x1\n" },
+  { "/database/unrelated", "CREATE TABLE notes (text);", "error: not one from nvprof or Nsight Systems" },
+  { "/database/view-is-not-run",
+    NVPROF_TABLES "CREATE VIEW CUPTI_ACTIVITY_KIND_RUNTIME AS WITH RECURSIVE n (start) AS"
+                  " (SELECT 1 UNION ALL SELECT start + 1 FROM n) SELECT start FROM n;",
+    "note empty x1\n" },
+  { "/database/generated-column-is-not-run",
+    NVPROF_TABLES "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMSET (start, end, bytes AS (start * 2));"
+                  "INSERT INTO CUPTI_ACTIVITY_KIND_MEMSET VALUES (1, 3);",
+    "[GPU 0 / Device]\n memset [CUDA memset] 0+2\n" },
+  { "/database/absurd-times",
+    NVPROF_TABLES CALLS_TABLE "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES"
+                              " (211, -9223372036854775807, 9223372036854775807, 1, 1), (211, 'soon', 1e300, 1, 1);",
+    "api cudaLaunchKernel untimed calls=1\n"
+    "api cudaLaunchKernel untimed calls=1\n"
+    "note untimed x2\n" },
+};
+
+static char *
+make_database (const char *input)
+{
+  g_autofree char *sql = NULL;
+  char *path = ember_test_path ("a #1 100%?.nvvp");
+  sqlite3 *sqlite;
+
+  if (g_str_has_suffix (input, ".sql"))
+    g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "fixtures", input, NULL), &sql, NULL, NULL));
+  g_assert_cmpint (sqlite3_open (path, &sqlite), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (sqlite, "PRAGMA synchronous = OFF", NULL, NULL, NULL), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (sqlite, sql ? sql : input, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (sqlite);
+  return path;
+}
+
+static GString *
+read_file (const char *path)
+{
+  g_autofree char *bytes = NULL;
+  gsize length;
+
+  g_assert_true (g_file_get_contents (path, &bytes, &length, NULL));
+  return g_string_new_len (bytes, (gssize) length);
+}
+
+static void
+check_source (const EmberSource *source, const char *expected)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (EmberProfile) profile = ember_load (source, 1, NULL, NULL, &error);
+  g_autofree char *dump = profile ? ember_test_dump (profile) : NULL;
+
+  if (profile)
+    g_assert_cmpstr (dump, ==, expected);
+  else
+    ember_assert_contains (error->message, expected + strlen ("error: "));
+}
+
+static void
+test_case (gconstpointer data)
+{
+  const EmberImportCase *row = data;
+  g_autofree char *path = make_database (row->input);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GString) before = read_file (path);
+  g_autoptr (GBytes) gzipped = ember_test_gzip (before->str, before->len);
+
+  check_source (&(EmberSource){ "file", .file = file }, row->dump);
+  check_source (&(EmberSource){ "gzipped", .bytes = gzipped }, row->dump);
+
+  g_autoptr (GString) after = read_file (path);
+  g_autoptr (GDir) folder = g_dir_open (g_get_home_dir (), 0, NULL);
+  g_assert_true (g_string_equal (before, after));
+  g_assert_nonnull (g_dir_read_name (folder));
+  g_assert_null (g_dir_read_name (folder));
+}
+
+static void
+check_partial (const char *path, const GString *bytes)
+{
+  g_assert_true (g_file_set_contents (path, bytes->str, (gssize) bytes->len, NULL));
+
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+  g_assert_true (ember_profile_lost_data (profile));
+  g_assert_cmpuint (profile->n_slices, >, N_CALLS / 3);
+  g_assert_cmpuint (profile->n_slices, <, N_CALLS);
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    g_assert_cmpint (ember_profile_slice (profile, id)->start, ==, (gint64) id * 10);
+}
+
+static void
+test_damage_keeps_the_rest (void)
+{
+  g_autofree char *path = make_database (MANY_CALLS);
+  g_autoptr (EmberProfile) whole = ember_test_load_file (path);
+  g_autoptr (GString) bytes = read_file (path);
+  g_autoptr (GString) cut = g_string_new_len (bytes->str, (gssize) bytes->len / 2 + 7);
+
+  g_assert_cmpuint (whole->n_slices, ==, N_CALLS);
+  g_assert_false (ember_profile_lost_data (whole));
+  check_partial (path, cut);
+  memset (bytes->str + bytes->len / PAGE_SIZE / 2 * PAGE_SIZE, 0xff, PAGE_SIZE);
+  check_partial (path, bytes);
+}
+
+static void
+test_header_alone (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (ember_test_try_load ("SQLite format 3", 16, &error));
+  ember_assert_contains (error->message, "The database is damaged");
+}
+
+static void
+cancel (double fraction, gpointer cancellable)
+{
+  g_cancellable_cancel (cancellable);
+}
+
+static void
+test_cancel (void)
+{
+  g_autofree char *path = make_database (MANY_CALLS);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (ember_load (&(EmberSource){ "file", .file = file }, 1,
+                             &(EmberLoadOptions){ .progress = cancel, .progress_data = cancellable }, cancellable,
+                             &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_test_add_data_func (cases[i].name, &cases[i], test_case);
+  g_test_add_func ("/database/damage-keeps-the-rest", test_damage_keeps_the_rest);
+  g_test_add_func ("/database/header-alone", test_header_alone);
+  g_test_add_func ("/database/cancel", test_cancel);
+  return g_test_run ();
+}

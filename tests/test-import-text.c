@@ -1,0 +1,172 @@
+/* [PERF] logs, frame-time CSV, Katana profiles, folded stacks and closed formats. All inputs are synthetic. */
+#include "ember-test.h"
+
+static const EmberImportCase cases[] = {
+  { "/perf/nesting",
+    "12:00:01 INFO   [PERF]   read: a=1: wall=10.0ms cpu=1.0ms (I/O/Net-bound)\n"
+    "other output [x]\n"
+    "  [PERF]     inner: wall=2.0ms cpu=0.9ms (CPU-bound)\n"
+    "  [PERF]   격자 (n=4): wall=20.1ms cpu=40.0ms (CPU-bound)\n"
+    "  [PERF] build: wall=30.0ms cpu=41.0ms (CPU-bound)\n",
+    "op build cpu-bound calls=1 total=30000000 self=0 cpu=41000000\n"
+    "op read: a=1 in=build io-bound calls=1 total=10000000 cpu=1000000\n"
+    "op 격자 (n=4) in=build cpu-bound calls=1 total=20100000 self=18100000 cpu=40000000\n"
+    "op inner in=격자 (n=4) cpu-bound calls=1 total=2000000 cpu=900000\n" },
+  { "/perf/orphans",
+    "[PERF]   unwrapped: wall=50.0ms cpu=0.0ms (I/O/Net-bound)\n"
+    "[PERF]   fits: wall=4.0ms cpu=0.0ms (I/O/Net-bound)\n"
+    "[PERF] next: wall=5.0ms cpu=0.0ms (I/O/Net-bound)\n"
+    "[PERF]   last: wall=0.0ms cpu=0.0ms (I/O/Net-bound)\n",
+    "op unwrapped io-bound calls=1 total=50000000 cpu=0\n"
+    "op next io-bound calls=1 total=5000000 self=1000000 cpu=0\n"
+    "op fits in=next io-bound calls=1 total=4000000 cpu=0\n"
+    "op last io-bound calls=1 total=0 cpu=0\n"
+    "note orphan-block x2\n" },
+  { "/perf/timeline",
+    "[PERF]   inner: wall=2.0ms cpu=2.0ms (CPU-bound) start=1766000000001.5ms thread=MainThread\n"
+    "[PERF] fetch: wall=1.0ms cpu=0.0ms (I/O/Net-bound) start=1766000000002.0ms thread=Thread-1 (run)\n"
+    "[PERF] outer: wall=2.0ms cpu=2.0ms (CPU-bound) start=1766000000001.5ms thread=MainThread\n",
+    "[[PERF] / MainThread]\n"
+    " op outer 0+2000000 cpu-bound cpu=2000000\n"
+    "  op inner 0+2000000 cpu-bound cpu=2000000\n"
+    "[[PERF] / Thread-1 (run)]\n"
+    " op fetch 500000+1000000 io-bound cpu=0\n" },
+  { "/perf/fps",
+    "  [FPS] 58.3\n"
+    "note: [FPS] counter on\n"
+    "  [fps] 60,5\n",
+    "series [FPS] 0:58.3 1000000000:60.5\n" },
+  { "/perf/cut",
+    "[PERF] a: wall=1,5ms cpu=1,0ms (CPU-bound)\n"
+    "[PERF] b: wall=12",
+    "op a cpu-bound calls=1 total=1500000 cpu=1000000\n"
+    "note cut x1\n" },
+  { "/perf/beside-nvprof",
+    "[FPS] 30.0\n"
+    "Start Duration Name\n"
+    "1.0000ms 2.0000us cudaFree\n"
+    "[PERF] a: wall=1.0ms cpu=1.0ms (CPU-bound)\n",
+    "[CPU / API calls]\n"
+    " api cudaFree 0+2000\n"
+    "op a cpu-bound calls=1 total=1000000 cpu=1000000\n"
+    "series [FPS] 0:30\n" },
+  { "/frames/swap-chains",
+    "//GameName=demo\n"
+    "Application,ProcessID,SwapChainAddress,FrameTime,msBetweenPresents,GPU\n"
+    "dwm.exe,1,0x1,9,16.5,\"Model, A\"\n"
+    "demo.exe,2,0x2,9,10\n"
+    "demo.exe,2,0x3,9, 4 \n"
+    "demo.exe,2,0x2,9,NA\n"
+    "demo.exe,2,0x2,9,20\n"
+    "idle.exe,3,0x0,9,0\n",
+    "series dwm.exe 0:16.5\n"
+    "series demo.exe (2, 0x2) 0:10 10000000:20\n"
+    "series demo.exe (2, 0x3) 0:4\n" },
+  { "/frames/from-a-spreadsheet",
+    "Capture 1;;\n"
+    ";;\n"
+    "APPLICATION;FRAMETIME;\n"
+    "demo.exe;16,667;\n"
+    ";;\n"
+    "demo.exe;1.000,5;\n",
+    "series demo.exe 0:16.667 16667000:1000.5\n" },
+  { "/frames/ambiguous",
+    "Application,FrameTime\n"
+    "demo.exe,\"16,667\"\n",
+    "error: line 2, “16,667” could have" },
+  { "/frames/bad-and-cut-rows",
+    "Application,FrameTime,GPUBusy\n"
+    "demo.exe,16,1\n"
+    "demo.exe,#REF!,1\n"
+    "demo.exe,1",
+    "series demo.exe 0:16\n"
+    "note bad-row x1\n"
+    "note cut x1\n" },
+  { "/frames/mangohud",
+    "os,cpu\n"
+    "Linux,Model C\n"
+    "fps,frametime,elapsed\n"
+    "100,10,10000000\n"
+    "50,20,30000000\n",
+    "series MangoHud 0:10 10000000:20\n" },
+  { "/frames/mangohud-sampled-microseconds",
+    "os,cpu\n"
+    "Linux,Model C\n"
+    "fps,frametime,elapsed\n"
+    "100,10000,5000\n"
+    "50,20000,100005000\n",
+    "series MangoHud 0:10 100000000:20\n"
+    "note sampled-frames x1\n" },
+  { "/katana/header-and-ops",
+    "{\"renderer\":\"dl\",\"environment\":{\"KATANA_RELEASE\":\"3.5v1\",\"KATANA_ROOT\":\"/x\"},\n"
+    "\"ops\":[{\"opId\":2,\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5,\"memoryUsed\":10728607911}],\n"
+    "\"numOps\":1,\"wallTime\":1,\"cpuTime\":1.5,\"memoryUsed\":10728607911}",
+    "Renderer: dl\n"
+    "Katana release: 3.5v1\n"
+    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000 memory=10728607911\n" },
+  { "/katana/no-memory-and-a-wrong-header",
+    "{\"numOps\":3,\"cpuTime\":9,\"ops\":[\n"
+    "{\"opId\":\"2\",\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5},\n"
+    "{\"opId\":3}]}",
+    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
+    "note bad-row x1\n"
+    "note header-mismatch x1: numOps 3 ≠ 1\n"
+    "note header-mismatch x1: cpuTime 9.000 s ≠ 1.500 s\n" },
+  { "/katana/no-ops", "{\"numOps\":0,\"ops\":[]}", "note empty x1\n" },
+  { "/katana/cut",
+    "{\"ops\":[\n"
+    "{\"opId\":2,\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5},\n"
+    "{\"opId\":3,\"opNa",
+    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
+    "note cut x1\n" },
+  { "/katana/not-json", "{\"ops\":[{\"opId\":1,,}]}", "error: not valid JSON" },
+  { "/folded/tree",
+    "# made by hand\n"
+    "main;parse 2\n"
+    "main;parse;main 1\n"
+    "main;parse 3\n"
+    "main;operator new(int) 4\n",
+    "op main samples=10 self_samples=0\n"
+    "op parse in=main samples=6 self_samples=5\n"
+    "op main in=parse samples=1 self_samples=1\n"
+    "op operator new(int) in=main samples=4 self_samples=4\n" },
+  { "/folded/frame-with-no-name",
+    "main;  3\n"
+    "main;a 1\n",
+    "op main samples=4 self_samples=0\n"
+    "op [unnamed] in=main samples=3 self_samples=3\n"
+    "op a in=main samples=1 self_samples=1\n" },
+  { "/folded/one-frame", "main 5\n", "op main samples=5 self_samples=5\n" },
+  { "/folded/bad-line",
+    "a;b 1\n"
+    "oops\n",
+    "op a samples=1 self_samples=0\n"
+    "op b in=a samples=1 self_samples=1\n"
+    "note bad-row x1\n" },
+  { "/folded/fps-lines-are-no-stacks", "a;b [FPS] 60\n", "series [FPS] 0:60\n" },
+  { "/foreign/nsight-report", "NVIDIA Tegra Profiler Report 2024@1", "error: nsys export --type sqlite 'input'" },
+  { "/foreign/visual-profiler",
+    "<?xml version=\"1.0\"?>\n"
+    "<session label=\"a\"/>",
+    "error: Visual Profiler XML session" },
+  { "/foreign/mangohud-summary",
+    "0.1% Min FPS,1% Min FPS\n"
+    "1,2\n",
+    "error: MangoHud’s summary" },
+  { "/foreign/prose",
+    "Time flies.\n"
+    "Start the duration timer, name it, and wait.\n"
+    "Invocations of this tool are logged.\n",
+    "error: not a profile" },
+};
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  ember_test_add_import_cases (cases, G_N_ELEMENTS (cases));
+  return g_test_run ();
+}
