@@ -239,6 +239,28 @@ static const EmberImportCase cases[] = {
     "metric dram_utilization of step(float*, unsigne 1x 1/1/1level device=0 launch=1\n"
     "metric ipc of step(float*, unsigne 1x 0.5/0.5/0.5 device=0 launch=1 instance=0\n"
     "metric sm_efficiency of step(float*, unsigne 1x 97.5/97.5/97.5% device=0 launch=1\n" },
+  { "/nvprof-log/tagged-by-a-launcher",
+    "12:00:09 [1,0]<stderr>:==7== Profiling result:\n"
+    "12:00:10 [1,0]<stderr>:Start Duration Name\n"
+    "12:00:10 [1,0]<stderr>:1.0000ms 2.0000us cudaFree\n",
+    "[CPU / API calls]\n"
+    " api cudaFree 0+2000\n" },
+  { "/nvprof-log/csv-with-a-column-and-a-total-added",
+    "Time(%),Time,Calls,Max,Name,Notes\n"
+    "%,us,,us,,mine\n"
+    "100,2,1,2,cudaFree,slow\n"
+    "Total,2,1,2,,\n",
+    "api cudaFree calls=1 total=2000\n" },
+  { "/nvprof-log/csv-ambiguous-count",
+    "Time(%);Time;Calls;Max;Name\n"
+    "%;us;;us;\n"
+    "100;2.5;6.000;2.5;cudaFree\n",
+    "error: “6.000” could have" },
+  { "/nvprof-log/csv-without-names",
+    "Time(%),Time,Calls,Max\n"
+    "%,us,,us\n"
+    "100,2,1,2\n",
+    "error: table on line 1 lacks a column" },
   { "/nsys-csv/summaries",
     "Processing [run.sqlite] with [cuda_gpu_kern_sum.py]...\n"
     "Time (%),Total Time (ns),Instances,Avg (ns),Med (ns),Min (ns),Max (ns),StdDev (ns),Name\n"

@@ -97,6 +97,18 @@ static const EmberImportCase cases[] = {
     "50,20000,100005000\n",
     "series MangoHud 0:10 100000000:20\n"
     "note sampled-frames x1\n" },
+  { "/frames/grouped-digits-are-no-stacks",
+    "fps;frametime;elapsed\n"
+    "100;10,5;10 000 000\n",
+    "series MangoHud 0:10.5\n" },
+  { "/frames/total-row-and-a-broken-cell",
+    "Application,FrameTime,Note\n"
+    "demo.exe,16,\n"
+    "demo.exe,17,\"a\n"
+    "b\",99\n"
+    "Total,33,\n",
+    "series demo.exe 0:16\n"
+    "note bad-row x2\n" },
   { "/katana/header-and-ops",
     "{\"renderer\":\"dl\",\"environment\":{\"KATANA_RELEASE\":\"3.5v1\",\"KATANA_ROOT\":\"/x\"},\n"
     "\"ops\":[{\"opId\":2,\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5,\"memoryUsed\":10728607911}],\n"

@@ -60,6 +60,9 @@ sniff (const EmberInput *input)
       gsize length = split_count (g_strstrip (*line), &count);
       gboolean is_stack = length > 0 && !strchr (";,", (*line)[length - 1]);
 
+      /* The header of a CSV file. */
+      if (!is_stack && n_stacks == 0 && **line != '#' && count_semicolons (*line) > 1)
+        return FALSE;
       n_lines += **line && **line != '#';
       n_stacks += is_stack && **line != '#';
       /* In a sentence, a space follows a semicolon. */

@@ -145,6 +145,15 @@ learn_mark (EmberCsv *self)
     }
 }
 
+static void
+refuse_ambiguous (EmberCsv *self, const char *cell)
+{
+  ember_log_refuse (
+      self->log,
+      _ ("On line %lu, “%s” could have a decimal mark or a thousands separator; save the file without thousands separators, with commas between cells"),
+      cell);
+}
+
 static char
 choose_mark (EmberCsv *self, const char *cell)
 {
@@ -157,10 +166,7 @@ choose_mark (EmberCsv *self, const char *cell)
   if (self->decimal_mark)
     return self->decimal_mark;
   if (*strpbrk (cell, ".,") != usual)
-    ember_log_refuse (
-        self->log,
-        _ ("On line %lu, “%s” could have a decimal mark or a thousands separator; save the file without thousands separators, with commas between cells"),
-        cell);
+    refuse_ambiguous (self, cell);
   return usual;
 }
 
@@ -186,6 +192,35 @@ ember_csv_number (EmberCsv *self, const char *cell)
     else
       break;
   return g_string_append (self->number, at)->str;
+}
+
+const char *
+ember_csv_whole_number (EmberCsv *self, const char *cell)
+{
+  const char *number = ember_csv_number (self, cell);
+
+  if (find_mark (cell) == '?' && strchr (number, '.'))
+    refuse_ambiguous (self, cell);
+  return number;
+}
+
+gboolean
+ember_csv_is_total (const EmberCsv *self)
+{
+  const char *first = ember_csv_cell (self, 0);
+
+  return !g_ascii_strcasecmp (first, "Total") || !g_ascii_strcasecmp (first, "Sum")
+         || !g_ascii_strcasecmp (first, "Average");
+}
+
+gboolean
+ember_csv_has_lone_quote (const EmberLine *line)
+{
+  gboolean is_open = FALSE;
+
+  for (const char *at = strchr (line->text, '"'); at; at = strchr (at + 1, '"'))
+    is_open = !is_open;
+  return is_open;
 }
 
 void

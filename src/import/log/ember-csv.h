@@ -18,6 +18,12 @@ guint ember_csv_count_filled (const EmberCsv *self);
 /* Returns: @cell with a decimal point and no digit groups, valid until the next call. A number that could be read
  * two ways refuses the log. */
 const char *ember_csv_number (EmberCsv *self, const char *cell);
+/* The same, for a count: "6.000" may be six thousand even among decimal points. */
+const char *ember_csv_whole_number (EmberCsv *self, const char *cell);
+/* Returns: whether the row is a sum that someone added under the table */
+gboolean ember_csv_is_total (const EmberCsv *self);
+/* Returns: whether @line ends, or starts, inside a quoted cell */
+gboolean ember_csv_has_lone_quote (const EmberLine *line);
 
 /* Writes to @key the lower-case letters, digits and "%" of @title, so that "Num Calls" and "num_calls" are equal. */
 void ember_csv_title_key (const char *title, gsize length, char key[32]);

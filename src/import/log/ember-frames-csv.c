@@ -154,6 +154,15 @@ count_numbers (const Reader *self, guint width)
   return count;
 }
 
+/* OCAT's rows are shorter than its header, so only the file's last cell can be suspected of being cut. */
+static gboolean
+is_whole (const Reader *self, const EmberLine *line, guint width)
+{
+  if (ember_csv_count_filled (self->csv) > self->n_columns || ember_csv_has_lone_quote (line))
+    return FALSE;
+  return !line->is_unterminated || width >= self->last_width || width > self->places[FRAME_TIME] + 1;
+}
+
 static gboolean
 take (gpointer reader, const EmberLine *line)
 {
@@ -163,12 +172,12 @@ take (gpointer reader, const EmberLine *line)
     return take_header (self, line);
 
   guint width = ember_csv_split (self->csv, line);
+  if (ember_csv_is_total (self->csv))
+    return TRUE;
+
   double frame_time = get_number (self, FRAME_TIME, "ms");
   gboolean reaches = width > self->places[FRAME_TIME];
-  gboolean is_whole = ember_csv_count_filled (self->csv) <= self->n_columns
-                      && (!line->is_unterminated || width >= self->last_width || width > self->places[FRAME_TIME] + 1);
-
-  if (!isnan (frame_time) && is_whole && (width > 1 || self->n_columns == 1))
+  if (!isnan (frame_time) && is_whole (self, line, width) && (width > 1 || self->n_columns == 1))
     {
       self->last_width = width;
       add_frame (self, frame_time);

@@ -84,6 +84,18 @@ add_row (EmberGpuLog *self, const EmberLine *line)
   self->has_result = TRUE;
 }
 
+static void
+skip_table (EmberGpuLog *self, const EmberLine *line)
+{
+  if (!self->log->unread_table_line)
+    self->log->unread_table_line = line->number;
+  if (self->is_skipping || !(self->sheet || self->is_nvprof))
+    return;
+  ember_gpu_log_end_table (self);
+  self->is_skipping = TRUE;
+  ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1, line->text);
+}
+
 static gboolean
 take_header (EmberGpuLog *self, const EmberLine *line)
 {
@@ -94,12 +106,7 @@ take_header (EmberGpuLog *self, const EmberLine *line)
     return FALSE;
   if (sheet->type == EMBER_SHEET_UNKNOWN)
     {
-      if (follows_table)
-        {
-          ember_gpu_log_end_table (self);
-          self->is_skipping = TRUE;
-          ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1, line->text);
-        }
+      skip_table (self, line);
       return FALSE;
     }
 
@@ -222,9 +229,8 @@ take_sentence (EmberGpuLog *self, const char *text)
 }
 
 static gboolean
-take (gpointer reader, const EmberLine *line)
+take_line (EmberGpuLog *self, const EmberLine *line)
 {
-  EmberGpuLog *self = reader;
   const char *text = ember_skip_blanks (line->text);
 
   if (text[*text == '"'] == '=' && ember_gpu_log_take_prefixed (self, line))
@@ -239,6 +245,28 @@ take (gpointer reader, const EmberLine *line)
     return TRUE;
   return (!self->sheet && !self->is_skipping && take_headerless_row (self, line, text))
          || ember_gpu_log_continue_message (self, line);
+}
+
+/* The digits of a margin, such as a time of day, may differ from line to line. */
+static gsize
+measure_margin (const char *margin, const char *text)
+{
+  gsize length = 0;
+
+  for (; margin[length]; length++)
+    if (margin[length] != text[length] && !(g_ascii_isdigit (margin[length]) && g_ascii_isdigit (text[length])))
+      return 0;
+  return length;
+}
+
+static gboolean
+take (gpointer reader, const EmberLine *line)
+{
+  EmberGpuLog *self = reader;
+  gsize margin = self->margin ? measure_margin (self->margin, line->text) : 0;
+
+  return take_line (self,
+                    &(EmberLine){ line->text + margin, line->length - margin, line->number, line->is_unterminated });
 }
 
 static void
@@ -256,6 +284,7 @@ finish (gpointer reader)
   g_hash_table_unref (self->open_ranges);
   g_hash_table_unref (self->devices);
   g_string_free (self->message, TRUE);
+  g_free (self->margin);
   g_free (self->command);
   g_free (self->first_error);
   g_free (self);

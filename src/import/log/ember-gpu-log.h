@@ -38,6 +38,7 @@ typedef struct
     EmberGroup *device;
   } last;
 
+  char *margin; /* what a launcher or a logger puts before every line, or NULL */
   char *command, *first_error;
   gboolean is_nvprof, has_exited;
   GString *message; /* a warning, which may go on in the next line */

@@ -86,12 +86,24 @@ begin_message (EmberGpuLog *self, const char *text)
     }
 }
 
+/* As in "[1,0]<stderr>:==12== Profiling result:". */
+static void
+learn_margin (EmberGpuLog *self, const char *line)
+{
+  gsize length = (gsize) (strstr (line, "==") - line);
+
+  g_free (self->margin);
+  self->margin = length > strspn (line, " \t\"") ? g_strndup (line, length) : NULL;
+}
+
 static void
 begin_result (EmberGpuLog *self)
 {
+  learn_margin (self, self->log->line->text);
   if (self->has_result)
     {
       ember_gpu_log_end_run (self);
+      self->log->pending_bytes += sizeof (EmberRun) + sizeof (EmberFact) + sizeof (EmberGroup);
       ember_builder_begin_run (self->builder, ember_builder_get_run (self->builder)->file, "nvprof-log");
     }
   ember_builder_add_fact (self->builder, N_ ("Command"), self->command);

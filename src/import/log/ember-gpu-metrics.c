@@ -1,5 +1,5 @@
 /* Rows of metric and event tables. */
-#include "import/database/ember-cupti-ids.h"
+
 #include "import/log/ember-gpu-log.h"
 #include "model/ember-units.h"
 
@@ -122,7 +122,7 @@ ember_gpu_log_add_metric_trace (EmberGpuLog *self)
         continue;
 
       metric.name = intern_name (self, column->title);
-      metric.is_event = !ember_cupti_find_metric_named (column->title, strcspn (column->title, " ("));
+      metric.is_event = !column->metric;
       metric.instance = open && ember_parse_scaled (open + 1, 0, &instance) ? (guint32) instance : EMBER_NONE;
       metric.min = metric.max = metric.average = read_value (self, column->cell, column->unit, &metric);
       add_metric (self, &metric);

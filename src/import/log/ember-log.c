@@ -54,7 +54,11 @@ offer_line (const EmberLine *line, gpointer data, GError **error)
 static gboolean
 sniff (const EmberInput *input)
 {
-  return !memchr (input->head, 0, MIN (input->head_length, BINARY_PROBE_SIZE));
+  guint n_zeros = 0;
+
+  for (gsize i = 0; i < MIN (input->head_length, BINARY_PROBE_SIZE); i++)
+    n_zeros += input->head[i] == '\0';
+  return n_zeros < 2;
 }
 
 static gboolean
@@ -74,6 +78,10 @@ read_log (EmberInput *input, EmberBuilder *builder, GError **error)
     return FALSE;
   if (refusal)
     return ember_fail (error, refusal->code, "%s", refusal->message);
+  if (!reading.log.is_claimed && reading.log.unread_table_line)
+    return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
+                       _ ("The table on line %lu lacks a column of names, times or calls"),
+                       (unsigned long) reading.log.unread_table_line);
   return reading.log.is_claimed
          || ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                         _ ("It is not a profile in any format that Emberline reads"));

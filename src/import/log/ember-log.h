@@ -9,8 +9,9 @@ typedef struct
   EmberBuilder *builder;
   const EmberLine *line; /* NULL while finishing */
   gboolean is_claimed;
-  gsize pending_bytes; /* what the readers hold back */
-  GError *error;       /* the first reason why the file cannot be used */
+  guint64 unread_table_line; /* of the first header that was almost one of ours, or 0 */
+  gsize pending_bytes;       /* what the readers hold back */
+  GError *error;             /* the first reason why the file cannot be used */
 } EmberLog;
 
 typedef struct

@@ -1,5 +1,5 @@
 /* Knows a table by its titles, and reads the row of units that may follow them. */
-#include "import/database/ember-cupti-ids.h"
+
 #include "import/log/ember-sheet.h"
 #include "model/ember-units.h"
 
@@ -200,6 +200,9 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
 
   guint n_known = index_columns (self);
   self->type = classify (self);
+  for (guint i = 0; i < self->n_columns && self->type == EMBER_SHEET_METRIC_TRACE; i++)
+    self->columns[i].metric =
+        ember_cupti_find_metric_named (self->columns[i].title, strcspn (self->columns[i].title, " ("));
   /* A sentence may well start with one of these words. The metric header is wide, and gets cut after its first. */
   if (!is_csv && self->type != EMBER_SHEET_METRIC_TRACE && n_known * 3 < self->n_columns * 2)
     return NULL;
@@ -248,16 +251,21 @@ ember_sheet_free (EmberSheet *self)
 }
 
 static gboolean
-take_csv_units (EmberSheet *self)
+take_csv_units (EmberSheet *self, const EmberLine *line)
 {
-  guint count = ember_csv_count_filled (self->csv);
+  ember_csv_split (self->csv, line);
+  guint count = MIN (ember_csv_count_filled (self->csv), self->n_columns), n_units = 0;
 
+  /* A column that someone added may hold anything. */
   for (guint i = 0; i < count; i++)
-    if (*ember_csv_cell (self->csv, i) && !is_unit (ember_csv_cell (self->csv, i)))
+    if (is_unit (ember_csv_cell (self->csv, i)))
+      n_units++;
+    else if (*ember_csv_cell (self->csv, i) && self->columns[i].role != EMBER_CELL_OTHER)
       return FALSE;
-  for (guint i = 0; i < MIN (count, self->n_columns); i++)
-    g_strlcpy (self->columns[i].unit, ember_csv_cell (self->csv, i), sizeof self->columns[i].unit);
-  return TRUE;
+  for (guint i = 0; i < count && n_units > 0; i++)
+    if (is_unit (ember_csv_cell (self->csv, i)))
+      g_strlcpy (self->columns[i].unit, ember_csv_cell (self->csv, i), sizeof self->columns[i].unit);
+  return n_units > 0;
 }
 
 static gboolean
@@ -266,7 +274,7 @@ takes_unit (const EmberSheet *self, const EmberSheetColumn *column)
   if (self->type != EMBER_SHEET_METRIC_TRACE)
     return column->role >= EMBER_CELL_SHARE;
 
-  const EmberCuptiId *metric = ember_cupti_find_metric_named (column->title, strcspn (column->title, " "));
+  const EmberCuptiId *metric = column->metric;
   return metric && (g_str_equal (metric->value_kind, "percent") || g_str_equal (metric->value_kind, "throughput"));
 }
 
@@ -291,14 +299,9 @@ place_units (EmberSheet *self, const char *line, gboolean by_alignment)
   return TRUE;
 }
 
-gboolean
-ember_sheet_take_units (EmberSheet *self, const EmberLine *line)
+static gboolean
+take_text_units (EmberSheet *self, const EmberLine *line)
 {
-  if (self->csv)
-    {
-      ember_csv_split (self->csv, line);
-      return take_csv_units (self);
-    }
   for (const char *at = ember_skip_blanks (line->text); *at; at = ember_skip_blanks (skip_word (at)))
     {
       g_autofree char *word = g_strndup (at, (gsize) (skip_word (at) - at));
@@ -309,4 +312,13 @@ ember_sheet_take_units (EmberSheet *self, const EmberLine *line)
   if (self->type != EMBER_SHEET_METRIC_TRACE || !place_units (self, line->text, TRUE))
     place_units (self, line->text, FALSE);
   return TRUE;
+}
+
+gboolean
+ember_sheet_take_units (EmberSheet *self, const EmberLine *line)
+{
+  if (self->has_units)
+    return FALSE;
+  self->has_units = self->csv ? take_csv_units (self, line) : take_text_units (self, line);
+  return self->has_units;
 }

@@ -15,18 +15,19 @@ split_csv (EmberSheet *self, const EmberLine *line)
       self->columns[i].cell = ember_csv_cell (self->csv, i);
       n_numbers += g_ascii_isdigit (*self->columns[i].cell) ? 1 : 0;
     }
-  /* A quote that is never closed is a name cut short. */
-  gsize n_quotes = 0;
-  for (gsize i = 0; line->is_unterminated && i < line->length; i++)
-    n_quotes += line->text[i] == '"';
-  self->is_bad = ember_csv_count_filled (self->csv) > self->n_columns || n_quotes % 2;
-  return n_numbers > 0 && (width * 2 > self->n_columns || (line->is_unterminated && width > 1));
+  self->is_bad = ember_csv_count_filled (self->csv) > self->n_columns
+                 || (line->is_unterminated && ember_csv_has_lone_quote (line));
+  return n_numbers > 0 && !ember_csv_is_total (self->csv)
+         && (width * 2 > self->n_columns || (line->is_unterminated && width > 1));
 }
 
 gboolean
 ember_sheet_split (EmberSheet *self, const EmberLine *line)
 {
   self->is_bad = FALSE;
+  /* Keeps the cost of a line in proportion to its length, however wide the table. */
+  if (line->length * 2 < self->n_columns && !line->is_unterminated)
+    return FALSE;
   return self->type != EMBER_SHEET_UNKNOWN
          && (self->csv ? split_csv (self, line) : ember_sheet_split_text (self, line));
 }
@@ -120,6 +121,6 @@ ember_sheet_count (EmberSheet *self, EmberCellRole role)
     return EMBER_ABSENT;
   end = ember_read_digits (cell, &count);
   if (*end)
-    end = ember_parse_scaled (ember_sheet_number (self, cell), 0, &count);
+    end = ember_parse_scaled (self->csv ? ember_csv_whole_number (self->csv, cell) : cell, 0, &count);
   return end && !*end && count >= 0 ? count : reject (self);
 }

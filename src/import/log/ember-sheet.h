@@ -1,6 +1,7 @@
 /* One table printed by nvprof or `nsys stats`, as text or as CSV. Its cells are found by what they mean. */
 #pragma once
 
+#include "import/database/ember-cupti-ids.h"
 #include "import/log/ember-csv.h"
 
 typedef enum
@@ -74,8 +75,9 @@ typedef struct
   EmberCellRole role;
   char *title;
   char unit[8];
-  gsize end;        /* where its title ends in a text header */
-  const char *cell; /* of the current row */
+  const EmberCuptiId *metric; /* in a metric trace; NULL for an event */
+  gsize end;                  /* where its title ends in a text header */
+  const char *cell;           /* of the current row */
 } EmberSheetColumn;
 
 typedef struct
@@ -86,8 +88,9 @@ typedef struct
   EmberSheetColumn *columns;
   guint n_columns;
   EmberSheetColumn *by_role[EMBER_N_CELLS];
-  EmberCsv *csv;   /* NULL for text */
-  GString *row;    /* text: a copy of the row, cut into cells */
+  EmberCsv *csv; /* NULL for text */
+  GString *row;  /* text: a copy of the row, cut into cells */
+  gboolean has_units;
   gboolean is_bad; /* the row lacks a cell, or one that was asked for could not be read */
 } EmberSheet;
 
