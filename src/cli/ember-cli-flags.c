@@ -72,8 +72,8 @@ parse_count (const char *flag, const char *text, guint64 *count, GError **error)
          || ember_fail (error, EMBER_ERROR_USAGE, _ ("%s takes a whole number, not “%s”"), flag, text);
 }
 
-static gboolean
-parse_devices (const char *text, EmberFilter *filter, GError **error)
+gboolean
+ember_cli_parse_devices (const char *text, EmberFilter *filter, GError **error)
 {
   g_auto (GStrv) ids = g_strsplit (*text ? text : " ", ",", -1);
 
@@ -106,7 +106,7 @@ parse_filter (const Words *words, EmberFilter *filter, GError **error)
     filter->kinds |= EMBER_KINDS (EMBER_KIND_OVERVIEW);
   return ember_filter_set_text (filter, text, words->is_regex, error)
          && (!words->kinds || ember_parse_kinds (words->kinds, &filter->kinds, error))
-         && (!words->devices || parse_devices (words->devices, filter, error))
+         && (!words->devices || ember_cli_parse_devices (words->devices, filter, error))
          && parse_instant ("--from", words->from, &filter->range.start, error)
          && parse_instant ("--to", words->to, &filter->range.end, error)
          && (filter->range.start <= filter->range.end

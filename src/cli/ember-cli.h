@@ -50,6 +50,8 @@ typedef struct
 
 gboolean ember_cli_parse (EmberCli *self, const EmberCommand *command, char **arguments, GError **error);
 void ember_cli_clear (EmberCli *self);
+/* Reads "0,2". */
+gboolean ember_cli_parse_devices (const char *text, EmberFilter *filter, GError **error);
 
 /* Loads @paths as one profile, and prints its notes on standard error. */
 EmberProfile *ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error);

@@ -30,14 +30,26 @@ ember_output_new (void)
   return &self->output;
 }
 
-EmberOutput *
-ember_output_new_for_stdout (void)
+static EmberOutput *
+new_for_descriptor (int fd, const char *name)
 {
   Output *self = (Output *) ember_output_new ();
 
-  self->name = g_strdup (_ ("standard output"));
-  self->stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+  self->name = g_strdup (name);
+  self->stream = g_unix_output_stream_new (fd, FALSE);
   return &self->output;
+}
+
+EmberOutput *
+ember_output_new_for_stdout (void)
+{
+  return new_for_descriptor (STDOUT_FILENO, _ ("standard output"));
+}
+
+EmberOutput *
+ember_output_new_for_stderr (void)
+{
+  return new_for_descriptor (STDERR_FILENO, _ ("standard error"));
 }
 
 static gboolean

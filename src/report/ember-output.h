@@ -11,6 +11,7 @@ typedef struct
 /* Keeps everything in @text. */
 EmberOutput *ember_output_new (void);
 EmberOutput *ember_output_new_for_stdout (void);
+EmberOutput *ember_output_new_for_stderr (void);
 /* @path gets its new content whole, on ember_output_finish(), or not at all. A name that ends in .gz is gzipped. */
 EmberOutput *ember_output_new_for_file (const char *path, GError **error);
 void ember_output_free (EmberOutput *self);

@@ -2,6 +2,7 @@ report_sources = files(
   'ember-compare-table.c',
   'ember-differences-table.c',
   'ember-events-table.c',
+  'ember-export.c',
   'ember-findings-table.c',
   'ember-frames-table.c',
   'ember-gates-table.c',
@@ -13,4 +14,10 @@ report_sources = files(
   'ember-summary-table.c',
   'ember-table-write.c',
   'ember-table.c',
+  'nvprof/ember-nvprof-grid.c',
+  'nvprof/ember-nvprof-metrics.c',
+  'nvprof/ember-nvprof-paging.c',
+  'nvprof/ember-nvprof-summary.c',
+  'nvprof/ember-nvprof-trace.c',
+  'nvprof/ember-nvprof.c',
 )

@@ -1,0 +1,276 @@
+/* The GPU trace, the API trace, and the two as one table. */
+#include "analysis/ember-events.h"
+#include "report/nvprof/ember-nvprof-private.h"
+
+#include <math.h>
+
+enum
+{
+  START,
+  DURATION,
+  GRID,
+  REGISTERS = GRID + 8,
+  SIZE = REGISTERS + 3,
+  SOURCE = SIZE + 2,
+  DEVICE = SOURCE + 2,
+  PAGING = DEVICE + 3,
+  NAME = PAGING + 2,
+  CORRELATION,
+  N_COLUMNS
+};
+enum
+{
+  DEVICE_CHARS = 15
+};
+
+typedef struct
+{
+  gint64 time;
+  guint32 id, is_end;
+} Line;
+
+typedef struct
+{
+  const EmberNvprof *job;
+  GArray *lines;
+  guint kinds;
+  const EmberGroup *device;
+  char *device_name;
+  GString *text;
+} Trace;
+
+static void
+collect (const EmberItem *item, gpointer data)
+{
+  Trace *self = data;
+  gboolean is_nvtx = item->kind == EMBER_KIND_RANGE || item->kind == EMBER_KIND_MARK;
+
+  if (!item->slice || (is_nvtx && item->track->group->device != EMBER_ABSENT))
+    return;
+  self->kinds |= EMBER_KINDS (item->kind);
+  g_array_append_vals (self->lines, &(Line){ item->start, item->id, FALSE }, 1);
+  if (item->kind == EMBER_KIND_RANGE && item->duration != EMBER_ABSENT)
+    g_array_append_vals (self->lines, &(Line){ item->start + item->duration, item->id, TRUE }, 1);
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const Line *) a)->time, ((const Line *) b)->time);
+}
+
+static double
+to_amount (gint64 number)
+{
+  return number == EMBER_ABSENT ? NAN : (double) number;
+}
+
+static void
+put_triple (EmberNvprofGrid *grid, Trace *self, const guint32 *sizes)
+{
+  if (sizes[0] == 0)
+    {
+      ember_nvprof_put_blanks (grid, 4);
+      return;
+    }
+  g_string_truncate (self->text, 0);
+  for (int axis = 0; axis < 3 && !self->job->options->csv; axis++)
+    ember_append_integer (g_string_append_c (self->text, axis ? ' ' : '('), sizes[axis]);
+  ember_nvprof_put_unquoted (grid, g_string_append_c (self->text, ')')->str);
+  for (int axis = 0; axis < 3; axis++)
+    ember_nvprof_put_integer (grid, sizes[axis]);
+}
+
+static const char *
+name_device (Trace *self, const EmberGroup *device)
+{
+  if (device == self->device)
+    return self->device_name;
+  self->device = device;
+  g_free (self->device_name);
+  self->device_name = ember_nvprof_name_device (self->job, device);
+  if (!self->job->options->csv && g_utf8_strlen (self->device_name, -1) > DEVICE_CHARS)
+    *g_utf8_offset_to_pointer (self->device_name, DEVICE_CHARS) = '\0';
+  return self->device_name;
+}
+
+static void
+put_transfer (EmberNvprofGrid *grid, const EmberProfile *profile, const EmberSlice *slice)
+{
+  const EmberDetail *detail = &profile->details[slice->detail];
+  gboolean is_memset = slice->kind == EMBER_KIND_MEMSET;
+
+  if (!is_memset && slice->kind != EMBER_KIND_MEMCPY)
+    {
+      ember_nvprof_put_blanks (grid, DEVICE - SIZE);
+      return;
+    }
+  ember_nvprof_put_amount (grid, to_amount (detail->bytes));
+  ember_nvprof_put_amount (grid, floor (ember_slice_get_throughput (profile, slice)));
+  /* nvprof gives the one memory of a memset as its source. */
+  ember_nvprof_put_text (grid, ember_memory_name (is_memset ? MIN (detail->source, detail->target) : detail->source));
+  ember_nvprof_put_text (grid, is_memset ? NULL : ember_memory_name (detail->target));
+}
+
+static void
+put_gpu_cells (EmberNvprofGrid *grid, Trace *self, const EmberItem *item)
+{
+  const EmberDetail *detail = &self->job->profile->details[item->slice->detail];
+  gboolean is_paging = item->kind == EMBER_KIND_PAGING;
+
+  put_triple (grid, self, detail->grid);
+  put_triple (grid, self, detail->block);
+  ember_nvprof_put_integer (grid, ember_optional (detail->registers));
+  ember_nvprof_put_amount (grid, to_amount (ember_optional (detail->static_smem)));
+  ember_nvprof_put_amount (grid, to_amount (ember_optional (detail->dynamic_smem)));
+  put_transfer (grid, self->job->profile, item->slice);
+  ember_nvprof_put_text (grid, is_paging && item->duration <= 0 && detail->bytes == EMBER_ABSENT
+                                   ? NULL
+                                   : name_device (self, item->track->group));
+  ember_nvprof_put_id (grid, ember_optional (detail->context));
+  ember_nvprof_put_id (grid, item->track->stream);
+  if (is_paging && detail->bytes != EMBER_ABSENT && !self->job->options->csv)
+    ember_nvprof_put_quantity (grid, (double) detail->bytes, EMBER_NVPROF_SIZE, 10);
+  else if (is_paging && detail->bytes != EMBER_ABSENT)
+    ember_nvprof_put_integer (grid, detail->bytes);
+  else
+    ember_nvprof_put_id (grid, is_paging ? ember_optional (detail->count) : EMBER_ABSENT);
+  ember_nvprof_put_blanks (grid, 1);
+}
+
+static void
+append_kernel (const EmberNvprof *job, const EmberSlice *kernel, GString *out)
+{
+  g_string_append (out, ember_nvprof_name (job, kernel->name));
+  if (kernel->correlation == EMBER_NONE)
+    return;
+  ember_append_integer (g_string_append (out, " ["), kernel->correlation);
+  g_string_append_c (out, ']');
+}
+
+static const char *
+name_line (Trace *self, const EmberItem *item, gboolean is_end)
+{
+  const EmberNvprof *job = self->job;
+  const EmberSlice *work = item->kind == EMBER_KIND_API && item->slice->link != EMBER_NONE
+                               ? ember_profile_slice (job->profile, item->slice->link)
+                               : NULL;
+
+  g_string_truncate (self->text, 0);
+  if (item->kind == EMBER_KIND_RANGE || item->kind == EMBER_KIND_MARK)
+    g_string_printf (self->text, "[%s] %s",
+                     item->kind == EMBER_KIND_MARK ? "Marker"
+                     : is_end                      ? "Range end"
+                                                   : "Range start",
+                     ember_nvprof_name (job, item->name));
+  else if (!job->options->csv && item->kind == EMBER_KIND_KERNEL)
+    append_kernel (job, item->slice, self->text);
+  else if (!job->options->csv && work && work->kind == EMBER_KIND_KERNEL)
+    {
+      append_kernel (job, work,
+                     g_string_append (g_string_append (self->text, ember_nvprof_name (job, item->name)), " ("));
+      g_string_append_c (self->text, ')');
+    }
+  else
+    return ember_nvprof_name (job, item->name);
+  return self->text->str;
+}
+
+static void
+put_rows (EmberNvprofGrid *grid, gpointer data)
+{
+  Trace *self = data;
+  const Line *first = (const Line *) self->lines->data;
+
+  for (const Line *line = first; line < first + self->lines->len; line++)
+    {
+      const EmberItem item = ember_event_get (self->job->profile, line->id);
+      gboolean is_instant = item.kind == EMBER_KIND_RANGE || (item.kind == EMBER_KIND_PAGING && item.duration == 0);
+
+      ember_nvprof_put_amount (grid, (double) (line->time - first->time));
+      ember_nvprof_put_amount (grid, is_instant ? NAN : to_amount (item.duration));
+      if (ember_kind_is_gpu_work (item.kind) || item.kind == EMBER_KIND_PAGING)
+        put_gpu_cells (grid, self, &item);
+      else
+        ember_nvprof_put_blanks (grid, NAME - GRID);
+      ember_nvprof_put_text (grid, grid->is_measuring ? NULL : name_line (self, &item, (gboolean) line->is_end));
+      ember_nvprof_put_integer (grid, ember_optional (item.slice->correlation));
+      if (!ember_nvprof_end_row (grid))
+        return;
+    }
+}
+
+static void
+leave_out (EmberNvprofColumn *columns, guint first, guint end)
+{
+  for (guint i = first; i < end; i++)
+    columns[i].title = columns[i].csv_title = NULL;
+}
+
+static void
+write_table (Trace *self)
+{
+  EmberNvprofColumn columns[N_COLUMNS] = {
+    { "Start", "Start", 8, EMBER_NVPROF_TIME },
+    { "Duration", "Duration", 8, EMBER_NVPROF_TIME },
+    { "Grid Size", NULL, 19 },
+    { NULL, "Grid X" },
+    { NULL, "Grid Y" },
+    { NULL, "Grid Z" },
+    { "Block Size", NULL, 14 },
+    { NULL, "Block X" },
+    { NULL, "Block Y" },
+    { NULL, "Block Z" },
+    { "Regs*", "Registers Per Thread", 8 },
+    { "SSMem*", "Static SMem", 8, EMBER_NVPROF_SIZE },
+    { "DSMem*", "Dynamic SMem", 8, EMBER_NVPROF_SIZE },
+    { "Size", "Size", 8, EMBER_NVPROF_SIZE },
+    { "Throughput", "Throughput", 10, EMBER_NVPROF_RATE },
+    { "SrcMemType", "SrcMemType", 10 },
+    { "DstMemType", "DstMemType", 10 },
+    { "Device", "Device", DEVICE_CHARS },
+    { "Context", "Context", 8 },
+    { "Stream", "Stream", 8 },
+    { "Unified Memory", "Unified Memory", 20, self->job->options->csv ? EMBER_NVPROF_SIZE : EMBER_NVPROF_PLAIN },
+    { "Virtual Address", "Virtual Address", 15 },
+    { "Name", "Name" },
+    { NULL, "Correlation_ID" },
+  };
+
+  if (!(self->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_PAGING))))
+    leave_out (columns, GRID, PAGING);
+  if (!(self->kinds & EMBER_KINDS (EMBER_KIND_KERNEL)))
+    leave_out (columns, GRID, SIZE);
+  if (!(self->kinds & (EMBER_KINDS (EMBER_KIND_MEMCPY) | EMBER_KINDS (EMBER_KIND_MEMSET))))
+    leave_out (columns, SIZE, DEVICE);
+  if (!(self->kinds & EMBER_KINDS (EMBER_KIND_PAGING)))
+    leave_out (columns, PAGING, NAME);
+  ember_nvprof_grid_write ((EmberNvprofGrid){ self->job, columns, N_COLUMNS }, put_rows, self);
+  if (!self->job->options->csv && columns[REGISTERS].title)
+    g_string_append (
+        self->job->output->text,
+        "\nRegs: Registers of each thread.\nSSMem: Static shared memory of each block.\nDSMem: Dynamic shared memory of each block.\n");
+  if (!self->job->options->csv && columns[SOURCE].title)
+    g_string_append_printf (self->job->output->text,
+                            "%sSrcMemType: The memory that is read.\nDstMemType: The memory that is written.\n",
+                            columns[REGISTERS].title ? "" : "\n");
+}
+
+void
+ember_nvprof_write_trace (const EmberNvprof *self)
+{
+  const guint gpu = EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_PAGING),
+              api = EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_MARK);
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_autoptr (GString) text = g_string_new (NULL);
+  Trace trace = { self, lines, .text = text };
+
+  ember_nvprof_foreach (self, (self->options->gpu_trace ? gpu : 0) | (self->options->api_trace ? api : 0), collect,
+                        &trace);
+  g_array_sort (lines, compare_lines);
+  if (lines->len > 0)
+    write_table (&trace);
+  else
+    g_string_append (self->output->text, "No kernels were profiled.\n");
+  g_free (trace.device_name);
+}
