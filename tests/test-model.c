@@ -66,6 +66,25 @@ test_random_nesting (void)
     }
 }
 
+/* Work that never nests needs as many lanes as ever run at once. */
+static void
+test_fewest_lanes (void)
+{
+  g_autoptr (EmberProfile) profile = make_random (EMBER_KIND_KERNEL, 2000, 5000, 2000);
+  const EmberTrack *track = profile->tracks[0];
+  guint most = 0;
+
+  for (guint i = 0; i < track->n_slices; i++)
+    {
+      guint running = 1;
+
+      for (guint earlier = 0; earlier < i; earlier++)
+        running += ember_slice_end (&track->slices[earlier]) > track->slices[i].start;
+      most = MAX (most, running);
+    }
+  g_assert_cmpuint (track->n_rows, ==, most);
+}
+
 static void
 test_stairs (gconstpointer nests)
 {
@@ -275,6 +294,7 @@ main (int argc, char **argv)
   g_test_add_func ("/model/nesting/random", test_random_nesting);
   g_test_add_data_func ("/model/nesting/ten-thousand-deep", "nests", test_stairs);
   g_test_add_data_func ("/model/nesting/ten-thousand-lanes", NULL, test_stairs);
+  g_test_add_func ("/model/nesting/fewest-lanes", test_fewest_lanes);
   g_test_add_func ("/model/busy-time", test_busy_time_is_the_union);
   g_test_add_func ("/model/links", test_links);
   g_test_add_func ("/model/clocks", test_clocks);

@@ -42,6 +42,7 @@ static const Case cases[] = {
   { "/limits/event/endless", "[" EVENT "'args':{'a':[", "'a string of some length',", "", "", ENDLESS, "128 MiB" },
   { "/limits/header/large", "{'a':[", "'a string of some length',", "", "1],'traceEvents':[]}", 6 * MEBIBYTE, NULL },
   { "/limits/events/slices", "[", "{'ph':'i','ts':1},", "", "", ENDLESS, "fit in memory" },
+  { "/limits/events/untimed", "[", "{'ph':'X','dur':1},", "", "{}]", 11000000, "fit in memory" },
   { "/limits/events/begins", "[", "{'ph':'B','ts':1},", "", "", ENDLESS, "fit in memory" },
   { "/limits/event/series", "[{'ph':'C','ts':1,'args':{", "'a':1,", "", "'a':1}}]", 20 * MEBIBYTE, NULL },
 };

@@ -21,6 +21,7 @@ struct _EmberBuilder
   GPtrArray *keyed;   /* by key id */
   GArray *details, *totals, *metrics, *series, *flow_points, *facts, *notes;
   guint64 n_records, room;
+  guint64 n_doubtful; /* slices that may turn out untimed, and become totals */
 };
 
 /* Turns slices with no usable start into totals. Returns: (transfer full): for each run, what to add to its times */

@@ -6,10 +6,17 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Growing arrays, sorting, the index and queries need the other three quarters. */
+/* What a record or a name costs at worst, once arrays have grown, it is indexed and a table shows it. */
 enum
 {
-  MEMORY_SHARE = 4,
+  BYTES_PER_RECORD = 144,
+  BYTES_PER_NAME = 512,
+  BYTES_PER_TRACK = 1024,
+  GROWTH_FACTOR = 3
+};
+
+enum
+{
   MAX_NOTES = 200
 };
 
@@ -28,7 +35,7 @@ find_room (void)
 
   if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
     memory = MIN (memory, limit.rlim_cur);
-  return memory / MEMORY_SHARE;
+  return memory / 4 * 3;
 }
 
 EmberBuilder *
@@ -83,14 +90,19 @@ ember_builder_count_records (const EmberBuilder *self)
 gboolean
 ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error)
 {
-  guint64 used = pending_bytes + self->n_records * sizeof (EmberSlice)
-                 + ember_strings_bytes (self->profile->strings) * 2 + ember_args_bytes (self->profile->args)
-                 + ember_strings_bytes (self->keys) + self->tracks->len * sizeof (EmberTrack) * 4;
-  GArray *arrays[] = { self->details, self->totals, self->metrics, self->flow_points };
+  const EmberStrings *strings = self->profile->strings;
+  GArray *arrays[] = { self->details, self->totals, self->metrics };
+  guint64 growing = pending_bytes + ember_strings_bytes (strings) + ember_strings_bytes (self->keys)
+                    + self->n_doubtful * sizeof (EmberTotal);
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
-    used += (guint64) arrays[i]->len * g_array_get_element_size (arrays[i]);
-  if (used <= self->room && self->n_records < G_MAXINT32 && ember_strings_count (self->profile->strings) < 1 << 26)
+    growing += (guint64) arrays[i]->len * g_array_get_element_size (arrays[i]);
+
+  guint64 used = growing * GROWTH_FACTOR + self->n_records * BYTES_PER_RECORD
+                 + (guint64) ember_strings_count (strings) * BYTES_PER_NAME
+                 + (guint64) self->tracks->len * BYTES_PER_TRACK + self->flow_points->len * sizeof (EmberFlowPoint) * 2
+                 + ember_args_bytes (self->profile->args);
+  if (used <= self->room && self->n_records < G_MAXINT32 && ember_strings_count (strings) < 1 << 26)
     return TRUE;
   return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events than fit in memory"));
 }
@@ -250,6 +262,7 @@ ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, 
       track->slices = g_renew (EmberSlice, track->slices, track->slice_room);
     }
   self->n_records++;
+  self->n_doubtful += !timed || start == 0;
   track->kinds |= EMBER_KINDS (kind);
 
   EmberSlice *slice = &track->slices[track->n_slices++];

@@ -1,5 +1,6 @@
 /* Joins launches to their GPU work by correlation id, and other slices by flow events. */
 #include "model/ember-builder-private.h"
+#include "model/ember-sort.h"
 
 typedef struct
 {
@@ -131,19 +132,19 @@ drop_known_launches (GArray *flow_points, Launches *launches)
   g_array_set_size (flow_points, kept);
 }
 
-static int
-compare_flow_points (gconstpointer one, gconstpointer other)
+static gboolean
+comes_before (const void *one, const void *other)
 {
   const EmberFlowPoint *a = one, *b = other;
 
   if (a->track->group->run != b->track->group->run)
-    return EMBER_COMPARE (a->track->group->run->number, b->track->group->run->number);
+    return a->track->group->run->number < b->track->group->run->number;
   if (a->id != b->id)
-    return EMBER_COMPARE (a->id, b->id);
+    return a->id < b->id;
   /* The clocks of a CPU and a GPU can disagree, so a launch's start comes first whatever its time. */
   if (a->time != b->time && !(a->flags & b->flags & EMBER_FLOW_IS_LAUNCH))
-    return EMBER_COMPARE (a->time, b->time);
-  return EMBER_COMPARE (b->flags & EMBER_FLOW_STARTS, a->flags & EMBER_FLOW_STARTS);
+    return a->time < b->time;
+  return (a->flags & EMBER_FLOW_STARTS) > (b->flags & EMBER_FLOW_STARTS);
 }
 
 static guint32
@@ -164,7 +165,7 @@ resolve_flows (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
   const EmberFlowPoint *points = (const EmberFlowPoint *) flow_points->data;
   EmberFlow flow = { EMBER_NONE, EMBER_NONE };
 
-  g_array_sort (flow_points, compare_flow_points);
+  ember_sort (flow_points->data, flow_points->len, sizeof (EmberFlowPoint), comes_before);
   for (guint i = 0; i < flow_points->len; i++)
     {
       gboolean continues = i > 0 && points[i].id == points[i - 1].id

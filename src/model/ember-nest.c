@@ -2,7 +2,7 @@
 #include "model/ember-builder-private.h"
 #include "model/ember-sort.h"
 
-/* Later lanes are kept sorted by when they are free, so that slices that all overlap do not cost quadratic time. */
+/* Later lanes are kept in a heap by when they are free, so that slices that all overlap do not cost quadratic time. */
 enum
 {
   SEARCHED_LANES = 12
@@ -20,7 +20,7 @@ typedef struct
 {
   EmberTrack *track;
   GArray *lanes;
-  GSequence *late_lanes; /* numbers of the lanes beyond the searched ones, by when they are free */
+  GArray *late_lanes; /* numbers of the lanes beyond the searched ones; the first is free soonest */
   GHashTable *family_lanes;
   guint32 *lane_of, *families;
 } Nesting;
@@ -59,10 +59,29 @@ fits (Nesting *self, Lane *lane, guint32 index)
          && (!self->families || self->families[lane->top] == self->families[index]);
 }
 
-static int
-compare_free_at (gconstpointer a, gconstpointer b, gpointer data)
+static gint64
+free_at (const Nesting *self, guint heap_place)
 {
-  return EMBER_COMPARE (lane_at (data, GPOINTER_TO_UINT (a))->free_at, lane_at (data, GPOINTER_TO_UINT (b))->free_at);
+  return lane_at (self, g_array_index (self->late_lanes, guint, heap_place))->free_at;
+}
+
+/* Puts lane @number into the heap, whose @hole is empty. */
+static void
+settle_lane (Nesting *self, guint number, guint hole)
+{
+  guint *heap = (guint *) self->late_lanes->data, size = self->late_lanes->len;
+  gint64 time = lane_at (self, number)->free_at;
+
+  for (; hole > 0 && free_at (self, (hole - 1) / 2) > time; hole = (hole - 1) / 2)
+    heap[hole] = heap[(hole - 1) / 2];
+  for (guint child; (child = hole * 2 + 1) < size; hole = child)
+    {
+      child += child + 1 < size && free_at (self, child + 1) < free_at (self, child);
+      if (free_at (self, child) >= time)
+        break;
+      heap[hole] = heap[child];
+    }
+  heap[hole] = number;
 }
 
 static guint
@@ -80,21 +99,15 @@ choose_lane (Nesting *self, guint32 index)
     if (fits (self, lane_at (self, number), index))
       return number;
 
-  GSequenceIter *soonest = g_sequence_get_begin_iter (self->late_lanes);
-  if (!g_sequence_iter_is_end (soonest)
-      && lane_at (self, GPOINTER_TO_UINT (g_sequence_get (soonest)))->free_at <= slice->start)
-    {
-      number = GPOINTER_TO_UINT (g_sequence_get (soonest));
-      g_sequence_remove (soonest);
-    }
-  else
-    {
-      number = self->lanes->len;
-      g_array_set_size (self->lanes, number + 1);
-    }
+  gboolean reuses = self->late_lanes->len > 0 && free_at (self, 0) <= slice->start;
+  number = reuses ? g_array_index (self->late_lanes, guint, 0) : self->lanes->len;
+  if (!reuses)
+    g_array_set_size (self->lanes, number + 1);
+  if (!reuses && number >= SEARCHED_LANES)
+    g_array_append_val (self->late_lanes, number);
   *lane_at (self, number) = (Lane){ EMBER_NONE, 0, lane_at (self, number)->height, ember_slice_end (slice) };
   if (number >= SEARCHED_LANES)
-    g_sequence_insert_sorted (self->late_lanes, GUINT_TO_POINTER (number), compare_free_at, self);
+    settle_lane (self, number, reuses ? 0 : self->late_lanes->len - 1);
   return number;
 }
 
@@ -161,7 +174,7 @@ ember_track_nest (EmberTrack *track)
   gboolean is_async =
       track->role == EMBER_TRACK_ASYNC || track->role == EMBER_TRACK_WAITS || track->role == EMBER_TRACK_PAGING;
   g_autoptr (GArray) lanes = g_array_new (FALSE, TRUE, sizeof (Lane));
-  g_autoptr (GSequence) late_lanes = g_sequence_new (NULL);
+  g_autoptr (GArray) late_lanes = g_array_new (FALSE, FALSE, sizeof (guint));
   g_autoptr (GHashTable) family_lanes = g_hash_table_new (NULL, NULL);
   g_autofree guint32 *lane_of = g_new (guint32, track->n_slices);
   g_autofree guint32 *families = is_async ? g_new (guint32, track->n_slices) : NULL;

@@ -132,8 +132,8 @@ def nvprof_database(bench: Bench) -> Iterator[Row]:
     table = run_once([nvprof, "-i", database.path, "--csv", "-u", "ns"]).outputs[0].splitlines()
     total = sum(float(row[2]) for row in csv.reader(table) if row and row[0] in ("GPU activities", "API calls"))
     check_total("nvprof", total, database.total_ns, 1e-6)
-    for work, flags, target in (("summary", [], 3), ("GPU trace table", ["--print-gpu-trace"], 20)):
-        words = ["-i", str(database.path), *flags]
+    for work, flags, target in (("summary", "", 3), ("GPU trace table", "--print-gpu-trace", 20)):
+        words = ["-i", str(database.path), *flags.split()]
         ours, peer = bench.race([str(bench.cli), "nvprof", *words], [nvprof, *words])
         yield at_least(f"1M-row nvprof database: {work}, beside `nvprof -i`", against(ours.seconds, peer.seconds),
                        peer.seconds / ours.seconds, target)
