@@ -139,8 +139,10 @@ read_detail (EmberSheet *sheet, EmberKind kind, const char *name)
     detail.count = is_paged ? narrow (ember_sheet_count (sheet, EMBER_CELL_PAGED)) : 1;
   else
     detail.bytes = ember_sheet_bytes (sheet, is_paged ? EMBER_CELL_PAGED : EMBER_CELL_SIZE);
-  detail.source = read_memory (sheet, EMBER_CELL_SOURCE);
-  detail.target = read_memory (sheet, EMBER_CELL_TARGET);
+  /* The memory that a memset fills is printed as its source. */
+  if (kind != EMBER_KIND_MEMSET)
+    detail.source = read_memory (sheet, EMBER_CELL_SOURCE);
+  detail.target = read_memory (sheet, kind == EMBER_KIND_MEMSET ? EMBER_CELL_SOURCE : EMBER_CELL_TARGET);
   return detail;
 }
 

@@ -67,10 +67,10 @@ static const Title titles[] = {
 static const Title *
 find_title (const char *text, gsize length)
 {
-  char key[32], padded[34];
+  char padded[34] = " ";
 
-  ember_csv_title_key (text, length, key);
-  g_snprintf (padded, sizeof padded, " %s ", key);
+  ember_csv_title_key (text, length, padded + 1);
+  g_strlcat (padded, " ", sizeof padded);
   for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
     if (strstr (titles[i].keys, padded))
       return &titles[i];
@@ -214,6 +214,10 @@ may_be_header (const EmberLine *line)
 {
   static const char *const words[] = { "time", "duration", "invocations", "context", "avg" };
 
+  /* No title starts with a digit, and most lines of a program's output have a word that does. */
+  for (const char *at = strpbrk (line->text, "0123456789"); at; at = strpbrk (at + 1, "0123456789"))
+    if (at == line->text || strchr (" \t,;=:", at[-1]))
+      return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (words) && line->length < MAX_HEADER_LENGTH; i++)
     if (strcasestr (line->text, words[i]))
       return TRUE;
