@@ -1,10 +1,14 @@
 support_sources = files(
   'support/ember-dump.c',
+  'support/ember-test-sketch.c',
   'support/ember-test-trace.c',
   'support/ember-test.c',
 )
 
 core_tests = [
+  'compare',
+  'frames',
+  'gates',
   'import-databases',
   'import-gpu-logs',
   'import-limits',
@@ -13,7 +17,9 @@ core_tests = [
   'metrics',
   'model',
   'names',
+  'noise',
   'perf-log-example',
+  'rules',
   'trace-damage',
   'trace-json',
   'trace-limits',

@@ -38,6 +38,8 @@ run (EmberCli *cli, GError **error)
   g_autofree char *name = slice_name ? g_utf8_make_valid (slice_name, -1) : NULL;
   g_autoptr (EmberFrames) frames = ember_frames_new (profile, name, glob, cli->filter.range, NULL);
   g_autoptr (EmberTable) table = ember_frames_table_new (frames);
+  if (cli->filter.pattern || cli->filter.devices || (cli->filter.kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT)
+    ember_cli_say ("%s", _ ("Frames are chosen only by --frame, --source, --from and --to"));
   if (frames->n_sources == 0)
     explain_no_frames (profile);
   return ember_cli_print (cli, table, error);

@@ -287,10 +287,10 @@ test_row (const Gathering *self, guint32 index, const EmberDifference *row, cons
   gboolean fills_steps = TRUE;
 
   if (isnan (row->delta))
-    return ember_test_nothing (row->total);
+    return ember_noise_skip_test (row->total);
   if (ember_comparison_has_repeats (comparison))
-    return ember_test_runs (get_run_totals (self, index, EMBER_BASE), comparison->profiles[0]->len,
-                            get_run_totals (self, index, EMBER_NEW), comparison->profiles[1]->len);
+    return ember_noise_test_runs (get_run_totals (self, index, EMBER_BASE), comparison->profiles[0]->len,
+                                  get_run_totals (self, index, EMBER_NEW), comparison->profiles[1]->len);
 
   for (guint side = 0; side < 2; side++)
     {
@@ -303,10 +303,10 @@ test_row (const Gathering *self, guint32 index, const EmberDifference *row, cons
       ember_moments_add_zeros (&by_step[side], count_steps (comparison, side) - by_step[side].count);
     }
   if (fills_steps)
-    return ember_test_totals (row->total, by_step, EMBER_BY_STEPS);
+    return ember_noise_test_totals (row->total, by_step, EMBER_BY_STEPS);
   if (sums[0]->has_sums || sums[1]->has_sums)
-    return ember_test_nothing (row->total);
-  return ember_test_totals (row->total, by_call, EMBER_BY_CALLS);
+    return ember_noise_skip_test (row->total);
+  return ember_noise_test_totals (row->total, by_call, EMBER_BY_CALLS);
 }
 
 static int
@@ -342,7 +342,7 @@ finish_rows (const Gathering *self, GCancellable *cancellable)
       self->comparison->self_delta += isnan (row->self_delta) ? 0 : row->self_delta;
       moved += isnan (row->self_delta) ? 0 : fabs (row->self_delta);
     }
-  ember_tests_decide (tests, rows->len);
+  ember_noise_decide (tests, rows->len);
   for (guint i = 0; i < rows->len; i++)
     {
       EmberDifference *row = &g_array_index (rows, EmberDifference, i);

@@ -226,7 +226,7 @@ measure_figure (const EmberComparison *self, guint figure, GCancellable *cancell
         headline.values[side] += values[at++] = measure_run (self, side, i, figure, cancellable);
       headline.values[side] /= counts[side];
     }
-  headline.test = ember_test_runs (values, counts[0], values + counts[0], counts[1]);
+  headline.test = ember_noise_test_runs (values, counts[0], values + counts[0], counts[1]);
   return headline;
 }
 
@@ -248,7 +248,7 @@ ember_comparison_add_headline (EmberComparison *self, GCancellable *cancellable)
     }
   for (guint i = 0; i < self->headline->len; i++)
     tests[i] = &g_array_index (self->headline, EmberHeadline, i).test;
-  ember_tests_decide (tests, self->headline->len);
+  ember_noise_decide (tests, self->headline->len);
   for (guint i = 0; i < self->headline->len; i++)
     {
       EmberHeadline *headline = &g_array_index (self->headline, EmberHeadline, i);

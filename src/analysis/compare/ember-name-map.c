@@ -280,8 +280,8 @@ match_spellings (EmberNameMap *self, GCancellable *cancellable)
                                      speller, spelling, entry->kind, entry->name, entry->short_name)
                                                                                             : NULL);
         }
-      match_keys (self, keys, spelling <= EMBER_SPELL_WHOLE ? EMBER_MATCH_SPELLING : EMBER_MATCH_LOOSE,
-                  spelling != EMBER_SPELL_WHOLE, among_all);
+      match_keys (self, keys, among_all ? EMBER_MATCH_LOOSE : EMBER_MATCH_SPELLING, spelling != EMBER_SPELL_WHOLE,
+                  among_all);
     }
 }
 

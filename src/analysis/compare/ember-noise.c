@@ -4,11 +4,13 @@
 
 #include <math.h>
 
-/* The chance of any false alarm in a family. Welch's test is approximate, so this keeps a margin below 5%. */
-#define FAMILY_ALPHA 0.04
+/* The chance of any false alarm in a family. Timings are only roughly log-normal, so it keeps a margin below 5%. */
+#define FAMILY_ALPHA 0.025
 #define INTERVAL_ALPHA 0.05
 /* Thousands of calls can make a change significant that is smaller than a clock's drift. */
 #define SMALLEST_CHANGE 0.01
+/* A row whose whole interval lies beyond this is not called the same, even if the correction leaves it unproven. */
+#define NOTABLE_CHANGE 0.05
 /* Beyond this the distribution is as good as normal, and its fraction converges slowly. */
 #define MAX_FREEDOM 2000
 
@@ -82,7 +84,7 @@ find_critical_t (double freedom)
 }
 
 EmberTest
-ember_test_nothing (const double *totals)
+ember_noise_skip_test (const double *totals)
 {
   return (EmberTest){ .change = totals[0] == totals[1] ? 0 : totals[1] / totals[0] - 1, NAN, NAN, NAN };
 }
@@ -91,6 +93,19 @@ static double
 variance_of_mean (const EmberMoments *samples)
 {
   return samples->squares / (samples->count - 1) / samples->count;
+}
+
+/* If nothing changed, all runs have one spread. Welch's test ignores that, and with three runs a side its two degrees
+ * of freedom cannot prove even a sevenfold slowdown among a hundred rows. */
+static double
+test_pooled (double difference, const double *variances, const EmberMoments *samples)
+{
+  double freedom = samples[0].count + samples[1].count - 2, squares = 0;
+
+  for (int side = 0; side < 2; side++)
+    squares += variances[side] * samples[side].count * (samples[side].count - 1);
+  return ember_student_p (difference / sqrt (squares / freedom * (1 / samples[0].count + 1 / samples[1].count)),
+                          freedom);
 }
 
 /* @variances are those of the two logarithms whose difference is @log_ratio. */
@@ -109,7 +124,8 @@ test_ratio (double log_ratio, const double *variances, const EmberMoments *sampl
                           + variances[1] * variances[1] / (samples[1].count - 1));
       double margin = find_critical_t (freedom) * sqrt (variance);
 
-      test.p = ember_student_p (log_ratio / sqrt (variance), freedom);
+      test.p = evidence == EMBER_BY_RUNS ? test_pooled (log_ratio, variances, samples)
+                                         : ember_student_p (log_ratio / sqrt (variance), freedom);
       test.low = expm1 (log_ratio - margin);
       test.high = expm1 (log_ratio + margin);
     }
@@ -117,9 +133,9 @@ test_ratio (double log_ratio, const double *variances, const EmberMoments *sampl
 }
 
 EmberTest
-ember_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence)
+ember_noise_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence)
 {
-  EmberTest test = ember_test_nothing (totals);
+  EmberTest test = ember_noise_skip_test (totals);
   double variances[2] = { 0 };
 
   for (int side = 0; side < 2; side++)
@@ -136,14 +152,15 @@ ember_test_totals (const double *totals, const EmberMoments *samples, EmberEvide
   /* One side has none of it, so the question is whether the other's mean is above zero. */
   int side = totals[1] > 0;
   test.evidence = evidence;
-  test.p = totals[side] == 0      ? 1
-           : variances[side] == 0 ? 0
-                                  : ember_student_p (1 / sqrt (variances[side]), samples[side].count - 1);
+  test.p = totals[side] == 0           ? 1
+           : variances[side] == 0      ? 0
+           : evidence == EMBER_BY_RUNS ? test_pooled (1, variances, samples)
+                                       : ember_student_p (1 / sqrt (variances[side]), samples[side].count - 1);
   return test;
 }
 
 EmberTest
-ember_test_runs (const double *base, guint n_base, const double *other, guint n_other)
+ember_noise_test_runs (const double *base, guint n_base, const double *other, guint n_other)
 {
   EmberMoments plain[2] = { { 0 } }, logs[2] = { { 0 } };
 
@@ -157,10 +174,10 @@ ember_test_runs (const double *base, guint n_base, const double *other, guint n_
 
   const double means[] = { plain[0].mean, plain[1].mean };
   if (MIN (n_base, n_other) < EMBER_MIN_SAMPLES)
-    return ember_test_nothing (means);
+    return ember_noise_skip_test (means);
   /* A row that some runs lack has no logarithm there. */
   if (!isfinite (logs[0].mean) || !isfinite (logs[1].mean))
-    return ember_test_totals (means, plain, EMBER_BY_RUNS);
+    return ember_noise_test_totals (means, plain, EMBER_BY_RUNS);
   return test_ratio (logs[1].mean - logs[0].mean,
                      (double[]){ variance_of_mean (&logs[0]), variance_of_mean (&logs[1]) }, logs, EMBER_BY_RUNS);
 }
@@ -171,8 +188,23 @@ compare_p (const void *a, const void *b)
   return EMBER_COMPARE ((*(EmberTest *const *) a)->p, (*(EmberTest *const *) b)->p);
 }
 
+static EmberTrend
+conclude (const EmberTest *test, gboolean is_significant)
+{
+  /* How far the interval keeps from no change; a row that one side lacks has none. */
+  double clearance = !isnan (test->low)          ? fmax (log1p (test->low), -log1p (test->high))
+                     : test->p <= INTERVAL_ALPHA ? INFINITY
+                                                 : 0;
+
+  if (clearance <= 0 || fabs (log1p (test->change)) < SMALLEST_CHANGE)
+    return EMBER_SAME;
+  if (is_significant)
+    return test->change > 0 ? EMBER_SLOWER : EMBER_FASTER;
+  return clearance > NOTABLE_CHANGE ? EMBER_UNTESTED : EMBER_SAME;
+}
+
 void
-ember_tests_decide (EmberTest **tests, guint count)
+ember_noise_decide (EmberTest **tests, guint count)
 {
   gboolean is_significant = TRUE;
   guint tested = 0;
@@ -185,9 +217,7 @@ ember_tests_decide (EmberTest **tests, guint count)
   for (guint i = 0; i < tested; i++)
     {
       is_significant = is_significant && tests[i]->p * (tested - i) <= FAMILY_ALPHA;
-      tests[i]->verdict = !is_significant || fabs (log1p (tests[i]->change)) < SMALLEST_CHANGE ? EMBER_SAME
-                          : tests[i]->change > 0                                               ? EMBER_SLOWER
-                                                                                               : EMBER_FASTER;
+      tests[i]->verdict = conclude (tests[i], is_significant);
     }
 }
 

@@ -47,14 +47,14 @@ ember_moments_add (EmberMoments *self, double value)
 
 void ember_moments_add_zeros (EmberMoments *self, double count);
 
-/* Each gives a p-value and an interval, and leaves the verdict to ember_tests_decide(). */
-EmberTest ember_test_nothing (const double *totals);
-/* Welch's t on the logarithms of each side's per-run totals. */
-EmberTest ember_test_runs (const double *base, guint n_base, const double *other, guint n_other);
+/* Each gives a p-value and an interval, and leaves the verdict to ember_noise_decide(). */
+EmberTest ember_noise_skip_test (const double *totals);
+/* Student's t on the logarithms of each side's per-run totals, with Welch's interval. */
+EmberTest ember_noise_test_runs (const double *base, guint n_base, const double *other, guint n_other);
 /* Each of the two @totals is as uncertain as the mean of its @samples. */
-EmberTest ember_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence);
+EmberTest ember_noise_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence);
 /* Sets the verdicts of a family of tests, with Holm's correction. Reorders @tests. */
-void ember_tests_decide (EmberTest **tests, guint count);
+void ember_noise_decide (EmberTest **tests, guint count);
 
 /* Returns: the chance of a Student's t further from zero than @t */
 double ember_student_p (double t, double freedom);
