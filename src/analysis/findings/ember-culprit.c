@@ -62,7 +62,7 @@ find_cover (const EmberTrack *track, guint kinds, EmberRange range)
   return NULL;
 }
 
-void
+const EmberSlice *
 ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance)
 {
   const guint kinds = EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE);
@@ -81,9 +81,11 @@ ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, Ember
         }
     }
   if (!cover)
-    return;
+    return NULL;
 
   EmberCulprit stack = describe_stack (scan->profile, thread, cover);
   instance->name = cover->kind == EMBER_KIND_OP && stack.op ? stack.op : cover->name;
-  instance->culprit = (EmberCulprit){ cover->kind == EMBER_KIND_RANGE ? 0 : stack.range, 0 };
+  instance->culprit =
+      (EmberCulprit){ cover->kind == EMBER_KIND_RANGE || !stack.range ? 0 : scan->profile->shortened[stack.range], 0 };
+  return cover;
 }

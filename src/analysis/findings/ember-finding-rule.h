@@ -22,6 +22,7 @@ typedef enum
 typedef enum
 {
   EMBER_DOMAIN_GPU = 1 << 0,
+  EMBER_DOMAIN_PACE = 1 << 3, /* a GPU run whose kernels were not replayed for their metrics */
   EMBER_DOMAIN_KATANA = 1 << 1,
   EMBER_DOMAIN_PERF = 1 << 2
 } EmberDomain;
@@ -32,6 +33,7 @@ typedef enum
   EMBER_LACKS_NOTHING,
   EMBER_LACKS_GPU_WORK,
   EMBER_LACKS_TIMELINE,
+  EMBER_LACKS_REAL_PACE,
   EMBER_LACKS_CALLS,
   EMBER_LACKS_MEMORY_KINDS,
   EMBER_LACKS_GRIDS,
@@ -126,8 +128,8 @@ EmberText ember_format_share (gint64 part, gint64 whole);
 /* Returns: where the host was when it made this call, or launched this work */
 EmberCulprit ember_culprit_of (const EmberProfile *profile, const EmberItem *item);
 /* Sets the name and culprit of @instance to what covers most of its range, on @thread (which may be NULL) if anything
- * there does. The name stays as it is if nothing does. */
-void ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance);
+ * there does. The name stays as it is if nothing does. Returns: (nullable): that slice */
+const EmberSlice *ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance);
 
 /* ember-evidence.c */
 /* Returns: @item as an instance that costs its whole duration */

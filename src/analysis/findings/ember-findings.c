@@ -36,6 +36,7 @@ static const EmberFindingRule *const rules[] = {
 static const char *const reasons[] = {
   [EMBER_LACKS_GPU_WORK] = N_ ("The profile has no times of GPU work"),
   [EMBER_LACKS_TIMELINE] = N_ ("The profile has no timeline of GPU work"),
+  [EMBER_LACKS_REAL_PACE] = N_ ("Collecting metrics slowed this run, so its pauses and calls say nothing"),
   [EMBER_LACKS_CALLS] = N_ ("The profile lacks the API calls"),
   [EMBER_LACKS_MEMORY_KINDS] = N_ ("The profile does not say which memory is pageable"),
   [EMBER_LACKS_GRIDS] = N_ ("The profile lacks the grid sizes or the number of multiprocessors"),
@@ -47,11 +48,13 @@ static const char *const reasons[] = {
 
 /* What a rule lacks in a profile of another domain. */
 static EmberLack
-get_lack_of_domain (EmberDomain domain)
+get_lack_of_domain (const EmberScan *scan, EmberDomain domain)
 {
-  return domain == EMBER_DOMAIN_GPU      ? EMBER_LACKS_GPU_WORK
-         : domain == EMBER_DOMAIN_KATANA ? EMBER_LACKS_KATANA
-                                         : EMBER_LACKS_PERF;
+  if (domain == EMBER_DOMAIN_PACE && (scan->domains & EMBER_DOMAIN_GPU))
+    return EMBER_LACKS_REAL_PACE;
+  return domain == EMBER_DOMAIN_KATANA ? EMBER_LACKS_KATANA
+         : domain == EMBER_DOMAIN_PERF ? EMBER_LACKS_PERF
+                                       : EMBER_LACKS_GPU_WORK;
 }
 
 /* Stable, so equal costs stay in the order of the table. */
@@ -65,7 +68,7 @@ static EmberLack
 run_rule (const EmberFindingRule *rule, EmberScan *scan, GArray *all)
 {
   g_autoptr (GArray) found = scan->found = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
-  EmberLack lack = scan->domains & rule->domain ? rule->check (scan) : get_lack_of_domain (rule->domain);
+  EmberLack lack = scan->domains & rule->domain ? rule->check (scan) : get_lack_of_domain (scan, rule->domain);
 
   g_array_sort (found, compare_costs);
   for (guint i = 0; i < MIN (found->len, MAX_FINDINGS_OF_A_RULE); i++)
@@ -155,7 +158,7 @@ ember_findings_new (const EmberProfile *profile, GCancellable *cancellable)
   for (EmberScan *scan = scans; scan < scans + profile->n_runs; scan++)
     {
       ember_scan_prepare (scan);
-      domains |= scan->domains;
+      domains |= scan->domains | (scan->domains & EMBER_DOMAIN_GPU ? EMBER_DOMAIN_PACE : 0);
       for (guint i = 0; i < G_N_ELEMENTS (rules) && !g_cancellable_is_cancelled (cancellable); i++)
         {
           EmberLack lack = run_rule (rules[i], scan, all);

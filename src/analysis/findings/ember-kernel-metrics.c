@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* With no times, the kernel stands in for the run. */
+#define LEAST_UNTIMED_GAIN 0.01
+
 static const struct
 {
   const char *name;
@@ -139,6 +142,8 @@ ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part)
 {
   EmberEvidence tally = self->launches;
 
-  tally.sum.cost = tally.sum.time > 0 ? ember_round ((double) tally.sum.cost * part) : EMBER_ABSENT;
+  tally.sum.cost = tally.sum.time > 0          ? ember_round ((double) tally.sum.cost * part)
+                   : part < LEAST_UNTIMED_GAIN ? 0
+                                               : EMBER_ABSENT;
   return tally;
 }

@@ -60,6 +60,12 @@ survey (EmberScan *self, const EmberItem *item, gpointer steps)
     g_array_append_val ((GArray *) steps, item->duration);
 }
 
+static gboolean
+was_replayed (const EmberScan *self)
+{
+  return self->metrics->len > 0 && self->n_tracks > 0;
+}
+
 static gint64
 measure_length (const EmberScan *self)
 {
@@ -67,6 +73,8 @@ measure_length (const EmberScan *self)
   gint64 work = ember_add (ember_add (self->times[EMBER_KIND_KERNEL], self->times[EMBER_KIND_MEMCPY]),
                            self->times[EMBER_KIND_MEMSET]);
 
+  if (was_replayed (self))
+    return work;
   for (guint t = 0; t < self->n_tracks; t++)
     if (self->tracks[t]->kinds & EMBER_KINDS_DEFAULT)
       extent = (EmberRange){ MIN (extent.start, self->tracks[t]->extent.start),
@@ -86,7 +94,7 @@ ember_scan_prepare (EmberScan *self)
   ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, steps);
   if (self->metrics->len > 0
       || ember_scan_has (self, EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_PAGING)))
-    self->domains |= EMBER_DOMAIN_GPU;
+    self->domains |= EMBER_DOMAIN_GPU | (was_replayed (self) ? 0 : EMBER_DOMAIN_PACE);
   self->length = measure_length (self);
   self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
   EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
@@ -219,10 +227,17 @@ ember_scan_cost_of_blocking (const EmberScan *self, const EmberItem *call)
       gint64 calls = call->total ? CLAMP (call->total->calls, 1, G_MAXINT32) : 1;
       gint64 unexplained = call->slice ? duration : duration - self->times[EMBER_KIND_KERNEL];
 
+      /* A call that outlasts all GPU work is the first, which sets up the context. */
+      if (call->total && self->gpus->len > 0
+          && call->total->max > ember_add (self->times[EMBER_KIND_KERNEL], self->times[EMBER_KIND_MEMCPY]))
+        unexplained = ember_add (unexplained, -call->total->max);
+
       return MIN (duration, MAX (unexplained, calls * ROUND_TRIP));
     }
 
-  const EmberRange range = { call->start, find_next_work (self->busy, call->start + duration) };
+  /* Before the first work, the context is being set up. */
+  const EmberRange range = { MAX (call->start, g_array_index (self->busy, EmberSpan, 0).start),
+                             find_next_work (self->busy, call->start + duration) };
   return MIN (duration, range.end - range.start - ember_busy_within (self->busy, range));
 }
 

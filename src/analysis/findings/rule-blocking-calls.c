@@ -17,12 +17,22 @@ typedef struct
   EmberTallies *tallies;
 } Search;
 
+/* A copy to pageable memory returns only once it is done, whatever the call is named. */
+static EmberCall
+classify (EmberScan *scan, const EmberItem *item)
+{
+  EmberCall call = ember_scan_get_call (scan, item);
+  const EmberSlice *work = call == EMBER_CALL_ASYNC_COPY ? ember_scan_get_launch (scan, item->slice) : NULL;
+
+  return work && scan->profile->details[work->detail].target == EMBER_MEMORY_PAGEABLE ? EMBER_CALL_SYNC_COPY : call;
+}
+
 static void
 visit (EmberScan *scan, const EmberItem *item, gpointer data)
 {
   const Search *search = data;
 
-  if (ember_scan_get_call (scan, item) != search->call
+  if (classify (scan, item) != search->call
       || (item->slice && (item->start < search->when.start || item->start >= search->when.end)))
     return;
 
@@ -58,7 +68,7 @@ static EmberLack
 check_copy (EmberScan *scan)
 {
   return check (scan, (Search){ EMBER_CALL_SYNC_COPY, 1, EMBER_ALL_TIME },
-                _ ("Use the asynchronous form of this call on a stream."));
+                _ ("Copy asynchronously on a stream, with pinned host memory."));
 }
 
 static EmberLack
@@ -108,10 +118,10 @@ check_allocation (EmberScan *scan)
   return check (scan, search, _ ("Allocate once and reuse the memory, or use a memory pool."));
 }
 
-const EmberFindingRule ember_rule_sync_copy = { "sync-copy", N_ ("Synchronous copies"), EMBER_DOMAIN_GPU, check_copy };
-const EmberFindingRule ember_rule_sync_memset = { "sync-memset", N_ ("Synchronous memsets"), EMBER_DOMAIN_GPU,
+const EmberFindingRule ember_rule_sync_copy = { "sync-copy", N_ ("Synchronous copies"), EMBER_DOMAIN_PACE, check_copy };
+const EmberFindingRule ember_rule_sync_memset = { "sync-memset", N_ ("Synchronous memsets"), EMBER_DOMAIN_PACE,
                                                   check_memset };
-const EmberFindingRule ember_rule_sync_in_loop = { "sync-in-loop", N_ ("Synchronisation in a loop"), EMBER_DOMAIN_GPU,
+const EmberFindingRule ember_rule_sync_in_loop = { "sync-in-loop", N_ ("Synchronisation in a loop"), EMBER_DOMAIN_PACE,
                                                    check_synchronize };
 const EmberFindingRule ember_rule_steady_allocation = { "steady-allocation", N_ ("Allocation in the steady state"),
-                                                        EMBER_DOMAIN_GPU, check_allocation };
+                                                        EMBER_DOMAIN_PACE, check_allocation };

@@ -66,5 +66,5 @@ check (EmberScan *scan)
 }
 
 const EmberFindingRule ember_rule_copies_not_overlapped = { "copies-not-overlapped",
-                                                            N_ ("Copies do not overlap compute"), EMBER_DOMAIN_GPU,
+                                                            N_ ("Copies do not overlap compute"), EMBER_DOMAIN_PACE,
                                                             check };

@@ -4,7 +4,7 @@
 #define SHORTEST_GAP (30 * EMBER_MICROSECOND)
 enum
 {
-  GAPS_IN_A_STEP = 200,
+  GAPS_IN_A_STEP = 500,
   GAPS_IN_A_RUN = 2000
 };
 
@@ -24,6 +24,7 @@ typedef struct
   guint8 *is_judged; /* by index of the busy span that follows a gap: several streams can start at one instant */
   const EmberTrack *track;
   guint next_span;
+  gint64 first_kernel;
 } Search;
 
 static void
@@ -33,10 +34,13 @@ add_gap (EmberScan *scan, Search *search, const EmberItem *next, EmberRange rang
     0, search->gpu, 1, range.end - range.start, range.end - range.start, .slice = next->id, .range = range
   };
 
-  ember_culprit_find_cover (
+  const EmberSlice *cover = ember_culprit_find_cover (
       scan, next->slice->link == EMBER_NONE ? NULL : ember_profile_track_of (scan->profile, next->slice->link), &gap);
-  if (gap.culprit.range)
-    gap.culprit.range = scan->profile->shortened[gap.culprit.range];
+
+  /* Set-up before the first kernel is the price of starting, unless the program marks it as its own work. */
+  if (range.end <= search->first_kernel && (!cover || cover->kind == EMBER_KIND_API))
+    return;
+
   ember_tallies_add (search->tallies, scan->profile, &gap);
 }
 
@@ -66,6 +70,26 @@ judge_gap (EmberScan *scan, Search *search, const EmberItem *next, EmberRange ga
     gap.start = find_handover (launch, next->slice, gap, search->threshold);
   if (gap.end > gap.start)
     add_gap (scan, search, next, gap);
+}
+
+static gint64
+find_first_kernel (const EmberScan *scan)
+{
+  gint64 first = G_MAXINT64;
+
+  for (guint t = 0; t < scan->n_tracks; t++)
+    {
+      const EmberTrack *track = scan->tracks[t];
+      guint i = 0;
+
+      if (!(track->kinds & EMBER_KINDS (EMBER_KIND_KERNEL)))
+        continue;
+      while (i < track->n_slices && track->slices[i].kind != EMBER_KIND_KERNEL)
+        i++;
+      if (i < track->n_slices)
+        first = MIN (first, track->slices[i].start);
+    }
+  return first == G_MAXINT64 ? G_MININT64 : first;
 }
 
 static void
@@ -107,7 +131,7 @@ static EmberLack
 check (EmberScan *scan, Cause cause, const char *advice)
 {
   g_autoptr (EmberTallies) tallies = ember_tallies_new ();
-  Search search = { cause, tallies };
+  Search search = { cause, tallies, .first_kernel = find_first_kernel (scan) };
 
   if (scan->busy->len == 0)
     return EMBER_LACKS_TIMELINE;
@@ -143,8 +167,8 @@ check_unexplained (EmberScan *scan)
 }
 
 const EmberFindingRule ember_rule_idle_host = { "idle-host", N_ ("GPU idle: the host had not launched yet"),
-                                                EMBER_DOMAIN_GPU, check_host };
+                                                EMBER_DOMAIN_PACE, check_host };
 const EmberFindingRule ember_rule_idle_queued = { "idle-queued", N_ ("GPU idle: work was launched and waiting"),
-                                                  EMBER_DOMAIN_GPU, check_queued };
+                                                  EMBER_DOMAIN_PACE, check_queued };
 const EmberFindingRule ember_rule_idle_unexplained = { "idle-unexplained", N_ ("GPU idle: cause not recorded"),
-                                                       EMBER_DOMAIN_GPU, check_unexplained };
+                                                       EMBER_DOMAIN_PACE, check_unexplained };

@@ -29,7 +29,7 @@ end_stretch (EmberScan *scan, Search *search)
       stretch->cost =
           stretch->range.end - stretch->range.start - ember_busy_within (search->track->group->busy, stretch->range);
       ember_culprit_find_cover (scan, ember_profile_track_of (scan->profile, search->previous->link), stretch);
-      stretch->culprit.range = stretch->culprit.range ? scan->profile->shortened[stretch->culprit.range] : 0;
+
       ember_tallies_add (search->tallies, scan->profile, stretch);
     }
   stretch->count = 0;
@@ -117,4 +117,4 @@ check (EmberScan *scan)
 }
 
 const EmberFindingRule ember_rule_launch_bound = { "launch-bound", N_ ("Kernels shorter than their launches"),
-                                                   EMBER_DOMAIN_GPU, check };
+                                                   EMBER_DOMAIN_PACE, check };

@@ -30,4 +30,4 @@ check (EmberScan *scan)
   return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API)) ? EMBER_LACKS_NOTHING : EMBER_LACKS_CALLS;
 }
 
-const EmberFindingRule ember_rule_polling = { "polling", N_ ("Polling"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_polling = { "polling", N_ ("Polling"), EMBER_DOMAIN_PACE, check };

@@ -8,6 +8,7 @@ enum
   N_UNITS = 4,
   CSV_DECIMALS = 6,
   NUMBER_WIDTH = 8,
+  RATE_WIDTH = 10,
   NEXT_UNIT_AT = 1000
 };
 
@@ -47,42 +48,57 @@ choose_unit (const EmberNvprofGrid *self, EmberNvprofQuantity quantity, double a
   return unit;
 }
 
-/* As printf does it, which is too slow for a million rows and is left the cases near a tie. */
+/* Unlike printf, nvprof scales the fraction alone, and rounds a tie up. */
 void
 ember_nvprof_append_decimals (GString *out, double number, int decimals)
 {
   static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
   const char format[] = { '%', '.', (char) ('0' + decimals), 'f', '\0' };
-  double scaled = number * powers[decimals];
+  double whole = floor (number);
   char digits[400];
 
-  if (fabs (number) < 1e15 && number == (double) (gint64) number)
+  if (fabs (number) < 1e15 && number == whole)
     {
       ember_append_integer (out, (gint64) number);
       g_string_append_len (out, ".000000", decimals ? decimals + 1 : 0);
     }
-  else if (scaled >= 0 && scaled < 1e12 && fabs (scaled - (double) (gint64) scaled - 0.5) > 1e-3)
-    ember_append_fixed (out, (gint64) (scaled + 0.5), decimals);
+  else if (number >= 0 && number < 1e12)
+    ember_append_fixed (
+        out, (gint64) whole * (gint64) powers[decimals] + (gint64) round ((number - whole) * powers[decimals]),
+        decimals);
   else
     g_string_append (out, g_ascii_formatd (digits, sizeof digits, format, number));
 }
 
 static void
+append_scientific (GString *out, double number, int decimals)
+{
+  int exponent = 0;
+
+  for (; number >= 10; exponent++)
+    number /= 10;
+  if (number + pow (10, -decimals) / 2 >= 10)
+    {
+      number = 1;
+      exponent++;
+    }
+  ember_nvprof_append_decimals (out, number, decimals);
+  g_string_append_printf (out, "e+%02d", exponent);
+}
+
+static void
 append_fitted (GString *out, double number, int width)
 {
-  const int exponent_width = strlen ("1.e+03");
   int whole_digits = number < 10 ? 1 : number < 100 ? 2 : 3;
-  const char format[] = { '%', '.', (char) ('0' + CLAMP (width - exponent_width, 0, 9)), 'e', '\0' };
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
   gsize first = out->len;
 
   if (number >= NEXT_UNIT_AT)
-    g_string_append (out, g_ascii_formatd (digits, sizeof digits, format, number));
+    append_scientific (out, number, CLAMP (width - (int) strlen ("1.e+03"), 0, CSV_DECIMALS));
   else
     {
       ember_nvprof_append_decimals (out, number, MIN (width - whole_digits - 1, CSV_DECIMALS));
       /* Rounding can add a digit: "1000.0us". */
-      g_string_truncate (out, first + (gsize) width);
+      g_string_truncate (out, MIN (out->len, first + (gsize) width));
     }
 }
 
@@ -217,15 +233,15 @@ void
 ember_nvprof_put_amount (EmberNvprofGrid *self, double amount)
 {
   EmberNvprofColumn *column = &self->columns[self->next];
+  int width = column->quantity == EMBER_NVPROF_RATE ? RATE_WIDTH : NUMBER_WIDTH;
 
   if (self->is_measuring && isfinite (amount))
     column->largest = MAX (column->largest, amount);
   if (!has_column_units (self) || !isfinite (amount))
-    ember_nvprof_put_quantity (self, amount, column->quantity,
-                               column->quantity == EMBER_NVPROF_RATE ? NUMBER_WIDTH + 2 : NUMBER_WIDTH);
+    ember_nvprof_put_quantity (self, amount, column->quantity, width);
   else if (begin_cell (self))
     {
-      append_amount (self, amount, column->quantity, column->unit, NUMBER_WIDTH);
+      append_amount (self, amount, column->quantity, column->unit, width);
       end_cell (self);
     }
 }
@@ -251,8 +267,8 @@ write_unit_row (EmberNvprofGrid *self)
       column->unit = choose_unit (self, column->quantity, column->largest);
       ember_nvprof_put_unquoted (self, units[column->quantity].names[column->unit]);
     }
-  if (!is_csv (self) && g_str_has_suffix (out->str, "  "))
-    g_string_truncate (out, out->len - 2);
+  while (g_str_has_suffix (out->str, " "))
+    g_string_truncate (out, out->len - 1);
   ember_nvprof_end_row (self);
 }
 

@@ -3,6 +3,7 @@
 #include "report/nvprof/ember-nvprof.h"
 
 #define EMBER_NVPROF_PREFIX "======== "
+#define EMBER_NVPROF_UNNAMED "<unnamed>"
 
 typedef struct
 {
@@ -11,6 +12,7 @@ typedef struct
   EmberOutput *output;
   GRegex *kernel_name;    /* NULL without --kernels */
   guint8 *chosen_kernels; /* by slice id; NULL if the name alone decides */
+  EmberArgsReader *args;
 } EmberNvprof;
 
 /* ember-nvprof.c */
@@ -19,6 +21,8 @@ const char *ember_nvprof_name (const EmberNvprof *self, guint32 name);
 char *ember_nvprof_name_device (const EmberNvprof *self, const EmberGroup *device);
 /* Appends a line of @format, whose one %s stands for @text made visible. */
 void ember_nvprof_say (const EmberNvprof *self, const char *format, const char *text) G_GNUC_PRINTF (2, 0);
+/* Returns: (transfer full) (nullable): the text or whole number that @slice's arguments hold under @key */
+char *ember_nvprof_get_argument (const EmberNvprof *self, const EmberSlice *slice, const char *key);
 gboolean ember_nvprof_chooses_device (const EmberNvprof *self, const EmberGroup *device);
 gboolean ember_nvprof_chooses_kernel (const EmberNvprof *self, guint32 name, guint32 slice_id);
 /* Visits what the flags choose. Events with no timestamp are left out, as nvprof does. */

@@ -31,12 +31,14 @@ typedef struct
   GHashTable *rows[N_TYPES]; /* by the address of the interned name */
   const EmberTrack *thread;  /* this and the name: of a range */
   const char *name;
+  const char *domain;
 } Summary;
 
 typedef struct
 {
   const EmberNvprof *job;
   GHashTable *summaries; /* by device, or a set of the ranges' */
+  GStringChunk *domains;
 } Collecting;
 
 static void
@@ -53,12 +55,30 @@ free_summary (gpointer self)
   g_free (self);
 }
 
+/* A construct's time holds its API calls, and lacks only that of the constructs inside it. */
+static gint64
+get_exclusive_time (const EmberItem *item)
+{
+  gint64 time = item->duration, covered_until = G_MININT64;
+
+  if (!item->slice || time == EMBER_ABSENT)
+    return item->self != EMBER_ABSENT ? item->self : time;
+  for (const EmberSlice *inner = item->slice + 1;
+       inner < item->track->slices + item->track->n_slices && inner->start < ember_slice_end (item->slice); inner++)
+    if ((inner->flags & EMBER_FLAG_EXCLUSIVE) && inner->start >= covered_until
+        && ember_slice_end (inner) <= ember_slice_end (item->slice))
+      {
+        time -= inner->duration;
+        covered_until = ember_slice_end (inner);
+      }
+  return time;
+}
+
 static void
 add (Summary *self, Type type, const EmberItem *item)
 {
   const char *name = ember_nvprof_name (self->job, item->name);
-  gint64 time =
-      type >= OPENACC && !self->job->options->inclusive && item->self != EMBER_ABSENT ? item->self : item->duration;
+  gint64 time = type >= OPENACC && !self->job->options->inclusive ? get_exclusive_time (item) : item->duration;
   if (time == EMBER_ABSENT)
     return;
   if (!self->rows[type])
@@ -124,6 +144,9 @@ put_rows (EmberNvprofGrid *grid, gpointer data)
           ember_nvprof_put_text (grid, row->name);
           ember_nvprof_end_row (grid);
         }
+      /* The first type alone decides the units. */
+      if (grid->is_measuring && rows)
+        return;
     }
 }
 
@@ -218,6 +241,8 @@ compare_ranges (gconstpointer one, gconstpointer other)
 
   if (a->thread != b->thread)
     return EMBER_COMPARE (a->thread ? a->thread->first_id : EMBER_NONE, b->thread ? b->thread->first_id : EMBER_NONE);
+  if (a->domain != b->domain)
+    return strcmp (a->domain, b->domain);
   return a->name == b->name ? 0 : strcmp (a->name, b->name);
 }
 
@@ -228,9 +253,12 @@ equal_ranges (gconstpointer a, gconstpointer b)
 }
 
 static Summary *
-find_range (const Collecting *collecting, const EmberTrack *thread, guint32 name)
+find_range (const Collecting *collecting, const EmberTrack *thread, const EmberSlice *slice, guint32 name)
 {
-  const Summary key = { collecting->job, .thread = thread, .name = ember_nvprof_name (collecting->job, name) };
+  g_autofree char *domain = slice ? ember_nvprof_get_argument (collecting->job, slice, "domain") : NULL;
+  const Summary key = { collecting->job, .thread = thread, .name = ember_nvprof_name (collecting->job, name),
+                        .domain =
+                            g_string_chunk_insert_const (collecting->domains, domain ? domain : EMBER_NVPROF_UNNAMED) };
   Summary *range = g_hash_table_lookup (collecting->summaries, &key);
 
   if (!range)
@@ -238,16 +266,18 @@ find_range (const Collecting *collecting, const EmberTrack *thread, guint32 name
   return range;
 }
 
-/* A call counts in each range that it is made in, and GPU work in those of its launch. */
+/* GPU work and its launch count in each range that the launch is made in. Other calls count in none. */
 static void
 add_to_ranges (const EmberItem *item, gpointer data)
 {
   const Collecting *collecting = data;
-  guint32 call = !item->slice ? EMBER_NONE : item->kind == EMBER_KIND_API ? item->id : item->slice->link;
+  guint32 call = !item->slice || item->slice->link == EMBER_NONE ? EMBER_NONE
+                 : item->kind == EMBER_KIND_API                  ? item->id
+                                                                 : item->slice->link;
 
   if (item->kind == EMBER_KIND_RANGE && item->duration != EMBER_ABSENT
       && (!item->track || item->track->group->device == EMBER_ABSENT))
-    add (find_range (collecting, item->track, item->name), RANGE, item);
+    add (find_range (collecting, item->track, item->slice, item->name), RANGE, item);
   if (item->kind == EMBER_KIND_RANGE || call == EMBER_NONE)
     return;
 
@@ -255,7 +285,8 @@ add_to_ranges (const EmberItem *item, gpointer data)
   guint32 index = thread->slices[call - thread->first_id].parent;
   for (guint climbed = 0; index != EMBER_NONE && climbed < MAX_CLIMB; index = thread->slices[index].parent, climbed++)
     if (thread->slices[index].kind == EMBER_KIND_RANGE && ember_slice_has_duration (&thread->slices[index]))
-      add (find_range (collecting, thread, thread->slices[index].name), item->kind == EMBER_KIND_API ? API : GPU, item);
+      add (find_range (collecting, thread, &thread->slices[index], thread->slices[index].name),
+           item->kind == EMBER_KIND_API ? API : GPU, item);
 }
 
 static void
@@ -263,28 +294,31 @@ write_thread_heading (const EmberNvprof *job, const EmberTrack *thread)
 {
   const char *name = thread ? ember_profile_string (job->profile, thread->name) : "Thread ";
   g_autofree char *title =
-      g_strdup_printf ("\"%s\" (id = %" G_GINT64_FORMAT ")", g_str_has_prefix (name, "Thread ") ? "<unnamed>" : name,
-                       thread ? thread->order : 0);
+      g_strdup_printf ("\"%s\" (id = %" G_GINT64_FORMAT ")",
+                       g_str_has_prefix (name, "Thread ") ? EMBER_NVPROF_UNNAMED : name, thread ? thread->order : 0);
 
-  ember_nvprof_say (job, EMBER_NVPROF_PREFIX "  Thread %s\n" EMBER_NVPROF_PREFIX "    Domain \"<unnamed>\"", title);
+  ember_nvprof_say (job, EMBER_NVPROF_PREFIX "  Thread %s", title);
 }
 
 static void
 write_ranges (const EmberNvprof *job)
 {
   g_autoptr (GHashTable) summaries = g_hash_table_new_full (hash_range, equal_ranges, free_summary, NULL);
+  g_autoptr (GStringChunk) domains = g_string_chunk_new (256);
 
   ember_nvprof_foreach (job, EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE),
-                        add_to_ranges, &(Collecting){ job, summaries });
+                        add_to_ranges, &(Collecting){ job, summaries, domains });
 
   g_autoptr (GList) ranges = g_list_sort (g_hash_table_get_keys (summaries), compare_ranges);
   for (const GList *link = ranges; link; link = link->next)
     {
-      Summary *range = link->data;
+      Summary *range = link->data, *before = link->prev ? link->prev->data : NULL;
 
       g_string_append (job->output->text, link == ranges ? "\n" EMBER_NVPROF_PREFIX "NVTX result:\n" : "\n");
-      if (link == ranges || ((const Summary *) link->prev->data)->thread != range->thread)
+      if (!before || before->thread != range->thread)
         write_thread_heading (job, range->thread);
+      if (!before || before->thread != range->thread || before->domain != range->domain)
+        ember_nvprof_say (job, EMBER_NVPROF_PREFIX "    Domain \"%s\"", range->domain);
       ember_nvprof_say (job, EMBER_NVPROF_PREFIX "      Range \"%s\"", range->name);
       write_table (range);
       if (range->thread && !range->rows[GPU])

@@ -13,20 +13,23 @@ enum
   SIZE = REGISTERS + 3,
   SOURCE = SIZE + 2,
   DEVICE = SOURCE + 2,
-  PAGING = DEVICE + 3,
+  PEERS = DEVICE + 3,
+  PAGING = PEERS + 4,
   NAME = PAGING + 2,
   CORRELATION,
   N_COLUMNS
 };
 enum
 {
-  DEVICE_CHARS = 15
+  DEVICE_CHARS = 15,
+  PAGING_SIZE_WIDTH = 10
 };
 
 typedef struct
 {
   gint64 time;
-  guint32 id, is_end;
+  guint32 id;
+  guint8 is_end, is_host;
 } Line;
 
 typedef struct
@@ -34,6 +37,7 @@ typedef struct
   const EmberNvprof *job;
   GArray *lines;
   guint kinds;
+  gboolean has_peers;
   const EmberGroup *device;
   char *device_name;
   GString *text;
@@ -48,15 +52,24 @@ collect (const EmberItem *item, gpointer data)
   if (!item->slice || (is_nvtx && item->track->group->device != EMBER_ABSENT))
     return;
   self->kinds |= EMBER_KINDS (item->kind);
-  g_array_append_vals (self->lines, &(Line){ item->start, item->id, FALSE }, 1);
+  if (item->kind == EMBER_KIND_MEMCPY && !self->has_peers)
+    {
+      g_autofree char *peer = ember_nvprof_get_argument (self->job, item->slice, "dst device");
+
+      self->has_peers = peer != NULL;
+    }
+  g_array_append_vals (self->lines, &(Line){ item->start, item->id, FALSE, item->track->group->device == EMBER_ABSENT },
+                       1);
   if (item->kind == EMBER_KIND_RANGE && item->duration != EMBER_ABSENT)
-    g_array_append_vals (self->lines, &(Line){ item->start + item->duration, item->id, TRUE }, 1);
+    g_array_append_vals (self->lines, &(Line){ item->start + item->duration, item->id, TRUE, TRUE }, 1);
 }
 
 static int
-compare_lines (gconstpointer a, gconstpointer b)
+compare_lines (gconstpointer one, gconstpointer other)
 {
-  return EMBER_COMPARE (((const Line *) a)->time, ((const Line *) b)->time);
+  const Line *a = one, *b = other;
+
+  return a->time != b->time ? EMBER_COMPARE (a->time, b->time) : a->is_host - b->is_host;
 }
 
 static double
@@ -108,8 +121,44 @@ put_transfer (EmberNvprofGrid *grid, const EmberProfile *profile, const EmberSli
   ember_nvprof_put_amount (grid, to_amount (detail->bytes));
   ember_nvprof_put_amount (grid, floor (ember_slice_get_throughput (profile, slice)));
   /* nvprof gives the one memory of a memset as its source. */
-  ember_nvprof_put_text (grid, ember_memory_name (is_memset ? MIN (detail->source, detail->target) : detail->source));
+  EmberMemory source = is_memset ? MIN (detail->source, detail->target) : detail->source;
+  ember_nvprof_put_text (
+      grid, ember_memory_name (is_memset && source == EMBER_MEMORY_ABSENT ? EMBER_MEMORY_UNKNOWN : source));
   ember_nvprof_put_text (grid, is_memset ? NULL : ember_memory_name (detail->target));
+}
+
+static void
+put_peer (EmberNvprofGrid *grid, Trace *self, const EmberSlice *copy, const char *device_key, const char *context_key)
+{
+  const EmberProfile *profile = self->job->profile;
+  g_autofree char *id = self->has_peers ? ember_nvprof_get_argument (self->job, copy, device_key) : NULL;
+  g_autofree char *context = id ? ember_nvprof_get_argument (self->job, copy, context_key) : NULL;
+  const char *name = id;
+
+  for (guint i = 0; id && i < profile->n_groups; i++)
+    if (profile->groups[i]->device == g_ascii_strtoll (id, NULL, 10))
+      name = name_device (self, profile->groups[i]);
+  ember_nvprof_put_text (grid, name);
+  ember_nvprof_put_text (grid, context);
+}
+
+static void
+put_paging (EmberNvprofGrid *grid, const EmberNvprof *job, const EmberSlice *slice)
+{
+  const EmberDetail *detail = &job->profile->details[slice->detail];
+  g_autofree char *address = ember_nvprof_get_argument (job, slice, "address"),
+                  *pc = ember_nvprof_get_argument (job, slice, "pc");
+  g_autofree char *place = pc ? g_strconcat ("PC ", pc, NULL) : NULL;
+
+  if (place)
+    ember_nvprof_put_text (grid, place);
+  else if (detail->bytes == EMBER_ABSENT)
+    ember_nvprof_put_id (grid, ember_optional (detail->count));
+  else if (job->options->csv)
+    ember_nvprof_put_amount (grid, (double) detail->bytes);
+  else
+    ember_nvprof_put_quantity (grid, (double) detail->bytes, EMBER_NVPROF_SIZE, PAGING_SIZE_WIDTH);
+  ember_nvprof_put_text (grid, address);
 }
 
 static void
@@ -129,13 +178,12 @@ put_gpu_cells (EmberNvprofGrid *grid, Trace *self, const EmberItem *item)
                                    : name_device (self, item->track->group));
   ember_nvprof_put_id (grid, ember_optional (detail->context));
   ember_nvprof_put_id (grid, item->track->stream);
-  if (is_paging && detail->bytes != EMBER_ABSENT && !self->job->options->csv)
-    ember_nvprof_put_quantity (grid, (double) detail->bytes, EMBER_NVPROF_SIZE, 10);
-  else if (is_paging && detail->bytes != EMBER_ABSENT)
-    ember_nvprof_put_integer (grid, detail->bytes);
+  put_peer (grid, self, item->slice, "src device", "src context");
+  put_peer (grid, self, item->slice, "dst device", "dst context");
+  if (is_paging && !grid->is_measuring)
+    put_paging (grid, self->job, item->slice);
   else
-    ember_nvprof_put_id (grid, is_paging ? ember_optional (detail->count) : EMBER_ABSENT);
-  ember_nvprof_put_blanks (grid, 1);
+    ember_nvprof_put_blanks (grid, NAME - PAGING);
 }
 
 static void
@@ -158,11 +206,15 @@ name_line (Trace *self, const EmberItem *item, gboolean is_end)
 
   g_string_truncate (self->text, 0);
   if (item->kind == EMBER_KIND_RANGE || item->kind == EMBER_KIND_MARK)
-    g_string_printf (self->text, "[%s] %s",
-                     item->kind == EMBER_KIND_MARK ? "Marker"
-                     : is_end                      ? "Range end"
-                                                   : "Range start",
-                     ember_nvprof_name (job, item->name));
+    {
+      g_autofree char *domain = ember_nvprof_get_argument (job, item->slice, "domain");
+
+      g_string_printf (self->text, "[%s] %s (Domain: %s)",
+                       item->kind == EMBER_KIND_MARK ? "Marker"
+                       : is_end                      ? "Range end"
+                                                     : "Range start",
+                       ember_nvprof_name (job, item->name), domain ? domain : EMBER_NVPROF_UNNAMED);
+    }
   else if (!job->options->csv && item->kind == EMBER_KIND_KERNEL)
     append_kernel (job, item->slice, self->text);
   else if (!job->options->csv && work && work->kind == EMBER_KIND_KERNEL)
@@ -231,19 +283,26 @@ write_table (Trace *self)
     { "Device", "Device", DEVICE_CHARS },
     { "Context", "Context", 8 },
     { "Stream", "Stream", 8 },
+    { "Src Dev", "Src Dev", DEVICE_CHARS },
+    { "Src Ctx", "Src Ctx", 8 },
+    { "Dst Dev", "Dst Dev", DEVICE_CHARS },
+    { "Dst Ctx", "Dst Ctx", 8 },
     { "Unified Memory", "Unified Memory", 20, self->job->options->csv ? EMBER_NVPROF_SIZE : EMBER_NVPROF_PLAIN },
     { "Virtual Address", "Virtual Address", 15 },
     { "Name", "Name" },
     { NULL, "Correlation_ID" },
   };
 
-  if (!(self->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_PAGING))))
-    leave_out (columns, GRID, PAGING);
-  if (!(self->kinds & EMBER_KINDS (EMBER_KIND_KERNEL)))
-    leave_out (columns, GRID, SIZE);
+  if (!self->job->options->gpu_trace)
+    {
+      leave_out (columns, GRID, PAGING);
+      leave_out (columns, PAGING + 1, NAME);
+    }
+  if (!self->has_peers)
+    leave_out (columns, PEERS, PAGING);
   if (!(self->kinds & (EMBER_KINDS (EMBER_KIND_MEMCPY) | EMBER_KINDS (EMBER_KIND_MEMSET))))
     leave_out (columns, SIZE, DEVICE);
-  if (!(self->kinds & EMBER_KINDS (EMBER_KIND_PAGING)))
+  if (!(self->job->profile->kinds & EMBER_KINDS (EMBER_KIND_PAGING)))
     leave_out (columns, PAGING, NAME);
   ember_nvprof_grid_write ((EmberNvprofGrid){ self->job, columns, N_COLUMNS }, put_rows, self);
   if (!self->job->options->csv && columns[REGISTERS].title)
@@ -251,9 +310,8 @@ write_table (Trace *self)
         self->job->output->text,
         "\nRegs: Registers of each thread.\nSSMem: Static shared memory of each block.\nDSMem: Dynamic shared memory of each block.\n");
   if (!self->job->options->csv && columns[SOURCE].title)
-    g_string_append_printf (self->job->output->text,
-                            "%sSrcMemType: The memory that is read.\nDstMemType: The memory that is written.\n",
-                            columns[REGISTERS].title ? "" : "\n");
+    g_string_append (self->job->output->text,
+                     "SrcMemType: The memory that is read.\nDstMemType: The memory that is written.\n");
 }
 
 void

@@ -3,6 +3,8 @@
 #include "model/ember-escape.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
+#include <json-glib/json-glib.h>
+
 enum
 {
   CONTEXT,
@@ -34,6 +36,19 @@ ember_nvprof_say (const EmberNvprof *self, const char *format, const char *text)
 
   g_string_append_printf (self->output->text, format, visible);
   g_string_append_c (self->output->text, '\n');
+}
+
+char *
+ember_nvprof_get_argument (const EmberNvprof *self, const EmberSlice *slice, const char *key)
+{
+  const char *text = slice->args ? ember_args_reader_get (self->args, slice->args) : NULL;
+  g_autoptr (JsonNode) root = text && strstr (text, key) ? json_from_string (text, NULL) : NULL;
+  JsonNode *value =
+      root && JSON_NODE_HOLDS_OBJECT (root) ? json_object_get_member (json_node_get_object (root), key) : NULL;
+
+  if (value && json_node_get_value_type (value) == G_TYPE_INT64)
+    return g_strdup (ember_format_count (json_node_get_int (value)).text);
+  return value && json_node_get_value_type (value) == G_TYPE_STRING ? json_node_dup_string (value) : NULL;
 }
 
 gboolean
@@ -152,7 +167,8 @@ parse_kernels (EmberNvprof *self, const char *text, GError **error)
 gboolean
 ember_nvprof_write (const EmberProfile *profile, const EmberNvprofOptions *options, EmberOutput *output, GError **error)
 {
-  EmberNvprof self = { profile, options, output };
+  g_autoptr (EmberArgsReader) args = ember_args_reader_new (profile->args);
+  EmberNvprof self = { profile, options, output, .args = args };
   gboolean wants_metrics = options->metrics || options->events;
   gboolean wants_times = options->api_trace || options->gpu_summary || options->api_summary
                          || options->directive_summary || options->per_gpu;
