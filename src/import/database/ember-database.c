@@ -120,27 +120,37 @@ list_tables (EmberDatabase *self)
   return status;
 }
 
+static gboolean
+attach (EmberDatabase *self, GError **error)
+{
+  EmberInput *input = self->input;
+  gboolean has_header = input->head_length >= HEADER_SIZE;
+  GStatBuf file;
+
+  if (input->path && g_stat (input->path, &file) == 0)
+    self->size = (guint64) file.st_size;
+  if (has_header && (self->size == 0 || is_cut (input->head, self->size)) && !copy_to_memory (self, error))
+    return FALSE;
+
+  int status = has_header && self->size > 0 ? list_tables (self) : SQLITE_NOTADB;
+  if (g_cancellable_set_error_if_cancelled (input->cancellable, error))
+    return FALSE;
+  return status == SQLITE_OK
+         || ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The database is damaged: %s"), sqlite3_errstr (status));
+}
+
 EmberDatabase *
 ember_database_open (EmberInput *input, EmberBuilder *builder, GError **error)
 {
-  g_autoptr (EmberDatabase) self = g_new0 (EmberDatabase, 1);
-  gboolean has_header = input->head_length >= HEADER_SIZE;
-  GStatBuf file;
+  EmberDatabase *self = g_new0 (EmberDatabase, 1);
 
   self->input = input;
   self->builder = builder;
   self->tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->strings = g_hash_table_new (NULL, NULL);
-  if (input->path && g_stat (input->path, &file) == 0)
-    self->size = (guint64) file.st_size;
-  if (has_header && (self->size == 0 || is_cut (input->head, self->size)) && !copy_to_memory (self, error))
-    return NULL;
-
-  int status = has_header && self->size > 0 ? list_tables (self) : SQLITE_NOTADB;
-  if (status == SQLITE_OK)
-    return g_steal_pointer (&self);
-  if (!g_cancellable_set_error_if_cancelled (input->cancellable, error))
-    ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The database is damaged: %s"), sqlite3_errstr (status));
+  if (attach (self, error))
+    return self;
+  ember_database_free (self);
   return NULL;
 }
 

@@ -138,6 +138,15 @@ take_section (EmberGpuLog *self, const char *text)
 }
 
 static gboolean
+is_message (const EmberGpuLog *self, const char *text, gboolean has_process)
+{
+  /* Valgrind's warnings have the same prefix. */
+  if (ember_after (text, "Warning:"))
+    return self->is_nvprof || !has_process;
+  return ember_after (text, "Error:") || ember_after (text, "Generated result file:");
+}
+
+static gboolean
 take_text (EmberGpuLog *self, const char *text, gboolean has_process)
 {
   const char *command = ember_after (text, "Profiling application:");
@@ -157,10 +166,7 @@ take_text (EmberGpuLog *self, const char *text, gboolean has_process)
       ember_gpu_log_end_table (self);
       self->section = EMBER_SECTION_GPU;
     }
-  /* Valgrind's warnings have the same prefix. */
-  else if (ember_after (text, "Error:") || (ember_after (text, "Warning:") && (self->is_nvprof || !has_process)))
-    begin_message (self, text);
-  else if (ember_after (text, "Generated result file:"))
+  else if (is_message (self, text, has_process))
     begin_message (self, text);
   else
     return take_section (self, text);
@@ -181,9 +187,9 @@ ember_gpu_log_take_prefixed (EmberGpuLog *self, const EmberLine *line)
   while (length > 0 && strchr (*line->text == '"' ? ",;\t\"" : ",;\t", rest[length - 1]))
     length--;
 
-  g_autofree char *text = g_strndup (rest, length);
+  g_autoptr (GString) text = g_string_new_len (rest, (gssize) length);
   ember_gpu_log_end_message (self);
-  if (take_text (self, text, has_process))
+  if (take_text (self, text->str, has_process))
     {
       self->is_nvprof = TRUE;
       ember_log_claim (self->log, "nvprof-log");

@@ -63,15 +63,16 @@ ember_gpu_log_get_device (EmberGpuLog *self, const char *name, gint64 context)
 static void
 take_correlation (Row *row)
 {
-  const char *digits = row->name + row->name_length;
+  const char *open = row->name_length > 0 && row->name[row->name_length - 1] == ']'
+                         ? memrchr (row->name, '[', row->name_length)
+                         : NULL;
+  gint64 number;
 
-  if (row->name_length < 4 || *--digits != ']')
+  if (!open || open - row->name < 2 || open[-1] != ' ' || !g_ascii_isdigit (open[1])
+      || ember_read_digits (open + 1, &number) != row->name + row->name_length - 1)
     return;
-  while (digits > row->name + 2 && g_ascii_isdigit (digits[-1]))
-    digits--;
-  if (digits[-1] == '[' && digits[-2] == ' ' && g_ascii_isdigit (*digits)
-      && ember_read_digits (digits, &row->correlation))
-    row->name_length = (gsize) (digits - 2 - row->name);
+  row->correlation = number;
+  row->name_length = (gsize) (open - 1 - row->name);
 }
 
 static guint32

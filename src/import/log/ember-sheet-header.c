@@ -179,10 +179,19 @@ index_columns (EmberSheet *self)
   return n_known;
 }
 
+/* A sentence may well start with one of these words. The metric header is wide, and gets cut after its first. */
+static gboolean
+is_convincing (const EmberSheet *self, guint n_known)
+{
+  if (self->csv || self->type == EMBER_SHEET_METRIC_TRACE)
+    return n_known >= 3;
+  return n_known * 3 >= self->n_columns * 2 && (n_known >= 3 || self->type == EMBER_SHEET_METRICS);
+}
+
 static EmberSheet *
 read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
 {
-  g_autoptr (EmberSheet) self = g_new0 (EmberSheet, 1);
+  EmberSheet *self = g_new0 (EmberSheet, 1);
   GArray *columns = g_array_new (FALSE, TRUE, sizeof (EmberSheetColumn));
 
   self->log = log;
@@ -203,10 +212,10 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
   for (guint i = 0; i < self->n_columns && self->type == EMBER_SHEET_METRIC_TRACE; i++)
     self->columns[i].metric =
         ember_cupti_find_metric_named (self->columns[i].title, strcspn (self->columns[i].title, " ("));
-  /* A sentence may well start with one of these words. The metric header is wide, and gets cut after its first. */
-  if (!is_csv && self->type != EMBER_SHEET_METRIC_TRACE && n_known * 3 < self->n_columns * 2)
-    return NULL;
-  return n_known >= 3 || (!is_csv && self->type == EMBER_SHEET_METRICS) ? g_steal_pointer (&self) : NULL;
+  if (is_convincing (self, n_known))
+    return self;
+  ember_sheet_free (self);
+  return NULL;
 }
 
 static gboolean
