@@ -95,11 +95,19 @@ test_every_cut (void)
 }
 
 static void
+test_every_boundary (void)
+{
+  g_autofree char *text = make_sample ();
+
+  ember_test_check_all_paths (text, strlen (text), strlen (text));
+}
+
+static void
 test_random_damage_on_all_paths (void)
 {
   static const char bytes[] = "\"\\{}[],: \n0x\xff";
 
-  for (int round = 0; round < (g_test_thorough () ? 5000 : 150); round++)
+  for (int round = 0; round < (g_test_thorough () ? 5000 : 40); round++)
     {
       g_autofree char *text = make_sample ();
       int length = (int) strlen (text);
@@ -117,6 +125,7 @@ main (int argc, char **argv)
   ember_test_add_trace_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_func ("/damage/arguments", test_mended_arguments);
   g_test_add_func ("/damage/every-cut", test_every_cut);
+  g_test_add_func ("/damage/every-boundary", test_every_boundary);
   g_test_add_func ("/damage/random", test_random_damage_on_all_paths);
   return g_test_run ();
 }

@@ -134,6 +134,12 @@ static const EmberImportCase cases[] = {
   { "/trace/chrome-gpu-process-is-a-cpu", TRACE (PROCESS (1, "GPU Process") SLICE ("a", 0, 1)), "[GPU Process / Thread 2]\n op a 0+1000\n" },
   { "/trace/clang-totals", TRACE (SLICE ("Total recall", 1, 1) ON (1, 3, "Total Source", 0, 5, ",'args':{'count':2,'avg ms':0}")),
     MAIN " op Total recall 1000+1000\n[Process 1 / Thread 3]\n overview Total Source 0+5000\n" },
+  { "/trace/our-own-details",
+    TRACE (ON (0, 7, "copy", 0, 1, ",'cat':'gpu_memcpy','args':{'src memory':'Pinned','dst memory':'Device'}")
+           ON (0, 9, "fault", 0, 1, ",'cat':'ember.paging','args':{'faults':3}") PROCESS (0, "GPU 0: Toy")),
+    "[GPU 0: Toy / Stream 7]\n memcpy copy 0+1000 from=Pinned to=Device\n"
+    "[GPU 0: Toy / Unified memory]\n paging fault 0+1000 count=3\n" },
+  { "/trace/flows/on-an-empty-thread", TRACE (EVENT ("s", "x", 1, ",'id':1")), "note empty x1\n" },
   { "/trace/our-own-kinds", TRACE (ON (1, 2, "a", 0, 1, ",'cat':'ember.wait'")), MAIN " wait a 0+1000\n" },
 };
 /* clang-format on */

@@ -50,6 +50,8 @@ hash_bytes (const char *text, gsize length)
     }
   else
     even = mix (mix (mix (even, text, 1), text + length / 2, 1), text + length - 1, 1);
+  /* Both lanes may have seen the same word, and must not cancel. */
+  odd *= G_GUINT64_CONSTANT (0xff51afd7ed558ccd);
   return (guint32) mix (even, (const char *) &odd, 8);
 }
 

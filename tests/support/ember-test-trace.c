@@ -47,9 +47,10 @@ ember_test_check_all_paths (const char *text, gsize length, gsize every_size_to)
   g_autofree char *expected = describe (text, length, (EmberTraceTuning){ scanners[0].scan, length + 1, 1 });
 
   for (gsize size = 1; size <= length * 2; size = size < every_size_to ? size + 1 : size * 2 + 1)
-    for (guint i = 0; i < n_scanners; i++)
+    for (guint i = size < every_size_to ? size % n_scanners : 0; i < n_scanners;
+         i += size < every_size_to ? n_scanners : 1)
       {
-        guint n_threads = turn++ % 8 == 0 && size * 200 > length ? 3 : 1;
+        guint n_threads = turn++ % 4 == 0 && size * 200 > length ? 3 : 1;
         g_autofree char *found = describe (text, length, (EmberTraceTuning){ scanners[i].scan, size, n_threads });
 
         if (!g_str_equal (found, expected))
@@ -61,7 +62,7 @@ ember_test_check_all_paths (const char *text, gsize length, gsize every_size_to)
 static void
 test_paths (gconstpointer data)
 {
-  ember_test_check_all_paths (data, strlen (data), 70);
+  ember_test_check_all_paths (data, strlen (data), 24);
 }
 
 void

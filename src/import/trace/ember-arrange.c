@@ -122,8 +122,9 @@ static void
 infer_kinds (Arranger *self, EmberTrack *track, Line line)
 {
   track->kinds = 0;
-  for (EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
+  for (guint i = 0; i < track->n_slices; i++)
     {
+      EmberSlice *slice = &track->slices[i];
       if (slice->kind == EMBER_KIND_OP)
         slice->kind = (guint8) infer_kind (line, ember_builder_string (self->builder, slice->name), slice);
       track->kinds |= EMBER_KINDS (slice->kind);

@@ -190,7 +190,8 @@ read_memory (const char *text)
 {
   char word[16] = "";
 
-  g_strlcpy (word, text, MIN (strcspn (text, " )") + 1, sizeof word));
+  for (guint i = 0; i < sizeof word - 1 && g_ascii_isalpha (text[i]); i++)
+    word[i] = text[i];
   return (guint8) ember_memory_from_name (word);
 }
 
@@ -218,7 +219,7 @@ keep_detail (EmberBatch *self, const EmberRawEvent *event, const EmberRecord *re
   memcpy (&detail, &blank, sizeof detail);
   detail.bytes = bytes >= 0 ? bytes : EMBER_ABSENT;
   detail.cpu = EMBER_ABSENT;
-  detail.count = EMBER_NONE;
+  detail.count = record->kind == EMBER_KIND_PAGING ? get_count (event, EMBER_ARG_FAULTS) : EMBER_NONE;
   detail.source = detail.target = EMBER_MEMORY_ABSENT;
   detail.context = get_count (event, EMBER_ARG_CONTEXT);
   detail.registers = get_count (event, EMBER_ARG_REGISTERS);
@@ -228,6 +229,10 @@ keep_detail (EmberBatch *self, const EmberRawEvent *event, const EmberRecord *re
   read_triple (get (event, EMBER_ARG_BLOCK), detail.block);
   if (moves_bytes)
     read_memories (ember_strings_get (self->names.texts, record->name), &detail);
+  if (ember_event_has (event, EMBER_ARG_SOURCE))
+    detail.source = read_memory (get (event, EMBER_ARG_SOURCE)->text);
+  if (ember_event_has (event, EMBER_ARG_TARGET))
+    detail.target = read_memory (get (event, EMBER_ARG_TARGET)->text);
   return ember_dictionary_add (&self->details, &detail, sizeof detail);
 }
 
