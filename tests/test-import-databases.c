@@ -175,6 +175,27 @@ test_damage_keeps_the_rest (void)
 }
 
 static void
+test_arguments (void)
+{
+  static const char *const expected[] = { "{\"domain\":\"a \\\"b\\\"\"}",
+                                          "{\"src device\":0,\"src context\":1,\"dst device\":2,\"dst context\":3}",
+                                          "{\"address\":\"0x1000\",\"pc\":\"0xff\"}" };
+  g_autofree char *path = make_database (
+      NVPROF_TABLES "INSERT INTO StringTable VALUES (1, 'a \"b\"');"
+                    "CREATE TABLE CUPTI_ACTIVITY_KIND_MARKER AS SELECT 1 flags, 5 timestamp, 1 domain;"
+                    "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMCPY2 AS SELECT 5 start, 6 \"end\", 0 srcDeviceId,"
+                    " 1 srcContextId, 2 dstDeviceId, 3 dstContextId;"
+                    "CREATE TABLE CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER AS"
+                    " SELECT 3 counterKind, 255 value, 5 start, 4096 address;");
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+
+  g_assert_cmpuint (profile->n_slices, ==, G_N_ELEMENTS (expected));
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    g_assert_cmpstr (ember_args_reader_get (reader, ember_profile_slice (profile, id)->args), ==, expected[id]);
+}
+
+static void
 test_header_alone (void)
 {
   g_autoptr (GError) error = NULL;
@@ -210,6 +231,7 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].name, &cases[i], test_case);
   g_test_add_func ("/database/damage-keeps-the-rest", test_damage_keeps_the_rest);
+  g_test_add_func ("/database/arguments", test_arguments);
   g_test_add_func ("/database/header-alone", test_header_alone);
   g_test_add_func ("/database/cancel", test_cancel);
   return g_test_run ();

@@ -33,7 +33,10 @@ ember_skip_blanks (const char *text)
 static inline char *
 ember_after (const char *text, const char *prefix)
 {
-  return g_ascii_strncasecmp (text, prefix, strlen (prefix)) == 0 ? (char *) text + strlen (prefix) : NULL;
+  for (; *prefix; prefix++, text++)
+    if (*text != *prefix && g_ascii_tolower (*text) != g_ascii_tolower (*prefix))
+      return NULL;
+  return (char *) text;
 }
 
 /* The quick way to read a plain count. Returns: the end of at most 18 digits */

@@ -1,4 +1,5 @@
 import_sources = files(
+  'database/ember-cupti-args.c',
   'database/ember-cupti-ids.c',
   'database/ember-cupti.c',
   'database/ember-database-format.c',

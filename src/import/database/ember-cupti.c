@@ -5,6 +5,7 @@
 
 /* Every table of GPU work is read with these columns first. */
 #define WORK_COLUMNS "start end correlationId deviceId contextId streamId globalPid "
+#define COPY_COLUMNS WORK_COLUMNS "bytes copyKind srcKind dstKind"
 enum
 {
   START,
@@ -116,7 +117,7 @@ ember_cupti_describe_device (EmberCupti *self, EmberCells row, guint32 name)
   device->memory = ember_cell (row[3]);
 }
 
-static void
+static EmberTrack *
 add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberDetail *detail)
 {
   EmberTrackRole role = kind == EMBER_KIND_WAIT     ? EMBER_TRACK_WAITS
@@ -131,6 +132,7 @@ add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberD
   EmberTrack *track = ember_cupti_get_stream (self, role, device, ember_nsys_process (ember_cell (row[PROCESS])),
                                               role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
   ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
+  return track;
 }
 
 static void
@@ -158,7 +160,7 @@ get_bytes (EmberCell cell)
   return bytes < 0 ? EMBER_ABSENT : bytes;
 }
 
-/* Nsight Systems counts from "pageable", CUPTI from "unknown". Both go on to static device and managed memory. */
+/* Nsight Systems counts from "pageable", CUPTI from "unknown". nvprof leaves the static kinds that follow blank. */
 static guint8
 get_memory (const EmberCupti *self, EmberCell cell)
 {
@@ -167,14 +169,13 @@ get_memory (const EmberCupti *self, EmberCell cell)
                                   EMBER_MEMORY_DEVICE,  EMBER_MEMORY_MANAGED,  EMBER_MEMORY_UNKNOWN };
   guint64 kind = (guint64) ember_cell_u32 (cell) + (self->is_nsys ? 1 : 0);
 
-  return kind < G_N_ELEMENTS (kinds) ? kinds[kind] : EMBER_MEMORY_ABSENT;
+  return kind < (self->is_nsys ? G_N_ELEMENTS (kinds) : EMBER_MEMORY_ABSENT) ? kinds[kind] : EMBER_MEMORY_ABSENT;
 }
 
-static void
-read_copy (EmberCells row, gpointer data)
+static EmberTrack *
+add_copy (EmberCupti *self, EmberCells row)
 {
   static const EmberPaging migrations[] = { EMBER_PAGING_TO_DEVICE, EMBER_PAGING_TO_HOST, EMBER_PAGING_TO_PEER };
-  EmberCupti *self = data;
   EmberDetail detail = EMBER_DETAIL_INIT;
   guint32 kind = ember_cell_u32 (row[OWN + 1]);
   gboolean is_migration = self->is_nsys && kind >= NSYS_FIRST_MIGRATION && kind <= NSYS_LAST_MIGRATION;
@@ -187,7 +188,23 @@ read_copy (EmberCells row, gpointer data)
   detail.bytes = get_bytes (row[OWN]);
   detail.source = get_memory (self, row[OWN + 2]);
   detail.target = get_memory (self, row[OWN + 3]);
-  add_work (self, row, is_migration ? EMBER_KIND_PAGING : EMBER_KIND_MEMCPY, *name, &detail);
+  return add_work (self, row, is_migration ? EMBER_KIND_PAGING : EMBER_KIND_MEMCPY, *name, &detail);
+}
+
+static void
+read_copy (EmberCells row, gpointer data)
+{
+  add_copy (data, row);
+}
+
+static void
+read_peer_copy (EmberCells row, gpointer data)
+{
+  EmberCells peers = row + OWN + 4;
+
+  ember_cupti_set_args (
+      data, add_copy (data, row), "{\"src device\":%u,\"src context\":%u,\"dst device\":%u,\"dst context\":%u}",
+      ember_cell_u32 (peers[0]), ember_cell_u32 (peers[1]), ember_cell_u32 (peers[2]), ember_cell_u32 (peers[3]));
 }
 
 static void
@@ -229,7 +246,7 @@ ember_cupti_read_gpu (EmberCupti *self)
 {
   static const char kernel[] = WORK_COLUMNS "demangledName|name|shortName registersPerThread staticSharedMemory "
                                             "dynamicSharedMemory gridX gridY gridZ blockX blockY blockZ";
-  static const char copy[] = WORK_COLUMNS "bytes copyKind srcKind dstKind";
+
   static const struct
   {
     const char *table, *columns;
@@ -238,8 +255,8 @@ ember_cupti_read_gpu (EmberCupti *self)
     { EMBER_ACTIVITY ("CONCURRENT_KERNEL"), kernel, read_kernel },
     { EMBER_ACTIVITY ("KERNEL"), kernel, read_kernel },
     { EMBER_ACTIVITY ("CDP_KERNEL"), kernel, read_kernel },
-    { EMBER_ACTIVITY ("MEMCPY"), copy, read_copy },
-    { EMBER_ACTIVITY ("MEMCPY2"), copy, read_copy },
+    { EMBER_ACTIVITY ("MEMCPY"), COPY_COLUMNS, read_copy },
+    { EMBER_ACTIVITY ("MEMCPY2"), COPY_COLUMNS " srcDeviceId srcContextId dstDeviceId dstContextId", read_peer_copy },
     { EMBER_ACTIVITY ("MEMSET"), WORK_COLUMNS "bytes memoryKind|memKind", read_memset },
     { EMBER_ACTIVITY ("SYNCHRONIZATION"), WORK_COLUMNS "syncType|type", read_wait },
     { EMBER_ACTIVITY ("GRAPH_TRACE"), WORK_COLUMNS "graphId", read_graph },

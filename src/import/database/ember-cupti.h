@@ -20,6 +20,8 @@ typedef struct
   GHashTable *context_devices; /* where a row gives only its context */
   guint32 copy_names[16], memset_name;
   EmberCachedTrack tracks[64];
+  GString *args; /* with @arg_owners: those not yet packed */
+  GArray *arg_owners;
 } EmberCupti;
 
 void ember_read_nvprof_database (EmberCupti *self);
@@ -42,6 +44,10 @@ EmberSlice *ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind
                              gint64 end);
 /* Takes the cells start, end and correlation. */
 EmberSlice *ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row);
+
+/* Gives the newest slice of @track a JSON object, by the time of ember_cupti_end_args(). */
+void ember_cupti_set_args (EmberCupti *self, EmberTrack *track, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ember_cupti_end_args (EmberCupti *self);
 
 /* Nsight Systems packs the process and the thread into one number. */
 static inline gint64

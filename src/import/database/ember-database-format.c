@@ -31,6 +31,7 @@ read_database (EmberInput *input, EmberBuilder *builder, GError **error)
   else
     return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                        _ ("It is an SQLite database, but not one from nvprof or Nsight Systems"));
+  ember_cupti_end_args (&cupti);
   return ember_database_finish (database, error);
 }
 

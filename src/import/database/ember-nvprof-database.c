@@ -2,6 +2,7 @@
 #include "import/database/ember-cupti-ids.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
+#include "model/ember-escape.h"
 
 #include <glib/gi18n.h>
 
@@ -28,7 +29,7 @@ typedef struct
 typedef struct
 {
   gint64 id, time;
-  guint32 flags, process, thread, name;
+  guint32 flags, process, thread, name, domain;
 } Marker;
 
 typedef struct
@@ -118,7 +119,8 @@ read_marker (EmberCells row, gpointer data)
                           ember_cell_u32 (row[2]),
                           (guint32) ember_cell_unpack (row[3], 0, 4),
                           (guint32) ember_cell_unpack (row[3], 4, 4),
-                          ember_database_string (markers->cupti->database, ember_cell (row[4])) };
+                          ember_database_string (markers->cupti->database, ember_cell (row[4])),
+                          ember_database_string (markers->cupti->database, ember_cell (row[5])) };
 
   g_array_append_val (markers->all, marker);
 }
@@ -131,18 +133,24 @@ compare_markers (gconstpointer one, gconstpointer other)
   return a->id != b->id ? EMBER_COMPARE (a->id, b->id) : EMBER_COMPARE (a->flags & MARKER_END, b->flags & MARKER_END);
 }
 
-/* A range that another thread ends is no part of either's stack. */
+/* A range that another thread ends is no part of either's stack. A mark is its own end. */
 static void
-add_range (EmberCupti *self, const Marker *start, const Marker *end)
+add_marker (EmberCupti *self, const Marker *start, const Marker *end)
 {
   gboolean crosses = end && end->thread != start->thread;
   EmberTrack *track = ember_cupti_get_thread (self, crosses ? EMBER_TRACK_ASYNC : EMBER_TRACK_THREAD, start->process,
                                               crosses ? 0 : start->thread);
-  EmberSlice *slice =
-      ember_cupti_add (self, track, EMBER_KIND_RANGE, start->name, start->time, end ? end->time : EMBER_ABSENT);
+  EmberSlice *slice = ember_cupti_add (self, track, start == end ? EMBER_KIND_MARK : EMBER_KIND_RANGE, start->name,
+                                       start->time, end ? end->time : EMBER_ABSENT);
 
   if (crosses)
     slice->family = track->n_slices;
+  if (!start->domain)
+    return;
+
+  g_autoptr (GString) domain = g_string_new (NULL);
+  ember_append_json (domain, ember_builder_string (self->builder, start->domain));
+  ember_cupti_set_args (self, track, "{\"domain\":%s}", domain->str);
 }
 
 static void
@@ -150,21 +158,20 @@ read_nvtx (EmberCupti *self)
 {
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Marker));
 
-  ember_database_scan (self->database, EMBER_ACTIVITY ("MARKER"), "id timestamp flags objectId name", read_marker,
-                       &(Markers){ self, all });
+  ember_database_scan (self->database, EMBER_ACTIVITY ("MARKER"), "id timestamp flags objectId name domain",
+                       read_marker, &(Markers){ self, all });
   g_array_sort (all, compare_markers);
   for (guint i = 0; i < all->len; i++)
     {
       const Marker *marker = &g_array_index (all, Marker, i);
 
       if (marker->flags & MARKER_INSTANT)
-        ember_cupti_add (self, ember_cupti_get_thread (self, EMBER_TRACK_THREAD, marker->process, marker->thread),
-                         EMBER_KIND_MARK, marker->name, marker->time, marker->time);
+        add_marker (self, marker, marker);
       else if (marker->flags & MARKER_START)
         {
           gboolean ends = i + 1 < all->len && marker[1].id == marker->id && (marker[1].flags & MARKER_END);
 
-          add_range (self, marker, ends ? marker + 1 : NULL);
+          add_marker (self, marker, ends ? marker + 1 : NULL);
           i += ends ? 1 : 0;
         }
       else if (marker->flags & MARKER_END)
@@ -195,6 +202,14 @@ read_paging (EmberCells row, gpointer data)
   guint32 name = ember_builder_intern (self->builder, ember_paging_name (paging), -1);
   ember_cupti_add (self, track, EMBER_KIND_PAGING, name, start, MAX (start, end))->detail =
       ember_builder_add_detail (self->builder, &detail);
+
+  unsigned long long address = (guint64) ember_cell (row[6]);
+  if (ember_cell (row[6]) == EMBER_ABSENT)
+    return;
+  if (paging == EMBER_PAGING_CPU_FAULT)
+    ember_cupti_set_args (self, track, "{\"address\":\"0x%llx\",\"pc\":\"0x%x\"}", address, (guint32) value);
+  else
+    ember_cupti_set_args (self, track, "{\"address\":\"0x%llx\"}", address);
 }
 
 void
@@ -213,7 +228,7 @@ ember_read_nvprof_database (EmberCupti *self)
   ember_database_scan (database, EMBER_ACTIVITY ("RUNTIME"), call, read_call, &(Calls){ self, FALSE });
   ember_database_scan (database, EMBER_ACTIVITY ("DRIVER"), call, read_call, &(Calls){ self, TRUE });
   ember_cupti_read_gpu (self);
-  ember_database_scan (database, EMBER_ACTIVITY ("UNIFIED_MEMORY_COUNTER"), "start end counterKind value srcId dstId",
-                       read_paging, self);
+  ember_database_scan (database, EMBER_ACTIVITY ("UNIFIED_MEMORY_COUNTER"),
+                       "start end counterKind value srcId dstId address", read_paging, self);
   ember_read_nvprof_metrics (self);
 }

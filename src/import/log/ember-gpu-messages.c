@@ -149,12 +149,10 @@ is_message (const EmberGpuLog *self, const char *text, gboolean has_process)
 static gboolean
 take_text (EmberGpuLog *self, const char *text, gboolean has_process)
 {
-  const char *command = ember_after (text, "Profiling application:");
-
-  if (command)
+  if (ember_after (text, "Profiling application:"))
     {
       g_free (self->command);
-      self->command = g_strdup (ember_skip_blanks (command));
+      self->command = g_strdup (ember_skip_blanks (strchr (text, ':') + 1));
       self->has_exited = TRUE;
     }
   else if (strcasestr (text, "PROF is profiling process"))

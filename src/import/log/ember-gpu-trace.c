@@ -63,13 +63,13 @@ ember_gpu_log_get_device (EmberGpuLog *self, const char *name, gint64 context)
 static void
 take_correlation (Row *row)
 {
-  const char *open = row->name_length > 0 && row->name[row->name_length - 1] == ']'
-                         ? memrchr (row->name, '[', row->name_length)
-                         : NULL;
+  const char *open = memrchr (row->name, '[', row->name_length), *close;
   gint64 number;
 
-  if (!open || open - row->name < 2 || open[-1] != ' ' || !g_ascii_isdigit (open[1])
-      || ember_read_digits (open + 1, &number) != row->name + row->name_length - 1)
+  if (!open || open - row->name < 2 || open[-1] != ' ' || !g_ascii_isdigit (open[1]))
+    return;
+  close = ember_read_digits (open + 1, &number);
+  if (*close != ']' || close + 1 != row->name + row->name_length)
     return;
   row->correlation = number;
   row->name_length = (gsize) (open - 1 - row->name);
