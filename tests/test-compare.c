@@ -265,6 +265,19 @@ test_samples_of_one_run (void)
 }
 
 static void
+test_calls_of_mixed_sizes (void)
+{
+  const char *base = "kernel 0 10 k|kernel 100 1000 k|kernel 2000 100 k|kernel 3000 500 k";
+  g_autoptr (EmberComparison) scaled = compare (
+      base, "kernel 0 13 k|kernel 100 1310 k|kernel 2000 129 k|kernel 3000 648 k", (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) outlier = compare (
+      base, "kernel 0 10 k|kernel 100 1000 k|kernel 2000 590 k|kernel 3000 500 k", (EmberCompareOptions){ WHOLE });
+
+  g_assert_cmpint (row_at (scaled, 0)->test.verdict, ==, EMBER_SLOWER);
+  g_assert_cmpint (row_at (outlier, 0)->test.verdict, ==, EMBER_SAME);
+}
+
+static void
 test_warnings (void)
 {
   g_autoptr (EmberComparison) apart =
@@ -298,6 +311,17 @@ test_other_measures (void)
   g_assert_cmpfloat (ember_relative_change (find_row (scene, "a › Lua")->memory), ==, 1.5);
   g_assert_cmpfloat (find_figure (scene, "cpu")[EMBER_NEW], ==, 4e9);
   g_assert_cmpfloat (find_row (stacks, "f")->delta, ==, 4);
+}
+
+static void
+test_cpu_time_of_logs (void)
+{
+  g_autoptr (EmberComparison) comparison = compare (
+      EMBER_TEST_BLOCK ("  part", 4.0, 1.0, "I/O/Net") EMBER_TEST_BLOCK ("all", 9.0, 2.0, "I/O/Net"),
+      "[PERF] all: wall=9.0ms cpu=3.0ms (I/O/Net-bound) start=5.0ms thread=main\n", (EmberCompareOptions){ WHOLE });
+
+  g_assert_cmpfloat (ember_relative_change (find_figure (comparison, "cpu")), ==, 0.5);
+  g_assert_cmpfloat (ember_relative_change (find_figure (comparison, "wall")), ==, 0);
 }
 
 static void
@@ -335,8 +359,10 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/anchors", test_anchors);
   g_test_add_func ("/compare/ranges", test_ranges);
   g_test_add_func ("/compare/samples-of-one-run", test_samples_of_one_run);
+  g_test_add_func ("/compare/calls-of-mixed-sizes", test_calls_of_mixed_sizes);
   g_test_add_func ("/compare/warnings", test_warnings);
   g_test_add_func ("/compare/other-measures", test_other_measures);
+  g_test_add_func ("/compare/cpu-time-of-logs", test_cpu_time_of_logs);
   g_test_add_func ("/compare/command", test_command);
   return g_test_run ();
 }

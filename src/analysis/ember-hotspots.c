@@ -93,3 +93,17 @@ ember_hotspots_unref (EmberHotspots *self)
 {
   g_atomic_rc_box_release_full (self, clear_hotspots);
 }
+
+char *
+ember_hotspot_describe (const EmberSummary *summary, const EmberRow *row)
+{
+  g_autofree char *name = ember_summary_describe (summary, row);
+  EmberValue node = ember_summary_get (summary, row, EMBER_FIELD_NODE_NAME),
+             type = ember_summary_get (summary, row, EMBER_FIELD_OP_TYPE);
+  EmberValue op = ember_summary_get (summary, row, EMBER_FIELD_OP_NAME);
+
+  if (op.type != EMBER_VALUE_TEXT || node.type != EMBER_VALUE_TEXT || type.type != EMBER_VALUE_TEXT
+      || !g_str_equal (name, op.text))
+    return g_steal_pointer (&name);
+  return g_strdup_printf ("%s › %s (%s)", node.text, type.text, name);
+}

@@ -25,4 +25,7 @@ EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery
 EmberHotspots *ember_hotspots_ref (EmberHotspots *self);
 void ember_hotspots_unref (EmberHotspots *self);
 
+/* Returns: (transfer full): like ember_summary_describe(), but a Katana op is given with its node and type */
+char *ember_hotspot_describe (const EmberSummary *summary, const EmberRow *row);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberHotspots, ember_hotspots_unref)

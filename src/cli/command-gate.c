@@ -46,7 +46,15 @@ run (EmberCli *cli, GError **error)
                                                       (EmberProfile **) baselines->pdata, baselines->len, NULL);
   gboolean uses_baselines = FALSE;
   for (guint i = 0; i < verdicts->len; i++)
-    uses_baselines |= ((const EmberVerdict *) verdicts->pdata[i])->measure == EMBER_MEASURE_CHANGE;
+    {
+      EmberVerdict *verdict = verdicts->pdata[i];
+      guint place = 0;
+
+      uses_baselines |= verdict->measure == EMBER_MEASURE_CHANGE;
+      /* Runs often differ only in their folder. */
+      if (g_ptr_array_find (profiles, verdict->profile, &place) && !g_str_equal (cli->files[place], "-"))
+        verdict->file = cli->files[place];
+    }
   if (baselines->len > 0 && !uses_baselines)
     ember_cli_say ("%s", _ ("No gate has measure=change, so the baseline is not used"));
   return report (cli, verdicts, error);

@@ -23,12 +23,6 @@ ember_unit_id (EmberUnit unit)
   return ids[unit];
 }
 
-static const char *
-get_file (const EmberVerdict *verdict)
-{
-  return verdict->profile->n_runs > 0 ? verdict->profile->runs[0]->file : "";
-}
-
 static void
 add_columns (EmberTable *table, gboolean has_several_files)
 {
@@ -68,7 +62,7 @@ ember_gates_table_new (const GPtrArray *verdicts, gboolean for_people)
         ember_text (verdict->name),
         for_people ? ember_text (value.text) : ember_real (verdict->value),
         for_people ? ember_text (limit) : ember_real (verdict->limit),
-        ember_text (get_file (verdict)),
+        ember_text (verdict->file),
         ember_text (for_people ? subject : verdict->subject),
         ember_text (verdict->reason),
         ember_text (verdict->measure < EMBER_N_MEASURES ? ember_measure_info (verdict->measure)->id : NULL),
@@ -109,7 +103,7 @@ append_case (GString *out, const EmberVerdict *verdict)
       verdict->subject ? verdict->subject : "", verdict->subject ? ": " : "", verdict->reason);
 
   g_string_append (out, "    <testcase");
-  append_attribute (out, "classname", get_file (verdict));
+  append_attribute (out, "classname", verdict->file);
   append_attribute (out, "name", verdict->name);
   g_string_append (out, ">\n");
   if (verdict->outcome >= EMBER_OUTCOME_UNKNOWN)
@@ -136,7 +130,7 @@ ember_gates_write_junit (const GPtrArray *verdicts, GString *out)
       while (end < verdicts->len && all[end]->profile == all[first]->profile)
         end++;
       g_string_append (out, "  <testsuite");
-      append_attribute (out, "name", get_file (all[first]));
+      append_attribute (out, "name", all[first]->file);
       append_counts (out, verdicts, first, end);
       for (guint i = first; i < end; i++)
         append_case (out, all[i]);

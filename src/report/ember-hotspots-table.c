@@ -7,19 +7,6 @@
 
 static const char *const priorities[] = { NULL, "P1", "P2", "P3" };
 
-/* A Katana op is known by its node more than by its own name. */
-static char *
-describe (const EmberSummary *summary, const EmberRow *row)
-{
-  g_autofree char *name = ember_summary_describe (summary, row);
-  EmberValue node = ember_summary_get (summary, row, EMBER_FIELD_NODE_NAME),
-             type = ember_summary_get (summary, row, EMBER_FIELD_OP_TYPE);
-
-  if (summary->query.group_by[0] != EMBER_FIELD_OP_ID || node.type != EMBER_VALUE_TEXT || type.type != EMBER_VALUE_TEXT)
-    return g_steal_pointer (&name);
-  return g_strdup_printf ("%s › %s (%s)", node.text, type.text, name);
-}
-
 EmberTable *
 ember_hotspots_table_new (const EmberHotspots *hotspots)
 {
@@ -46,7 +33,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
     {
       const EmberHotspot *spot = &hotspots->spots[i];
       const EmberRow *row = spot->row;
-      g_autofree char *name = describe (summary, row);
+      g_autofree char *name = ember_hotspot_describe (summary, row);
       const EmberValue cells[] = { ember_text (priorities[spot->priority]),
                                    ember_summary_get (summary, row, EMBER_FIELD_KIND),
                                    ember_text (name),
@@ -95,6 +82,10 @@ ember_baseline_table_new (const EmberHotspots *hotspots)
     { { "effect", N_ ("Effect on 60 FPS"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
     { { "priority", N_ ("Priority"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
   };
+  /* Samples would leave it with nothing but names. */
+  if (hotspots->summary->sum.total == EMBER_ABSENT && hotspots->n_spots > 0)
+    return ember_hotspots_table_new (hotspots);
+
   gboolean is_cpu_time = ember_profile_has_ops (hotspots->summary->profile);
   EmberTable *table = ember_table_new_stored ();
 
@@ -102,7 +93,8 @@ ember_baseline_table_new (const EmberHotspots *hotspots)
   for (guint i = 0; i < hotspots->n_spots; i++)
     {
       const EmberHotspot *spot = &hotspots->spots[i];
-      g_autofree char *name = describe (hotspots->summary, spot->row), *effect = describe_effect (spot->blocked_frames);
+      g_autofree char *name = ember_hotspot_describe (hotspots->summary, spot->row),
+                      *effect = describe_effect (spot->blocked_frames);
       const EmberValue cells[] = { ember_text (name),
                                    in_milliseconds (is_cpu_time ? EMBER_ABSENT : spot->row->total),
                                    in_milliseconds (is_cpu_time ? spot->row->total : spot->row->cpu),

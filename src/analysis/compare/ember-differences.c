@@ -8,7 +8,8 @@
 
 enum
 {
-  CACHE_SIZE = 4096
+  CACHE_SIZE = 4096,
+  MAX_PAIRED_CALLS = 4096 /* more than this need no pairing to show a change */
 };
 
 /* What one side has of a row. */
@@ -17,6 +18,7 @@ typedef struct
   guint members;
   gint64 calls, total, self, memory;
   EmberMoments by_call, by_step;
+  GArray *durations; /* of its first calls, as doubles; NULL until there are two */
   gboolean has_sums; /* a member stands for several calls, so not every call is a sample */
   guint32 last_part; /* an index into the parts */
 } Sums;
@@ -161,6 +163,22 @@ get_run_totals (const Gathering *self, guint32 row, guint side)
 }
 
 static void
+add_call (Sums *sums, double duration)
+{
+  if (sums->by_call.count == 1)
+    sums->durations = g_array_append_val (g_array_new (FALSE, FALSE, sizeof (double)), sums->by_call.mean);
+  if (sums->durations && sums->durations->len < MAX_PAIRED_CALLS)
+    g_array_append_val (sums->durations, duration);
+  ember_moments_add (&sums->by_call, duration);
+}
+
+static void
+clear_sums (gpointer sums)
+{
+  g_clear_pointer (&((Sums *) sums)->durations, g_array_unref);
+}
+
+static void
 add_item (const EmberItem *item, gpointer data)
 {
   Gathering *self = data;
@@ -184,7 +202,7 @@ add_item (const EmberItem *item, gpointer data)
 
   sums->total = ember_add (sums->total, total);
   sums->has_sums |= calls != 1 || is_sampled || (item->total && item->total->op_id != EMBER_ABSENT);
-  ember_moments_add (&sums->by_call, (double) total);
+  add_call (sums, (double) total);
   get_run_totals (self, row, self->side)[self->index] +=
       (double) total / (self->comparison->per_step ? self->steps->len : 1);
   if (step != EMBER_NONE)
@@ -306,6 +324,9 @@ test_row (const Gathering *self, guint32 index, const EmberDifference *row, cons
     return ember_noise_test_totals (row->total, by_step, EMBER_BY_STEPS);
   if (sums[0]->has_sums || sums[1]->has_sums)
     return ember_noise_skip_test (row->total);
+  if (sums[0]->durations && by_call[0].count == by_call[1].count && by_call[0].count <= MAX_PAIRED_CALLS)
+    return ember_noise_test_pairs (row->total, (double *) sums[0]->durations->data, (double *) sums[1]->durations->data,
+                                   sums[0]->durations->len);
   return ember_noise_test_totals (row->total, by_call, EMBER_BY_CALLS);
 }
 
@@ -364,6 +385,8 @@ ember_comparison_add_rows (EmberComparison *self, gboolean nested_once, GCancell
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
   Gathering gathering = { self, keys, texts, { base_sums, new_sums }, run_totals, n_runs, .parts = parts };
 
+  g_array_set_clear_func (base_sums, clear_sums);
+  g_array_set_clear_func (new_sums, clear_sums);
   /* A function's samples count once in a stack, however often it recurs there. */
   nested_once |= self->unit == EMBER_UNIT_COUNT;
   for (gathering.side = 0; gathering.side < 2; gathering.side++)

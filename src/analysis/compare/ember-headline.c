@@ -102,6 +102,30 @@ measure_gpu_work (const Run *run)
   return to_double (sum);
 }
 
+/* Absent unless every outermost slice gives its CPU time. */
+static gint64
+add_slices_cpu (const Run *run)
+{
+  gint64 sum = EMBER_ABSENT;
+
+  for (guint i = 0; run->is_whole && i < run->profile->n_tracks; i++)
+    {
+      const EmberTrack *track = run->profile->tracks[i];
+
+      for (guint j = 0; track->role == EMBER_TRACK_THREAD && j < track->n_slices; j++)
+        {
+          const EmberSlice *slice = &track->slices[j];
+
+          if (slice->parent != EMBER_NONE || !ember_slice_has_duration (slice))
+            continue;
+          if (run->profile->details[slice->detail].cpu == EMBER_ABSENT)
+            return EMBER_ABSENT;
+          sum = ember_add (sum, run->profile->details[slice->detail].cpu);
+        }
+    }
+  return sum;
+}
+
 static double
 measure_cpu (const Run *run)
 {
@@ -111,10 +135,10 @@ measure_cpu (const Run *run)
     cpu = add_totals (run, EMBER_KINDS_DEFAULT,
                       ember_profile_has_ops (run->profile) ? G_STRUCT_OFFSET (EmberTotal, total)
                                                            : G_STRUCT_OFFSET (EmberTotal, cpu));
-  return to_double (cpu);
+  return to_double (ember_add (cpu, add_slices_cpu (run)));
 }
 
-/* A trace gives no CPU time, only how long its threads were inside a recorded slice. */
+/* Most traces give no CPU time, only how long their threads were inside a recorded slice. */
 static double
 measure_threads (const Run *run)
 {

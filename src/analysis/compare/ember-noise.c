@@ -182,6 +182,24 @@ ember_noise_test_runs (const double *base, guint n_base, const double *other, gu
                      (double[]){ variance_of_mean (&logs[0]), variance_of_mean (&logs[1]) }, logs, EMBER_BY_RUNS);
 }
 
+EmberTest
+ember_noise_test_pairs (const double *totals, const double *base, const double *other, guint count)
+{
+  EmberMoments gaps[2] = { { 0 }, { .count = count } };
+  double sums[2] = { 0 };
+
+  for (guint i = 0; i < count; i++)
+    {
+      sums[0] += base[i];
+      sums[1] += other[i];
+    }
+  if (count < EMBER_MIN_SAMPLES || sums[0] <= 0 || sums[1] <= 0)
+    return ember_noise_skip_test (totals);
+  for (guint i = 0; i < count; i++)
+    ember_moments_add (gaps, count * (other[i] / sums[1] - base[i] / sums[0]));
+  return test_ratio (log (totals[1]) - log (totals[0]), (double[]){ variance_of_mean (gaps), 0 }, gaps, EMBER_BY_CALLS);
+}
+
 static int
 compare_p (const void *a, const void *b)
 {

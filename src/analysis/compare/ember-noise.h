@@ -53,6 +53,9 @@ EmberTest ember_noise_skip_test (const double *totals);
 EmberTest ember_noise_test_runs (const double *base, guint n_base, const double *other, guint n_other);
 /* Each of the two @totals is as uncertain as the mean of its @samples. */
 EmberTest ember_noise_test_totals (const double *totals, const EmberMoments *samples, EmberEvidence evidence);
+/* The same for two runs that make the same calls in the same order: a call is held against its counterpart, so that
+ * calls of very different sizes do not pass for noise. */
+EmberTest ember_noise_test_pairs (const double *totals, const double *base, const double *other, guint count);
 /* Sets the verdicts of a family of tests, with Holm's correction. Reorders @tests. */
 void ember_noise_decide (EmberTest **tests, guint count);
 

@@ -68,6 +68,7 @@ add_verdict (Trial *trial, const EmberProfile *profile, const char *name)
                                NAN,
                                NAN,
                                NAN,
+                               .file = profile->runs[0]->file,
                                .slice = EMBER_NONE,
                                .frame = EMBER_NONE,
                                .time = EMBER_ALL_TIME };

@@ -24,8 +24,9 @@ typedef struct
   double low, high;         /* the interval of a change over repeated runs, or NAN */
   gboolean is_upper;        /* at-most */
   EmberUnit unit;
-  char *subject; /* the offending row or series, or NULL */
-  char *reason;  /* a sentence */
+  char *subject;    /* the offending row or series, or NULL */
+  const char *file; /* borrowed: the profile's, unless the caller has a fuller name */
+  char *reason;     /* a sentence */
   /* Where a click goes; any may be missing. */
   guint32 slice;    /* an id, or EMBER_NONE */
   EmberFilter rows; /* the subject's members; it has no kinds if there are none */

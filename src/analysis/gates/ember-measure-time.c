@@ -1,5 +1,6 @@
 /* The measures of frames and of time. */
 #include "analysis/ember-frames.h"
+#include "analysis/ember-hotspots.h"
 #include "analysis/ember-nesting.h"
 #include "analysis/gates/ember-gate-private.h"
 
@@ -90,7 +91,7 @@ ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *
   if (!worst)
     return;
 
-  char *subject = query.n_group_by > 0 ? ember_summary_describe (summary, worst)
+  char *subject = query.n_group_by > 0 ? ember_hotspot_describe (summary, worst)
                   : gate->measure == EMBER_MEASURE_MAX && worst->longest != EMBER_NONE
                       ? g_strdup (ember_profile_name (verdict->profile,
                                                       ember_profile_slice (verdict->profile, worst->longest)->name))
