@@ -1,6 +1,7 @@
 #include "report/ember-metrics-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 enum
 {
@@ -14,6 +15,7 @@ enum
   MAXIMUM,
   AVERAGE,
   UNIT,
+  THROUGHPUT,
   TYPE,
   DESCRIPTION
 };
@@ -29,6 +31,8 @@ static const EmberColumn columns[] = {
   [MAXIMUM] = { { "max", N_ ("Max"), EMBER_UNIT_NONE, EMBER_SENSE_COST } },
   [AVERAGE] = { { "avg", N_ ("Mean"), EMBER_UNIT_NONE, EMBER_SENSE_COST } },
   [UNIT] = { { "unit", N_ ("Unit"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+  /* The mean again, scaled for people to read. */
+  [THROUGHPUT] = { { "throughput", N_ ("Throughput"), EMBER_UNIT_BYTES_PER_SECOND, EMBER_SENSE_COST } },
   [TYPE] = { { "type", N_ ("Kind"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
   [DESCRIPTION] = { { "description", N_ ("Description"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
 };
@@ -76,6 +80,9 @@ get_cell (gconstpointer data, guint row, guint key)
       return get_figure (metric->average);
     case UNIT:
       return get_string (metrics, metric->unit);
+    case THROUGHPUT:
+      return ember_real (g_str_equal (ember_profile_string (metrics->profile, metric->unit), "B/s") ? metric->average
+                                                                                                    : NAN);
     case TYPE:
       return ember_text (metric->is_event ? "event" : "metric");
     default:
