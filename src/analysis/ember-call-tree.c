@@ -16,6 +16,13 @@ typedef struct
 
 typedef struct
 {
+  const EmberProfile *profile;
+  const EmberFilter *filter;
+  const EmberComparison *comparison;
+} EmberTreeSide;
+
+typedef struct
+{
   Growing *tree;
   const EmberTreeSide *side;
   guint side_number;
@@ -76,9 +83,10 @@ tree_name (Adding *self, const EmberItem *item)
     {
       /* A stack's frames are short already, and a block's label is all that tells it from the next. */
       gboolean is_whole = item->total && (item->total->samples != EMBER_ABSENT || item->total->cpu != EMBER_ABSENT);
-      const char *name = side->name_of ? side->name_of (side->data, self->side_number, item->kind, item->name)
-                         : is_whole    ? ember_profile_name (side->profile, item->name)
-                                       : ember_profile_short_name (side->profile, item->name);
+      const char *name = side->comparison
+                             ? ember_comparison_name_of (side->comparison, self->side_number, item->kind, item->name)
+                         : is_whole ? ember_profile_name (side->profile, item->name)
+                                    : ember_profile_short_name (side->profile, item->name);
 
       self->names[item->name] = ember_strings_intern (self->tree->strings, name, strlen (name));
     }
@@ -121,7 +129,7 @@ add_op (Adding *self, const EmberTotal *op)
   guint32 node = get_named_child (self->tree, type, ember_profile_string (profile, op->node_name), EMBER_KIND_API);
   const char *op_type = ember_profile_string (profile, op->op_type);
   /* An op's name differs from render to render, so it cannot match two sides. */
-  g_autofree char *label = self->side->name_of
+  g_autofree char *label = self->side->comparison
                                ? g_strdup (op_type)
                                : g_strdup_printf ("%s (%s)", op_type, ember_profile_string (profile, op->name));
 
@@ -293,8 +301,8 @@ lay_out (EmberCallTree *self)
     }
 }
 
-EmberCallTree *
-ember_call_tree_new (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancellable *cancellable)
+static EmberCallTree *
+grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancellable *cancellable)
 {
   g_autoptr (EmberCallTree) self = g_new0 (EmberCallTree, 1);
   Growing tree = start_tree (self->strings = ember_strings_new ());
@@ -315,6 +323,26 @@ ember_call_tree_new (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags f
     return NULL;
   lay_out (self);
   return g_steal_pointer (&self);
+}
+
+EmberCallTree *
+ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
+                     GCancellable *cancellable)
+{
+  return grow (&(EmberTreeSide){ profile, filter }, 1, flags, cancellable);
+}
+
+EmberCallTree *
+ember_call_tree_new_for_comparison (const EmberComparison *comparison, const EmberFilter *filter, EmberTreeFlags flags,
+                                    GCancellable *cancellable)
+{
+  EmberFilter filters[] = { *filter, *filter };
+  const EmberTreeSide sides[] = { { comparison->profiles[0]->pdata[0], &filters[0], comparison },
+                                  { comparison->profiles[1]->pdata[0], &filters[1], comparison } };
+
+  filters[0].range = comparison->ranges[0];
+  filters[1].range = comparison->ranges[1];
+  return grow (sides, 2, flags, cancellable);
 }
 
 void

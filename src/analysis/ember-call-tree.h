@@ -1,7 +1,7 @@
 /* Calls merged by their path: what a flame graph draws. */
 #pragma once
 
-#include "analysis/ember-filter.h"
+#include "analysis/compare/ember-compare.h"
 
 typedef struct
 {
@@ -25,15 +25,6 @@ typedef struct
   gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds range, api and op */
 } EmberCallTree;
 
-typedef struct
-{
-  const EmberProfile *profile;
-  const EmberFilter *filter; /* chooses what weighs; a path holds every caller */
-  /* The name that merges this side's calls with the other's; NULL for the short name. */
-  const char *(*name_of) (gconstpointer data, guint side, EmberKind kind, guint32 name);
-  gconstpointer data;
-} EmberTreeSide;
-
 typedef enum
 {
   EMBER_TREE_BOTTOM_UP = 1 << 0,
@@ -41,9 +32,13 @@ typedef enum
 } EmberTreeFlags;
 
 /* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it.
- * Returns: (transfer full) (nullable): NULL if it was cancelled */
-EmberCallTree *ember_call_tree_new (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags,
+ * @filter chooses what weighs; a path holds every caller. Returns: (transfer full) (nullable): NULL if it was cancelled
+ */
+EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
                                     GCancellable *cancellable);
+/* The first run of each side, merged by the comparison's matching of names, and within its ranges. */
+EmberCallTree *ember_call_tree_new_for_comparison (const EmberComparison *comparison, const EmberFilter *filter,
+                                                   EmberTreeFlags flags, GCancellable *cancellable);
 void ember_call_tree_free (EmberCallTree *self);
 const char *ember_call_tree_name (const EmberCallTree *self, guint32 node);
 /* Marks the nodes whose name holds @text, in any case. Returns: (transfer full): a flag for each node.

@@ -17,6 +17,7 @@ analysis_sources = files(
   'ember-hotspots.c',
   'ember-matches.c',
   'ember-metrics.c',
+  'ember-neighbours.c',
   'ember-nesting.c',
   'ember-order.c',
   'ember-query.c',

@@ -9,6 +9,7 @@ cli_sources = files(
   'command-info.c',
   'command-metrics.c',
   'command-nvprof.c',
+  'command-render.c',
   'command-summary.c',
   'ember-cli-flags.c',
   'ember-cli-inputs.c',

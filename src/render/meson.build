@@ -1,6 +1,8 @@
 render_sources = files(
+  'ember-breakdown-paint.c',
   'ember-canvas.c',
   'ember-flame.c',
+  'ember-frames-graph.c',
   'ember-histogram-paint.c',
   'ember-image.c',
   'ember-layout.c',

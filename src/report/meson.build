@@ -1,5 +1,6 @@
 report_sources = files(
   'ember-compare-table.c',
+  'ember-details.c',
   'ember-differences-table.c',
   'ember-events-table.c',
   'ember-export.c',

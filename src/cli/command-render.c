@@ -1,0 +1,271 @@
+#include "cli/ember-cli.h"
+#include "model/ember-error.h"
+#include "render/ember-flame.h"
+#include "render/ember-frames-graph.h"
+#include "render/ember-image.h"
+#include "render/ember-timeline.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+enum
+{
+  MIN_SIZE = 100,
+  FRAMES_HEIGHT = 420,
+  MAX_FITTED_HEIGHT = 4000
+};
+
+typedef enum
+{
+  TIMELINE,
+  FLAME,
+  FRAMES,
+  N_VIEWS
+} View;
+
+/* With two files, each has its own timeline; their flame graphs are merged, and their frames overlaid. */
+typedef struct
+{
+  View view;
+  guint n_sides;
+  EmberProfile *profiles[2];
+  EmberCanvas *canvas;
+  EmberTimeline timelines[2];
+  EmberMatches *lit[2];
+  EmberCallTree *tree;
+  EmberFrames *frames[2];
+} Picture;
+
+static char *view_name, *slice_name, *source_glob;
+static int width = 1600, height;
+static gboolean is_dark, is_bottom_up, by_memory;
+
+static const GOptionEntry flags[] = {
+  { "view", 0, 0, G_OPTION_ARG_FILENAME, &view_name, N_ ("timeline, flame or frames"), "VIEW" },
+  { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("The width in pixels"), "N" },
+  { "height", 0, 0, G_OPTION_ARG_INT, &height, N_ ("The height in pixels; by default, what it takes"), "N" },
+  { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark style"), NULL },
+  { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start the flame graph from where the time is spent"),
+    NULL },
+  { "by-memory", 0, 0, G_OPTION_ARG_NONE, &by_memory, N_ ("Weigh a Katana flame graph by memory"), NULL },
+  { "frame", 0, 0, G_OPTION_ARG_FILENAME, &slice_name, N_ ("Take frames from this repeating slice"), "NAME" },
+  { "source", 0, 0, G_OPTION_ARG_FILENAME, &source_glob, N_ ("Keep the series with this name"), "GLOB" },
+  { NULL }
+};
+
+static void
+clear_picture (Picture *self)
+{
+  for (guint side = 0; side < 2; side++)
+    {
+      g_clear_pointer (&self->profiles[side], ember_profile_unref);
+      g_clear_pointer (&self->timelines[side].layout, ember_layout_free);
+      g_clear_pointer (&self->lit[side], ember_matches_free);
+      g_clear_pointer (&self->frames[side], ember_frames_unref);
+    }
+  g_clear_pointer (&self->tree, ember_call_tree_free);
+  g_clear_pointer (&self->canvas, ember_canvas_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Picture, clear_picture)
+
+static gboolean
+parse_view (View *view, GError **error)
+{
+  static const char *const names[N_VIEWS] = { "timeline", "flame", "frames" };
+
+  for (*view = 0; *view < N_VIEWS; ++*view)
+    if (view_name && g_ascii_strcasecmp (view_name, names[*view]) == 0)
+      return TRUE;
+  return !view_name
+         || ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown view “%s”; the valid ones are: %s"), view_name,
+                        "timeline, flame, frames");
+}
+
+static View
+choose_view (const Picture *self)
+{
+  const EmberProfile *first = self->profiles[0], *last = self->profiles[self->n_sides - 1];
+
+  if (slice_name || source_glob)
+    return FRAMES;
+  if (first->n_tracks > 0 && last->n_tracks > 0 && !is_bottom_up)
+    return TIMELINE;
+  return first->n_slices + first->n_totals == 0 && first->n_series > 0 ? FRAMES : FLAME;
+}
+
+static double
+title_height (const Picture *self)
+{
+  return self->n_sides > 1 ? round (self->canvas->unit * 1.4) : 0;
+}
+
+/* Each of these returns the height that the picture takes, or 0 with an error. */
+static double
+prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
+{
+  const EmberFilter *filter = &cli->filter;
+  gboolean chooses = filter->pattern || filter->devices || (filter->kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT;
+  gint64 span = MAX (self->profiles[0]->span, self->profiles[self->n_sides - 1]->span);
+  EmberRange range = { CLAMP (filter->range.start, 0, span), CLAMP (filter->range.end, 0, span) };
+  double tallest = 0;
+
+  for (guint side = 0; side < self->n_sides; side++)
+    {
+      if (self->profiles[side]->n_tracks == 0)
+        return ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: It has no clock, and so no timeline; try --view flame"),
+                           cli->files[side]);
+
+      self->lit[side] = chooses ? ember_matches_new (self->profiles[side], filter, NULL) : NULL;
+      self->timelines[side] =
+          (EmberTimeline){ ember_layout_new (self->profiles[side]),
+                           ember_viewport_fit (range, ember_range_is_all (filter->range) ? EMBER_RUN_MARGIN : 0),
+                           width,
+                           0,
+                           0,
+                           EMBER_ALL_TIME,
+                           EMBER_NONE,
+                           self->lit[side] };
+      ember_layout_set_unit (self->timelines[side].layout, self->canvas->unit);
+      tallest = MAX (tallest, ember_timeline_full_height (&self->timelines[side]));
+    }
+  return (tallest + title_height (self)) * self->n_sides;
+}
+
+static EmberFlame
+get_flame (const Picture *self)
+{
+  return (EmberFlame){ self->tree, width, self->canvas->unit, .focused = EMBER_NONE };
+}
+
+static double
+prepare_flame (Picture *self, const EmberCli *cli, GError **error)
+{
+  EmberTreeFlags tree_flags = (is_bottom_up ? EMBER_TREE_BOTTOM_UP : 0) | (by_memory ? EMBER_TREE_BY_MEMORY : 0);
+
+  if (self->n_sides == 1)
+    self->tree = ember_call_tree_new (self->profiles[0], &cli->filter, tree_flags, NULL);
+  else
+    {
+      const EmberCompareOptions options = { { &self->profiles[0], &self->profiles[1] },
+                                            { 1, 1 },
+                                            { cli->filter.range, cli->filter.range } };
+      g_autoptr (EmberComparison) comparison = ember_compare (&options, NULL);
+
+      self->tree = ember_call_tree_new_for_comparison (comparison, &cli->filter, tree_flags, NULL);
+    }
+  return ember_flame_full_height ((EmberFlame[]){ get_flame (self) });
+}
+
+static double
+prepare_frames (Picture *self, const EmberCli *cli, GError **error)
+{
+  g_autofree char *glob = source_glob ? g_utf8_make_valid (source_glob, -1) : NULL;
+  g_autofree char *name = slice_name ? g_utf8_make_valid (slice_name, -1) : NULL;
+
+  for (guint side = 0; side < self->n_sides; side++)
+    {
+      self->frames[side] = ember_frames_new (self->profiles[side], name, glob, cli->filter.range, NULL);
+      if (self->frames[side]->n_sources == 0)
+        return ember_fail (error, EMBER_ERROR_USAGE, "%s: %s", cli->files[side], _ ("No frames were found"));
+    }
+  return FRAMES_HEIGHT;
+}
+
+static void
+paint_timeline (Picture *self, guint side, cairo_surface_t *surface, EmberRect area)
+{
+  EmberCanvas *canvas = self->canvas;
+  double top = title_height (self);
+
+  if (top > 0)
+    {
+      g_autofree char *title =
+          g_strdup_printf ("%s: %s", side ? _ ("After") : _ ("Before"), self->profiles[side]->runs[0]->file);
+
+      ember_canvas_begin (canvas, surface, (EmberRect){ 0, area.y, area.width, top });
+      ember_canvas_text (canvas, (EmberRect){ 8, 0, area.width, top }, title, canvas->theme.text, EMBER_TEXT_BOLD);
+      ember_canvas_end (canvas);
+    }
+  self->timelines[side].height = area.height - top;
+  ember_canvas_begin (canvas, surface, (EmberRect){ 0, area.y + top, area.width, area.height - top });
+  ember_timeline_paint (&self->timelines[side], canvas);
+  ember_canvas_end (canvas);
+}
+
+static void
+paint (cairo_surface_t *surface, double full_width, double full_height, gpointer data)
+{
+  Picture *self = data;
+
+  for (guint side = 0; self->view == TIMELINE && side < self->n_sides; side++)
+    paint_timeline (self, side, surface,
+                    (EmberRect){ 0, side * floor (full_height / 2), full_width, ceil (full_height / self->n_sides) });
+  if (self->view == TIMELINE)
+    return;
+
+  ember_canvas_begin (self->canvas, surface, (EmberRect){ 0, 0, full_width, full_height });
+  if (self->view == FLAME)
+    ember_flame_paint ((EmberFlame[]){ get_flame (self) }, self->canvas);
+  else
+    {
+      EmberFramesGraph graph = { { self->frames[0]->sources, self->frames[1] ? self->frames[1]->sources : NULL },
+                                 .width = full_width,
+                                 full_height,
+                                 self->canvas->unit,
+                                 FALSE,
+                                 EMBER_NONE };
+
+      graph.viewport = ember_viewport_fit (ember_frames_graph_bounds (&graph), EMBER_RUN_MARGIN);
+      ember_frames_graph_paint (&graph, self->canvas);
+    }
+  ember_canvas_end (self->canvas);
+}
+
+static gboolean
+is_size (int size)
+{
+  return size >= MIN_SIZE && size <= EMBER_MAX_IMAGE_SIZE;
+}
+
+static EmberExit
+run (EmberCli *cli, GError **error)
+{
+  static double (*const prepare[N_VIEWS]) (Picture *, const EmberCli *, GError **) = { prepare_timelines, prepare_flame,
+                                                                                       prepare_frames };
+  g_auto (Picture) picture = { .n_sides = cli->n_files };
+  EmberImageFormat format = EMBER_IMAGE_PNG;
+
+  if (!is_size (width) || (height != 0 && !is_size (height)))
+    {
+      ember_fail (error, EMBER_ERROR_USAGE, _ ("--width and --height take %d to %d pixels"), MIN_SIZE,
+                  EMBER_MAX_IMAGE_SIZE);
+      return EMBER_EXIT_UNUSABLE;
+    }
+  if (!parse_view (&picture.view, error) || !ember_image_format_for (cli->output_path, &format, error))
+    return EMBER_EXIT_UNUSABLE;
+  for (guint side = 0; side < picture.n_sides; side++)
+    if (!(picture.profiles[side] = ember_cli_load (cli, cli->files + side, 1, error)))
+      return EMBER_EXIT_UNUSABLE;
+
+  picture.view = picture.view == N_VIEWS ? choose_view (&picture) : picture.view;
+  picture.canvas = ember_canvas_new ();
+  ember_canvas_set_style (picture.canvas, NULL, is_dark, FALSE);
+
+  double needed = prepare[picture.view](&picture, cli, error);
+  return needed > 0
+                 && ember_image_write (format, width,
+                                       height ? height : (int) CLAMP (ceil (needed), MIN_SIZE, MAX_FITTED_HEIGHT), 1,
+                                       paint, &picture, cli->output->text, error)
+             ? EMBER_EXIT_OK
+             : EMBER_EXIT_UNUSABLE;
+}
+
+const EmberCommand ember_command_render = { "render",
+                                            "FILE [NEW] -o OUT.png|svg|pdf",
+                                            N_ ("Draw a timeline, flame graph or frames"),
+                                            EMBER_FLAGS_OUTPUT | EMBER_FLAGS_FILTER,
+                                            1,
+                                            2,
+                                            run,
+                                            flags };

@@ -1,0 +1,155 @@
+#include "report/ember-details.h"
+
+#include "analysis/ember-events.h"
+#include "model/ember-escape.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+static void
+add_line (EmberTable *table, const char *section, const char *label, const char *value)
+{
+  if (value)
+    ember_table_add_row (table, (EmberValue[]){ ember_text (section), ember_text (label), ember_text (value) });
+}
+
+static void
+add_number (EmberTable *table, const char *label, gint64 number, EmberUnit unit)
+{
+  if (number == EMBER_ABSENT)
+    return;
+  add_line (table, "", label,
+            unit == EMBER_UNIT_NANOSECONDS ? ember_format_exact_time (number).text
+            : unit == EMBER_UNIT_BYTES     ? ember_format_bytes ((double) number).text
+                                           : ember_format_count (number).text);
+}
+
+static void
+add_triple (EmberTable *table, const char *label, const guint32 *triple)
+{
+  g_autofree char *text = g_strdup_printf ("%u × %u × %u", triple[0], triple[1], triple[2]);
+
+  add_line (table, "", label, triple[0] ? text : NULL);
+}
+
+static void
+add_times (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
+{
+  add_number (table, _ ("Start"), item->start, EMBER_UNIT_NANOSECONDS);
+  add_number (table, _ ("Duration"), item->duration, EMBER_UNIT_NANOSECONDS);
+  add_line (table, "", _ ("Duration"), item->slice->flags & EMBER_FLAG_UNFINISHED ? _ ("unfinished") : NULL);
+  add_number (table, _ ("Self"), item->self, EMBER_UNIT_NANOSECONDS);
+  add_number (table, _ ("CPU time"), profile->details[item->slice->detail].cpu, EMBER_UNIT_NANOSECONDS);
+  add_line (table, "", _ ("Bound"),
+            item->slice->flags & EMBER_FLAG_CPU_BOUND  ? _ ("CPU-bound")
+            : item->slice->flags & EMBER_FLAG_IO_BOUND ? _ ("I/O-bound")
+                                                       : NULL);
+}
+
+static void
+add_gpu_details (EmberTable *table, const EmberProfile *profile, const EmberSlice *slice)
+{
+  const EmberDetail *detail = &profile->details[slice->detail];
+  double throughput = ember_slice_get_throughput (profile, slice);
+
+  add_triple (table, _ ("Grid"), detail->grid);
+  add_triple (table, _ ("Block"), detail->block);
+  add_number (table, _ ("Registers"), ember_optional (detail->registers), EMBER_UNIT_COUNT);
+  add_number (table, _ ("Static shared"), ember_optional (detail->static_smem), EMBER_UNIT_BYTES);
+  add_number (table, _ ("Dynamic shared"), ember_optional (detail->dynamic_smem), EMBER_UNIT_BYTES);
+  add_number (table, _ ("Size"), detail->bytes, EMBER_UNIT_BYTES);
+  add_line (table, "", _ ("Throughput"),
+            detail->bytes == EMBER_ABSENT ? NULL
+            : isnan (throughput)          ? _ ("unknown")
+                                          : ember_format (throughput, EMBER_UNIT_BYTES_PER_SECOND).text);
+  add_line (table, "", _ ("From memory"), ember_memory_name (detail->source));
+  add_line (table, "", _ ("To memory"), ember_memory_name (detail->target));
+  add_number (table, _ ("Page faults"), ember_optional (detail->count), EMBER_UNIT_COUNT);
+}
+
+static void
+add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
+{
+  const EmberSlice *slice = item->slice;
+
+  if (slice->link != EMBER_NONE && !ember_kind_is_gpu_work (slice->kind) && slice->kind != EMBER_KIND_WAIT)
+    add_line (table, "", _ ("Launches"),
+              ember_profile_short_name (profile, ember_profile_slice (profile, slice->link)->name));
+  else if (slice->link != EMBER_NONE)
+    {
+      EmberItem launch = ember_event_get (profile, slice->link);
+
+      add_line (table, "", _ ("Launched by"), ember_profile_short_name (profile, launch.name));
+      if (launch.slice->parent != EMBER_NONE)
+        add_line (table, "", _ ("Operator"),
+                  ember_profile_short_name (profile, launch.track->slices[launch.slice->parent].name));
+      if (slice->kind != EMBER_KIND_WAIT)
+        add_number (table, _ ("Queued for"), MAX (0, slice->start - ember_slice_end (launch.slice)),
+                    EMBER_UNIT_NANOSECONDS);
+    }
+  if (slice->parent != EMBER_NONE)
+    add_line (table, "", _ ("Inside"), ember_profile_short_name (profile, item->track->slices[slice->parent].name));
+}
+
+static void
+add_argument (JsonObject *object, const char *key, JsonNode *node, gpointer table)
+{
+  GType type = JSON_NODE_HOLDS_VALUE (node) ? json_node_get_value_type (node) : G_TYPE_NONE;
+  g_autofree char *text = type == G_TYPE_STRING   ? json_node_dup_string (node)
+                          : type == G_TYPE_DOUBLE ? g_strdup (ember_format_real (json_node_get_double (node)).text)
+                          : JSON_NODE_HOLDS_NULL (node) ? g_strdup (_ ("unknown"))
+                                                        : json_to_string (node, FALSE);
+
+  add_line (table, _ ("Arguments"), key, text);
+}
+
+static void
+add_arguments (EmberTable *table, EmberArgsReader *reader, guint32 id)
+{
+  const char *text = ember_args_reader_get (reader, id);
+  g_autoptr (JsonNode) root = text ? json_from_string (text, NULL) : NULL;
+
+  if (root && JSON_NODE_HOLDS_OBJECT (root))
+    json_object_foreach_member (json_node_get_object (root), add_argument, table);
+  else
+    add_line (table, _ ("Arguments"), "", text);
+}
+
+EmberTable *
+ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
+{
+  static const char *const ids[] = { "section", "label", "value" };
+  EmberTable *table = ember_table_new_stored ();
+  EmberItem item = ember_event_get (profile, slice_id);
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+  g_autofree char *group = ember_profile_describe_group (profile, item.track->group);
+  g_autofree char *track = g_strdup_printf ("%s › %s", group, ember_profile_string (profile, item.track->name));
+
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
+    ember_table_add_column (table, (EmberColumn){ { ids[i], ids[i], EMBER_UNIT_NONE, EMBER_SENSE_TEXT } });
+  add_times (table, profile, &item);
+  add_gpu_details (table, profile, item.slice);
+  add_relatives (table, profile, &item);
+  add_line (table, "", _ ("Kind"), ember_kind_name (item.kind));
+  add_line (table, "", _ ("Track"), track);
+  add_number (table, _ ("Correlation"), ember_optional (item.slice->correlation), EMBER_UNIT_NONE);
+  add_arguments (table, reader, item.slice->args);
+  add_arguments (table, reader, profile->details[item.slice->detail].end_args);
+  return table;
+}
+
+char *
+ember_details_to_text (const EmberProfile *profile, guint32 slice_id)
+{
+  g_autoptr (EmberTable) table = ember_details_table_new (profile, slice_id);
+  GString *text = g_string_new (NULL);
+
+  ember_append_visible (text, ember_profile_name (profile, ember_profile_slice (profile, slice_id)->name));
+  for (guint row = 0; row < ember_table_count_rows (table); row++)
+    {
+      ember_append_visible (g_string_append_c (text, '\n'), ember_table_get (table, row, EMBER_DETAILS_LABEL).text);
+      ember_append_visible (g_string_append (text, ": "), ember_table_get (table, row, EMBER_DETAILS_VALUE).text);
+    }
+  return g_string_free (g_string_append_c (text, '\n'), FALSE);
+}
