@@ -29,5 +29,11 @@ add_project_arguments(
   language: 'c',
 )
 
+fs = import('fs')
+gnome = import('gnome')
+
+subdir('examples')
+subdir('icons')
+subdir('ui')
 subdir('src')
 subdir('tests')

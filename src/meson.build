@@ -41,3 +41,4 @@ core_dep = declare_dependency(
 )
 
 subdir('cli')
+subdir('app')

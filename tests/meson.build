@@ -47,3 +47,5 @@ foreach name : core_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep)
   test(name, program, env: test_env, depends: emberline_cli, protocol: 'tap', suite: 'core', timeout: 300)
 endforeach
+
+subdir('bench')

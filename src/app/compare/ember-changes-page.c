@@ -1,0 +1,240 @@
+/* The difference table. */
+#include "app/compare/ember-pairing.h"
+#include "app/pages/ember-query-bar.h"
+#include "app/table/ember-table-view.h"
+#include "app/views/ember-histogram-view.h"
+#include "model/ember-escape.h"
+#include "report/ember-compare-table.h"
+
+G_DECLARE_FINAL_TYPE (EmberChangesPage, ember_changes_page, EMBER, CHANGES_PAGE, EmberPage)
+
+struct _EmberChangesPage
+{
+  EmberPage parent_instance;
+  EmberQueryBar *bar;
+  GtkCheckButton *per_step;
+  EmberTableView *table;
+  EmberHistogramView *histogram;
+  GtkBox *remarks;
+  EmberComparison *shown;
+};
+
+G_DEFINE_FINAL_TYPE (EmberChangesPage, ember_changes_page, EMBER_TYPE_PAGE)
+
+static EmberDocument *
+document_of (gpointer self, guint side)
+{
+  return ember_pairing_get_document (ember_compare_page_get_pairing (self), side);
+}
+
+static const EmberDifference *
+row_at (EmberChangesPage *self, guint row)
+{
+  return &g_array_index (self->shown->rows, EmberDifference, row);
+}
+
+static void
+decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+{
+  const EmberDifference *difference = row_at (owner, row);
+  double change = column->flags & EMBER_COLUMN_BAR               ? difference->self_delta
+                  : g_str_has_prefix (column->field.id, "delta") ? difference->delta
+                                                                 : 0;
+
+  style->css_class = change > 0 ? "slower" : change < 0 ? "faster" : NULL;
+}
+
+static void
+show_remarks (EmberChangesPage *self)
+{
+  g_autoptr (GString) method = g_string_new (NULL);
+
+  ember_box_clear (self->remarks);
+  for (guint i = 0; i < self->shown->remarks->len; i++)
+    {
+      const EmberRemark *remark = &g_array_index (self->shown->remarks, EmberRemark, i);
+      g_autofree char *warning = g_strconcat ("⚠ ", remark->message, NULL);
+
+      if (remark->is_warning)
+        gtk_box_append (self->remarks, ember_label_new (warning, 0, "warning"));
+      else
+        g_string_append_printf (method, "%s%s", method->len ? "  ·  " : "", remark->message);
+    }
+  if (method->len)
+    gtk_box_append (self->remarks, ember_label_new (method->str, 0, "dim-label"));
+  gtk_widget_set_visible (GTK_WIDGET (self->remarks), self->shown->remarks->len > 0);
+}
+
+static void
+refresh (EmberPage *page)
+{
+  EmberChangesPage *self = EMBER_CHANGES_PAGE (page);
+  EmberComparison *comparison = ember_pairing_get_comparison (ember_compare_page_get_pairing (page));
+  g_autoptr (EmberComparison) old = comparison == self->shown ? NULL : self->shown;
+
+  if (comparison == self->shown)
+    return;
+  self->shown = ember_comparison_ref (comparison);
+  ember_table_view_set_table (self->table, ember_differences_table_new (comparison), FALSE);
+  show_remarks (self);
+  for (guint side = 0; side < 2; side++)
+    ember_document_light (document_of (self, side), NULL, NULL, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_query_changed (EmberChangesPage *self)
+{
+  EmberQuery query = ember_query_bar_get_query (self->bar);
+
+  ember_pairing_set_query (ember_compare_page_get_pairing (self), query, gtk_check_button_get_active (self->per_step));
+}
+
+static void
+light_row (EmberChangesPage *self, guint row, EmberShow show)
+{
+  g_autofree char *title = ember_comparison_describe (self->shown, row_at (self, row));
+
+  for (guint side = 0; side < 2; side++)
+    {
+      g_auto (EmberFilter) members = ember_comparison_get_members (self->shown, row_at (self, row), side);
+      gboolean leads = side == (row_at (self, row)->status != EMBER_STATUS_REMOVED);
+
+      if (self->shown->profiles[side]->pdata[0] == ember_document_get_profile (document_of (self, side)))
+        ember_document_light (document_of (self, side), &members, title, leads ? show : EMBER_SHOW_IN_PLACE);
+    }
+}
+
+static void
+on_row_selected (EmberChangesPage *self, guint row)
+{
+  light_row (self, row, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_row_activated (EmberChangesPage *self, guint row)
+{
+  light_row (self, row, EMBER_SHOW_FITTED);
+}
+
+static gpointer
+bin_durations (gpointer sets, GCancellable *cancellable, GError **error)
+{
+  return g_memdup2 (
+      (EmberHistogram[]){ ember_histogram_make (((GPtrArray *) sets)->pdata[0], ((GPtrArray *) sets)->pdata[1]) },
+      sizeof (EmberHistogram));
+}
+
+static void
+show_histogram (gpointer owner, gpointer histogram, const GError *error)
+{
+  ember_histogram_view_set (EMBER_CHANGES_PAGE (owner)->histogram, histogram);
+  g_free (histogram);
+}
+
+static void
+on_document_changed (EmberChangesPage *self, guint changes)
+{
+  static const EmberJobType type = { bin_durations, show_histogram, (GDestroyNotify) g_ptr_array_unref, g_free };
+  const EmberMatches *lit[] = { ember_document_get_timeline (document_of (self, 0)).lit,
+                                ember_document_get_timeline (document_of (self, 1)).lit };
+
+  if (!(changes & EMBER_CHANGED_LIT))
+    return;
+  if (!lit[0] || !lit[1])
+    {
+      ember_page_invalidate (self);
+      show_histogram (self, NULL, NULL);
+      return;
+    }
+
+  GPtrArray *sets = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (guint side = 0; side < 2; side++)
+    g_ptr_array_add (sets, g_array_ref (lit[side]->durations));
+  ember_page_start (self, &type, sets);
+}
+
+static void
+pair_rows (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberChangesPage *self = EMBER_CHANGES_PAGE (widget);
+  const char *names[2] = { NULL };
+  guint rows[2];
+
+  for (guint i = 0; i < 2 && ember_table_view_get_selected_pair (self->table, rows); i++)
+    {
+      const EmberDifference *row = row_at (self, rows[i]);
+      guint side = row->status == EMBER_STATUS_ADDED;
+
+      if (row->name && row->status != EMBER_STATUS_BOTH)
+        names[side] = row->name->names[side];
+    }
+  if (names[0] && names[1])
+    ember_pairing_pair (ember_compare_page_get_pairing (self), names[0], names[1]);
+  else
+    ember_toast (widget, _ ("Select one removed and one added row with Ctrl+click"));
+}
+
+static void
+unpair_rows (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_pairing_pair (ember_compare_page_get_pairing (widget), NULL, NULL);
+}
+
+static void
+build (EmberPage *page)
+{
+  static const EmberTableHooks hooks = { decorate, .settings_id = "changes" };
+  EmberChangesPage *self = EMBER_CHANGES_PAGE (page);
+  const EmberProfile *profiles[] = { ember_document_get_profile (document_of (self, 0)),
+                                     ember_document_get_profile (document_of (self, 1)) };
+  GtkBox *toolbar = ember_toolbar_append_to (page), *row = g_object_new (GTK_TYPE_BOX, NULL);
+  gboolean have_steps = ember_profile_find_anchor (profiles[0], EMBER_ALIGN_STEP, 1) != EMBER_ABSENT
+                        && ember_profile_find_anchor (profiles[1], EMBER_ALIGN_STEP, 1) != EMBER_ABSENT;
+
+  self->bar = ember_query_bar_new (profiles[1], TRUE);
+  if (ember_profile_has_ops (profiles[1]))
+    ember_query_bar_group_by (self->bar, EMBER_FIELD_NODE_NAME, EMBER_FIELD_OP_TYPE);
+  self->per_step = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Per step"), "visible", have_steps, NULL);
+  self->table = ember_table_view_new (_ ("Changes"), &hooks, self);
+  self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, "visible", FALSE, NULL);
+  self->remarks = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
+                                (const char *[]){ "ember-totals", NULL }, NULL);
+  ember_table_view_add_menu_item (self->table, _ ("Pair the Two Rows"), "page.pair");
+  ember_table_view_add_menu_item (self->table, _ ("Undo All Pairs"), "page.unpair");
+  gtk_box_append (toolbar, GTK_WIDGET (self->bar));
+  gtk_box_append (toolbar, GTK_WIDGET (self->per_step));
+  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  gtk_box_append (row, GTK_WIDGET (self->table));
+  gtk_box_append (row, GTK_WIDGET (self->histogram));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->remarks));
+  g_signal_connect_swapped (self->bar, "changed", G_CALLBACK (on_query_changed), self);
+  g_signal_connect_swapped (self->per_step, "toggled", G_CALLBACK (on_query_changed), self);
+  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
+                    on_row_activated, self, NULL);
+  for (guint side = 0; side < 2; side++)
+    g_signal_connect_object (document_of (self, side), "changed", G_CALLBACK (on_document_changed), self,
+                             G_CONNECT_SWAPPED);
+  on_query_changed (self);
+}
+
+static void
+ember_changes_page_finalize (GObject *object)
+{
+  g_clear_pointer (&EMBER_CHANGES_PAGE (object)->shown, ember_comparison_unref);
+  G_OBJECT_CLASS (ember_changes_page_parent_class)->finalize (object);
+}
+
+static void
+ember_changes_page_class_init (EmberChangesPageClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_changes_page_finalize;
+  ember_page_class_define (klass, &(EmberPageSpec){ "changes", N_ ("Changes"), 0, NULL, build, refresh });
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.pair", NULL, pair_rows);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.unpair", NULL, unpair_rows);
+}
+
+static void
+ember_changes_page_init (EmberChangesPage *self)
+{
+}

@@ -1,0 +1,157 @@
+#include "app/compare/ember-compare-view.h"
+
+#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-sides.h"
+#include "app/ember-details-pane.h"
+#include "app/pages/ember-gates-pane.h"
+
+#include <math.h>
+
+/* A change smaller than this is not worth a colour. */
+#define NOTABLE_CHANGE 0.005
+
+struct _EmberCompareView
+{
+  EmberContent parent_instance;
+  EmberPairing *pairing;
+  EmberGatekeeper *base_gates;
+  GPtrArray *base;
+  EmberSides *sides;
+  GtkBox *headline;
+  GtkWidget *lower;
+  EmberDocument *detailed;
+};
+
+G_DEFINE_FINAL_TYPE (EmberCompareView, ember_compare_view, EMBER_TYPE_CONTENT)
+
+static GtkWidget *
+make_headline_figure (const EmberHeadline *line)
+{
+  double change = ember_relative_change (line->values);
+  gboolean is_worse = (change > 0) != (line->unit == EMBER_UNIT_FPS);
+  g_autofree char *values = g_strdup_printf ("%s → %s", ember_format (line->values[0], line->unit).text,
+                                             ember_format (line->values[1], line->unit).text);
+  GtkWidget *figure = ember_figure_new (_ (line->title), values);
+  GtkWidget *label = gtk_label_new (ember_format (change, EMBER_UNIT_CHANGE).text);
+
+  gtk_widget_add_css_class (label, "ember-figure");
+  if (fabs (change) >= NOTABLE_CHANGE)
+    gtk_widget_add_css_class (label, is_worse ? "slower" : "faster");
+  gtk_box_append (GTK_BOX (figure), label);
+  return figure;
+}
+
+static void
+show_headline (EmberCompareView *self)
+{
+  const GArray *lines = ember_pairing_get_comparison (self->pairing)->headline;
+
+  ember_box_clear (self->headline);
+  for (guint i = 0; i < lines->len; i++)
+    gtk_box_append (self->headline, make_headline_figure (&g_array_index (lines, EmberHeadline, i)));
+}
+
+static void
+judge_base (EmberCompareView *self, EmberGatekeeper *gates)
+{
+  ember_gatekeeper_set_profiles (self->base_gates, ember_documents_get_profiles (self->base), g_ptr_array_new ());
+  ember_gatekeeper_copy_rules (self->base_gates, gates);
+}
+
+static void
+on_verdict_chosen (EmberCompareView *self, const EmberVerdict *verdict)
+{
+  for (guint side = 0; side < 2; side++)
+    ember_document_show_verdict (ember_pairing_get_document (self->pairing, side), verdict);
+}
+
+/* The details are those of the slice selected last, on either side. */
+static void
+on_document_changed (EmberCompareView *self, guint changes, EmberDocument *document)
+{
+  GtkPaned *lower = GTK_PANED (self->lower);
+
+  if (!(changes & EMBER_CHANGED_SELECTION)
+      || (ember_document_get_timeline (document).selected == EMBER_NONE && document != self->detailed))
+    return;
+  if (document != self->detailed)
+    gtk_paned_set_end_child (lower, ember_details_pane_new (document, FALSE));
+  self->detailed = document;
+}
+
+static void
+save_image (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberSides *sides = EMBER_COMPARE_VIEW (widget)->sides;
+  EmberView *base = ember_sides_get_view (sides, 0), *next = ember_sides_get_view (sides, 1);
+
+  if (base || next)
+    ember_view_save_image (base ? base : next, base ? next : NULL);
+}
+
+static EmberPanel *
+make_panel (EmberCompareView *self, EmberGatekeeper *gates)
+{
+  const GType types[] = { ember_changes_page_get_type (), ember_flame_change_page_get_type (),
+                          ember_frames_change_page_get_type (), ember_metrics_change_page_get_type () };
+  EmberPanel *panel = ember_panel_new (gates);
+  GtkWidget *gates_pane = ember_gates_pane_new (gates, self->base_gates);
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 0)))
+        && ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 1))))
+      ember_panel_add_page (panel, ember_compare_page_new (types[i], self->pairing, gates));
+  gtk_widget_add_css_class (gates_pane, "view");
+  ember_panel_add (panel, "gates", _ ("Gates"), gates_pane);
+  g_signal_connect_swapped (gates_pane, "verdict-chosen", G_CALLBACK (on_verdict_chosen), self);
+  return panel;
+}
+
+GtkWidget *
+ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
+{
+  EmberCompareView *self = g_object_new (EMBER_TYPE_COMPARE_VIEW, NULL);
+  GtkWidget *below = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  self->base = g_ptr_array_ref (sides[0]);
+  self->base_gates = g_object_new (EMBER_TYPE_GATEKEEPER, NULL);
+  self->pairing = ember_pairing_new (sides);
+  self->sides = ember_sides_new (sides, gates);
+  self->headline = ember_toolbar_append_to (below);
+  gtk_widget_add_css_class (GTK_WIDGET (self->headline), "ember-headline");
+  gtk_box_set_spacing (self->headline, 26);
+
+  EmberPanel *panel = make_panel (self, gates);
+  self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (panel), NULL, "pages-share");
+  gtk_box_append (GTK_BOX (below), self->lower);
+  ember_content_arrange (EMBER_CONTENT (self), GTK_WIDGET (self->sides), below, panel, "compare-share");
+  g_signal_connect_object (self->pairing, "changed", G_CALLBACK (show_headline), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gates, "changed", G_CALLBACK (judge_base), self, G_CONNECT_SWAPPED);
+  for (guint side = 0; side < 2; side++)
+    g_signal_connect_object (sides[side]->pdata[0], "changed", G_CALLBACK (on_document_changed), self,
+                             G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+static void
+ember_compare_view_finalize (GObject *object)
+{
+  EmberCompareView *self = EMBER_COMPARE_VIEW (object);
+
+  g_clear_object (&self->pairing);
+  g_clear_object (&self->base_gates);
+  g_ptr_array_unref (self->base);
+  G_OBJECT_CLASS (ember_compare_view_parent_class)->finalize (object);
+}
+
+static void
+ember_compare_view_class_init (EmberCompareViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_compare_view_finalize;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.save-image", NULL, save_image);
+}
+
+static void
+ember_compare_view_init (EmberCompareView *self)
+{
+}

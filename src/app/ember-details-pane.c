@@ -1,0 +1,224 @@
+#include "app/ember-details-pane.h"
+
+#include "analysis/ember-metrics.h"
+#include "analysis/ember-neighbours.h"
+#include "app/views/ember-histogram-view.h"
+#include "model/ember-escape.h"
+#include "report/ember-details.h"
+
+/* The Copy button gives what is cut here. */
+enum
+{
+  MAX_TITLE_CHARS = 200,
+  MAX_LINES = 80
+};
+
+struct _EmberDetailsPane
+{
+  GtkBox parent_instance;
+  /* owned by the template */
+  GtkWidget *lit_part, *slice_part, *steps, *jump;
+  GtkLabel *lit_title, *lit_count, *slice_title;
+  EmberHistogramView *histogram;
+  GtkBox *lines;
+
+  EmberDocument *document;
+  gboolean shows_lit;
+};
+
+G_DEFINE_FINAL_TYPE (EmberDetailsPane, ember_details_pane, GTK_TYPE_BOX)
+
+static void
+set_title (GtkLabel *label, const char *text)
+{
+  g_autofree char *visible = ember_visible_text (text, MAX_TITLE_CHARS);
+
+  gtk_label_set_text (label, visible);
+}
+
+static GtkGrid *
+add_section (EmberDetailsPane *self, const char *title)
+{
+  GtkGrid *grid = ember_grid_new ();
+
+  if (*title)
+    gtk_box_append (self->lines, ember_label_new (title, 0, "ember-heading"));
+  gtk_box_append (self->lines, GTK_WIDGET (grid));
+  return grid;
+}
+
+static void
+add_metrics (EmberDetailsPane *self, const EmberProfile *profile, guint32 slice_id)
+{
+  g_autoptr (EmberMetrics) of_launch = ember_metrics_of_launch (profile, slice_id);
+  g_autoptr (EmberMetrics) of_kernel =
+      of_launch->n_rows ? NULL : ember_metrics_of_kernel (profile, ember_profile_slice (profile, slice_id)->name);
+  const EmberMetrics *metrics = of_kernel ? of_kernel : of_launch;
+  GtkGrid *grid = metrics->n_rows ? add_section (self, _ ("Metrics")) : NULL;
+
+  for (const EmberMetric *row = metrics->rows; row < metrics->rows + metrics->n_rows; row++)
+    {
+      const char *unit = ember_profile_string (profile, row->unit);
+      gboolean is_rate = g_str_has_suffix (unit, "/s");
+      g_autofree char *value =
+          g_strconcat (ember_format (row->average, is_rate ? EMBER_UNIT_BYTES_PER_SECOND : EMBER_UNIT_NONE).text, " ",
+                       is_rate ? "" : unit, NULL);
+
+      if (row->instance == EMBER_NONE)
+        ember_grid_add_line (grid, ember_profile_string (profile, row->name), value);
+    }
+}
+
+static void
+show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
+{
+  const EmberSlice *slice = ember_profile_slice (profile, id);
+  g_autoptr (EmberTable) table = ember_details_table_new (profile, id);
+  const char *section = "";
+  GtkGrid *grid = add_section (self, section);
+
+  set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
+  gtk_widget_set_visible (self->jump, ember_slice_find_linked (profile, id) != EMBER_NONE);
+  for (guint row = 0; row < MIN (ember_table_count_rows (table), MAX_LINES); row++)
+    {
+      if (!g_str_equal (section, ember_table_get (table, row, EMBER_DETAILS_SECTION).text))
+        {
+          section = ember_table_get (table, row, EMBER_DETAILS_SECTION).text;
+          grid = add_section (self, section);
+        }
+      ember_grid_add_line (grid, ember_table_get (table, row, EMBER_DETAILS_LABEL).text,
+                           ember_table_get (table, row, EMBER_DETAILS_VALUE).text);
+    }
+  if (profile->n_metrics > 0 && slice->kind == EMBER_KIND_KERNEL)
+    add_metrics (self, profile, id);
+  if (profile->shortened[slice->name] != profile->demangled[slice->name])
+    {
+      gtk_box_append (self->lines, ember_label_new (_ ("Full name"), 0, "ember-heading"));
+      gtk_box_append (self->lines,
+                      ember_label_new (ember_profile_name (profile, slice->name), 10 * (glong) MAX_TITLE_CHARS, NULL));
+    }
+}
+
+static void
+on_changed (EmberDetailsPane *self, guint changes)
+{
+  EmberTimeline timeline = ember_document_get_timeline (self->document);
+  gboolean shows_lit =
+      self->shows_lit && timeline.lit && (timeline.lit->ids->len > 0 || timeline.lit->durations->len > 1);
+
+  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)))
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self), shows_lit || timeline.selected != EMBER_NONE);
+  gtk_widget_set_visible (self->lit_part, shows_lit);
+  gtk_widget_set_visible (self->slice_part, timeline.selected != EMBER_NONE);
+  if (shows_lit)
+    {
+      g_autofree char *count = ember_document_describe_matches (self->document);
+
+      set_title (self->lit_title, ember_document_get_lit_title (self->document));
+      gtk_label_set_text (self->lit_count, count);
+      gtk_widget_set_visible (self->steps, timeline.lit->ids->len > 0);
+      ember_histogram_view_set (self->histogram, &timeline.lit->histogram);
+    }
+  if (changes & EMBER_CHANGED_SELECTION)
+    ember_box_clear (self->lines);
+  if ((changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE)
+    show_slice (self, timeline.layout->profile, timeline.selected);
+}
+
+static void
+on_previous (EmberDetailsPane *self)
+{
+  ember_document_step (self->document, -1);
+}
+
+static void
+on_next (EmberDetailsPane *self)
+{
+  ember_document_step (self->document, 1);
+}
+
+static void
+on_longest (EmberDetailsPane *self)
+{
+  ember_document_select (self->document, ember_document_get_timeline (self->document).lit->longest, EMBER_SHOW_FITTED);
+}
+
+static void
+on_unlight (EmberDetailsPane *self)
+{
+  ember_document_light (self->document, NULL, NULL, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_unselect (EmberDetailsPane *self)
+{
+  ember_document_select (self->document, EMBER_NONE, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_jump (EmberDetailsPane *self)
+{
+  ember_document_follow_link (self->document);
+}
+
+static void
+on_copy (EmberDetailsPane *self)
+{
+  g_autofree char *text = ember_details_to_text (ember_document_get_profile (self->document),
+                                                 ember_document_get_timeline (self->document).selected);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+  ember_toast (GTK_WIDGET (self), _ ("Copied"));
+}
+
+GtkWidget *
+ember_details_pane_new (EmberDocument *document, gboolean shows_lit)
+{
+  EmberDetailsPane *self = g_object_new (EMBER_TYPE_DETAILS_PANE, NULL);
+
+  self->document = g_object_ref (document);
+  self->shows_lit = shows_lit;
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  on_changed (self, EMBER_CHANGED_SELECTION);
+  return GTK_WIDGET (self);
+}
+
+static void
+ember_details_pane_finalize (GObject *object)
+{
+  g_clear_object (&EMBER_DETAILS_PANE (object)->document);
+  G_OBJECT_CLASS (ember_details_pane_parent_class)->finalize (object);
+}
+
+static void
+ember_details_pane_class_init (EmberDetailsPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ember_details_pane_finalize;
+  g_type_ensure (EMBER_TYPE_HISTOGRAM_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-details-pane.ui");
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_part);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_part);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, steps);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, jump);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_title);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_count);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_title);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, histogram);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lines);
+  gtk_widget_class_bind_template_callback (widget_class, on_previous);
+  gtk_widget_class_bind_template_callback (widget_class, on_next);
+  gtk_widget_class_bind_template_callback (widget_class, on_longest);
+  gtk_widget_class_bind_template_callback (widget_class, on_unlight);
+  gtk_widget_class_bind_template_callback (widget_class, on_unselect);
+  gtk_widget_class_bind_template_callback (widget_class, on_jump);
+  gtk_widget_class_bind_template_callback (widget_class, on_copy);
+}
+
+static void
+ember_details_pane_init (EmberDetailsPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

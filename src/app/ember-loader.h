@@ -1,0 +1,19 @@
+/* Loads files off the main thread, and again whenever they change. */
+#pragma once
+
+#include "import/ember-load.h"
+
+#define EMBER_TYPE_LOADER (ember_loader_get_type ())
+/* Signals: "loaded" (EmberProfile *), "failed" (const char *message). */
+G_DECLARE_FINAL_TYPE (EmberLoader, ember_loader, EMBER, LOADER, GObject)
+
+/* Several @files become one profile. @encoding may be NULL. */
+EmberLoader *ember_loader_new (GFile *const *files, guint n_files, const char *encoding);
+EmberLoader *ember_loader_new_for_text (const char *text);
+EmberLoader *ember_loader_copy (EmberLoader *self);
+void ember_loader_load (EmberLoader *self);
+/* Returns: 0 to 1 */
+double ember_loader_get_progress (EmberLoader *self);
+const char *ember_loader_get_title (EmberLoader *self);
+/* Returns: (transfer none): GFile; empty for pasted text */
+GPtrArray *ember_loader_get_files (EmberLoader *self);

@@ -1,0 +1,260 @@
+#include "app/ember-ui.h"
+
+#include "app/ember-window.h"
+#include "config.h"
+#include "model/ember-escape.h"
+
+enum
+{
+  MAX_TOAST_CHARS = 120,
+  MAX_LABEL_CHARS = 60,
+  MAX_VALUE_CHARS = 600,
+  LABEL_WIDTH_CHARS = 18
+};
+
+typedef struct
+{
+  GtkWidget *widget;
+  EmberChosenFunc chosen;
+  gpointer data;
+} Choice;
+
+char *
+ember_find_beside_program (const char *installed, const char *built)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program ? program : "");
+  g_autofree char *marker = g_build_filename (folder, "..", "..", "build.ninja", NULL);
+  g_autofree char *path = g_build_filename (folder, g_file_test (marker, G_FILE_TEST_EXISTS) ? built : installed, NULL);
+
+  return g_canonicalize_filename (path, NULL);
+}
+
+GSettings *
+ember_settings (void)
+{
+  static GSettings *settings;
+
+  if (!settings)
+    {
+      g_autofree char *folder = ember_find_beside_program ("../share/emberline", "../../ui");
+      g_autoptr (GSettingsSchemaSource) own = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+      g_autoptr (GSettingsSchema) schema = own ? g_settings_schema_source_lookup (own, EMBER_APP_ID, FALSE) : NULL;
+
+      settings = schema ? g_settings_new_full (schema, NULL, NULL) : g_settings_new (EMBER_APP_ID);
+    }
+  return settings;
+}
+
+static EmberWindow *
+window_of (GtkWidget *widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  while (window && !EMBER_IS_WINDOW (window))
+    window = gtk_window_get_transient_for (window);
+  return EMBER_WINDOW (window);
+}
+
+void
+ember_toast (GtkWidget *widget, const char *text)
+{
+  g_autofree char *visible = ember_visible_text (text, MAX_TOAST_CHARS);
+  g_autofree char *markup = g_markup_escape_text (visible, -1);
+
+  if (window_of (widget))
+    ember_window_add_toast (window_of (widget), adw_toast_new (markup));
+}
+
+void
+ember_show_error (GtkWidget *widget, const char *text)
+{
+  if (window_of (widget))
+    ember_window_show_error (window_of (widget), text);
+}
+
+static void
+on_response (GtkFileChooser *chooser, int response, gpointer data)
+{
+  g_autofree Choice *choice = data;
+  g_autoptr (GListModel) list = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (chooser) : NULL;
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  gboolean is_saving = gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE;
+  GtkWidget *widget = choice->widget;
+
+  g_clear_weak_pointer (&choice->widget);
+  for (guint i = 0; list && i < g_list_model_get_n_items (list); i++)
+    g_ptr_array_add (files, g_list_model_get_item (list, i));
+  g_object_unref (chooser);
+  if (!widget || !window_of (widget) || files->len == 0)
+    return;
+
+  if (is_saving && !g_file_peek_path (files->pdata[0]))
+    ember_show_error (widget, _ ("Choose a local folder to save in"));
+  else if (is_saving && ember_window_shows_file (window_of (widget), files->pdata[0]))
+    {
+      g_autofree char *message = g_strdup_printf (_ ("%s: This is the profile being read; choose another name"),
+                                                  g_file_peek_path (files->pdata[0]));
+
+      ember_show_error (widget, message);
+    }
+  else
+    choice->chosen (widget, (GFile **) files->pdata, files->len, choice->data);
+}
+
+static GtkFileChooser *
+make_chooser (GtkWidget *widget, const char *title, GtkFileChooserAction action, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)), action, NULL, NULL);
+  Choice *choice = g_memdup2 (&(Choice){ NULL, chosen, data }, sizeof (Choice));
+
+  g_set_weak_pointer (&choice->widget, widget);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_response), choice);
+  return GTK_FILE_CHOOSER (chooser);
+}
+
+void
+ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooser *chooser = make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen, data);
+
+  gtk_file_chooser_set_select_multiple (chooser, several);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
+ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooser *chooser = make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, chosen, data);
+
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+GtkWidget *
+ember_label_new (const char *text, glong max_chars, const char *css_class)
+{
+  g_autofree char *visible = ember_visible_text (text, max_chars);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", visible, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable", TRUE, NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), attributes);
+  /* Tab would otherwise stop at every label; each place that has them also has a Copy button. */
+  gtk_widget_set_focusable (label, FALSE);
+  if (css_class)
+    gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+void
+ember_set_name (gpointer widget, const char *name)
+{
+  gtk_widget_set_tooltip_text (widget, name);
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+GtkWidget *
+ember_button_new (const char *icon_name, const char *text, GCallback clicked, gpointer owner)
+{
+  GtkWidget *button = icon_name ? gtk_button_new_from_icon_name (icon_name) : gtk_button_new_with_label (text);
+
+  if (icon_name)
+    ember_set_name (button, text);
+  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  g_signal_connect_object (button, "clicked", clicked, owner, G_CONNECT_SWAPPED);
+  return button;
+}
+
+GtkWidget *
+ember_drop_down_new (const char *name, const char *const *choices, GCallback changed, gpointer owner)
+{
+  GtkWidget *drop_down = gtk_drop_down_new_from_strings (choices);
+
+  ember_set_name (drop_down, name);
+  g_signal_connect_object (drop_down, "notify::selected", changed, owner, G_CONNECT_SWAPPED);
+  return drop_down;
+}
+
+void
+ember_box_clear (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_last_child (GTK_WIDGET (box)));)
+    gtk_box_remove (box, child);
+}
+
+void
+ember_bind_keys (GtkWidgetClass *klass, const char *shortcuts, const char *action, GVariant *parameter)
+{
+  g_autoptr (GtkShortcut) shortcut =
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (shortcuts), gtk_named_action_new (action));
+
+  gtk_shortcut_set_arguments (shortcut, parameter);
+  gtk_widget_class_add_shortcut (klass, shortcut);
+}
+
+GtkWidget *
+ember_figure_new (const char *title, const char *value)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 5);
+
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", title, "css-classes",
+                                               (const char *[]){ "dim-label", NULL }, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", value, "css-classes",
+                                               (const char *[]){ "ember-figure", NULL }, NULL));
+  return box;
+}
+
+GtkGrid *
+ember_grid_new (void)
+{
+  return g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL);
+}
+
+void
+ember_grid_add_line (GtkGrid *grid, const char *label, const char *value)
+{
+  GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (grid)),
+            *title = ember_label_new (label, MAX_LABEL_CHARS, "dim-label"),
+            *text = ember_label_new (value, MAX_VALUE_CHARS, "numeric");
+  int row = -1;
+
+  if (last)
+    gtk_grid_query_child (grid, last, NULL, &row, NULL, NULL);
+  g_object_set (title, "max-width-chars", LABEL_WIDTH_CHARS, "width-chars",
+                (int) MIN (g_utf8_strlen (label, -1), LABEL_WIDTH_CHARS - 4), NULL);
+  gtk_widget_set_hexpand (text, TRUE);
+  gtk_grid_attach (grid, title, 0, row + 1, 1, 1);
+  gtk_grid_attach (grid, text, 1, row + 1, 1, 1);
+}
+
+gpointer
+ember_find_widget (GtkWidget *root, GType type)
+{
+  for (GtkWidget *at = root; at;)
+    {
+      if (gtk_widget_get_mapped (at) && G_TYPE_CHECK_INSTANCE_TYPE (at, type))
+        return at;
+      if (gtk_widget_get_mapped (at) && gtk_widget_get_first_child (at))
+        {
+          at = gtk_widget_get_first_child (at);
+          continue;
+        }
+      while (at != root && !gtk_widget_get_next_sibling (at))
+        at = gtk_widget_get_parent (at);
+      at = at == root ? NULL : gtk_widget_get_next_sibling (at);
+    }
+  return NULL;
+}
+
+GtkWidget *
+ember_scroller_new (GtkWidget *child)
+{
+  GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "child", child, "scroll-to-focus", TRUE, NULL);
+
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
+                       TRUE, NULL);
+}

@@ -1,0 +1,44 @@
+/* Small pieces that many widgets need. */
+#pragma once
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#define EMBER_RESOURCES "/org/emberline/Emberline/"
+
+/* Returns: (transfer none) */
+GSettings *ember_settings (void);
+/* Finds what is installed or built beside the running program, so that any prefix works. */
+char *ember_find_beside_program (const char *installed, const char *built);
+
+/* Both take plain text. A toast passes; an error stays until it is dismissed. */
+void ember_toast (GtkWidget *widget, const char *text);
+void ember_show_error (GtkWidget *widget, const char *text);
+
+/* Called unless the user cancels or @widget goes first. */
+typedef void (*EmberChosenFunc) (GtkWidget *widget, GFile *const *files, guint n_files, gpointer data);
+
+void ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, EmberChosenFunc chosen,
+                           gpointer data);
+/* Refuses a file that is open as a profile. */
+void ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen,
+                           gpointer data);
+
+/* A label for text from a file, which wraps anywhere, is cut at @max_chars, and can be selected. */
+GtkWidget *ember_label_new (const char *text, glong max_chars, const char *css_class);
+/* @icon_name may be NULL. With an icon, @text is the tooltip and the accessible name. */
+GtkWidget *ember_button_new (const char *icon_name, const char *text, GCallback clicked, gpointer owner);
+GtkWidget *ember_drop_down_new (const char *name, const char *const *choices, GCallback changed, gpointer owner);
+/* A dim title beside its value. */
+GtkWidget *ember_figure_new (const char *title, const char *value);
+/* Adds a dim label and its value as a row of @grid. */
+void ember_grid_add_line (GtkGrid *grid, const char *label, const char *value);
+GtkGrid *ember_grid_new (void);
+/* Scrolls @child up and down only. */
+GtkWidget *ember_scroller_new (GtkWidget *child);
+/* Returns: (nullable): the first widget of @type in sight, at or under @root */
+gpointer ember_find_widget (GtkWidget *root, GType type);
+void ember_set_name (gpointer widget, const char *name);
+void ember_box_clear (GtkBox *box);
+/* Activates @widget's action with @shortcuts such as "w|plus". */
+void ember_bind_keys (GtkWidgetClass *klass, const char *shortcuts, const char *action, GVariant *parameter);

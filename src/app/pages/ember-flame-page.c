@@ -1,0 +1,78 @@
+#include "app/pages/ember-flame-pane.h"
+#include "app/pages/ember-page.h"
+
+G_DECLARE_FINAL_TYPE (EmberFlamePage, ember_flame_page, EMBER, FLAME_PAGE, EmberPage)
+
+struct _EmberFlamePage
+{
+  EmberPage parent_instance;
+  EmberFlamePane *pane;
+};
+
+G_DEFINE_FINAL_TYPE (EmberFlamePage, ember_flame_page, EMBER_TYPE_PAGE)
+
+static gpointer
+grow (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = input;
+
+  return ember_call_tree_new (request->profile, &request->query.filter, request->option, cancellable);
+}
+
+static void
+show_tree (gpointer owner, gpointer tree, const GError *error)
+{
+  ember_flame_pane_set_tree (EMBER_FLAME_PAGE (owner)->pane, tree);
+}
+
+static void
+refresh (EmberPage *page)
+{
+  static const EmberJobType type = { grow, show_tree, ember_request_free, (GDestroyNotify) ember_call_tree_free };
+  EmberFlamePane *pane = EMBER_FLAME_PAGE (page)->pane;
+  EmberQuery query = { ember_page_get_filter (page) };
+
+  query.filter.kinds = ember_flame_pane_get_kinds (pane);
+  ember_page_start (page, &type,
+                    ember_request_new (ember_page_get_profile (page), &query, ember_flame_pane_get_flags (pane)));
+}
+
+/* With no timeline, a table row lights its bars here. */
+static void
+follow (EmberPage *page, guint changes)
+{
+  const char *title = ember_document_get_lit_title (ember_page_get_document (page));
+  const char *last_part = title ? g_strrstr (title, " › ") : NULL;
+
+  if ((changes & EMBER_CHANGED_LIT) && ember_page_get_profile (page)->n_slices == 0)
+    ember_flame_pane_hint (EMBER_FLAME_PAGE (page)->pane, last_part ? last_part + strlen (" › ") : title);
+}
+
+static void
+on_node_activated (EmberPage *page, const EmberNode *node)
+{
+  if (node->longest != EMBER_NONE && !ember_page_is_busy (page))
+    ember_document_select (ember_page_get_document (page), node->longest, EMBER_SHOW_FITTED);
+}
+
+static void
+build (EmberPage *page)
+{
+  EmberFlamePane *pane = EMBER_FLAME_PAGE (page)->pane = ember_flame_pane_new (ember_page_get_profile (page));
+
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (pane));
+  g_signal_connect_swapped (pane, "changed", G_CALLBACK (ember_page_invalidate), page);
+  g_signal_connect_swapped (ember_flame_pane_get_view (pane), "node-activated", G_CALLBACK (on_node_activated), page);
+}
+
+static void
+ember_flame_page_class_init (EmberFlamePageClass *klass)
+{
+  ember_page_class_define (klass, &(EmberPageSpec){ "flame", N_ ("Flame Graph"), EMBER_CHANGED_RANGE,
+                                                    ember_profile_has_costs, build, refresh, follow });
+}
+
+static void
+ember_flame_page_init (EmberFlamePage *self)
+{
+}

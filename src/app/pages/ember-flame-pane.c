@@ -1,0 +1,164 @@
+#include "app/pages/ember-flame-pane.h"
+
+#include "app/pages/ember-page.h"
+
+#define CPU_KINDS (EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_OP))
+
+enum
+{
+  GPU_TIME,
+  CPU_TIME,
+  ALL_TIME
+};
+enum
+{
+  OP_TIME,
+  OP_MEMORY
+};
+
+struct _EmberFlamePane
+{
+  GtkBox parent_instance;
+  EmberFlameView *view;
+  GtkWidget *direction, *weight, *search;
+  GtkLabel *matched;
+  char *hint;
+  gboolean has_ops;
+};
+
+G_DEFINE_FINAL_TYPE (EmberFlamePane, ember_flame_pane, GTK_TYPE_BOX)
+
+static guint changed_signal;
+
+static guint
+get_weight (EmberFlamePane *self)
+{
+  return self->weight ? gtk_drop_down_get_selected (GTK_DROP_DOWN (self->weight)) : ALL_TIME;
+}
+
+EmberTreeFlags
+ember_flame_pane_get_flags (EmberFlamePane *self)
+{
+  return (gtk_drop_down_get_selected (GTK_DROP_DOWN (self->direction)) ? EMBER_TREE_BOTTOM_UP : 0)
+         | (self->has_ops && get_weight (self) == OP_MEMORY ? EMBER_TREE_BY_MEMORY : 0);
+}
+
+guint
+ember_flame_pane_get_kinds (EmberFlamePane *self)
+{
+  return self->has_ops || get_weight (self) == ALL_TIME ? EMBER_KINDS_DEFAULT
+         : get_weight (self) == GPU_TIME                ? EMBER_KINDS_GPU_WORK
+                                                        : CPU_KINDS;
+}
+
+EmberFlameView *
+ember_flame_pane_get_view (EmberFlamePane *self)
+{
+  return self->view;
+}
+
+static void
+search (EmberFlamePane *self)
+{
+  const char *typed = gtk_editable_get_text (GTK_EDITABLE (self->search));
+  double share = ember_flame_view_search (self->view, *typed || !self->hint ? typed : self->hint);
+  g_autofree char *text = g_strdup_printf (_ ("%s of the whole"), ember_format (share, EMBER_UNIT_SHARE).text);
+
+  if (!*typed && share == 0)
+    ember_flame_view_search (self->view, "");
+  gtk_label_set_text (self->matched, *typed ? text : "");
+}
+
+void
+ember_flame_pane_set_tree (EmberFlamePane *self, EmberCallTree *tree)
+{
+  ember_flame_view_set_tree (self->view, tree);
+  search (self);
+}
+
+void
+ember_flame_pane_hint (EmberFlamePane *self, const char *text)
+{
+  g_free (self->hint);
+  self->hint = g_strdup (text);
+  search (self);
+}
+
+void
+ember_flame_pane_focus_search (EmberFlamePane *self)
+{
+  gtk_widget_grab_focus (self->search);
+}
+
+static void
+on_choice (EmberFlamePane *self)
+{
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+show_all (EmberFlamePane *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self->view), "view.show-all", NULL);
+}
+
+static void
+save_image (EmberFlamePane *self)
+{
+  ember_view_save_image (EMBER_VIEW (self->view), NULL);
+}
+
+EmberFlamePane *
+ember_flame_pane_new (const EmberProfile *profile)
+{
+  EmberFlamePane *self = g_object_new (EMBER_TYPE_FLAME_PANE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  GtkBox *toolbar = ember_toolbar_append_to (self);
+
+  self->has_ops = ember_profile_has_ops (profile);
+  self->direction = ember_drop_down_new (_ ("Direction"), (const char *[]){ _ ("Top-Down"), _ ("Bottom-Up"), NULL },
+                                         G_CALLBACK (on_choice), self);
+  g_settings_bind (ember_settings (), "flame-direction", self->direction, "selected",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  gtk_box_append (toolbar, self->direction);
+  if (self->has_ops && profile->totals[0].memory != EMBER_ABSENT)
+    self->weight = ember_drop_down_new (_ ("Weigh By"), (const char *[]){ _ ("CPU time"), _ ("Memory"), NULL },
+                                        G_CALLBACK (on_choice), self);
+  else if (profile->n_slices > 0 && (profile->kinds & EMBER_KINDS_GPU_WORK) && (profile->kinds & CPU_KINDS))
+    self->weight = ember_drop_down_new (
+        _ ("Weigh By"), (const char *[]){ _ ("GPU time"), _ ("CPU time"), _ ("GPU and CPU time"), NULL },
+        G_CALLBACK (on_choice), self);
+  if (self->weight)
+    gtk_box_append (toolbar, self->weight);
+
+  self->search = ember_search_entry_new (_ ("Highlight"), G_CALLBACK (search), self);
+  self->matched = ember_toolbar_label_new ();
+  self->view = g_object_new (EMBER_TYPE_FLAME_VIEW, NULL);
+  gtk_box_append (toolbar, self->search);
+  gtk_box_append (toolbar, GTK_WIDGET (self->matched));
+  ember_toolbar_add_gap (toolbar);
+  gtk_box_append (toolbar, ember_button_new ("zoom-fit-best-symbolic", _ ("Show All"), G_CALLBACK (show_all), self));
+  gtk_box_append (toolbar,
+                  ember_button_new ("document-save-symbolic", _ ("Save Image…"), G_CALLBACK (save_image), self));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->view));
+  return self;
+}
+
+static void
+ember_flame_pane_finalize (GObject *object)
+{
+  g_free (EMBER_FLAME_PANE (object)->hint);
+  G_OBJECT_CLASS (ember_flame_pane_parent_class)->finalize (object);
+}
+
+static void
+ember_flame_pane_class_init (EmberFlamePaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_flame_pane_finalize;
+  changed_signal =
+      g_signal_new ("changed", EMBER_TYPE_FLAME_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+ember_flame_pane_init (EmberFlamePane *self)
+{
+}

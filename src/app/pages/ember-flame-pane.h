@@ -1,0 +1,20 @@
+/* A flame graph under its controls: direction, weight and search. */
+#pragma once
+
+#include "app/views/ember-flame-view.h"
+
+#define EMBER_TYPE_FLAME_PANE (ember_flame_pane_get_type ())
+/* Signal: "changed", when it needs another tree. */
+G_DECLARE_FINAL_TYPE (EmberFlamePane, ember_flame_pane, EMBER, FLAME_PANE, GtkBox)
+
+/* Offers the weights that @profile has. */
+EmberFlamePane *ember_flame_pane_new (const EmberProfile *profile);
+EmberTreeFlags ember_flame_pane_get_flags (EmberFlamePane *self);
+/* Returns: the kinds that weigh */
+guint ember_flame_pane_get_kinds (EmberFlamePane *self);
+EmberFlameView *ember_flame_pane_get_view (EmberFlamePane *self);
+/* Takes @tree. */
+void ember_flame_pane_set_tree (EmberFlamePane *self, EmberCallTree *tree);
+/* Highlights @text, which may be NULL, while nothing is typed into the search. */
+void ember_flame_pane_hint (EmberFlamePane *self, const char *text);
+void ember_flame_pane_focus_search (EmberFlamePane *self);

@@ -1,0 +1,202 @@
+#include "app/pages/ember-outline.h"
+
+#include "analysis/ember-events.h"
+#include "report/ember-summary-table.h"
+
+enum
+{
+  MAX_CALLS = 100
+};
+
+typedef struct
+{
+  gint64 duration;
+  guint32 id;
+} Call;
+
+static EmberOutline *
+create (void)
+{
+  EmberOutline *self = g_atomic_rc_box_new (EmberOutline);
+
+  *self = (EmberOutline){ g_array_new (FALSE, FALSE, sizeof (EmberLine)),
+                          g_ptr_array_new_with_free_func ((GDestroyNotify) ember_summary_unref) };
+  return self;
+}
+
+static void
+add_rows (EmberOutline *self, EmberSummary *summary, guint depth)
+{
+  g_ptr_array_add (self->summaries, ember_summary_ref (summary));
+  for (guint i = 0; i < summary->n_rows; i++)
+    g_array_append_vals (self->lines, &(EmberLine){ summary, &summary->rows[i], EMBER_NONE, depth }, 1);
+}
+
+EmberOutline *
+ember_outline_new (EmberSummary *summary)
+{
+  EmberOutline *self = create ();
+
+  add_rows (self, summary, 0);
+  return self;
+}
+
+/* Returns: the field that splits the line's group, or EMBER_N_FIELDS if only its calls are left */
+static EmberField
+find_finer_field (const EmberLine *line)
+{
+  static const EmberField fields[] = { EMBER_FIELD_OP_ID, EMBER_FIELD_NAME, EMBER_FIELD_RUN, EMBER_FIELD_DEVICE };
+  const EmberQuery *query = &line->summary->query;
+
+  for (guint i = 0; i < G_N_ELEMENTS (fields) && query->filter.n_keys + query->n_group_by < EMBER_MAX_KEYS; i++)
+    if ((line->row->mixed & (1U << fields[i]))
+        || (i == 0 && line->depth == 0 && ember_profile_has_ops (line->summary->profile)
+            && query->group_by[0] != EMBER_FIELD_OP_ID))
+      return fields[i];
+  return EMBER_N_FIELDS;
+}
+
+gboolean
+ember_line_can_open (const EmberLine *line)
+{
+  return line->call == EMBER_NONE && (line->row->longest != EMBER_NONE || find_finer_field (line) != EMBER_N_FIELDS);
+}
+
+/* Keeps the longest calls, longest first. */
+static void
+keep_call (const EmberItem *item, gpointer data)
+{
+  GArray *calls = data;
+  guint place = calls->len;
+
+  while (place > 0 && g_array_index (calls, Call, place - 1).duration < item->duration)
+    place--;
+  if (!item->slice || place == MAX_CALLS)
+    return;
+  g_array_insert_vals (calls, place, &(Call){ item->duration, item->id }, 1);
+  g_array_set_size (calls, MIN (calls->len, MAX_CALLS));
+}
+
+static gboolean
+add_members (EmberOutline *self, const EmberLine *line, GCancellable *cancellable)
+{
+  const EmberQuery *outer = &line->summary->query;
+  g_auto (EmberQuery) query = {
+    ember_summary_get_members (line->summary, line->row), { find_finer_field (line) }, 1, outer->sort_by, outer->reverse
+  };
+
+  if (query.group_by[0] != EMBER_N_FIELDS)
+    {
+      g_autoptr (EmberSummary) members = ember_summarize (line->summary->profile, &query, cancellable);
+
+      if (members)
+        add_rows (self, members, line->depth + 1);
+      return members != NULL;
+    }
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (line->summary->profile, &query.filter);
+  g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (Call));
+  gboolean is_done = ember_matcher_foreach (matcher, keep_call, calls, cancellable);
+  for (guint i = 0; i < calls->len; i++)
+    g_array_append_vals (
+        self->lines, &(EmberLine){ line->summary, line->row, g_array_index (calls, Call, i).id, line->depth + 1 }, 1);
+  return is_done;
+}
+
+EmberOutline *
+ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cancellable)
+{
+  const EmberLine *lines = (const EmberLine *) self->lines->data;
+  EmberOutline *next = create ();
+  guint end = index + 1;
+
+  while (end < self->lines->len && lines[end].depth > lines[index].depth)
+    end++;
+  for (guint i = 0; i < self->summaries->len; i++)
+    g_ptr_array_add (next->summaries, ember_summary_ref (self->summaries->pdata[i]));
+  g_array_append_vals (next->lines, lines, index + 1);
+  g_array_index (next->lines, EmberLine, index).is_open = !lines[index].is_open;
+  if (!lines[index].is_open && !add_members (next, &lines[index], cancellable))
+    {
+      ember_outline_unref (next);
+      return NULL;
+    }
+  g_array_append_vals (next->lines, lines + end, self->lines->len - end);
+  return next;
+}
+
+static void
+clear (gpointer data)
+{
+  g_array_unref (((EmberOutline *) data)->lines);
+  g_ptr_array_unref (((EmberOutline *) data)->summaries);
+}
+
+EmberOutline *
+ember_outline_ref (EmberOutline *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+ember_outline_unref (EmberOutline *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static EmberValue
+get_cell (gconstpointer data, guint row, guint field)
+{
+  const EmberLine *line = &g_array_index (((const EmberOutline *) data)->lines, EmberLine, row);
+  if (line->call == EMBER_NONE)
+    return ember_summary_get (line->summary, line->row, field);
+
+  const EmberProfile *profile = line->summary->profile;
+  EmberItem item = ember_event_get (profile, line->call);
+  if (field < EMBER_N_KEY_FIELDS)
+    return ember_key_get_value (profile, field, ember_item_get_key (profile, &item, field, FALSE));
+  return ember_integer (field == EMBER_FIELD_TOTAL   ? item.duration
+                        : field == EMBER_FIELD_SELF  ? item.self
+                        : field == EMBER_FIELD_CALLS ? 1
+                                                     : EMBER_ABSENT);
+}
+
+EmberTable *
+ember_outline_table_new (EmberOutline *self)
+{
+  g_autoptr (EmberTable) groups = ember_summary_table_new (self->summaries->pdata[0], TRUE);
+  EmberTable *table =
+      ember_table_new (self->lines->len, get_cell, ember_outline_ref (self), (GDestroyNotify) ember_outline_unref);
+  gboolean has_ops = ember_profile_has_ops (((EmberSummary *) self->summaries->pdata[0])->profile);
+
+  for (guint i = 0; i < ember_table_count_columns (groups); i++)
+    {
+      EmberColumn column = *ember_table_get_column (groups, i);
+
+      if (has_ops && i == 0)
+        column.flags |= EMBER_COLUMN_WIDE;
+      if (has_ops || column.key < EMBER_FIELD_OP_ID || column.key > EMBER_FIELD_MEMORY_USED)
+        ember_table_add_column (table, column);
+    }
+  return table;
+}
+
+char *
+ember_line_describe (const EmberLine *line)
+{
+  const EmberProfile *profile = line->summary->profile;
+
+  if (line->call != EMBER_NONE)
+    {
+      EmberItem item = ember_event_get (profile, line->call);
+
+      return g_strdup_printf ("%s · %s", ember_format_exact_time (item.start).text,
+                              ember_profile_string (profile, item.track->name));
+    }
+  if (line->summary->query.group_by[0] != EMBER_FIELD_OP_ID)
+    return ember_summary_describe (line->summary, line->row);
+
+  const EmberTotal *op = line->row->first.total;
+  return g_strdup_printf ("%s · %s · %s", ember_profile_string (profile, op->name),
+                          ember_profile_string (profile, op->op_type), ember_profile_string (profile, op->node_name));
+}

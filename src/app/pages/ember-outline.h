@@ -1,0 +1,31 @@
+/* A summary whose groups open to their members: finer groups, or at last the longest single calls. */
+#pragma once
+
+#include "analysis/ember-query.h"
+#include "report/ember-table.h"
+
+typedef struct
+{
+  EmberSummary *summary; /* of the row, or for a call of its group */
+  const EmberRow *row;
+  guint32 call; /* a slice's id, or EMBER_NONE for a group */
+  guint depth;
+  gboolean is_open;
+} EmberLine;
+
+/* Never changes, so another thread may write its table while the next is shown. */
+typedef struct
+{
+  GArray *lines;
+  GPtrArray *summaries;
+} EmberOutline;
+
+EmberOutline *ember_outline_new (EmberSummary *summary);
+/* Returns: (transfer full) (nullable): @self with the line at @index opened or closed; NULL if it was cancelled */
+EmberOutline *ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cancellable);
+EmberOutline *ember_outline_ref (EmberOutline *self);
+void ember_outline_unref (EmberOutline *self);
+EmberTable *ember_outline_table_new (EmberOutline *self);
+gboolean ember_line_can_open (const EmberLine *line);
+/* Returns: (transfer full): what tells a member from the others of its group */
+char *ember_line_describe (const EmberLine *line);

@@ -1,0 +1,190 @@
+#include "app/pages/ember-page.h"
+
+typedef struct
+{
+  EmberDocument *document;
+  EmberGatekeeper *gates;
+  GCancellable *job;
+  gboolean is_built, is_stale;
+} EmberPagePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberPage, ember_page, GTK_TYPE_BOX)
+
+static EmberPagePrivate *
+private_of (gpointer self)
+{
+  return ember_page_get_instance_private (self);
+}
+
+EmberDocument *
+ember_page_get_document (gpointer self)
+{
+  return private_of (self)->document;
+}
+
+EmberGatekeeper *
+ember_page_get_gates (gpointer self)
+{
+  return private_of (self)->gates;
+}
+
+const EmberProfile *
+ember_page_get_profile (gpointer self)
+{
+  return ember_document_get_profile (private_of (self)->document);
+}
+
+EmberFilter
+ember_page_get_filter (gpointer self)
+{
+  EmberFilter filter = EMBER_FILTER_INIT;
+
+  filter.range = ember_document_get_timeline (private_of (self)->document).range;
+  return filter;
+}
+
+void
+ember_page_start (gpointer self, const EmberJobType *type, gpointer input)
+{
+  ember_job_start (&private_of (self)->job, type, self, input);
+}
+
+gboolean
+ember_page_is_busy (gpointer self)
+{
+  return private_of (self)->job != NULL;
+}
+
+void
+ember_page_class_define (gpointer klass, const EmberPageSpec *spec)
+{
+  EMBER_PAGE_CLASS (klass)->spec = *spec;
+}
+
+gboolean
+ember_page_suits (GType type, const EmberProfile *profile)
+{
+  g_autoptr (GTypeClass) klass = g_type_class_ref (type);
+  const EmberPageSpec *spec = &EMBER_PAGE_CLASS (klass)->spec;
+
+  return !spec->suits || spec->suits (profile);
+}
+
+gboolean
+ember_profile_has_costs (const EmberProfile *profile)
+{
+  return profile->n_slices + profile->n_totals > 0;
+}
+
+void
+ember_page_invalidate (gpointer self)
+{
+  EmberPagePrivate *priv = private_of (self);
+
+  ember_job_cancel (&priv->job);
+  priv->is_stale = !priv->is_built || !gtk_widget_get_mapped (self);
+  if (!priv->is_stale && EMBER_PAGE_GET_CLASS (self)->spec.refresh)
+    EMBER_PAGE_GET_CLASS (self)->spec.refresh (self);
+}
+
+static void
+on_changed (EmberPage *self, guint changes)
+{
+  const EmberPageSpec *spec = &EMBER_PAGE_GET_CLASS (self)->spec;
+
+  if (changes & (spec->watches | EMBER_CHANGED_PROFILE))
+    ember_page_invalidate (self);
+  else if (spec->follow && private_of (self)->is_built && !private_of (self)->is_stale)
+    spec->follow (self, changes);
+}
+
+static void
+ember_page_map (GtkWidget *widget)
+{
+  EmberPagePrivate *priv = private_of (widget);
+
+  GTK_WIDGET_CLASS (ember_page_parent_class)->map (widget);
+  if (!priv->is_built)
+    EMBER_PAGE_GET_CLASS (widget)->spec.build (EMBER_PAGE (widget));
+  priv->is_built = TRUE;
+  if (priv->is_stale)
+    ember_page_invalidate (widget);
+}
+
+GtkWidget *
+ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates)
+{
+  GtkWidget *self = g_object_new (type, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+
+  *private_of (self) = (EmberPagePrivate){ g_object_ref (document), g_object_ref (gates), .is_stale = TRUE };
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+GtkBox *
+ember_toolbar_append_to (gpointer box)
+{
+  GtkWidget *toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+  gtk_widget_add_css_class (toolbar, "ember-toolbar");
+  gtk_box_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", toolbar, "vscrollbar-policy", GTK_POLICY_NEVER,
+                                     "hscrollbar-policy", GTK_POLICY_EXTERNAL, "focusable", FALSE, NULL));
+  gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (toolbar)), TRUE);
+  return GTK_BOX (toolbar);
+}
+
+void
+ember_toolbar_add_gap (GtkBox *toolbar)
+{
+  gtk_box_append (toolbar, g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, NULL));
+}
+
+GtkLabel *
+ember_toolbar_label_new (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                       (const char *[]){ "dim-label", "numeric", NULL }, NULL);
+}
+
+GtkWidget *
+ember_search_entry_new (const char *placeholder, GCallback changed, gpointer owner)
+{
+  GtkWidget *entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", placeholder, "width-chars", 8,
+                                   "max-width-chars", 26, NULL);
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, placeholder, -1);
+  g_signal_connect_object (entry, "search-changed", changed, owner, G_CONNECT_SWAPPED);
+  return entry;
+}
+
+static void
+ember_page_dispose (GObject *object)
+{
+  EmberPagePrivate *priv = private_of (object);
+
+  ember_job_cancel (&priv->job);
+  priv->is_built = FALSE;
+  G_OBJECT_CLASS (ember_page_parent_class)->dispose (object);
+}
+
+static void
+ember_page_finalize (GObject *object)
+{
+  g_clear_object (&private_of (object)->document);
+  g_clear_object (&private_of (object)->gates);
+  G_OBJECT_CLASS (ember_page_parent_class)->finalize (object);
+}
+
+static void
+ember_page_class_init (EmberPageClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = ember_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ember_page_finalize;
+  GTK_WIDGET_CLASS (klass)->map = ember_page_map;
+}
+
+static void
+ember_page_init (EmberPage *self)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self), "view");
+}

@@ -1,0 +1,62 @@
+/* A page of the panel. It is built when it is first seen, and works only while it is in sight. */
+#pragma once
+
+#include "app/ember-document.h"
+#include "app/ember-gatekeeper.h"
+#include "app/ember-job.h"
+#include "app/views/ember-view.h"
+
+#define EMBER_TYPE_PAGE (ember_page_get_type ())
+G_DECLARE_DERIVABLE_TYPE (EmberPage, ember_page, EMBER, PAGE, GtkBox)
+
+typedef struct
+{
+  const char *id;
+  const char *title;                               /* an untranslated message */
+  guint watches;                                   /* the changes, beside the profile's, that call for a refresh */
+  gboolean (*suits) (const EmberProfile *profile); /* optional */
+  void (*build) (EmberPage *self);
+  void (*refresh) (EmberPage *self);
+  void (*follow) (EmberPage *self, guint changes); /* optional: any other change */
+} EmberPageSpec;
+
+struct _EmberPageClass
+{
+  GtkBoxClass parent_class;
+  EmberPageSpec spec;
+};
+
+void ember_page_class_define (gpointer klass, const EmberPageSpec *spec);
+gboolean ember_page_suits (GType type, const EmberProfile *profile);
+/* Whether it has slices or totals. */
+gboolean ember_profile_has_costs (const EmberProfile *profile);
+
+GtkWidget *ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates);
+EmberDocument *ember_page_get_document (gpointer self);
+EmberGatekeeper *ember_page_get_gates (gpointer self);
+const EmberProfile *ember_page_get_profile (gpointer self);
+/* Refreshes now, or when it next comes into sight. */
+void ember_page_invalidate (gpointer self);
+/* Returns: the default filter within the selected range */
+EmberFilter ember_page_get_filter (gpointer self);
+/* Supersedes the page's last job. */
+void ember_page_start (gpointer self, const EmberJobType *type, gpointer input);
+gboolean ember_page_is_busy (gpointer self);
+/* Returns: a row for controls, which scrolls if the window is too narrow for it */
+GtkBox *ember_toolbar_append_to (gpointer box);
+/* Adds an empty stretch, so that what follows sits at the end. */
+void ember_toolbar_add_gap (GtkBox *toolbar);
+
+/* Returns: a dim label that gives way when room is short */
+GtkLabel *ember_toolbar_label_new (void);
+GtkWidget *ember_search_entry_new (const char *placeholder, GCallback changed, gpointer owner);
+
+GType ember_summary_page_get_type (void);
+GType ember_flame_page_get_type (void);
+GType ember_events_page_get_type (void);
+GType ember_metrics_page_get_type (void);
+GType ember_frames_page_get_type (void);
+GType ember_hotspots_page_get_type (void);
+GType ember_findings_page_get_type (void);
+GType ember_gates_page_get_type (void);
+GType ember_overview_page_get_type (void);

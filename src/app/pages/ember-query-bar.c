@@ -1,0 +1,289 @@
+#include "app/pages/ember-query-bar.h"
+
+#define NO_FIELD EMBER_N_FIELDS
+
+enum
+{
+  CHANGED,
+  PRESET_CHOSEN,
+  N_SIGNALS
+};
+
+typedef struct
+{
+  const char *title;
+  gboolean is_for_ops;
+  guint kinds;
+  EmberField group_by[2], sort_by;
+} Preset;
+
+static const Preset presets[] = {
+  { N_ ("All"), FALSE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
+  { N_ ("GPU Activities"), FALSE, EMBER_KINDS_GPU_WORK, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
+  { N_ ("API Calls"), FALSE, EMBER_KINDS (EMBER_KIND_API), { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
+  { N_ ("Op Types by CPU"), TRUE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_OP_TYPE, NO_FIELD }, EMBER_FIELD_CPU_TIME },
+  { N_ ("Nodes by CPU"), TRUE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_NODE_NAME, NO_FIELD }, EMBER_FIELD_CPU_TIME },
+  { N_ ("Node Types by Memory"),
+    TRUE,
+    EMBER_KINDS_DEFAULT,
+    { EMBER_FIELD_NODE_TYPE, NO_FIELD },
+    EMBER_FIELD_MEMORY_USED },
+};
+
+struct _EmberQueryBar
+{
+  GtkBox parent_instance;
+  /* owned by the template */
+  GtkBox *presets, *grouping, *kinds;
+  GtkDropDown *first_field, *second_field, *device;
+  GtkEditable *text;
+  GtkCheckButton *is_regex;
+  GtkSpinButton *limit;
+  GtkWidget *device_row, *limit_row, *options;
+
+  GtkToggleButton *preset_buttons[G_N_ELEMENTS (presets)];
+  GtkCheckButton *kind_buttons[EMBER_N_KINDS];
+  EmberField fields[EMBER_N_KEY_FIELDS], cost;
+  guint n_fields;
+  GArray *devices;
+  gboolean is_quiet;
+};
+
+G_DEFINE_FINAL_TYPE (EmberQueryBar, ember_query_bar, GTK_TYPE_BOX)
+
+static guint signals[N_SIGNALS];
+
+static guint
+get_kinds (EmberQueryBar *self)
+{
+  guint kinds = EMBER_KINDS_DEFAULT;
+
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind])
+      kinds = gtk_check_button_get_active (self->kind_buttons[kind]) ? kinds | EMBER_KINDS (kind)
+                                                                     : kinds & ~EMBER_KINDS (kind);
+  return kinds;
+}
+
+static EmberField
+get_field (EmberQueryBar *self, guint place)
+{
+  guint chosen = gtk_drop_down_get_selected (place ? self->second_field : self->first_field) - place;
+
+  return chosen < self->n_fields ? self->fields[chosen] : NO_FIELD;
+}
+
+EmberQuery
+ember_query_bar_get_query (EmberQueryBar *self)
+{
+  EmberQuery query = { EMBER_FILTER_INIT, .sort_by = self->cost,
+                       .limit = (guint) gtk_spin_button_get_value_as_int (self->limit) };
+  guint device = gtk_drop_down_get_selected (self->device) - 1;
+  g_autoptr (GError) error = NULL;
+
+  for (guint place = 0; place < 2; place++)
+    if (get_field (self, place) != NO_FIELD && (place == 0 || get_field (self, 0) != get_field (self, 1)))
+      query.group_by[query.n_group_by++] = get_field (self, place);
+  query.filter.kinds = get_kinds (self);
+  if (device < self->devices->len)
+    query.filter.devices = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)),
+                                                &g_array_index (self->devices, gint64, device), 1);
+
+  /* Half a regular expression is looked for as plain text. */
+  if (!ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text),
+                              gtk_check_button_get_active (self->is_regex), &error))
+    ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text), FALSE, NULL);
+  (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->text), "error");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), error ? error->message : NULL);
+  return query;
+}
+
+static gboolean
+follows_preset (EmberQueryBar *self, const Preset *preset)
+{
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind] && ((get_kinds (self) ^ preset->kinds) & EMBER_KINDS (kind)))
+      return FALSE;
+  return get_field (self, 0) == preset->group_by[0] && get_field (self, 1) == preset->group_by[1];
+}
+
+static void
+on_changed (EmberQueryBar *self)
+{
+  gboolean is_narrowed = gtk_drop_down_get_selected (self->device) - 1 < self->devices->len
+                         || gtk_spin_button_get_value_as_int (self->limit) > 0;
+  gboolean has_preset = FALSE;
+
+  if (self->is_quiet)
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (presets); i++)
+    if (self->preset_buttons[i])
+      {
+        gboolean is_active = !has_preset && follows_preset (self, &presets[i]);
+
+        gtk_toggle_button_set_active (self->preset_buttons[i], is_active);
+        has_preset |= is_active;
+      }
+  is_narrowed |= !has_preset && get_kinds (self) != EMBER_KINDS_DEFAULT;
+  (is_narrowed ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->options, "accent");
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+ember_query_bar_group_by (EmberQueryBar *self, EmberField first, EmberField second)
+{
+  self->is_quiet = TRUE;
+  gtk_drop_down_set_selected (self->second_field, 0);
+  for (guint i = 0; i < self->n_fields; i++)
+    {
+      if (self->fields[i] == first)
+        gtk_drop_down_set_selected (self->first_field, i);
+      if (self->fields[i] == second)
+        gtk_drop_down_set_selected (self->second_field, i + 1);
+    }
+  self->is_quiet = FALSE;
+  on_changed (self);
+}
+
+static void
+on_preset_clicked (EmberQueryBar *self, GObject *button)
+{
+  const Preset *preset = g_object_get_data (button, "preset");
+
+  self->is_quiet = TRUE;
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind])
+      gtk_check_button_set_active (self->kind_buttons[kind], (preset->kinds & EMBER_KINDS (kind)) != 0);
+  g_signal_emit (self, signals[PRESET_CHOSEN], 0, preset->sort_by);
+  ember_query_bar_group_by (self, preset->group_by[0], preset->group_by[1]);
+}
+
+static void
+offer_presets (EmberQueryBar *self, const EmberProfile *profile)
+{
+  gboolean has_ops = ember_profile_has_ops (profile);
+  gboolean is_gpu = (profile->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API))) != 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (presets) && (has_ops || is_gpu); i++)
+    {
+      if (presets[i].is_for_ops != has_ops || !(presets[i].kinds & profile->kinds))
+        continue;
+      self->preset_buttons[i] = GTK_TOGGLE_BUTTON (gtk_toggle_button_new_with_label (_ (presets[i].title)));
+      g_object_set_data (G_OBJECT (self->preset_buttons[i]), "preset", (gpointer) &presets[i]);
+      g_signal_connect_swapped (self->preset_buttons[i], "clicked", G_CALLBACK (on_preset_clicked), self);
+      gtk_box_append (self->presets, GTK_WIDGET (self->preset_buttons[i]));
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->presets), has_ops || is_gpu);
+}
+
+static void
+offer_fields (EmberQueryBar *self, const EmberProfile *profile)
+{
+  g_autoptr (GtkStringList) first = gtk_string_list_new (NULL);
+  g_autoptr (GtkStringList) second = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
+  gboolean has_ops = ember_profile_has_ops (profile);
+
+  for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
+    {
+      if (field != EMBER_FIELD_RUN && has_ops != (field >= EMBER_FIELD_OP_ID))
+        continue;
+      self->fields[self->n_fields++] = field;
+      gtk_string_list_append (first, _ (ember_field_info (field)->title));
+      gtk_string_list_append (second, _ (ember_field_info (field)->title));
+    }
+  gtk_drop_down_set_model (self->first_field, G_LIST_MODEL (first));
+  gtk_drop_down_set_model (self->second_field, G_LIST_MODEL (second));
+}
+
+static void
+offer_kinds_and_devices (EmberQueryBar *self, const EmberProfile *profile)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    {
+      if (!(profile->kinds & EMBER_KINDS (kind)))
+        continue;
+      self->kind_buttons[kind] = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", ember_kind_name (kind), "active",
+                                               (EMBER_KINDS_DEFAULT & EMBER_KINDS (kind)) != 0, NULL);
+      g_signal_connect_swapped (self->kind_buttons[kind], "toggled", G_CALLBACK (on_changed), self);
+      gtk_box_append (self->kinds, GTK_WIDGET (self->kind_buttons[kind]));
+    }
+  for (guint i = 0; i < profile->n_groups; i++)
+    {
+      if (profile->groups[i]->device == EMBER_ABSENT || !g_hash_table_add (seen, &profile->groups[i]->device))
+        continue;
+      g_array_append_val (self->devices, profile->groups[i]->device);
+      gtk_string_list_take (names, g_strdup_printf ("GPU %" G_GINT64_FORMAT, profile->groups[i]->device));
+    }
+  gtk_drop_down_set_model (self->device, G_LIST_MODEL (names));
+  gtk_widget_set_visible (self->device_row, self->devices->len > 0);
+}
+
+EmberQueryBar *
+ember_query_bar_new (const EmberProfile *profile, gboolean can_group)
+{
+  EmberQueryBar *self = g_object_new (EMBER_TYPE_QUERY_BAR, NULL);
+  gboolean has_ops = ember_profile_has_ops (profile);
+
+  self->is_quiet = TRUE;
+  self->cost = ember_query_cost_field (profile);
+  offer_presets (self, profile);
+  offer_fields (self, profile);
+  offer_kinds_and_devices (self, profile);
+  gtk_widget_set_visible (GTK_WIDGET (self->grouping), can_group);
+  gtk_widget_set_visible (self->limit_row, can_group);
+  ember_query_bar_group_by (self, has_ops ? EMBER_FIELD_OP_TYPE : EMBER_FIELD_KIND,
+                            has_ops ? NO_FIELD : EMBER_FIELD_NAME);
+  return self;
+}
+
+static void
+ember_query_bar_dispose (GObject *object)
+{
+  EMBER_QUERY_BAR (object)->is_quiet = TRUE;
+  G_OBJECT_CLASS (ember_query_bar_parent_class)->dispose (object);
+}
+
+static void
+ember_query_bar_finalize (GObject *object)
+{
+  g_array_unref (EMBER_QUERY_BAR (object)->devices);
+  G_OBJECT_CLASS (ember_query_bar_parent_class)->finalize (object);
+}
+
+static void
+ember_query_bar_class_init (EmberQueryBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ember_query_bar_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ember_query_bar_finalize;
+  signals[CHANGED] =
+      g_signal_new ("changed", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[PRESET_CHOSEN] = g_signal_new ("preset-chosen", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-query-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, presets);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, grouping);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, kinds);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, first_field);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, second_field);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, device);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, text);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, is_regex);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, limit);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, device_row);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, limit_row);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, options);
+  gtk_widget_class_bind_template_callback (widget_class, on_changed);
+}
+
+static void
+ember_query_bar_init (EmberQueryBar *self)
+{
+  self->is_quiet = TRUE;
+  self->devices = g_array_new (FALSE, FALSE, sizeof (gint64));
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

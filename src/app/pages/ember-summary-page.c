@@ -1,0 +1,295 @@
+#include "analysis/ember-events.h"
+#include "app/pages/ember-gate-editor.h"
+#include "app/pages/ember-outline.h"
+#include "app/pages/ember-page.h"
+#include "app/pages/ember-query-bar.h"
+#include "app/table/ember-table-view.h"
+
+G_DECLARE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER, SUMMARY_PAGE, EmberPage)
+
+struct _EmberSummaryPage
+{
+  EmberPage parent_instance;
+  EmberQueryBar *bar;
+  EmberTableView *table;
+  GtkLabel *totals;
+  EmberField sort_by;
+  gboolean reverse;
+};
+
+typedef struct
+{
+  EmberOutline *outline;
+  guint index;
+} Toggle;
+
+G_DEFINE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER_TYPE_PAGE)
+
+static EmberOutline *
+get_outline (EmberSummaryPage *self)
+{
+  EmberTable *table = self->table ? ember_table_view_get_table (self->table) : NULL;
+
+  return table ? ember_table_get_data (table) : NULL;
+}
+
+/* Returns: (nullable): NULL also while the table is still that of the profile before a reload */
+static const EmberLine *
+get_line (EmberSummaryPage *self, guint row)
+{
+  const EmberOutline *outline = get_outline (self);
+  const EmberLine *line = outline && row < outline->lines->len ? &g_array_index (outline->lines, EmberLine, row) : NULL;
+
+  return line && line->summary->profile == ember_page_get_profile (self) ? line : NULL;
+}
+
+static void
+decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+{
+  const EmberOutline *outline = get_outline (owner);
+  const EmberLine *line = &g_array_index (outline->lines, EmberLine, row);
+  const EmberQuery *query = &((const EmberSummary *) outline->summaries->pdata[0])->query;
+  gboolean is_label =
+      column->key == query->group_by[ember_profile_has_ops (line->summary->profile) ? 0 : query->n_group_by - 1];
+
+  if (is_label)
+    *style = (EmberCellStyle){ style->bar, FALSE, TRUE, line->depth,
+                               !ember_line_can_open (line) ? EMBER_LEAF
+                               : line->is_open             ? EMBER_OPEN
+                                                           : EMBER_CLOSED };
+  if (is_label && line->depth > 0)
+    {
+      g_autofree char *label = ember_line_describe (line);
+
+      g_string_assign (text, label);
+    }
+  if (line->call != EMBER_NONE && !is_label && (column->key < EMBER_N_KEY_FIELDS || g_str_equal (text->str, "–")))
+    g_string_truncate (text, 0);
+  if (g_str_equal (text->str, "_NoName_") || g_str_equal (text->str, "_NoType_"))
+    g_string_append_printf (text, " (%s)", _ ("implicit ops"));
+}
+
+static void
+show_totals (EmberSummaryPage *self, const EmberSummary *summary)
+{
+  static const EmberField fields[] = { EMBER_FIELD_CPU_TIME, EMBER_FIELD_MEMORY_USED, EMBER_FIELD_SELF,
+                                       EMBER_FIELD_TOTAL,    EMBER_FIELD_CALLS,       EMBER_FIELD_SELF_SAMPLES };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (summary->n_rows < summary->n_groups)
+    g_string_printf (text, ngettext ("%u of %u row", "%u of %u rows", summary->n_groups), summary->n_rows,
+                     summary->n_groups);
+  else
+    g_string_printf (text, ngettext ("%u row", "%u rows", summary->n_rows), summary->n_rows);
+  for (guint i = 0; i < (ember_profile_has_ops (summary->profile) ? 2 : G_N_ELEMENTS (fields)); i++)
+    {
+      EmberValue value = ember_summary_get (summary, &summary->sum, fields[i]);
+      const EmberFieldInfo *info = ember_field_info (fields[i]);
+
+      if (value.type != EMBER_VALUE_ABSENT)
+        g_string_append_printf (text, "   ·   %s %s", _ (info->title),
+                                ember_format (ember_value_to_double (value), info->unit).text);
+    }
+  gtk_label_set_text (self->totals, text->str);
+}
+
+static gboolean
+holds_item (const EmberLine *line, const EmberItem *item)
+{
+  const EmberQuery *query = &line->summary->query;
+
+  for (guint i = 0; i < query->n_group_by; i++)
+    if (ember_item_get_key (line->summary->profile, item, query->group_by[i], FALSE)
+        != ember_item_get_key (line->summary->profile, &line->row->first, query->group_by[i], FALSE))
+      return FALSE;
+  return (line->row->kinds & EMBER_KINDS (item->kind)) != 0;
+}
+
+/* Selects the row of the selected slice, or else of what a gate or a finding has lit. */
+static void
+follow (EmberPage *page, guint changes)
+{
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
+  EmberTimeline timeline = ember_document_get_timeline (ember_page_get_document (page));
+  const EmberLine *current = get_line (self, ember_table_view_get_selected (self->table));
+  gboolean by_slice = (changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE;
+  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT))
+      || (current && current->call != EMBER_NONE && current->call == timeline.selected))
+    return;
+
+  EmberItem item = by_slice ? ember_event_get (timeline.layout->profile, timeline.selected) : (EmberItem){ NULL };
+  g_autoptr (EmberMatcher) lit =
+      !by_slice && timeline.lit
+          ? ember_matcher_new (timeline.layout->profile, ember_document_get_lit_filter (ember_page_get_document (page)))
+          : NULL;
+  if (current
+      && (by_slice ? current->call == EMBER_NONE && holds_item (current, &item)
+                   : lit && ember_matcher_accepts (lit, &current->row->first)))
+    return;
+
+  guint row = 0;
+  for (const EmberLine *line; (by_slice || lit) && (line = get_line (self, row)); row++)
+    if (line->depth == 0 && (by_slice ? holds_item (line, &item) : ember_matcher_accepts (lit, &line->row->first)))
+      break;
+  if (by_slice || lit || timeline.selected == EMBER_NONE)
+    ember_table_view_select (self->table, by_slice || lit ? row : EMBER_NONE);
+}
+
+static gpointer
+summarize (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = input;
+  g_autoptr (EmberSummary) summary = ember_summarize (request->profile, &request->query, cancellable);
+  EmberOutline *outline = summary ? ember_outline_new (summary) : NULL;
+  EmberTable *table = outline ? ember_outline_table_new (outline) : NULL;
+
+  g_clear_pointer (&outline, ember_outline_unref);
+  return table;
+}
+
+static void
+show_summary (gpointer owner, gpointer table, const GError *error)
+{
+  EmberSummaryPage *self = owner;
+
+  ember_table_view_set_table (self->table, table, FALSE);
+  ember_table_view_show_order (self->table, self->sort_by, self->reverse);
+  show_totals (self, get_outline (self)->summaries->pdata[0]);
+}
+
+static void
+refresh (EmberPage *page)
+{
+  static const EmberJobType type = { summarize, show_summary, ember_request_free, (GDestroyNotify) ember_table_unref };
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
+  g_auto (EmberQuery) query = ember_query_bar_get_query (self->bar);
+
+  query.filter.range = ember_page_get_filter (page).range;
+  query.sort_by = self->sort_by;
+  query.reverse = self->reverse;
+  ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));
+}
+
+static gpointer
+toggle_line (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Toggle *toggle = input;
+  EmberOutline *outline = ember_outline_toggle (toggle->outline, toggle->index, cancellable);
+  EmberTable *table = outline ? ember_outline_table_new (outline) : NULL;
+
+  g_clear_pointer (&outline, ember_outline_unref);
+  return table;
+}
+
+static void
+show_toggled (gpointer owner, gpointer table, const GError *error)
+{
+  ember_table_view_set_table (EMBER_SUMMARY_PAGE (owner)->table, table, TRUE);
+}
+
+static void
+free_toggle (gpointer toggle)
+{
+  ember_outline_unref (((Toggle *) toggle)->outline);
+  g_free (toggle);
+}
+
+static void
+on_row_toggled (EmberSummaryPage *self, guint row)
+{
+  static const EmberJobType type = { toggle_line, show_toggled, free_toggle, (GDestroyNotify) ember_table_unref };
+
+  if (!get_line (self, row) || !ember_line_can_open (get_line (self, row)) || ember_page_is_busy (self))
+    return;
+  ember_table_view_select (self->table, row);
+  ember_page_start (self, &type, g_memdup2 (&(Toggle){ ember_outline_ref (get_outline (self)), row }, sizeof (Toggle)));
+}
+
+static void
+show_row (EmberSummaryPage *self, guint row, EmberShow show)
+{
+  const EmberLine *line = get_line (self, row);
+
+  if (line && line->call != EMBER_NONE)
+    ember_document_select (ember_page_get_document (self), line->call, MAX (show, EMBER_SHOW_IN_VIEW));
+  else if (line)
+    ember_document_light_row (ember_page_get_document (self), line->summary, line->row, show);
+}
+
+static void
+on_row_selected (EmberSummaryPage *self, guint row)
+{
+  show_row (self, row, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_row_activated (EmberSummaryPage *self, guint row)
+{
+  if (get_line (self, row) && get_line (self, row)->row->longest == EMBER_NONE)
+    on_row_toggled (self, row);
+  else
+    show_row (self, row, EMBER_SHOW_FITTED);
+}
+
+static void
+on_preset_chosen (EmberSummaryPage *self, guint sort_by)
+{
+  self->sort_by = sort_by;
+  self->reverse = FALSE;
+}
+
+static void
+on_sorted (EmberSummaryPage *self, guint field, gboolean reverse)
+{
+  self->sort_by = field;
+  self->reverse = reverse;
+  ember_page_invalidate (self);
+}
+
+static void
+set_budget (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (widget);
+  const EmberLine *line = get_line (self, ember_table_view_get_selected (self->table));
+
+  ember_gate_editor_offer_budget (widget, ember_page_get_gates (self), line ? line->summary : NULL,
+                                  line ? line->row : NULL);
+}
+
+static void
+build (EmberPage *page)
+{
+  static const EmberTableHooks hooks = { decorate, NULL, TRUE, "summary" };
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
+  GtkBox *toolbar = ember_toolbar_append_to (page);
+
+  self->sort_by = ember_query_cost_field (ember_page_get_profile (page));
+  self->bar = ember_query_bar_new (ember_page_get_profile (page), TRUE);
+  self->table = ember_table_view_new (_ ("Summary"), &hooks, self);
+  self->totals = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                               (const char *[]){ "ember-totals", NULL }, NULL);
+  ember_table_view_add_menu_item (self->table, _ ("Set a Budget…"), "page.set-budget");
+  gtk_box_append (toolbar, GTK_WIDGET (self->bar));
+  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->totals));
+  g_object_connect (self->bar, "swapped-signal::changed", ember_page_invalidate, self, "swapped-signal::preset-chosen",
+                    on_preset_chosen, self, NULL);
+  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
+                    on_row_activated, self, "swapped-signal::row-toggled", on_row_toggled, self,
+                    "swapped-signal::sorted", on_sorted, self, NULL);
+}
+
+static void
+ember_summary_page_class_init (EmberSummaryPageClass *klass)
+{
+  ember_page_class_define (klass, &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE,
+                                                    ember_profile_has_costs, build, refresh, follow });
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.set-budget", NULL, set_budget);
+  ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>b", "page.set-budget", NULL);
+}
+
+static void
+ember_summary_page_init (EmberSummaryPage *self)
+{
+}

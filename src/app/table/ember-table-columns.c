@@ -1,0 +1,288 @@
+/* The columns and cells of a table view. */
+#include "app/table/ember-table-view-private.h"
+#include "model/ember-escape.h"
+
+#include <math.h>
+
+enum
+{
+  MEASURED_ROWS = 60,
+  MAX_CHARS = 34,
+  MIN_WIDE_CHARS = 26,
+  CELL_PADDING = 16,
+  HEADER_PADDING = 30,
+  EXTRA_ROOM = 24
+};
+
+static guint
+column_of (gpointer object)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (object, "ember-column"));
+}
+
+static const EmberColumn *
+spec_of (EmberTableView *self, guint column)
+{
+  return &g_array_index (self->column_specs, EmberColumn, column);
+}
+
+static gboolean
+is_shown (EmberTableView *self, guint column)
+{
+  gpointer choice = NULL;
+
+  return g_hash_table_lookup_extended (self->choices, spec_of (self, column)->field.id, NULL, &choice)
+             ? GPOINTER_TO_INT (choice)
+             : !(spec_of (self, column)->flags & EMBER_COLUMN_EXTRA);
+}
+
+static EmberCellStyle
+describe_cell (EmberTableView *self, guint row, guint column, GString *text)
+{
+  const EmberColumn *spec = spec_of (self, column);
+  EmberCellStyle style = { NAN, spec->field.sense != EMBER_SENSE_TEXT };
+  guint first = 0;
+
+  while (first < column && !is_shown (self, first))
+    first++;
+  ember_table_format (self->table, row, column, g_string_truncate (text, 0));
+  if (spec->flags & EMBER_COLUMN_BAR)
+    style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
+  if (self->hooks->decorate)
+    self->hooks->decorate (self->owner, row, spec, first == column, &style, text);
+  return style;
+}
+
+static void
+fill_cell (EmberTableView *self, GtkListItem *item)
+{
+  GtkWidget *cell = gtk_list_item_get_child (item);
+  guint position = gtk_list_item_get_position (item), column = column_of (cell);
+  if (!self->table || position >= ember_table_count_rows (self->table) || column >= self->column_specs->len)
+    return;
+
+  g_autoptr (GString) text = g_string_new (NULL);
+  EmberCellStyle style = describe_cell (self, ember_table_view_row_at (self, position), column, text);
+  g_object_set_data (G_OBJECT (cell), "ember-position", GUINT_TO_POINTER (position));
+  ember_cell_set (EMBER_CELL (cell), text->str, &style);
+}
+
+void
+ember_table_view_refill_cells (EmberTableView *self)
+{
+  GHashTableIter iter;
+  gpointer item = NULL;
+
+  g_hash_table_iter_init (&iter, self->bound);
+  while (g_hash_table_iter_next (&iter, &item, NULL))
+    fill_cell (self, item);
+}
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *cell = g_object_new (EMBER_TYPE_CELL, NULL);
+
+  g_object_set_data (G_OBJECT (cell), "ember-column", GUINT_TO_POINTER (column_of (factory)));
+  gtk_list_item_set_child (item, cell);
+}
+
+static void
+on_bind (EmberTableView *self, GtkListItem *item)
+{
+  g_hash_table_add (self->bound, item);
+  fill_cell (self, item);
+}
+
+static void
+on_unbind (EmberTableView *self, GtkListItem *item)
+{
+  g_hash_table_remove (self->bound, item);
+}
+
+/* GTK 4.8 has no way to ask which header was clicked. Its sorter asks that column's first, and this one answers. */
+static int
+report_column (gconstpointer answer, gconstpointer unused, gpointer column)
+{
+  g_object_set_data ((gpointer) answer, "ember-column", column);
+  return -1;
+}
+
+void
+ember_table_view_read_order (EmberTableView *self)
+{
+  g_autoptr (GObject) answer = g_object_new (G_TYPE_OBJECT, NULL);
+  GtkOrdering order = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), answer, self);
+
+  self->sort_column = order == GTK_ORDERING_EQUAL ? EMBER_NONE : column_of (answer);
+  self->sort_reverse = order == GTK_ORDERING_LARGER;
+}
+
+/* Widths are set, not measured by GTK, which would lay out every cell of every row that it holds. */
+static int
+choose_width (EmberTableView *self, guint column)
+{
+  const EmberColumn *spec = spec_of (self, column);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), _ (spec->field.title));
+  guint n_rows = ember_table_count_rows (self->table), chars = 0;
+  int title_width = 0, digits_width = 0, room = 0;
+
+  for (guint i = 0; i < MIN (n_rows, MEASURED_ROWS); i++)
+    {
+      EmberCellStyle style = describe_cell (self, i % 2 ? n_rows - 1 - i / 2 : i / 2, column, text);
+      g_autofree char *visible = ember_visible_text (text->str, MAX_CHARS);
+
+      chars = MAX (chars, ember_text_width (visible));
+      room = MAX (room, EXTRA_ROOM * (style.is_tree + (style.icon_name != NULL) + !isnan (style.bar)));
+    }
+  if (spec->flags & EMBER_COLUMN_WIDE)
+    chars = MIN (chars, MIN_WIDE_CHARS);
+  else if (spec->field.unit == EMBER_UNIT_NANOSECONDS)
+    chars = MAX (chars, 8);
+  pango_layout_get_pixel_size (layout, &title_width, NULL);
+  pango_layout_set_text (layout, "0000000000", -1);
+  pango_layout_get_pixel_size (layout, &digits_width, NULL);
+  return MAX (title_width + HEADER_PADDING, (int) (chars + 1) * digits_width * 9 / 100 + room + CELL_PADDING);
+}
+
+static GtkColumnViewColumn *
+make_column (EmberTableView *self, guint column)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (report_column, GUINT_TO_POINTER (column), NULL);
+
+  g_object_set_data (G_OBJECT (factory), "ember-column", GUINT_TO_POINTER (column));
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), NULL);
+  g_signal_connect_object (factory, "bind", G_CALLBACK (on_bind), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (factory, "unbind", G_CALLBACK (on_unbind), self, G_CONNECT_SWAPPED);
+
+  GtkColumnViewColumn *made = gtk_column_view_column_new (_ (spec_of (self, column)->field.title), factory);
+  g_object_set (made, "sorter", sorter, "resizable", TRUE, "expand",
+                (spec_of (self, column)->flags & EMBER_COLUMN_WIDE) != 0, NULL);
+  return made;
+}
+
+/* A hidden column is not in the view at all, where it would cost a widget for each row. */
+static void
+show_columns (EmberTableView *self)
+{
+  for (guint i = 0, place = 0; i < self->columns->len; i++)
+    {
+      if (is_shown (self, i) && !self->columns->pdata[i])
+        {
+          g_autoptr (GtkColumnViewColumn) column = self->columns->pdata[i] = make_column (self, i);
+
+          gtk_column_view_insert_column (self->view, place, column);
+        }
+      else if (!is_shown (self, i) && self->columns->pdata[i])
+        gtk_column_view_remove_column (self->view, g_steal_pointer (&self->columns->pdata[i]));
+      if (!self->columns->pdata[i])
+        continue;
+
+      GtkColumnViewColumn *column = self->columns->pdata[i];
+      gtk_column_view_column_set_fixed_width (
+          column, MAX (gtk_column_view_column_get_fixed_width (column), choose_width (self, i)));
+      place++;
+    }
+}
+
+void
+ember_table_view_load_choices (EmberTableView *self)
+{
+  g_autoptr (GVariant) all = g_settings_get_value (ember_settings (), "columns");
+  g_autofree char *prefix = g_strconcat (self->hooks->settings_id, "/", NULL);
+  GVariantIter iter;
+  const char *key = NULL;
+  gboolean shown = FALSE;
+
+  g_variant_iter_init (&iter, all);
+  while (g_variant_iter_next (&iter, "{&sb}", &key, &shown))
+    if (g_str_has_prefix (key, prefix))
+      g_hash_table_insert (self->choices, (char *) g_intern_string (key + strlen (prefix)), GINT_TO_POINTER (shown));
+}
+
+/* Only a departure from the default is kept, so that a column that the next profile has no use for stays hidden. */
+static void
+remember_choice (EmberTableView *self, const EmberColumn *spec, gboolean shown)
+{
+  g_autoptr (GVariant) all = g_settings_get_value (ember_settings (), "columns");
+  g_autofree char *key = g_strconcat (self->hooks->settings_id, "/", spec->field.id, NULL);
+  gboolean is_default = shown == !(spec->flags & EMBER_COLUMN_EXTRA);
+  GVariantBuilder kept;
+  GVariantIter iter;
+  const char *other = NULL;
+  gboolean other_shown = FALSE;
+
+  g_variant_builder_init (&kept, G_VARIANT_TYPE ("a{sb}"));
+  g_variant_iter_init (&iter, all);
+  while (g_variant_iter_next (&iter, "{&sb}", &other, &other_shown))
+    if (!g_str_equal (other, key))
+      g_variant_builder_add (&kept, "{sb}", other, other_shown);
+  if (!is_default)
+    g_variant_builder_add (&kept, "{sb}", key, shown);
+  g_settings_set_value (ember_settings (), "columns", g_variant_builder_end (&kept));
+}
+
+static void
+on_column_toggled (GSimpleAction *action, GVariant *shown, EmberTableView *self)
+{
+  const EmberColumn *spec = spec_of (self, column_of (action));
+
+  if (!g_variant_get_boolean (shown) && g_list_model_get_n_items (gtk_column_view_get_columns (self->view)) == 1)
+    return;
+  g_simple_action_set_state (action, shown);
+  g_hash_table_insert (self->choices, (char *) spec->field.id, GINT_TO_POINTER (g_variant_get_boolean (shown)));
+  if (self->hooks->settings_id)
+    remember_choice (self, spec, g_variant_get_boolean (shown));
+  show_columns (self);
+  ember_table_view_refill_cells (self);
+}
+
+static void
+add_column_action (EmberTableView *self, guint column)
+{
+  g_autofree char *name = g_strdup_printf ("table.column-%u", column);
+  g_autoptr (GSimpleAction) action =
+      g_simple_action_new_stateful (name + strlen ("table."), NULL, g_variant_new_boolean (is_shown (self, column)));
+
+  g_object_set_data (G_OBJECT (action), "ember-column", GUINT_TO_POINTER (column));
+  g_signal_connect_object (action, "change-state", G_CALLBACK (on_column_toggled), self, 0);
+  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
+  g_menu_append (self->column_menu, _ (spec_of (self, column)->field.title), name);
+}
+
+static gboolean
+keeps_column (EmberTableView *self, guint column)
+{
+  const EmberColumn *old = spec_of (self, column), *new = column < ember_table_count_columns (self->table)
+                                                              ? ember_table_get_column (self->table, column)
+                                                              : NULL;
+
+  return new && old->field.id == new->field.id && old->field.title == new->field.title;
+}
+
+void
+ember_table_view_update_columns (EmberTableView *self)
+{
+  guint count = ember_table_count_columns (self->table);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      if (keeps_column (self, i))
+        continue;
+      if (self->columns->pdata[i])
+        gtk_column_view_remove_column (self->view, g_steal_pointer (&self->columns->pdata[i]));
+      if (self->sort_column == i)
+        self->sort_column = EMBER_NONE;
+    }
+  g_ptr_array_set_size (self->columns, (int) count);
+  g_array_set_size (self->column_specs, 0);
+  g_menu_remove_all (self->column_menu);
+  for (guint i = 0; i < count; i++)
+    {
+      g_array_append_vals (self->column_specs, ember_table_get_column (self->table, i), 1);
+      add_column_action (self, i);
+    }
+  show_columns (self);
+}

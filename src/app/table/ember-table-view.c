@@ -1,0 +1,427 @@
+#include "app/ember-job.h"
+#include "app/table/ember-table-view-private.h"
+
+/* Telling the view that more rows than this went takes longer than giving it a new model. */
+enum
+{
+  MAX_REMOVED_ROWS = 20000
+};
+enum
+{
+  SELECTED,
+  ACTIVATED,
+  TOGGLED,
+  SORTED,
+  N_SIGNALS
+};
+
+typedef struct
+{
+  EmberTable *table;
+  guint column;
+  gboolean reverse;
+} Sorting;
+
+G_DEFINE_FINAL_TYPE (EmberTableView, ember_table_view, GTK_TYPE_BOX)
+
+static guint signals[N_SIGNALS];
+
+EmberTable *
+ember_table_view_get_table (EmberTableView *self)
+{
+  return self->table;
+}
+
+guint
+ember_table_view_get_selected (EmberTableView *self)
+{
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+
+  return gtk_bitset_get_size (selected) == 1 ? ember_table_view_row_at (self, gtk_bitset_get_minimum (selected))
+                                             : EMBER_NONE;
+}
+
+gboolean
+ember_table_view_get_selected_pair (EmberTableView *self, guint *rows)
+{
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+
+  for (guint i = 0; i < 2 && gtk_bitset_get_size (selected) == 2; i++)
+    rows[i] = ember_table_view_row_at (self, gtk_bitset_get_nth (selected, i));
+  return gtk_bitset_get_size (selected) == 2;
+}
+
+static void
+on_selection_changed (EmberTableView *self)
+{
+  guint row = ember_table_view_get_selected (self);
+
+  if (!self->is_quiet && row != EMBER_NONE)
+    g_signal_emit (self, signals[SELECTED], 0, row);
+}
+
+static void
+on_activate (EmberTableView *self, guint position)
+{
+  g_signal_emit (self, signals[ACTIVATED], 0, ember_table_view_row_at (self, position));
+}
+
+static void
+replace_model (EmberTableView *self, guint count)
+{
+  g_autoptr (GtkSelectionModel) selection = NULL;
+
+  self->rows = ember_row_list_new ();
+  ember_row_list_resize (self->rows, count);
+  selection = self->selection = GTK_SELECTION_MODEL (gtk_multi_selection_new (G_LIST_MODEL (self->rows)));
+  g_signal_connect_object (selection, "selection-changed", G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
+  gtk_column_view_set_model (self->view, selection);
+}
+
+static void
+scroll_to (EmberTableView *self, guint position)
+{
+  /* In GTK 4.8 only the column view's inner list can be told to scroll. */
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child;
+       child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child) && position < g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+void
+ember_table_view_select (EmberTableView *self, guint row)
+{
+  guint count = self->table ? ember_table_count_rows (self->table) : 0, position = self->sorted ? 0 : row;
+
+  while (position < count && ember_table_view_row_at (self, position) != row)
+    position++;
+  self->is_quiet = TRUE;
+  if (position < count)
+    gtk_selection_model_select_item (self->selection, position, TRUE);
+  else
+    gtk_selection_model_unselect_all (self->selection);
+  self->is_quiet = FALSE;
+  scroll_to (self, position);
+}
+
+static gpointer
+sort (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Sorting *sorting = input;
+  EmberTable *sorted = ember_table_subset_new (sorting->table, NULL, NULL);
+
+  ember_table_sort (sorted, sorting->column, sorting->reverse);
+  return sorted;
+}
+
+static void
+show_sorted (gpointer owner, gpointer sorted, const GError *error)
+{
+  EmberTableView *self = owner;
+
+  ember_table_view_select (self, EMBER_NONE);
+  g_clear_pointer (&self->sorted, ember_table_unref);
+  self->sorted = sorted;
+  ember_table_view_refill_cells (self);
+  scroll_to (self, 0);
+}
+
+static void
+free_sorting (gpointer sorting)
+{
+  ember_table_unref (((Sorting *) sorting)->table);
+  g_free (sorting);
+}
+
+static void
+start_sorting (EmberTableView *self)
+{
+  static const EmberJobType type = { sort, show_sorted, free_sorting, (GDestroyNotify) ember_table_unref };
+
+  ember_job_start (
+      &self->sorting, &type, self,
+      g_memdup2 (&(Sorting){ ember_table_ref (self->table), self->sort_column, self->sort_reverse }, sizeof (Sorting)));
+}
+
+static void
+on_header_clicked (EmberTableView *self)
+{
+  if (self->is_quiet || !self->table)
+    return;
+  ember_table_view_read_order (self);
+  if (self->sort_column == EMBER_NONE)
+    return;
+  if (self->hooks->owner_sorts)
+    g_signal_emit (self, signals[SORTED], 0, ember_table_get_column (self->table, self->sort_column)->key,
+                   self->sort_reverse);
+  else
+    start_sorting (self);
+}
+
+void
+ember_table_view_show_order (EmberTableView *self, guint key, gboolean reverse)
+{
+  guint column = 0;
+
+  while (column < self->columns->len && ember_table_get_column (self->table, column)->key != key)
+    column++;
+  self->is_quiet = TRUE;
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  if (column < self->columns->len && self->columns->pdata[column])
+    gtk_column_view_sort_by_column (self->view, self->columns->pdata[column],
+                                    reverse ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  self->is_quiet = FALSE;
+}
+
+void
+ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean keep_place)
+{
+  guint count = ember_table_count_rows (table), old_count = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
+
+  ember_job_cancel (&self->sorting);
+  g_clear_pointer (&self->sorted, ember_table_unref);
+  g_clear_pointer (&self->table, ember_table_unref);
+  self->is_quiet = TRUE;
+  if (old_count > count + MAX_REMOVED_ROWS)
+    replace_model (self, 0);
+  else
+    ember_row_list_resize (self->rows, MIN (count, old_count));
+  if (!keep_place)
+    gtk_selection_model_unselect_all (self->selection);
+  self->table = table;
+  ember_table_view_update_columns (self);
+  ember_table_view_refill_cells (self);
+  ember_row_list_resize (self->rows, count);
+  self->is_quiet = FALSE;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), count == 0);
+  if (!keep_place)
+    scroll_to (self, 0);
+  if (self->sort_column != EMBER_NONE && !self->hooks->owner_sorts)
+    start_sorting (self);
+}
+
+void
+ember_table_view_set_placeholder (EmberTableView *self, const char *text)
+{
+  gtk_label_set_text (self->placeholder, text);
+}
+
+/* Several selected rows are written alone; one, or none, stands for the whole table. */
+static EmberExport
+get_export (GtkWidget *widget)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (widget);
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  gboolean is_part = gtk_bitset_get_size (selected) > 1;
+  if (!self->table)
+    return (EmberExport){ NULL };
+
+  EmberExport export = { ember_table_ref (self->table),
+                         is_part || self->sorted ? g_array_new (FALSE, FALSE, sizeof (guint)) : NULL,
+                         g_array_new (FALSE, FALSE, sizeof (gboolean)) };
+  for (guint position = 0; export.rows && position < ember_table_count_rows (self->table); position++)
+    if (!is_part || gtk_bitset_contains (selected, position))
+      g_array_append_vals (export.rows, (guint[]){ ember_table_view_row_at (self, position) }, 1);
+  for (guint i = 0; i < self->columns->len; i++)
+    g_array_append_vals (export.hidden, (gboolean[]){ self->columns->pdata[i] == NULL }, 1);
+  if (self->hooks->get_remake)
+    export.remake = self->hooks->get_remake (self->owner);
+  return export;
+}
+
+static void
+show_menu (EmberTableView *self, double x, double y)
+{
+  if (!self->context_menu)
+    {
+      self->context_menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (self->menu));
+      gtk_popover_set_has_arrow (GTK_POPOVER (self->context_menu), FALSE);
+      gtk_widget_set_halign (self->context_menu, GTK_ALIGN_START);
+      gtk_widget_set_parent (self->context_menu, GTK_WIDGET (self));
+    }
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->context_menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->context_menu));
+}
+
+static void
+on_pressed (EmberTableView *self, int count, double x, double y, GtkGestureSingle *gesture)
+{
+  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  GtkWidget *cell = picked && !EMBER_IS_CELL (picked) ? gtk_widget_get_first_child (picked) : picked;
+  graphene_point_t point;
+  if (!cell || !EMBER_IS_CELL (cell)
+      || !gtk_widget_compute_point (GTK_WIDGET (self), cell, &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
+    return;
+
+  guint position = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (cell), "ember-position"));
+  gboolean opens_menu = gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY;
+  if (!opens_menu && !ember_cell_has_expander_at (EMBER_CELL (cell), point.x))
+    return;
+
+  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  if (opens_menu && !gtk_selection_model_is_selected (self->selection, position))
+    gtk_selection_model_select_item (self->selection, position, TRUE);
+  if (opens_menu)
+    show_menu (self, x, y);
+  else
+    g_signal_emit (self, signals[TOGGLED], 0, ember_table_view_row_at (self, position));
+}
+
+static void
+open_menu (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  show_menu (EMBER_TABLE_VIEW (widget), gtk_widget_get_width (widget) / 3.0, 0);
+}
+
+static void
+toggle (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  guint row = ember_table_view_get_selected (EMBER_TABLE_VIEW (widget));
+
+  if (row != EMBER_NONE)
+    g_signal_emit (widget, signals[TOGGLED], 0, row);
+}
+
+/* Headers take no focus in GTK 4.8, so the keyboard sorts by stepping through the columns. */
+static void
+step_order (GtkWidget *widget, const char *action, GVariant *reverses)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (widget);
+  guint count = self->columns->len;
+
+  ember_table_view_read_order (self);
+  for (guint step = 0,
+             first = self->sort_column + !(g_variant_get_boolean (reverses) && self->sort_column != EMBER_NONE);
+       step < count; step++)
+    if (self->columns->pdata[(first + step) % count])
+      {
+        gtk_column_view_sort_by_column (self->view, self->columns->pdata[(first + step) % count],
+                                        g_variant_get_boolean (reverses) && !self->sort_reverse ? GTK_SORT_DESCENDING
+                                                                                                : GTK_SORT_ASCENDING);
+        return;
+      }
+}
+
+void
+ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action)
+{
+  g_menu_append (self->row_menu, label, action);
+}
+
+GtkWidget *
+ember_table_view_new_menu_button (EmberTableView *self)
+{
+  GtkWidget *button = ember_table_menu_button_new (self->menu);
+
+  gtk_widget_insert_action_group (button, "table", G_ACTION_GROUP (self->actions));
+  return button;
+}
+
+EmberTableView *
+ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer owner)
+{
+  static const EmberTableHooks no_hooks;
+  EmberTableView *self = g_object_new (EMBER_TYPE_TABLE_VIEW, NULL);
+
+  self->hooks = hooks ? hooks : &no_hooks;
+  self->owner = owner;
+  if (self->hooks->settings_id)
+    ember_table_view_load_choices (self);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  return self;
+}
+
+static void
+ember_table_view_dispose (GObject *object)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (object);
+
+  ember_job_cancel (&self->sorting);
+  g_clear_pointer (&self->context_menu, gtk_widget_unparent);
+  g_clear_pointer (&self->sorted, ember_table_unref);
+  g_clear_pointer (&self->table, ember_table_unref);
+  self->is_quiet = TRUE;
+  G_OBJECT_CLASS (ember_table_view_parent_class)->dispose (object);
+}
+
+static void
+ember_table_view_finalize (GObject *object)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (object);
+  gpointer objects[] = { self->actions, self->menu, self->row_menu, self->column_menu };
+
+  for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
+    g_object_unref (objects[i]);
+  g_hash_table_unref (self->bound);
+  g_hash_table_unref (self->choices);
+  g_ptr_array_unref (self->columns);
+  g_array_unref (self->column_specs);
+  G_OBJECT_CLASS (ember_table_view_parent_class)->finalize (object);
+}
+
+static void
+ember_table_view_class_init (EmberTableViewClass *klass)
+{
+  static const char *const row_signals[] = {
+    [SELECTED] = "row-selected", [ACTIVATED] = "row-activated", [TOGGLED] = "row-toggled"
+  };
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ember_table_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ember_table_view_finalize;
+  for (guint i = 0; i < G_N_ELEMENTS (row_signals); i++)
+    signals[i] = g_signal_new (row_signals[i], EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 1, G_TYPE_UINT);
+  signals[SORTED] = g_signal_new ("sorted", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                  2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_install_action (widget_class, "rows.menu", NULL, open_menu);
+  gtk_widget_class_install_action (widget_class, "rows.toggle", NULL, toggle);
+  gtk_widget_class_install_action (widget_class, "rows.sort", "b", step_order);
+  ember_bind_keys (widget_class, "Menu|<Shift>F10", "rows.menu", NULL);
+  ember_bind_keys (widget_class, "e", "rows.toggle", NULL);
+  ember_bind_keys (widget_class, "o", "rows.sort", g_variant_new_boolean (FALSE));
+  ember_bind_keys (widget_class, "r", "rows.sort", g_variant_new_boolean (TRUE));
+  ember_bind_keys (widget_class, "<Control>c", "table.copy", g_variant_new_uint32 (0));
+}
+
+static void
+ember_table_view_init (EmberTableView *self)
+{
+  GtkWidget *overlay = gtk_overlay_new ();
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  self->sort_column = EMBER_NONE;
+  self->bound = g_hash_table_new (NULL, NULL);
+  self->choices = g_hash_table_new (g_str_hash, g_str_equal);
+  self->columns = g_ptr_array_new ();
+  self->column_specs = g_array_new (FALSE, FALSE, sizeof (EmberColumn));
+  self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
+  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  self->placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("Nothing to show"), "visible", FALSE, "can-target",
+                                    FALSE, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->placeholder), "dim-label");
+  gtk_widget_add_css_class (GTK_WIDGET (self->view), "ember-table");
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), GTK_WIDGET (self->scroller));
+  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), GTK_WIDGET (self->placeholder));
+  gtk_box_append (GTK_BOX (self), overlay);
+  replace_model (self, 0);
+  g_signal_connect_object (self->view, "activate", G_CALLBACK (on_activate), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_header_clicked), self,
+                           G_CONNECT_SWAPPED);
+
+  self->actions = g_simple_action_group_new ();
+  self->menu = ember_table_export_menu_new ();
+  self->row_menu = g_menu_new ();
+  self->column_menu = g_menu_new ();
+  g_menu_prepend_section (self->menu, NULL, G_MENU_MODEL (self->row_menu));
+  g_menu_append_submenu (self->menu, _ ("Columns"), G_MENU_MODEL (self->column_menu));
+  ember_table_export_add_actions (G_ACTION_MAP (self->actions), GTK_WIDGET (self), get_export);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+}

@@ -1,0 +1,39 @@
+/* Shows an EmberTable of any length: sorts, hides columns, copies and saves. Rows are numbered as in that table. */
+#pragma once
+
+#include "app/table/ember-cell.h"
+#include "app/table/ember-table-export.h"
+
+#define EMBER_TYPE_TABLE_VIEW (ember_table_view_get_type ())
+/* Signals: "row-selected", "row-activated" and "row-toggled" (guint row); "sorted" (guint key, gboolean reverse). */
+G_DECLARE_FINAL_TYPE (EmberTableView, ember_table_view, EMBER, TABLE_VIEW, GtkBox)
+
+typedef struct
+{
+  /* May change a cell's style, and replace its text. */
+  void (*decorate) (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style,
+                    GString *text);
+  EmberRemake (*get_remake) (gpointer owner);
+  gboolean owner_sorts;    /* on "sorted" */
+  const char *settings_id; /* under which the choice of columns is remembered */
+} EmberTableHooks;
+
+/* @hooks is static, or NULL. */
+EmberTableView *ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer owner);
+/* Takes @table. With @keep_place, the scroll position and the selection stay. */
+void ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean keep_place);
+/* Returns: (transfer none) (nullable) */
+EmberTable *ember_table_view_get_table (EmberTableView *self);
+/* Shows the arrow of an order that the owner made. */
+void ember_table_view_show_order (EmberTableView *self, guint key, gboolean reverse);
+/* Returns: the one selected row, or EMBER_NONE */
+guint ember_table_view_get_selected (EmberTableView *self);
+/* Returns: whether exactly two rows are selected, which go to @rows */
+gboolean ember_table_view_get_selected_pair (EmberTableView *self, guint *rows);
+/* Selects @row, or nothing, and scrolls to it, without a signal. */
+void ember_table_view_select (EmberTableView *self, guint row);
+/* What stands in the middle when there are no rows. */
+void ember_table_view_set_placeholder (EmberTableView *self, const char *text);
+/* Puts an item for the selected row at the top of the menu. */
+void ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action);
+GtkWidget *ember_table_view_new_menu_button (EmberTableView *self);

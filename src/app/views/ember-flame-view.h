@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/views/ember-view.h"
+#include "render/ember-flame.h"
+
+#define EMBER_TYPE_FLAME_VIEW (ember_flame_view_get_type ())
+/* Signal: "node-activated" (const EmberNode *). */
+G_DECLARE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER, FLAME_VIEW, EmberView)
+
+/* Takes @tree. The zoom stays where the new tree has the same path. */
+void ember_flame_view_set_tree (EmberFlameView *self, EmberCallTree *tree);
+/* Returns: the share of the whole that matches */
+double ember_flame_view_search (EmberFlameView *self, const char *text);
+EmberFlame ember_flame_view_get_flame (EmberFlameView *self);

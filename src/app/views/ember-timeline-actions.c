@@ -1,0 +1,163 @@
+/* The timeline's keys. */
+#include "analysis/ember-neighbours.h"
+#include "app/views/ember-timeline-view.h"
+#include "report/ember-details.h"
+
+static EmberDocument *
+document_of (GtkWidget *widget)
+{
+  return ember_timeline_view_get_document (EMBER_TIMELINE_VIEW (widget));
+}
+
+static EmberTimeline
+timeline_of (GtkWidget *widget)
+{
+  return ember_timeline_view_get_timeline (EMBER_TIMELINE_VIEW (widget));
+}
+
+/* Returns: the slice nearest to @time on the next track above or below @from, or on the first if that is NULL */
+static guint32
+find_on_next_track (const EmberLayout *layout, const EmberTrack *from, gint64 time, int direction)
+{
+  guint count = layout->pinned->len + layout->scrolled->len;
+  gboolean is_past = from == NULL;
+
+  for (guint step = 0; step < count; step++)
+    {
+      guint at = direction > 0 ? step : count - 1 - step;
+      const EmberBand *band = at < layout->pinned->len
+                                  ? &g_array_index (layout->pinned, EmberBand, at)
+                                  : &g_array_index (layout->scrolled, EmberBand, at - layout->pinned->len);
+
+      if (is_past && band->track && band->track->n_slices > 0)
+        return ember_track_find_nearest (band->track, time);
+      is_past |= band->track == from;
+    }
+  return EMBER_NONE;
+}
+
+static void
+go (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  const EmberProfile *profile = timeline.layout->profile;
+  int direction = g_variant_get_int32 (parameter);
+  guint32 next = EMBER_NONE;
+
+  if (timeline.selected == EMBER_NONE)
+    next = find_on_next_track (timeline.layout, NULL, ember_viewport_time_at (&timeline.viewport, 0), 1);
+  else if (g_str_equal (action, "timeline.beside"))
+    next = ember_slice_find_beside (profile, timeline.selected, direction);
+  else
+    {
+      next = ember_slice_find_across (profile, timeline.selected, direction);
+      if (next == EMBER_NONE)
+        next = find_on_next_track (timeline.layout, ember_profile_track_of (profile, timeline.selected),
+                                   ember_profile_slice (profile, timeline.selected)->start, direction);
+    }
+  if (next != EMBER_NONE)
+    ember_document_select (document_of (widget), next, EMBER_SHOW_IN_VIEW);
+}
+
+static void
+fit (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+
+  if (timeline.selected != EMBER_NONE)
+    ember_document_select (document_of (widget), timeline.selected, EMBER_SHOW_FITTED);
+  else if (!ember_range_is_all (timeline.range))
+    ember_document_set_viewport (document_of (widget), ember_viewport_fit (timeline.range, EMBER_SLICE_MARGIN));
+  else
+    gtk_widget_activate_action (widget, "view.show-all", NULL);
+}
+
+static void
+mark_range (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  const EmberSlice *slice =
+      timeline.selected == EMBER_NONE ? NULL : ember_profile_slice (timeline.layout->profile, timeline.selected);
+
+  ember_document_set_range (document_of (widget), slice ? (EmberRange){ slice->start, ember_slice_end (slice) }
+                                                        : ember_viewport_range (&timeline.viewport));
+}
+
+static void
+jump (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (!ember_document_follow_link (document_of (widget)))
+    ember_toast (widget, _ ("Select a launch or its GPU work to jump between them"));
+}
+
+static void
+step (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  ember_document_step (document_of (widget), g_variant_get_int32 (direction));
+}
+
+static void
+clear (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_document_select (document_of (widget), EMBER_NONE, EMBER_SHOW_IN_PLACE);
+  ember_document_set_range (document_of (widget), EMBER_ALL_TIME);
+  ember_document_light (document_of (widget), NULL, NULL, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+change_track (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  const EmberBand *band =
+      timeline.selected == EMBER_NONE
+          ? NULL
+          : ember_layout_find (timeline.layout, ember_profile_track_of (timeline.layout->profile, timeline.selected));
+
+  if (band && g_str_equal (action, "timeline.pin"))
+    ember_layout_toggle_pinned (timeline.layout, band->track);
+  else if (band)
+    ember_layout_toggle_collapsed (timeline.layout, band);
+  ember_view_repaint (EMBER_VIEW (widget));
+}
+
+static void
+copy (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  if (timeline.selected == EMBER_NONE)
+    return;
+
+  g_autofree char *text = ember_details_to_text (timeline.layout->profile, timeline.selected);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  ember_toast (widget, _ ("Copied"));
+}
+
+void
+ember_timeline_view_install_actions (GtkWidgetClass *klass)
+{
+  static const struct
+  {
+    const char *name;
+    GtkWidgetActionActivateFunc activate;
+    const char *keys, *back_keys;
+  } actions[] = {
+    { "timeline.beside", go, "Right", "Left" },
+    { "timeline.across", go, "Down", "Up" },
+    { "timeline.step", step, "n|F3|<Control>g", "<Shift>n|<Shift>F3|<Control><Shift>g" },
+    { "timeline.fit", fit, "f" },
+    { "timeline.mark", mark_range, "m" },
+    { "timeline.jump", jump, "j|bracketleft|bracketright" },
+    { "timeline.clear", clear, "Escape" },
+    { "timeline.pin", change_track, "p" },
+    { "timeline.collapse", change_track, "c" },
+    { "timeline.copy", copy, "<Control>c" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      gtk_widget_class_install_action (klass, actions[i].name, actions[i].back_keys ? "i" : NULL, actions[i].activate);
+      ember_bind_keys (klass, actions[i].keys, actions[i].name, actions[i].back_keys ? g_variant_new_int32 (1) : NULL);
+      if (actions[i].back_keys)
+        ember_bind_keys (klass, actions[i].back_keys, actions[i].name, g_variant_new_int32 (-1));
+    }
+}

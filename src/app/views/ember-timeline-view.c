@@ -1,0 +1,297 @@
+#include "app/views/ember-timeline-view.h"
+
+#include "model/ember-escape.h"
+#include "model/ember-index.h"
+
+enum
+{
+  MAX_HOVER_CHARS = 160
+};
+
+struct _EmberTimelineView
+{
+  EmberTimeView parent_instance;
+  EmberDocument *document;
+  gboolean drags_overview;
+  double grip;        /* where the overview's window was taken hold of */
+  EmberRange dragged; /* a range that is still being drawn: tables wait until it is let go */
+};
+
+G_DEFINE_FINAL_TYPE (EmberTimelineView, ember_timeline_view, EMBER_TYPE_TIME_VIEW)
+
+EmberDocument *
+ember_timeline_view_get_document (EmberTimelineView *self)
+{
+  return self->document;
+}
+
+EmberTimeline
+ember_timeline_view_get_timeline (EmberTimelineView *self)
+{
+  EmberTimeline timeline = ember_document_get_timeline (self->document);
+
+  ember_layout_set_unit (timeline.layout, ember_view_get_unit (EMBER_VIEW (self)));
+  timeline.width = gtk_widget_get_width (GTK_WIDGET (self));
+  timeline.height = gtk_widget_get_height (GTK_WIDGET (self));
+  timeline.scroll = ember_view_get_scroll (EMBER_VIEW (self));
+  if (!ember_range_is_all (self->dragged))
+    timeline.range = self->dragged;
+  return timeline;
+}
+
+static EmberTimeline
+timeline_of (gpointer view)
+{
+  return ember_timeline_view_get_timeline (view);
+}
+
+static void
+paint (EmberView *view, EmberCanvas *canvas)
+{
+  ember_timeline_paint ((EmberTimeline[]){ timeline_of (view) }, canvas);
+}
+
+static double
+get_full_height (EmberView *view)
+{
+  EmberTimeline timeline = timeline_of (view);
+
+  return ember_timeline_areas (&timeline).scrolled.y + timeline.layout->scrolled_height;
+}
+
+static EmberAxis
+get_axis (EmberTimeView *view)
+{
+  EmberTimeline timeline = timeline_of (view);
+
+  return (EmberAxis){ timeline.viewport, ember_document_get_bounds (EMBER_TIMELINE_VIEW (view)->document),
+                      ember_timeline_areas (&timeline).ruler };
+}
+
+static void
+set_viewport (EmberTimeView *view, EmberViewport viewport)
+{
+  ember_document_set_viewport (EMBER_TIMELINE_VIEW (view)->document, viewport);
+}
+
+static gint64
+time_at (const EmberTimeline *timeline, double x)
+{
+  EmberRect ruler = ember_timeline_areas (timeline).ruler;
+
+  return ember_viewport_time_at (&timeline->viewport, CLAMP ((x - ruler.x) / ruler.width, 0, 1));
+}
+
+static char *
+make_card (const char *title, const char *text)
+{
+  g_autofree char *visible = ember_visible_text (title, MAX_HOVER_CHARS);
+
+  return g_strjoin ("\n", visible, text, NULL);
+}
+
+static char *
+describe_slice (const EmberProfile *profile, guint32 id)
+{
+  const EmberSlice *slice = ember_profile_slice (profile, id);
+  g_autofree char *times =
+      g_strdup_printf (slice->self != slice->duration ? _ ("%s, of which self %s") : "%s",
+                       ember_format_time (slice->duration).text, ember_format_time (slice->self).text);
+
+  return make_card (ember_profile_name (profile, slice->name), slice->kind == EMBER_KIND_MARK
+                                                                   ? ember_format_exact_time (slice->start).text
+                                                               : ember_slice_has_duration (slice) ? times
+                                                                                                  : _ ("unfinished"));
+}
+
+static char *
+describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
+{
+  const EmberProfile *profile = timeline->layout->profile;
+  const EmberTrack *track = hit->band->track;
+  g_autofree char *name = track ? g_strdup (ember_profile_string (profile, track->name))
+                                : ember_profile_describe_group (profile, hit->band->group);
+
+  if (hit->part == EMBER_AT_PIN)
+    return g_strdup (hit->band->is_pinned ? _ ("Unpin") : _ ("Pin to the Top"));
+  if (hit->part == EMBER_AT_NAME)
+    return make_card (name, NULL);
+  if (track && track->points)
+    {
+      guint after = ember_points_first_after (track->points, time_at (timeline, x));
+
+      return after ? make_card (name, ember_format (g_array_index (track->points, EmberPoint, after - 1).value,
+                                                    track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE)
+                                          .text)
+                   : NULL;
+    }
+  if (track || hit->band->group->busy->len == 0)
+    return NULL;
+
+  EmberRange range = ember_viewport_range (&timeline->viewport);
+  gint64 busy = ember_spans_length_before (hit->band->group->busy, range.end)
+                - ember_spans_length_before (hit->band->group->busy, range.start);
+  g_autofree char *share =
+      g_strdup_printf (_ ("Busy for %s of the visible time"),
+                       ember_format ((double) busy / (double) (range.end - range.start), EMBER_UNIT_SHARE).text);
+  return make_card (name, share);
+}
+
+static char *
+describe (EmberView *view, double x, double y, EmberRect *outline)
+{
+  EmberTimeline timeline = timeline_of (view);
+  EmberHit hit = ember_timeline_hit (&timeline, x, y);
+
+  if (hit.part == EMBER_AT_RULER)
+    {
+      *outline = (EmberRect){ x, ember_timeline_areas (&timeline).ruler.y, 1, timeline.height };
+      return make_card (ember_format_exact_time (time_at (&timeline, x)).text, _ ("Drag to select a range"));
+    }
+  if (hit.slice == EMBER_NONE)
+    return hit.band ? describe_band (&timeline, &hit, x) : NULL;
+
+  double left = ember_timeline_areas (&timeline).ruler.x;
+  ember_timeline_locate (&timeline, hit.slice, outline);
+  outline->width -= MAX (0, left - outline->x);
+  outline->x = MAX (outline->x, left);
+  return describe_slice (timeline.layout->profile, hit.slice);
+}
+
+static void
+move_window (EmberTimelineView *self, double x)
+{
+  EmberTimeline timeline = timeline_of (self);
+  EmberRect strip = ember_timeline_areas (&timeline).overview;
+  double span = (double) MAX (timeline.layout->profile->span, 1), room = span - timeline.viewport.length;
+
+  if (room <= 0)
+    return;
+  timeline.viewport.start = (gint64) CLAMP ((x - self->grip - strip.x) / strip.width * span, 0, room);
+  ember_document_set_viewport (self->document, timeline.viewport);
+}
+
+static gboolean
+begin_drag (EmberTimeView *view, double x, double y, GdkModifierType modifiers)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
+  EmberTimeline timeline = timeline_of (self);
+  EmberTimelinePart part = ember_timeline_hit (&timeline, x, y).part;
+  EmberRect window = ember_timeline_overview_window (&timeline);
+
+  self->drags_overview = part == EMBER_AT_OVERVIEW;
+  self->grip = ember_rect_contains (window, x, y) ? x - window.x : window.width / 2;
+  if (self->drags_overview)
+    move_window (self, x);
+  return part == EMBER_AT_OVERVIEW || part == EMBER_AT_RULER
+         || (part == EMBER_AT_TRACK && (modifiers & GDK_SHIFT_MASK));
+}
+
+static void
+drag (EmberTimeView *view, double from_x, double x, gboolean is_last)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
+  EmberTimeline timeline = timeline_of (self);
+  EmberRange range = { time_at (&timeline, MIN (from_x, x)), time_at (&timeline, MAX (from_x, x)) };
+
+  if (self->drags_overview)
+    {
+      move_window (self, x);
+      return;
+    }
+  self->dragged = is_last ? EMBER_ALL_TIME : range;
+  if (is_last)
+    ember_document_set_range (self->document, range.end > range.start ? range : EMBER_ALL_TIME);
+  ember_view_repaint (EMBER_VIEW (self));
+}
+
+static void
+click (EmberView *view, int count, double x, double y)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
+  EmberTimeline timeline = timeline_of (self);
+  EmberHit hit = ember_timeline_hit (&timeline, x, y);
+
+  if (hit.part == EMBER_AT_RULER)
+    ember_document_set_range (self->document, EMBER_ALL_TIME);
+  else if (hit.part == EMBER_AT_PIN)
+    ember_layout_toggle_pinned (timeline.layout, hit.band->track);
+  else if (hit.part == EMBER_AT_NAME && hit.band)
+    ember_layout_toggle_collapsed (timeline.layout, hit.band);
+  else if (hit.part == EMBER_AT_TRACK)
+    ember_document_select (self->document, hit.slice, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
+  ember_view_repaint (view);
+}
+
+static void
+reveal (EmberTimelineView *self)
+{
+  EmberTimeline timeline = timeline_of (self);
+  const EmberTrack *track = ember_profile_track_of (timeline.layout->profile, timeline.selected);
+  EmberRect place;
+
+  ember_layout_expose (timeline.layout, track);
+  if (!ember_layout_find (timeline.layout, track)->is_pinned
+      && ember_timeline_locate (&timeline, timeline.selected, &place))
+    ember_view_scroll_to (EMBER_VIEW (self), place, ember_timeline_areas (&timeline).scrolled.y);
+}
+
+static void
+on_changed (EmberTimelineView *self, guint changes)
+{
+  guint32 selected = ember_document_get_timeline (self->document).selected;
+
+  if (changes & EMBER_CHANGED_SELECTION)
+    {
+      g_autofree char *text =
+          selected == EMBER_NONE ? NULL : describe_slice (ember_document_get_profile (self->document), selected);
+
+      ember_view_announce (EMBER_VIEW (self), text ? text : "");
+    }
+  if ((changes & EMBER_CHANGED_REVEAL) && selected != EMBER_NONE)
+    reveal (self);
+  ember_view_repaint (EMBER_VIEW (self));
+}
+
+GtkWidget *
+ember_timeline_view_new (EmberDocument *document)
+{
+  EmberTimelineView *self = g_object_new (EMBER_TYPE_TIMELINE_VIEW, NULL);
+
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+static void
+ember_timeline_view_finalize (GObject *object)
+{
+  g_clear_object (&EMBER_TIMELINE_VIEW (object)->document);
+  G_OBJECT_CLASS (ember_timeline_view_parent_class)->finalize (object);
+}
+
+static void
+ember_timeline_view_class_init (EmberTimelineViewClass *klass)
+{
+  EmberViewClass *view_class = EMBER_VIEW_CLASS (klass);
+  EmberTimeViewClass *time_class = EMBER_TIME_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ember_timeline_view_finalize;
+  view_class->paint = paint;
+  view_class->describe = describe;
+  view_class->get_full_height = get_full_height;
+  view_class->click = click;
+  time_class->get_axis = get_axis;
+  time_class->set_viewport = set_viewport;
+  time_class->begin_drag = begin_drag;
+  time_class->drag = drag;
+  ember_timeline_view_install_actions (GTK_WIDGET_CLASS (klass));
+}
+
+static void
+ember_timeline_view_init (EmberTimelineView *self)
+{
+  self->dragged = EMBER_ALL_TIME;
+  gtk_widget_set_size_request (GTK_WIDGET (self), 240, 110);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Timeline"), -1);
+}

@@ -1,0 +1,442 @@
+#include "app/views/ember-view.h"
+
+#include "render/ember-image.h"
+#include "report/ember-output.h"
+
+#include <math.h>
+
+#define FONT_SCALE 0.86
+
+enum
+{
+  CARD_PADDING = 7,
+  CARD_OFFSET = 14,
+  CARD_WIDTH_UNITS = 28,
+  WHEEL_ROWS = 3,
+  TOUCHPAD_NOTCH = 40
+};
+
+typedef struct
+{
+  EmberCanvas *canvas;
+  GdkTexture *picture;
+  GtkAdjustment *scroll;
+  GtkWidget *scrollbar;
+  double x, y, press_x, press_y;
+  gboolean has_pointer, is_pressed, is_styled;
+} EmberViewPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberView, ember_view, GTK_TYPE_WIDGET)
+
+static EmberViewPrivate *
+private_of (gpointer self)
+{
+  return ember_view_get_instance_private (self);
+}
+
+static EmberCanvas *
+get_canvas (EmberView *self)
+{
+  EmberViewPrivate *priv = private_of (self);
+
+  if (!priv->is_styled)
+    {
+      PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
+      PangoFontDescription *font = pango_font_description_copy (pango_context_get_font_description (context));
+      double resolution = pango_cairo_context_get_resolution (context);
+      double size =
+          pango_font_description_get_size (font)
+          * (pango_font_description_get_size_is_absolute (font) ? 1 : (resolution > 0 ? resolution : 96) / 72);
+      AdwStyleManager *style = adw_style_manager_get_default ();
+
+      pango_font_description_set_absolute_size (font, round (size * FONT_SCALE / PANGO_SCALE) * PANGO_SCALE);
+      ember_canvas_set_style (priv->canvas, font, adw_style_manager_get_dark (style),
+                              adw_style_manager_get_high_contrast (style));
+      pango_font_description_free (font);
+      priv->is_styled = TRUE;
+    }
+  return priv->canvas;
+}
+
+double
+ember_view_get_unit (EmberView *self)
+{
+  return get_canvas (self)->unit;
+}
+
+static void
+drop_picture (EmberView *self)
+{
+  g_clear_object (&private_of (self)->picture);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static double
+get_full_height (EmberView *self)
+{
+  return EMBER_VIEW_GET_CLASS (self)->get_full_height ? ceil (EMBER_VIEW_GET_CLASS (self)->get_full_height (self)) : 0;
+}
+
+static void
+update_scroll_range (EmberView *self)
+{
+  EmberViewPrivate *priv = private_of (self);
+  double height = gtk_widget_get_height (GTK_WIDGET (self)), full = MAX (get_full_height (self), height);
+
+  gtk_adjustment_configure (priv->scroll, MIN (ember_view_get_scroll (self), full - height), 0, full,
+                            ember_view_get_unit (self), height * 0.9, height);
+  gtk_widget_set_child_visible (priv->scrollbar, full > height && height > 0);
+}
+
+void
+ember_view_repaint (EmberView *self)
+{
+  if (MAX (get_full_height (self), gtk_widget_get_height (GTK_WIDGET (self)))
+      != gtk_adjustment_get_upper (private_of (self)->scroll))
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
+  drop_picture (self);
+}
+
+static void
+restyle (EmberView *self)
+{
+  private_of (self)->is_styled = FALSE;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  drop_picture (self);
+}
+
+double
+ember_view_get_scroll (EmberView *self)
+{
+  return gtk_adjustment_get_value (private_of (self)->scroll);
+}
+
+void
+ember_view_set_scroll (EmberView *self, double scroll)
+{
+  gtk_adjustment_set_value (private_of (self)->scroll, scroll);
+}
+
+void
+ember_view_scroll_to (EmberView *self, EmberRect place, double top)
+{
+  double margin = ember_view_get_unit (self), scroll = ember_view_get_scroll (self);
+  double below = place.y + place.height + margin - gtk_widget_get_height (GTK_WIDGET (self));
+
+  update_scroll_range (self);
+  ember_view_set_scroll (self, scroll + MIN (MAX (below, 0), place.y - margin - top));
+}
+
+gboolean
+ember_view_get_pointer (EmberView *self, double *x, double *y)
+{
+  *x = private_of (self)->x;
+  *y = private_of (self)->y;
+  return private_of (self)->has_pointer;
+}
+
+void
+ember_view_announce (EmberView *self, const char *text)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+}
+
+static void
+paint_on (EmberView *self, cairo_surface_t *surface, double top)
+{
+  EmberCanvas *canvas = get_canvas (self);
+
+  ember_canvas_begin (
+      canvas, surface,
+      (EmberRect){ 0, top, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) });
+  EMBER_VIEW_GET_CLASS (self)->paint (self, canvas);
+  ember_canvas_end (canvas);
+}
+
+static GdkTexture *
+make_picture (EmberView *self, int width, int height, int scale)
+{
+  gsize stride = (gsize) width * sizeof (guint32);
+  guchar *pixels = g_malloc_n (stride, (gsize) height);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * (gsize) height);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, (int) stride);
+
+  cairo_surface_set_device_scale (surface, scale, scale);
+  paint_on (self, surface, 0);
+  cairo_surface_destroy (surface);
+  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride);
+}
+
+static GdkRGBA
+to_rgba (EmberColor color, float alpha)
+{
+  return (GdkRGBA){ (float) (color >> 16) / 255, (float) (color >> 8 & 0xff) / 255, (float) (color & 0xff) / 255,
+                    alpha };
+}
+
+static graphene_rect_t
+to_graphene (EmberRect area)
+{
+  return GRAPHENE_RECT_INIT ((float) round (area.x), (float) round (area.y), (float) round (area.width),
+                             (float) round (area.height));
+}
+
+static void
+snapshot_card (EmberView *self, GtkSnapshot *snapshot, const char *text)
+{
+  EmberViewPrivate *priv = private_of (self);
+  GtkWidget *widget = GTK_WIDGET (self);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+  int width = 0, height = 0;
+
+  bold->end_index = (guint) strcspn (text, "\n");
+  pango_attr_list_insert (attributes, bold);
+  pango_attr_list_insert (attributes, pango_attr_scale_new (FONT_SCALE));
+  pango_layout_set_attributes (layout, attributes);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_width (layout, pango_units_from_double (MIN (priv->canvas->unit * CARD_WIDTH_UNITS,
+                                                                gtk_widget_get_width (widget) - 2 * CARD_PADDING)));
+  pango_layout_get_pixel_size (layout, &width, &height);
+
+  EmberRect card = { priv->x + CARD_OFFSET, priv->y + CARD_OFFSET, width + 2 * CARD_PADDING,
+                     height + 2 * CARD_PADDING };
+  card.x = MAX (0, MIN (card.x, gtk_widget_get_width (widget) - card.width));
+  if (card.y + card.height > gtk_widget_get_height (widget))
+    card.y = MAX (0, priv->y - CARD_OFFSET - card.height);
+
+  graphene_rect_t bounds = to_graphene (card);
+  GskRoundedRect shape;
+  gtk_snapshot_push_rounded_clip (snapshot, gsk_rounded_rect_init_from_rect (&shape, &bounds, CARD_PADDING));
+  gtk_snapshot_append_color (snapshot, (GdkRGBA[]){ to_rgba (0x101010, 0.9F) }, &bounds);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT (bounds.origin.x + CARD_PADDING, bounds.origin.y + CARD_PADDING));
+  gtk_snapshot_append_layout (snapshot, layout, (GdkRGBA[]){ to_rgba (0xffffff, 1) });
+  gtk_snapshot_pop (snapshot);
+}
+
+static void
+snapshot_hover (EmberView *self, GtkSnapshot *snapshot)
+{
+  EmberViewPrivate *priv = private_of (self);
+  EmberRect outline = { 0 };
+  g_autofree char *text = EMBER_VIEW_GET_CLASS (self)->describe (self, priv->x, priv->y, &outline);
+  graphene_rect_t bounds = to_graphene (outline);
+
+  if (outline.width > 0)
+    gtk_snapshot_append_color (snapshot, (GdkRGBA[]){ to_rgba (priv->canvas->theme.text, 0.18F) }, &bounds);
+  if (text)
+    snapshot_card (self, snapshot, text);
+}
+
+static void
+ember_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  EmberView *self = EMBER_VIEW (widget);
+  EmberViewPrivate *priv = private_of (self);
+  int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget),
+      scale = gtk_widget_get_scale_factor (widget);
+
+  if (width <= 0 || height <= 0)
+    return;
+  if (!priv->picture)
+    priv->picture = make_picture (self, width * scale, height * scale, scale);
+  gtk_snapshot_append_texture (snapshot, priv->picture, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  gtk_widget_snapshot_child (widget, priv->scrollbar, snapshot);
+  if (priv->has_pointer && !priv->is_pressed && EMBER_VIEW_GET_CLASS (self)->describe)
+    snapshot_hover (self, snapshot);
+}
+
+static void
+ember_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  GtkWidget *scrollbar = private_of (widget)->scrollbar;
+  int bar_width = 0, bar_height = 0;
+
+  g_clear_object (&private_of (widget)->picture);
+  update_scroll_range (EMBER_VIEW (widget));
+  gtk_widget_measure (scrollbar, GTK_ORIENTATION_HORIZONTAL, -1, &bar_width, NULL, NULL, NULL);
+  gtk_widget_measure (scrollbar, GTK_ORIENTATION_VERTICAL, -1, &bar_height, NULL, NULL, NULL);
+  gtk_widget_size_allocate (scrollbar, &(GtkAllocation){ width - bar_width, 0, bar_width, MAX (height, bar_height) },
+                            -1);
+}
+
+static void
+ember_view_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
+  GTK_WIDGET_CLASS (ember_view_parent_class)->system_setting_changed (widget, setting);
+  restyle (EMBER_VIEW (widget));
+}
+
+static void
+ember_view_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ember_view_parent_class)->map (widget);
+  restyle (EMBER_VIEW (widget));
+}
+
+static void
+on_motion (EmberView *self, double x, double y)
+{
+  EmberViewPrivate *priv = private_of (self);
+
+  if (priv->has_pointer && x == priv->x && y == priv->y)
+    return;
+  priv->x = x;
+  priv->y = y;
+  priv->has_pointer = TRUE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_leave (EmberView *self)
+{
+  private_of (self)->has_pointer = private_of (self)->is_pressed = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_pressed (EmberView *self, int count, double x, double y)
+{
+  EmberViewPrivate *priv = private_of (self);
+
+  priv->press_x = x;
+  priv->press_y = y;
+  priv->is_pressed = TRUE;
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+on_released (EmberView *self, int count, double x, double y)
+{
+  EmberViewPrivate *priv = private_of (self);
+
+  if (hypot (x - priv->press_x, y - priv->press_y) < EMBER_DRAG_THRESHOLD && EMBER_VIEW_GET_CLASS (self)->click)
+    EMBER_VIEW_GET_CLASS (self)->click (self, count, x, y);
+}
+
+static void
+on_press_over (EmberView *self)
+{
+  private_of (self)->is_pressed = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static gboolean
+on_scroll (EmberView *self, double dx, double dy, GtkEventController *controller)
+{
+  GdkDevice *device = gtk_event_controller_get_current_event_device (controller);
+  gboolean in_pixels =
+      gtk_event_controller_scroll_get_unit (GTK_EVENT_CONTROLLER_SCROLL (controller)) == GDK_SCROLL_UNIT_SURFACE;
+  gboolean is_touchpad = in_pixels || (device && gdk_device_get_source (device) == GDK_SOURCE_TOUCHPAD);
+  double notch = in_pixels ? TOUCHPAD_NOTCH : 1;
+  EmberViewClass *klass = EMBER_VIEW_GET_CLASS (self);
+
+  if (klass->turn_wheel
+      && klass->turn_wheel (self, dx / notch, dy / notch, is_touchpad,
+                            gtk_event_controller_get_current_event_state (controller)))
+    return TRUE;
+  ember_view_set_scroll (self, ember_view_get_scroll (self) + dy / notch * WHEEL_ROWS * ember_view_get_unit (self));
+  return klass->get_full_height != NULL;
+}
+
+static void
+scroll_by_page (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  EmberView *self = EMBER_VIEW (widget);
+
+  ember_view_set_scroll (self, ember_view_get_scroll (self)
+                                   + g_variant_get_int32 (direction) * gtk_widget_get_height (widget) * 0.7);
+}
+
+static void
+paint_image (cairo_surface_t *surface, double width, double height, gpointer data)
+{
+  EmberView **views = data;
+
+  paint_on (views[0], surface, 0);
+  if (views[1])
+    paint_on (views[1], surface, gtk_widget_get_height (GTK_WIDGET (views[0])));
+}
+
+static void
+save_image (GtkWidget *widget, GFile *const *files, guint n_files, gpointer below)
+{
+  g_autoptr (GError) error = NULL;
+  const char *path = g_file_peek_path (files[0]);
+  int height = gtk_widget_get_height (widget) + (below ? gtk_widget_get_height (below) : 0);
+  EmberImageFormat format = EMBER_IMAGE_PNG;
+  g_autoptr (EmberOutput) output =
+      ember_image_format_for (path, &format, &error) ? ember_output_new_for_file (path, &error) : NULL;
+
+  if (output
+      && ember_image_write (format, gtk_widget_get_width (widget), height, gtk_widget_get_scale_factor (widget),
+                            paint_image, (gpointer[]){ widget, below }, output->text, &error)
+      && ember_output_finish (output, &error))
+    ember_toast (widget, _ ("Saved"));
+  else
+    ember_show_error (widget, error->message);
+}
+
+void
+ember_view_save_image (EmberView *self, EmberView *below)
+{
+  ember_choose_to_save (GTK_WIDGET (self), _ ("Save Image as PNG, SVG or PDF"), "profile.png", save_image, below);
+}
+
+static void
+ember_view_dispose (GObject *object)
+{
+  EmberViewPrivate *priv = private_of (object);
+
+  g_clear_pointer (&priv->scrollbar, gtk_widget_unparent);
+  g_clear_pointer (&priv->canvas, ember_canvas_free);
+  g_clear_object (&priv->picture);
+  G_OBJECT_CLASS (ember_view_parent_class)->dispose (object);
+}
+
+static void
+ember_view_class_init (EmberViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ember_view_dispose;
+  widget_class->snapshot = ember_view_snapshot;
+  widget_class->size_allocate = ember_view_size_allocate;
+  widget_class->system_setting_changed = ember_view_system_setting_changed;
+  widget_class->map = ember_view_map;
+  gtk_widget_class_set_css_name (widget_class, "emberview");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_install_action (widget_class, "view.scroll", "i", scroll_by_page);
+  ember_bind_keys (widget_class, "Page_Up", "view.scroll", g_variant_new_int32 (-1));
+  ember_bind_keys (widget_class, "Page_Down", "view.scroll", g_variant_new_int32 (1));
+}
+
+static void
+ember_view_init (EmberView *self)
+{
+  EmberViewPrivate *priv = private_of (self);
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *motion = gtk_event_controller_motion_new (),
+                     *wheel = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  priv->canvas = ember_canvas_new ();
+  priv->scroll = gtk_adjustment_new (0, 0, 0, 0, 0, 0);
+  priv->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, priv->scroll);
+  gtk_widget_set_parent (priv->scrollbar, widget);
+  g_object_set (self, "focusable", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  g_signal_connect_object (priv->scroll, "value-changed", G_CALLBACK (drop_picture), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (restyle), self, G_CONNECT_SWAPPED);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (drop_picture), NULL);
+  g_object_connect (motion, "swapped-signal::enter", on_motion, self, "swapped-signal::motion", on_motion, self,
+                    "swapped-signal::leave", on_leave, self, NULL);
+  g_object_connect (click, "swapped-signal::pressed", on_pressed, self, "swapped-signal::released", on_released, self,
+                    "swapped-signal::end", on_press_over, self, NULL);
+  g_signal_connect_swapped (wheel, "scroll", G_CALLBACK (on_scroll), self);
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, wheel);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
+}

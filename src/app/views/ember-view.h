@@ -1,0 +1,36 @@
+/* The base of every painted widget. It keeps the picture between frames, draws the hover on top, and scrolls. */
+#pragma once
+
+#include "app/ember-ui.h"
+#include "render/ember-canvas.h"
+
+/* A press that moves fewer pixels than this is a click. */
+#define EMBER_DRAG_THRESHOLD 4
+
+#define EMBER_TYPE_VIEW (ember_view_get_type ())
+G_DECLARE_DERIVABLE_TYPE (EmberView, ember_view, EMBER, VIEW, GtkWidget)
+
+struct _EmberViewClass
+{
+  GtkWidgetClass parent_class;
+  void (*paint) (EmberView *self, EmberCanvas *canvas);
+  /* The rest are optional. Returns: (transfer full) (nullable): a title and, after a line feed, more */
+  char *(*describe) (EmberView *self, double x, double y, EmberRect *outline);
+  double (*get_full_height) (EmberView *self);
+  void (*click) (EmberView *self, int count, double x, double y);
+  /* Returns: whether it used the wheel, which otherwise scrolls. Steps are in notches. */
+  gboolean (*turn_wheel) (EmberView *self, double dx, double dy, gboolean is_touchpad, GdkModifierType modifiers);
+};
+
+void ember_view_repaint (EmberView *self);
+double ember_view_get_unit (EmberView *self);
+double ember_view_get_scroll (EmberView *self);
+void ember_view_set_scroll (EmberView *self, double scroll);
+/* Scrolls until @place, which is in the picture's present coordinates, lies below @top. */
+void ember_view_scroll_to (EmberView *self, EmberRect place, double top);
+/* Returns: FALSE if the pointer is elsewhere */
+gboolean ember_view_get_pointer (EmberView *self, double *x, double *y);
+/* What a screen reader says is selected. */
+void ember_view_announce (EmberView *self, const char *text);
+/* Asks for a name, and saves what @self shows, above what @below shows if that is not NULL. */
+void ember_view_save_image (EmberView *self, EmberView *below);

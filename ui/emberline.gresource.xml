@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/emberline/Emberline">
+    <file preprocess="xml-stripblanks">ember-compare-dialog.ui</file>
+    <file preprocess="xml-stripblanks">ember-details-pane.ui</file>
+    <file preprocess="xml-stripblanks">ember-gate-editor.ui</file>
+    <file preprocess="xml-stripblanks">ember-query-bar.ui</file>
+    <file preprocess="xml-stripblanks">ember-search-bar.ui</file>
+    <file preprocess="xml-stripblanks">ember-tab.ui</file>
+    <file preprocess="xml-stripblanks">ember-welcome.ui</file>
+    <file preprocess="xml-stripblanks">ember-window.ui</file>
+    <file preprocess="xml-stripblanks">shortcuts.ui</file>
+    <file>style.css</file>
+  </gresource>
+  <gresource prefix="/org/emberline/Emberline/icons/scalable/actions">
+    <file>ember-fail-symbolic.svg</file>
+    <file>ember-panel-symbolic.svg</file>
+    <file>ember-pass-symbolic.svg</file>
+    <file>ember-unknown-symbolic.svg</file>
+    <file>ember-warn-symbolic.svg</file>
+    <file>org.emberline.Emberline.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,17 @@
+resources = gnome.compile_resources(
+  'ember-resources',
+  'emberline.gresource.xml',
+  source_dir: ['.', '..' / 'icons'],
+  c_name: 'ember',
+)
+
+# The program reads its own compiled copy, which works under any prefix; the system's copy is for gsettings.
+schema = files(app_id + '.gschema.xml')
+compiled_schema = custom_target(
+  output: 'gschemas.compiled',
+  depend_files: schema,
+  command: [find_program('glib-compile-schemas'), '--strict', '--targetdir', '@OUTDIR@', meson.current_source_dir()],
+  install: true,
+  install_dir: get_option('datadir') / 'emberline',
+)
+install_data(schema, install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
