@@ -140,6 +140,9 @@ static const EmberImportCase cases[] = {
     "[GPU 0: Toy / Stream 7]\n memcpy copy 0+1000 from=Pinned to=Device\n"
     "[GPU 0: Toy / Unified memory]\n paging fault 0+1000 count=3\n" },
   { "/trace/flows/on-an-empty-thread", TRACE (EVENT ("s", "x", 1, ",'id':1")), "note empty x1\n" },
+  { "/trace/our-own-async-track",
+    TRACE (EVENT ("b", "a", 0, ",'cat':'ember.api','id':1") EVENT ("e", "a", 1, ",'cat':'ember.api','id':1") THREAD (1, 2, "Calls")),
+    "[Process 1 / Calls]\n api a 0+1000\n" },
   { "/trace/our-own-kinds", TRACE (ON (1, 2, "a", 0, 1, ",'cat':'ember.wait'")), MAIN " wait a 0+1000\n" },
 };
 /* clang-format on */

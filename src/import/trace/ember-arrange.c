@@ -200,7 +200,7 @@ place_track (Arranger *self, Host *host, const EmberTraceThread *thread, EmberTr
   gint64 tid = to_integer (thread->tid);
 
   track->order = thread->order != EMBER_ABSENT ? thread->order : tid != EMBER_ABSENT ? tid : thread->number;
-  if (track->role == EMBER_TRACK_THREAD)
+  if (track->role == EMBER_TRACK_THREAD || track->role == EMBER_TRACK_ASYNC)
     {
       track->name =
           *name ? ember_builder_intern (self->builder, name, -1)

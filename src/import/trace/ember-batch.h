@@ -32,7 +32,7 @@ typedef struct
   };
   guint32 name, thread, detail, args;
   guint32 correlation;
-  guint32 category;       /* of async events */
+  guint32 category;       /* of async events; EMBER_NONE if they stay with their thread */
   guint32 device, stream; /* as the arguments give them, or EMBER_NONE */
   guint32 offset;         /* in the stretch */
   guint8 type, kind, role, flow_flags;
@@ -49,7 +49,7 @@ typedef enum
 
 typedef struct
 {
-  guint8 kind, role, is_known, is_launch, is_accelerator;
+  guint8 kind, role, is_known, is_our_own, is_launch, is_accelerator;
 } EmberCategory;
 
 /* Texts, and what each has become in the profile. They last from stretch to stretch until there are too many. */

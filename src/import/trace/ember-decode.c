@@ -102,7 +102,7 @@ classify (const char *name)
     {
       category.kind = ember_kind_from_name (name + strlen ("ember."));
       category.role = category.kind == EMBER_KIND_PAGING ? EMBER_TRACK_PAGING : EMBER_TRACK_THREAD;
-      category.is_known = TRUE;
+      category.is_known = category.is_our_own = TRUE;
     }
   return category;
 }
@@ -292,9 +292,11 @@ add_async (EmberBatch *self, const EmberRawEvent *event, EmberRecordType type)
 
   record->id = hash_id (event);
   record->role = EMBER_TRACK_ASYNC;
-  if (!record->kind_is_stated || ember_kind_is_gpu_work (record->kind)
-      || !g_str_has_prefix (get (event, EMBER_KEY_CAT)->text, "ember."))
-    record->kind = EMBER_KIND_RANGE;
+  record->category = EMBER_NONE;
+  if (get_category (self, event).is_our_own && !ember_kind_is_gpu_work (record->kind))
+    return record;
+
+  record->kind = EMBER_KIND_RANGE;
   record->category = add_text (self, &self->names, get (event, EMBER_KEY_CAT));
   return record;
 }

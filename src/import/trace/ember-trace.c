@@ -125,11 +125,13 @@ get_shared_track (EmberTrace *self, EmberTraceProcess *process, EmberTrackRole r
   return track;
 }
 
+/* Keys are negative, so as not to meet those of shared tracks. */
 static inline EmberTrack *
 get_track (EmberTrace *self, EmberTraceThread *thread, EmberTrackRole role)
 {
   if (G_UNLIKELY (!thread->tracks[role]))
-    thread->tracks[role] = ember_builder_get_track (self->builder, thread->process->group, role, thread->number);
+    thread->tracks[role] =
+        ember_builder_get_track (self->builder, thread->process->group, role, -(gint64) thread->number);
   return thread->tracks[role];
 }
 
@@ -139,8 +141,9 @@ add_slice_or_edge (EmberTrace *self, EmberBatch *batch, const EmberRecord *recor
 {
   gboolean is_async = record->role == EMBER_TRACK_ASYNC;
   EmberTrack *track =
-      is_async ? get_shared_track (self, thread->process, EMBER_TRACK_ASYNC, get_name (self, batch, record->category))
-               : get_track (self, thread, record->role);
+      is_async && record->category != EMBER_NONE
+          ? get_shared_track (self, thread->process, EMBER_TRACK_ASYNC, get_name (self, batch, record->category))
+          : get_track (self, thread, record->role);
   guint32 name = get_name (self, batch, record->name), detail = get_detail (self, batch, record->detail);
   guint32 args = record->args ? first_args + record->args - 1 : 0;
 
