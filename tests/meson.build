@@ -1,12 +1,16 @@
 support_sources = files(
   'support/ember-dump.c',
+  'support/ember-test-job.c',
   'support/ember-test-sketch.c',
   'support/ember-test-trace.c',
   'support/ember-test.c',
 )
 
 core_tests = [
+  'command-line',
   'compare',
+  'export',
+  'findings',
   'frames',
   'gates',
   'import-databases',
@@ -19,6 +23,7 @@ core_tests = [
   'names',
   'noise',
   'perf-log-example',
+  'query',
   'rules',
   'trace-damage',
   'trace-json',

@@ -130,7 +130,8 @@ ember_cli_open_output (EmberCli *self, const char *path, char *const *inputs, GE
 
   g_clear_pointer (&self->output, ember_output_free);
   for (char *const *name = inputs; path && *name && g_stat (path, &target) == 0; name++)
-    if (g_stat (*name, &input) == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
+    if ((g_str_equal (*name, "-") ? fstat (STDIN_FILENO, &input) : g_stat (*name, &input)) == 0
+        && S_ISREG (input.st_mode) && input.st_dev == target.st_dev && input.st_ino == target.st_ino)
       return ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: This is the profile being read; choose another name"), path);
   self->output =
       path && !g_str_equal (path, "-") ? ember_output_new_for_file (path, error) : ember_output_new_for_stdout ();

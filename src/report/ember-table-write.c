@@ -38,7 +38,8 @@ ember_value_append_json (EmberValue value, GString *out)
       ember_append_json (out, value.text);
       break;
     case EMBER_VALUE_TRIPLE:
-      g_string_append_printf (out, "[%u, %u, %u]", value.triple[0], value.triple[1], value.triple[2]);
+      ember_append_triple (g_string_append_c (out, '['), value.triple, ", ");
+      g_string_append_c (out, ']');
       break;
     case EMBER_VALUE_FLAG:
       g_string_append (out, value.integer ? "true" : "false");
@@ -69,10 +70,7 @@ append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
       g_string_append (out, row ? ",\n  {" : "\n  {");
       for (guint column = 0; column < ember_table_count_columns (table); column++)
         {
-          if (column)
-            g_string_append (out, ", ");
-          ember_append_json (out, ember_table_get_column (table, column)->field.id);
-          g_string_append (out, ": ");
+          ember_json_begin_member (out, ember_table_get_column (table, column)->field.id);
           ember_value_append_json (ember_table_get (table, row, column), out);
         }
       g_string_append_c (out, '}');
@@ -99,7 +97,7 @@ append_csv_line (const Writer *self, guint row, GString *out)
       if (value.type == EMBER_VALUE_TEXT)
         ember_append_csv (out, value.text);
       else if (value.type == EMBER_VALUE_TRIPLE)
-        g_string_append_printf (out, "%u %u %u", value.triple[0], value.triple[1], value.triple[2]);
+        ember_append_triple (out, value.triple, " ");
       else if (value.type != EMBER_VALUE_ABSENT && field->unit == EMBER_UNIT_BYTES && self->options->human_sizes)
         ember_table_format (self->table, row, column, out);
       else if (value.type != EMBER_VALUE_ABSENT)
@@ -120,16 +118,16 @@ format_cell (const Writer *self, guint row, guint place)
   guint column = g_array_index (self->shown, guint, place);
   const EmberFieldInfo *field = &shown_column (self, place)->field;
 
-  g_string_truncate (self->raw, 0);
-  g_string_truncate (self->cell, 0);
-  if (row == HEADER)
-    g_string_append (self->raw, _ (field->title));
-  else if (field->unit == EMBER_UNIT_BYTES && !self->options->human_sizes
-           && ember_table_get (self->table, row, column).type == EMBER_VALUE_INTEGER)
-    ember_append_integer (self->raw, ember_table_get (self->table, row, column).integer);
-  else
-    ember_table_format (self->table, row, column, self->raw);
+  EmberValue value = row == HEADER ? ember_text (_ (field->title)) : ember_table_get (self->table, row, column);
+  gboolean is_exact_size =
+      field->unit == EMBER_UNIT_BYTES && !self->options->human_sizes && value.type == EMBER_VALUE_INTEGER;
 
+  if (value.type == EMBER_VALUE_ABSENT)
+    return "–";
+  ember_value_format (value, is_exact_size ? EMBER_UNIT_COUNT : field->unit, g_string_truncate (self->raw, 0));
+  if (value.type != EMBER_VALUE_TEXT)
+    return self->raw->str;
+  g_string_truncate (self->cell, 0);
   if (self->options->style == EMBER_STYLE_MARKDOWN)
     ember_append_markdown (self->cell, self->raw->str);
   else
@@ -149,6 +147,15 @@ append_markdown_line (const Writer *self, guint row, GString *out)
     g_string_append (out, "|\n");
 }
 
+static GString *
+pad (GString *out, guint width, guint used)
+{
+  gsize at = out->len, count = width - MIN (width, used);
+
+  memset (g_string_set_size (out, at + count)->str + at, ' ', count);
+  return out;
+}
+
 static void
 append_text_line (const Writer *self, guint row, GString *out)
 {
@@ -157,19 +164,21 @@ append_text_line (const Writer *self, guint row, GString *out)
   for (guint i = 0; i < self->shown->len; i++)
     {
       const char *cell = format_cell (self, row, i);
-      int padding = MAX (0, (int) self->widths[i] - (int) ember_text_width (cell));
-      const char *gap = i ? "  " : "";
+      guint gap = i ? 2 : 0;
 
       if (shown_column (self, i)->field.sense != EMBER_SENSE_TEXT)
-        g_string_append_printf (out, "%s%*s%s", gap, padding, "", cell);
+        g_string_append (pad (out, gap + MAX (self->widths[i], ember_text_width (cell)), ember_text_width (cell)),
+                         cell);
       else if (i + 1 < self->shown->len)
-        g_string_append_printf (out, "%s%s%*s", gap, cell, padding, "");
+        pad (g_string_append (pad (out, gap, 0), cell), self->widths[i], ember_text_width (cell));
       else
         {
-          g_autofree char *fitted = ember_visible_text (
-              cell, self->options->width ? MAX ((glong) self->options->width - used, MIN_LAST_WIDTH) : 0);
+          g_autofree char *fitted =
+              self->options->width
+                  ? ember_visible_text (cell, MAX ((glong) self->options->width - used, MIN_LAST_WIDTH))
+                  : NULL;
 
-          g_string_append_printf (out, "%s%s", gap, fitted);
+          g_string_append (pad (out, gap, 0), fitted ? fitted : cell);
         }
       used += self->widths[i] + 2;
     }

@@ -149,15 +149,25 @@ ember_table_get (const EmberTable *self, guint row, guint column)
 }
 
 void
+ember_append_triple (GString *out, const guint32 *triple, const char *separator)
+{
+  for (int axis = 0; axis < 3; axis++)
+    ember_append_integer (axis ? g_string_append (out, separator) : out, triple[axis]);
+}
+
+void
 ember_table_format (const EmberTable *self, guint row, guint column, GString *out)
 {
-  EmberValue value = ember_table_get (self, row, column);
-  EmberUnit unit = ember_table_get_column (self, column)->field.unit;
+  ember_value_format (ember_table_get (self, row, column), ember_table_get_column (self, column)->field.unit, out);
+}
 
+void
+ember_value_format (EmberValue value, EmberUnit unit, GString *out)
+{
   if (value.type == EMBER_VALUE_TEXT)
     g_string_append (out, value.text);
   else if (value.type == EMBER_VALUE_TRIPLE)
-    g_string_append_printf (out, "%u×%u×%u", value.triple[0], value.triple[1], value.triple[2]);
+    ember_append_triple (out, value.triple, "×");
   else if (value.type == EMBER_VALUE_FLAG)
     g_string_append (out, value.integer ? _ ("yes") : _ ("no"));
   else if (value.type == EMBER_VALUE_INTEGER && (unit == EMBER_UNIT_NONE || unit == EMBER_UNIT_COUNT))

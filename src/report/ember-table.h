@@ -44,6 +44,9 @@ guint ember_table_get_source_row (const EmberTable *self, guint row);
 gpointer ember_table_get_data (const EmberTable *self);
 /* Appends a cell as people read it, not yet escaped. */
 void ember_table_format (const EmberTable *self, guint row, guint column, GString *out);
+void ember_value_format (EmberValue value, EmberUnit unit, GString *out);
+/* Appends x, y and z with @separator between them. */
+void ember_append_triple (GString *out, const guint32 *triple, const char *separator);
 
 /* Errors list the valid names. */
 gboolean ember_table_find_column (const EmberTable *self, const char *name, guint *column, GError **error);

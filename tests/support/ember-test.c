@@ -129,19 +129,37 @@ take_text (GBytes *bytes)
   return text;
 }
 
+char *
+ember_test_cli_path (void)
+{
+  return g_getenv ("EMBERLINE_CLI") ? g_strdup (g_getenv ("EMBERLINE_CLI"))
+                                    : g_test_build_filename (G_TEST_BUILT, "..", "src", "cli", "emberline-cli", NULL);
+}
+
 EmberRunResult
 ember_test_cli (const char *input, ...)
 {
   g_autoptr (GPtrArray) words = g_ptr_array_new ();
-  g_autofree char *program = g_test_build_filename (G_TEST_BUILT, "..", "src", "cli", "emberline-cli", NULL);
-  g_autoptr (GError) error = NULL;
   va_list arguments;
 
-  g_ptr_array_add (words, g_getenv ("EMBERLINE_CLI") ? (char *) g_getenv ("EMBERLINE_CLI") : program);
   va_start (arguments, input);
-  while (words->pdata[words->len - 1])
+  do
     g_ptr_array_add (words, va_arg (arguments, char *));
+  while (words->pdata[words->len - 1]);
   va_end (arguments);
+  return ember_test_cli_words (input, (const char *const *) words->pdata);
+}
+
+EmberRunResult
+ember_test_cli_words (const char *input, const char *const *arguments)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new ();
+  g_autofree char *program = ember_test_cli_path ();
+  g_autoptr (GError) error = NULL;
+
+  g_ptr_array_add (words, program);
+  while (words->pdata[words->len - 1])
+    g_ptr_array_add (words, (char *) *arguments++);
 
   /* A file, not a pipe: the program may exit before it reads. */
   g_autofree char *input_path = ember_test_write (".standard-input", input ? input : "");

@@ -24,6 +24,8 @@ static const struct
   [EMBER_NVPROF_RATE] = { { "B/s", "KB/s", "MB/s", "GB/s" }, { 1, 1 << 10, 1 << 20, 1 << 30 } },
 };
 
+static const double powers_of_ten[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
+
 static gboolean
 is_csv (const EmberNvprofGrid *self)
 {
@@ -48,26 +50,30 @@ choose_unit (const EmberNvprofGrid *self, EmberNvprofQuantity quantity, double a
   return unit;
 }
 
-/* Unlike printf, nvprof scales the fraction alone, and rounds a tie up. */
-void
-ember_nvprof_append_decimals (GString *out, double number, int decimals)
+/* As printf does it, which is too slow for a million rows and is left the cases near a tie. */
+static void
+append_decimals (GString *out, double number, int decimals)
 {
-  static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
   const char format[] = { '%', '.', (char) ('0' + decimals), 'f', '\0' };
-  double whole = floor (number);
+  double scaled = number * powers_of_ten[decimals];
   char digits[400];
 
-  if (fabs (number) < 1e15 && number == whole)
+  if (fabs (number) < 1e15 && number == (double) (gint64) number)
     {
       ember_append_integer (out, (gint64) number);
       g_string_append_len (out, ".000000", decimals ? decimals + 1 : 0);
     }
-  else if (number >= 0 && number < 1e12)
-    ember_append_fixed (
-        out, (gint64) whole * (gint64) powers[decimals] + (gint64) round ((number - whole) * powers[decimals]),
-        decimals);
+  else if (scaled >= 0 && scaled < 1e12 && fabs (scaled - (double) (gint64) scaled - 0.5) > 1e-3)
+    ember_append_fixed (out, (gint64) (scaled + 0.5), decimals);
   else
     g_string_append (out, g_ascii_formatd (digits, sizeof digits, format, number));
+}
+
+/* Except for the sizes in its CSV, nvprof rounds a tie up. */
+static void
+append_rounded (GString *out, double number, int decimals)
+{
+  append_decimals (out, round (number * powers_of_ten[decimals]) / powers_of_ten[decimals], decimals);
 }
 
 static void
@@ -77,13 +83,15 @@ append_scientific (GString *out, double number, int decimals)
 
   for (; number >= 10; exponent++)
     number /= 10;
+  for (; number < 1; exponent--)
+    number *= 10;
   if (number + pow (10, -decimals) / 2 >= 10)
     {
       number = 1;
       exponent++;
     }
-  ember_nvprof_append_decimals (out, number, decimals);
-  g_string_append_printf (out, "e+%02d", exponent);
+  append_rounded (out, number, decimals);
+  g_string_append_printf (out, "e%+03d", exponent);
 }
 
 static void
@@ -92,11 +100,11 @@ append_fitted (GString *out, double number, int width)
   int whole_digits = number < 10 ? 1 : number < 100 ? 2 : 3;
   gsize first = out->len;
 
-  if (number >= NEXT_UNIT_AT)
+  if (number >= NEXT_UNIT_AT || (number > 0 && number < 1.0 / NEXT_UNIT_AT))
     append_scientific (out, number, CLAMP (width - (int) strlen ("1.e+03"), 0, CSV_DECIMALS));
   else
     {
-      ember_nvprof_append_decimals (out, number, MIN (width - whole_digits - 1, CSV_DECIMALS));
+      append_rounded (out, number, MIN (width - whole_digits - 1, CSV_DECIMALS));
       /* Rounding can add a digit: "1000.0us". */
       g_string_truncate (out, MIN (out->len, first + (gsize) width));
     }
@@ -106,13 +114,18 @@ append_fitted (GString *out, double number, int width)
 static void
 append_amount (const EmberNvprofGrid *self, double amount, EmberNvprofQuantity quantity, int unit, int width)
 {
-  double number = amount / units[quantity].sizes[unit];
+  double number = amount;
+
+  /* Step by step, as nvprof does: the last bit decides a tie. */
+  for (int step = 0; step < unit; step++)
+    number /= units[quantity].sizes[1];
 
   if (unit == 0 && number < NEXT_UNIT_AT && (quantity == EMBER_NVPROF_TIME || quantity == EMBER_NVPROF_SIZE))
     ember_append_integer (self->scratch, (gint64) number);
+  else if (is_csv (self) && quantity == EMBER_NVPROF_TIME && unit > 0)
+    append_rounded (self->scratch, amount / units[quantity].sizes[unit], CSV_DECIMALS);
   else if (is_csv (self) || quantity <= EMBER_NVPROF_PERCENT)
-    ember_nvprof_append_decimals (self->scratch, number,
-                                  quantity == EMBER_NVPROF_PERCENT && !is_csv (self) ? 2 : CSV_DECIMALS);
+    append_decimals (self->scratch, number, quantity == EMBER_NVPROF_PERCENT && !is_csv (self) ? 2 : CSV_DECIMALS);
   else
     append_fitted (self->scratch, number, width);
 }

@@ -80,4 +80,3 @@ void ember_nvprof_put_quantity (EmberNvprofGrid *self, double amount, EmberNvpro
 void ember_nvprof_put_unquoted (EmberNvprofGrid *self, const char *text);
 /* Returns: FALSE once writing has failed */
 gboolean ember_nvprof_end_row (EmberNvprofGrid *self);
-void ember_nvprof_append_decimals (GString *out, double number, int decimals);

@@ -278,7 +278,8 @@ add_to_ranges (const EmberItem *item, gpointer data)
   if (item->kind == EMBER_KIND_RANGE && item->duration != EMBER_ABSENT
       && (!item->track || item->track->group->device == EMBER_ABSENT))
     add (find_range (collecting, item->track, item->slice, item->name), RANGE, item);
-  if (item->kind == EMBER_KIND_RANGE || call == EMBER_NONE)
+  if (item->kind == EMBER_KIND_RANGE || call == EMBER_NONE
+      || ember_profile_slice (collecting->job->profile, item->slice->link)->kind == EMBER_KIND_WAIT)
     return;
 
   const EmberTrack *thread = ember_profile_track_of (collecting->job->profile, call);

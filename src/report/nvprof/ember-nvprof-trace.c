@@ -22,7 +22,8 @@ enum
 enum
 {
   DEVICE_CHARS = 15,
-  PAGING_SIZE_WIDTH = 10
+  PAGING_SIZE_WIDTH = 10,
+  LAUNCH_CHARS = 255
 };
 
 typedef struct
@@ -222,6 +223,8 @@ name_line (Trace *self, const EmberItem *item, gboolean is_end)
       append_kernel (job, work,
                      g_string_append (g_string_append (self->text, ember_nvprof_name (job, item->name)), " ("));
       g_string_append_c (self->text, ')');
+      if (self->text->len > LAUNCH_CHARS && g_utf8_strlen (self->text->str, -1) > LAUNCH_CHARS)
+        *g_utf8_offset_to_pointer (self->text->str, LAUNCH_CHARS) = '\0';
     }
   else
     return ember_nvprof_name (job, item->name);
@@ -317,14 +320,15 @@ write_table (Trace *self)
 void
 ember_nvprof_write_trace (const EmberNvprof *self)
 {
-  const guint gpu = EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_PAGING),
-              api = EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_MARK);
+  const guint api = EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_MARK);
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   g_autoptr (GString) text = g_string_new (NULL);
   Trace trace = { self, lines, .text = text };
 
-  ember_nvprof_foreach (self, (self->options->gpu_trace ? gpu : 0) | (self->options->api_trace ? api : 0), collect,
-                        &trace);
+  ember_nvprof_foreach (self,
+                        EMBER_KINDS (EMBER_KIND_PAGING) | (self->options->gpu_trace ? EMBER_KINDS_GPU_WORK : 0)
+                            | (self->options->api_trace ? api : 0),
+                        collect, &trace);
   g_array_sort (lines, compare_lines);
   if (lines->len > 0)
     write_table (&trace);

@@ -1,0 +1,226 @@
+/* emberline-cli as a script sees it: flags, output, messages and exit status. */
+#include "ember-test-job.h"
+#include "ember-test-sketch.h"
+
+#include <glib/gstdio.h>
+
+typedef struct
+{
+  const char *name;
+  const char *input; /* a job if it starts with a digit, else a file */
+  const char *words; /* the input is standard input */
+  const char *out;   /* all of it; after ~, a part; after !, a part of the message with which it exits 2 */
+} Case;
+
+#define JOB                                                                                                                                                                                                                         \
+  "1 0 user_annotation 0 100 0 step; 2 20 cuda_runtime 10 5 1 cudaLaunchKernel; 2 20 kernel 20 10 1 _Z3addPf|'grid':[4,2,1],'block':[32,1,1],'registers per thread':16,'shared memory':2048,'dynamic shared memory':0,'context':1;" \
+  "1 0 gpu_memcpy 60 30 3 Memcpy HtoD (Pinned -> Device)|'bytes':3145728,'context':1; 1 0 Trace 0 200 0 whole"
+#define KATANA                                                                                                         \
+  "{\"wallTime\": 2, \"cpuTime\": 7, \"ops\": [" EMBER_TEST_OP (9, "n", "A", 1, 3145728) "," EMBER_TEST_OP (           \
+      2, "n", "B", 2, 1024) "," EMBER_TEST_OP (5, "m", "A", 4, 1048576) "]}"
+#define HOSTILE                                                                                                        \
+  "1 0 kernel 0 40 0 =cmd(); 1 0 kernel 40 30 0 <b>; 1 0 kernel 70 20 0 a\\u007cb; 1 0 kernel 90 10 0 \\u001b[2J\\n"
+#define METRICS                                                                                                                   \
+  "==1== Metric result:\nInvocations Metric Name Metric Description Min Max Avg\nDevice \"Model (0)\"\n    Kernel: add(float*)\n" \
+  "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n  2  dram_utilization  Memory Use  Low (1)  High (8)  Mid (4)\n    Kernel: mul(float*)\n  1  gld_efficiency  Load Efficiency  5.00%  5.00%  5.00%\n"
+#define CSV " - --format csv --columns "
+#define COPY "Memcpy HtoD (Pinned -> Device)"
+#define NVPROF_SUMMARY                                                                                                 \
+  "======== Profiling result:\n\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n"
+
+static const Case cases[] = {
+  { "summary/default", JOB, "summary" CSV "kind,calls,total,self,share",
+    "kind,calls,total_ns,self_ns,share\nrange,1,100000,90000,1\nmemcpy,1,30000,30000,0.6\nkernel,2,20000,20000,0.4\napi,2,10000,10000,1\n" },
+  { "summary/group", JOB, "summary --group-by device,stream" CSV "device,stream,total",
+    "device,stream,total_ns\n,,110000\n0,8,30000\n0,7,20000\n" },
+  { "summary/sort-reverse-limit", JOB, "summary --sort-by name -r -l 1" CSV "name", "name\nstep\n" },
+  { "summary/filter", JOB, "summary --filter ADD" CSV "name,short_name", "name,short_name\nadd(float*),add\n" },
+  { "summary/regex", JOB, "summary --regex --filter ^(step|cuda)" CSV "kind", "kind\nrange\napi\n" },
+  { "summary/kind", JOB, "summary --kind Kernel,api" CSV "kind", "kind\nkernel\napi\n" },
+  { "summary/devices", JOB, "summary --devices 0" CSV "kind", "kind\nmemcpy\nkernel\n" },
+  { "summary/other-device", JOB, "summary --devices 1 - --format json", "{\"schema\": 1, \"rows\": []}\n" },
+  { "summary/range", JOB, "summary --from 25us --to 0.045ms --kind kernel" CSV "calls,total",
+    "calls,total_ns\n2,10000\n" },
+  { "summary/all", JOB, "summary --all -l 1" CSV "name", "name\nwhole\n" },
+  { "summary/mangled", JOB, "summary --no-demangle --kind kernel" CSV "name", "name\n_Z3addPf\n" },
+  { "summary/text", JOB, "summary - --kind kernel,memcpy --columns kind,total,bytes -h",
+    "Kind       Total      Size\nmemcpy  30.00 µs  3.00 MiB\nkernel  20.00 µs         –\n" },
+  { "summary/markdown", JOB, "summary - -l 1 --format markdown --columns name,calls",
+    "| Name | Calls |\n|---|--:|\n| step | 1 |\n" },
+  { "summary/encoding", "[PERF] caf\xe9: wall=1.0ms cpu=1.0ms (CPU-bound)\n",
+    "summary --encoding latin1" CSV "name,bound", "name,bound\ncafé,cpu\n" },
+  { "katana/default", KATANA, "summary" CSV "opId,opName", "opId,opName\n2,op2\n5,op5\n9,op9\n" },
+  { "katana/op-types", KATANA, "summary --group-by opType --sort-by cpuTime" CSV "opType,cpuTime,nodeName",
+    "opType,cpuTime,nodeName\nA,5,\nB,2,n\n" },
+  { "katana/reverse", KATANA, "summary --group-by nodeName --sort-by cpuTime --reverse --limit 1" CSV "nodeName",
+    "nodeName\nn\n" },
+  { "katana/human-readable", KATANA, "summary - --group-by nodeType --sort-by memoryUsed --human-readable",
+    "~4.00 MiB" },
+  { "katana/info", KATANA, "info - --format json", "~\"threads_busy\": 3.5" },
+  { "events/order", JOB, "events --kind kernel,api" CSV "start,correlation,grid",
+    "start_ns,correlation,grid\n10000,1,\n20000,1,4 2 1\n30000,2,\n40000,2,4 2 1\n" },
+  { "events/sort", JOB, "events --sort-by bytes -l 1" CSV "name,throughput",
+    "name,throughput\n" COPY ",104857600000\n" },
+  { "events/reverse-in-range", JOB, "events -r --to 35us --filter cuda" CSV "start", "start_ns\n30000\n10000\n" },
+  { "events/json", JOB, "events - --kind kernel -l 1 --format json --columns grid,bytes",
+    "{\"schema\": 1, \"rows\": [\n  {\"grid\": [4, 2, 1], \"bytes\": null}\n]}\n" },
+  { "info/json", JOB, "info - --format json",
+    "~\"events\": 7, \"span_ns\": 200000, \"gpu_span_ns\": 70000, \"gpu_busy_ns\": 50000" },
+  { "info/text", JOB, "info -", "~20.00 µs (28.6%)" },
+  { "info/notes", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":1},{\"ph\":\"X\",\"na", "info - --format json",
+    "~\"lost\": true" },
+  { "findings/text", JOB, "findings -", "~\nNot checked\n" },
+  { "findings/json", JOB, "findings - --format json", "~{\"rule\": \"copies-dominate\", " },
+  { "empty", "==1== Profiling result:\nNo kernels were profiled.\n", "summary - --format json",
+    "{\"schema\": 1, \"rows\": []}\n" },
+  { "hostile/csv", HOSTILE, "summary" CSV "name", "name\n\"'=cmd()\"\n<b>\na|b\n␛[2J␊\n" },
+  { "hostile/markdown", HOSTILE, "events - --format markdown --columns name",
+    "| Name |\n|---|\n| =cmd() |\n| \\<b\\> |\n| a\\|b |\n| ␛\\[2J␊ |\n" },
+  { "hostile/text", HOSTILE, "events - --columns name", "Name\n=cmd()\n<b>\na|b\n␛[2J␊\n" },
+  { "hostile/json", HOSTILE, "summary - --format json", "~\"\\u001b[2J\\u000a\"" },
+  { "hostile/nvprof-csv", HOSTILE, "nvprof -i - --csv", "~,\"'=cmd()\"\n" },
+  { "hostile/nvprof-text", HOSTILE, "nvprof -i - --print-gpu-trace", "~  ␛[2J␊\n" },
+  { "hostile/findings", "1 0 kernel 0 40 0 \\u001b[2J|'grid':[1]", "findings -", "~    ␛[2J\n" },
+  { "hostile/export", HOSTILE, "export - -o -", "~\"\\u001b[2J\\u000a\"" },
+  { "nvprof/summary-csv", JOB, "nvprof -i - --csv -u ns --demangling off --print-gpu-summary",
+    NVPROF_SUMMARY
+    ",%,ns,,ns,ns,ns,\n"
+    "\"GPU activities\",60.000000,30000.000000,1,30000.000000,30000.000000,30000.000000,\"" COPY
+    "\"\n\"GPU activities\",40.000000,20000.000000,2,10000.000000,10000.000000,10000.000000,\"_Z3addPf\"\n" },
+  { "nvprof/summary-text", JOB, "nvprof -i -",
+    "~                   40.00%  20.000us         2  10.000us  10.000us  10.000us  add(float*)\n      API calls:  100.00%  10.000us         2  5.0000us  5.0000us  5.0000us  cudaLaunchKernel\n" },
+  { "nvprof/ranges", JOB, "nvprof -i -",
+    "~          Range:  100.00%  100.00us         1  100.00us  100.00us  100.00us  step\n GPU activities:  100.00%  20.000us" },
+  { "nvprof/exponents", JOB, "nvprof -i - -u ns", "~   60.00  3.00e+04         1" },
+  { "nvprof/per-gpu", JOB, "nvprof -i - --print-summary-per-gpu", "~\n\n======== Device \"Model (0)\"\n" },
+  { "nvprof/gpu-trace-csv", JOB, "nvprof -i - --print-gpu-trace --csv -u ns",
+    "~\nns,ns,,,,,,,,KB,B,MB,GB/s,,,,,,,\n0,10000.000000,4,2,1,32,1,1,16,2.000000,0,,,,,\"Model (0)\",\"1\",\"7\",\"add(float*)\",1\n" },
+  { "nvprof/gpu-trace-text", JOB, "nvprof -i - --print-gpu-trace",
+    "~\n40.000us  30.000us                    -               -         -         -         -  3.0000MB  97.656GB/s      Pinned      Device        Model (0)         1         8  " COPY
+    "\n" },
+  { "nvprof/api-trace", JOB, "nvprof -i - --print-api-trace",
+    "~\n30.000us  5.0000us  cudaLaunchKernel (add(float*) [2])\n100.00us         -  [Range end] step (Domain: <unnamed>)\n" },
+  { "nvprof/kernel-path", JOB, "nvprof -i - --print-gpu-summary --csv --kernels 1:7:add:2",
+    NVPROF_SUMMARY
+    ",%,us,,us,us,us,\n\"GPU activities\",100.000000,10.000000,1,10.000000,10.000000,10.000000,\"add(float*)\"\n" },
+  { "nvprof/devices", JOB, "nvprof -i - --print-gpu-trace --devices 1 --log-file %1",
+    "======== Profiling result:\nNo kernels were profiled.\n" },
+  { "nvprof/levels", METRICS, "nvprof -i -", "~     Low (1)    High (8)     Mid (4)\n" },
+  { "nvprof/metrics", METRICS, "nvprof -i - --csv --kernels add --metrics gld_efficiency --aggregate-mode off",
+    "======== Profiling result:\n======== Metric result:\n\"Device\",\"Kernel\",\"Invocations\",\"Metric Name\",\"Metric Description\",\"Min\",\"Max\",\"Avg\"\n"
+    "\"Model (0)\",\"add(float*)\",2,\"gld_efficiency\",\"Load Efficiency\",10.000000%,30.000000%,20.000000%\n" },
+  { "nvprof/events", METRICS, "nvprof -i - --events all", "~No events/metrics were profiled." },
+  { "refused/record", JOB, "nvprof -o out.nvvp ./app", "!only reads profiles" },
+  { "refused/summary-and-trace", JOB, "nvprof -i - -s --print-api-trace", "!either summaries or traces" },
+  { "refused/unit", JOB, "nvprof -i - -u min", "!ns|us|ms|s|col|auto" },
+  { "refused/placeholder", JOB, "nvprof -i - --log-file a%", "!unknown placeholder" },
+  { "refused/sort-field", JOB, "summary - --sort-by speed", "!“speed”; the valid ones are: kind, name" },
+  { "refused/group-field", JOB, "summary - --group-by calls", "!opType" },
+  { "refused/column", JOB, "events - --columns nope", "!duration_ns" },
+  { "refused/kind", JOB, "summary - --kind gpu", "!kernel, memcpy" },
+  { "refused/format", JOB, "summary - --format xml", "!table, csv" },
+  { "refused/limit", JOB, "summary - -l few", "!whole number" },
+  { "refused/range", JOB, "summary - --from 2ms --to 1ms", "!later than" },
+  { "refused/no-file", JOB, "summary", "!Usage" },
+  { "refused/missing-file", JOB, "summary absent.json", "!absent.json" },
+  { "refused/command", JOB, "frobnicate", "!Unknown command" },
+  { "refused/not-a-profile", "hello\n", "info -", "!standard input" },
+  { "refused/export-without-clock", KATANA, "export - -o -", "!no timeline" },
+};
+
+static void
+test_case (gconstpointer data)
+{
+  const Case *row = data;
+  g_autofree char *input = g_ascii_isdigit (row->input[0]) ? ember_test_job (row->input) : g_strdup (row->input);
+  g_auto (GStrv) words = g_strsplit (row->words, " ", -1);
+  g_auto (EmberRunResult) run = ember_test_cli_words (input, (const char *const *) words);
+
+  g_assert_cmpint (run.status, ==, row->out[0] == '!' ? 2 : 0);
+  if (row->out[0] == '!')
+    ember_assert_contains (run.err, row->out + 1);
+  if (row->out[0] == '~')
+    ember_assert_contains (run.out, row->out + 1);
+  else
+    g_assert_cmpstr (run.out, ==, row->out[0] == '!' ? "" : row->out);
+}
+
+/* Runs @script with the program as $0, an example as $1 and a path in an empty folder as $2. */
+static EmberRunResult
+run_script (const char *script)
+{
+  g_autofree char *program = ember_test_cli_path (), *example = ember_test_example_path ("train-base.json.gz"),
+                  *target = ember_test_path ("out.json");
+  const char *words[] = { "/bin/sh", "-c", script, program, example, target, NULL };
+  EmberRunResult run = { 0 };
+
+  g_assert_true (
+      g_spawn_sync (NULL, (char **) words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &run.out, &run.err, &run.status, NULL));
+  return run;
+}
+
+static void
+test_failed_write_keeps_the_old_file (void)
+{
+  g_auto (EmberRunResult) run = run_script (
+      "echo old > \"$2\"; (ulimit -f 8; \"$0\" export \"$1\" -o \"$2\"); echo $?; cat \"$2\"; ls \"${2%/*}\"");
+
+  g_assert_cmpstr (run.out, ==, "2\nold\nout.json\n");
+  ember_assert_contains (run.err, "out.json");
+}
+
+static void
+test_full_disk (void)
+{
+  g_auto (EmberRunResult) run = run_script ("\"$0\" summary \"$1\" > /dev/full; echo $?");
+
+  g_assert_cmpstr (run.out, ==, "2\n");
+  ember_assert_contains (run.err, "standard output");
+}
+
+static void
+test_closed_pipe (void)
+{
+  g_auto (EmberRunResult) run =
+      run_script ("{ \"$0\" events \"$1\" --format json; echo \"status $?\" >&2; } | head -c 1");
+
+  g_assert_cmpstr (run.out, ==, "{");
+  g_assert_true (g_str_has_suffix (run.err, "status 0\n"));
+  g_assert_null (strstr (run.err, "standard output"));
+}
+
+static void
+test_profile_is_never_overwritten (void)
+{
+  g_auto (EmberRunResult) run = run_script (
+      "cp \"$1\" \"$2\"; \"$0\" export \"$2\" -o \"$2\"; echo $?; \"$0\" nvprof -i \"$2\" --log-file \"$2\"; echo $?; \"$0\" export - -o \"$2\" < \"$2\"; echo $?; cmp \"$1\" \"$2\"");
+
+  g_assert_cmpstr (run.out, ==, "2\n2\n2\n");
+}
+
+static void
+test_log_file (void)
+{
+  g_auto (EmberRunResult) run =
+      run_script ("RANK=3 \"$0\" nvprof -i \"$1\" --log-file \"$2.%q{RANK}\"; head -n 1 \"$2.3\"");
+
+  g_assert_cmpstr (run.out, ==, "======== Profiling result:\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *path = g_strconcat ("/command-line/", cases[i].name, NULL);
+
+      g_test_add_data_func (path, &cases[i], test_case);
+    }
+  g_test_add_func ("/output/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
+  g_test_add_func ("/output/full-disk", test_full_disk);
+  g_test_add_func ("/output/closed-pipe", test_closed_pipe);
+  g_test_add_func ("/output/profile-is-never-overwritten", test_profile_is_never_overwritten);
+  g_test_add_func ("/output/log-file", test_log_file);
+  return g_test_run ();
+}

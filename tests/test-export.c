@@ -1,0 +1,118 @@
+/* An exported trace must import back to what it was made from. */
+#include "ember-test-job.h"
+#include "ember-test-sketch.h"
+#include "ember-test-trace.h"
+#include "report/ember-export.h"
+#include "report/ember-summary-table.h"
+
+static char *
+summarize (const EmberProfile *profile)
+{
+  EmberQuery query = { { .kinds = EMBER_KINDS_EVERY, .range = EMBER_ALL_TIME },
+                       { EMBER_FIELD_KIND, EMBER_FIELD_NAME, EMBER_FIELD_DEVICE },
+                       3,
+                       EMBER_FIELD_NAME };
+  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
+  g_autoptr (EmberTable) table = ember_summary_table_new (summary, FALSE);
+  GString *text = g_string_new (NULL);
+  gint64 launch_delays = 0;
+
+  ember_table_append_json (table, text);
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    {
+      const EmberSlice *slice = ember_profile_slice (profile, id);
+
+      if (ember_kind_is_gpu_work (slice->kind) && slice->link != EMBER_NONE)
+        launch_delays += slice->start - ember_profile_slice (profile, slice->link)->start;
+    }
+  g_string_append_printf (text, "span %s, delays %s", ember_format_count (profile->span).text,
+                          ember_format_count (launch_delays).text);
+  return g_string_free (text, FALSE);
+}
+
+static EmberProfile *
+round_trip (const EmberProfile *profile, char **json)
+{
+  g_autoptr (EmberOutput) output = ember_output_new ();
+
+  g_assert_true (ember_export (profile, output, NULL, NULL));
+  json_object_unref (ember_test_parse_json (output->text->str));
+
+  EmberProfile *copy = ember_test_load (output->text->str);
+  g_autofree char *before = summarize (profile), *after = summarize (copy);
+  g_assert_cmpstr (after, ==, before);
+  if (json)
+    *json = g_strdup (output->text->str);
+  return copy;
+}
+
+static void
+test_every_kind (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_sketch (
+      "overview 1 900 all|range 2 500 step|op 3 100 a\"b|launched 5 20 7 _Z1kv|memcpy 30 1 copy|memset 40 3 set|wait 950 9 sync|paging 960 2 fault|"
+      "op 970 - open|mark 7 0 now|counter 1,7 level|gpu 3 Other|kernel 25 5 k");
+  g_autoptr (EmberProfile) copy = round_trip (profile, NULL);
+  const EmberGroup *last = copy->groups[copy->n_groups - 1];
+
+  g_assert_cmpstr (ember_profile_string (copy, last->name), ==, "Other");
+  g_assert_cmpint (last->device, ==, 3);
+}
+
+static void
+test_arguments_flows_and_async (void)
+{
+  g_autofree char *
+      text = ember_test_requote (
+         "[{'ph':'B','name':'a','pid':1,'tid':1,'ts':1,'args':{'n':[1, 2]}},{'ph':'E','pid':1,'tid':1,'ts':5,'args':{'result':'ok'}},"
+         "{'ph':'X','name':'b','pid':1,'tid':2,'ts':7,'dur':1},{'ph':'s','id':4,'pid':1,'tid':1,'ts':2},{'ph':'f','bp':'e','id':4,'pid':1,'tid':2,'ts':7},"
+         "{'ph':'b','cat':'net','name':'get','id':1,'pid':1,'ts':1},{'ph':'b','cat':'net','name':'get','id':1,'pid':1,'ts':2},{'ph':'b','cat':'net','name':'get','id':2,'pid':1,'ts':3},"
+         "{'ph':'e','cat':'net','name':'get','id':1,'pid':1,'ts':4},{'ph':'e','cat':'net','name':'get','id':1,'pid':1,'ts':6},{'ph':'e','cat':'net','name':'get','id':2,'pid':1,'ts':9},"
+         "{'ph':'C','name':'heap','pid':1,'ts':3,'args':{'value':0.1}}]"),
+     *json = NULL;
+  g_autoptr (EmberProfile) profile = ember_test_load (text);
+  g_autoptr (EmberProfile) copy = round_trip (profile, &json);
+
+  ember_assert_contains (json, "\"args\": {\"n\":[1, 2], \"result\":\"ok\"}");
+  ember_assert_contains (json, "{\"value\": 0.1}");
+  g_assert_cmpuint (copy->n_flows, ==, 1);
+  g_assert_cmpuint (copy->n_tracks, ==, profile->n_tracks);
+}
+
+/* Both runs use correlation id 1. */
+static void
+test_runs_keep_their_launches (void)
+{
+  g_autofree char *one = ember_test_job ("1 0 cuda_runtime 0 5 1 launch; 1 0 kernel 10 5 1 k"),
+                  *other = ember_test_job ("1 0 cpu_op 0 90 0 op; 1 0 cuda_runtime 30 5 1 launch; 1 0 kernel 70 5 1 k");
+  g_autoptr (GBytes) first = g_bytes_new_static (one, strlen (one));
+  g_autoptr (GBytes) second = g_bytes_new_static (other, strlen (other));
+  g_autoptr (EmberProfile) profile =
+      ember_load ((EmberSource[]){ { "a", NULL, first }, { "b", NULL, second } }, 2, NULL, NULL, NULL);
+
+  ember_profile_unref (round_trip (profile, NULL));
+}
+
+static void
+test_example_through_gzip (void)
+{
+  g_autofree char *example = ember_test_example_path ("train-slow.json.gz"), *path = ember_test_path ("copy.json.gz");
+  g_auto (EmberRunResult) run = ember_test_cli (NULL, "export", example, "-o", path, NULL);
+  g_autoptr (EmberProfile) profile = ember_test_load_file (example);
+  g_autoptr (EmberProfile) copy = ember_test_load_file (path);
+  g_autofree char *before = summarize (profile), *after = summarize (copy);
+
+  g_assert_cmpint (run.status, ==, 0);
+  g_assert_cmpstr (after, ==, before);
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  g_test_add_func ("/export/every-kind", test_every_kind);
+  g_test_add_func ("/export/arguments-flows-and-async", test_arguments_flows_and_async);
+  g_test_add_func ("/export/runs-keep-their-launches", test_runs_keep_their_launches);
+  g_test_add_func ("/export/example-through-gzip", test_example_through_gzip);
+  return g_test_run ();
+}

@@ -1,0 +1,271 @@
+/* Each rule fires on one input, and stays quiet when a single figure of that input is changed. */
+#include "analysis/ember-breakdown.h"
+#include "analysis/findings/ember-findings.h"
+#include "ember-test-job.h"
+#include "ember-test-sketch.h"
+
+typedef struct
+{
+  const char *name;           /* the rule, and after a slash which side of it */
+  const char *input;          /* a job if it starts with a digit, a sketch after ~, else a file */
+  const char *fires, *misses; /* what stands for $ */
+  const char *subject;
+  gint64 count, cost_us; /* the cost is -1 where there is none */
+  const char *evidence;
+} Case;
+
+#define FIRST_KERNEL "1 0 cuda_runtime 0 5 1 cudaLaunchKernel; 1 0 kernel 5 1000 1 k;"
+#define SUMMARY "==1== Profiling result:\nTime(%)      Time     Calls       Avg       Min       Max  Name\n"
+#define CALLS "\n==1== API calls:\nTime(%)      Time     Calls       Avg       Min       Max  Name\n"
+#define KATANA(wall, ops) "{\"wallTime\": " wall ", \"ops\": [" ops "]}"
+#define SMALL_OPS EMBER_TEST_OP (1, "a", "A", 1, 100) "," EMBER_TEST_OP (2, "b", "B", 1, 100) ","
+#define TIMED_KERNEL "~kernel 1 1000000 k|"
+
+static const Case cases[] = {
+  { "idle-host",
+    FIRST_KERNEL "1 0 cpu_op 1005 495 0 load; 1 0 cuda_runtime $ 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k",
+    "1500", "900", "load", 1, 500, "longest gap is 500.0 µs" },
+  { "idle-host/brief-operator",
+    FIRST_KERNEL
+    "1 0 user_annotation 900 700 0 step#3; 1 0 cpu_op 1200 100 0 brief; 1 0 cuda_runtime 1500 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k; 1 0 kernel 1000 $ 0 filler",
+    "1", "500", "step#3", 1, 500, "20.0% of the run" },
+  { "idle-host/one-percent", FIRST_KERNEL "1 0 cuda_runtime 1100 5 2 cudaLaunchKernel; 1 0 kernel 1105 $ 2 k", "8895",
+    "8896", "(outside any operator or range)", 1, 100, "1.0%" },
+  { "idle-host/set-up",
+    "1 0 gpu_memset 0 5 0 Memset; 1 0 $ 5 995 0 prepare; 1 0 cuda_runtime 1000 5 1 cudaLaunchKernel; 1 0 kernel 1005 1000 1 k",
+    "cpu_op", "cuda_runtime", "prepare", 1, 1000, "" },
+  { "idle-queued",
+    FIRST_KERNEL
+    "1 0 user_annotation 990 600 0 wait; 1 0 cuda_runtime $ 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k",
+    "900", "1500", "wait", 1, 500, "" },
+  { "idle-unexplained", "2 $ kernel 0 1000 0 k", "1030", "1029", "(outside any operator or range)", 1, 30, "" },
+  { "copies-dominate", "1 0 gpu_memcpy 0 $ 0 Memcpy HtoD; 1 0 kernel 3000 1000 0 k", "3000", "1000", "GPU 0: Model", 1,
+    3000, "75.0%" },
+  { "copies-dominate/totals",
+    SUMMARY "50% 6ms 2 3ms 3ms 3ms [CUDA memcpy DtoH]\n50% $ 1 1ms 1ms 1ms k()\n10% 1ms 1 1ms 1ms 1ms [CUDA memset]\n",
+    "1ms", "5ms", "GPU", 2, 6000, "75.0%" },
+  { "copies-not-overlapped", "3 300 gpu_memcpy 0 100 0 Memcpy HtoD; 3 300 kernel $ 200 0 k", "100", "94",
+    "GPU 0: Model", 3, 300, "0.0% overlaps" },
+  { "tiny-copies", "100 10 gpu_memcpy 0 2 0 Memcpy HtoD|'bytes':$", "65535", "65536", "Memcpy HtoD", 100, 200,
+    "64.00 KiB" },
+  { "tiny-copies/totals", SUMMARY "50% 200us $ 2us 2us 2us [CUDA memcpy HtoD]\n", "100", "99", "[CUDA memcpy HtoD]",
+    100, 200, "2.000 µs" },
+  { "pageable-copies",
+    "1 0 cuda_runtime 0 110 1 cudaMemcpyAsync; 1 0 gpu_memcpy 5 100 1 Memcpy HtoD ($ -> Device)|'bytes':2048",
+    "Pageable", "Pinned", "Memcpy HtoD (Pageable -> Device)", 1, 100, "“async”" },
+  { "sync-copy",
+    FIRST_KERNEL
+    "1 0 cpu_op 9 1200 0 fetch; 1 0 cuda_runtime 10 1095 2 hipMemcpy$; 1 0 gpu_memcpy 1005 100 2 Memcpy DtoH",
+    "DtoH", "DtoHAsync", "hipMemcpyDtoH", 1, 100, "“fetch”" },
+  { "sync-copy/async-in-name-only",
+    FIRST_KERNEL "1 0 cuda_runtime 10 1095 2 cudaMemcpyAsync; 1 0 gpu_memcpy 1005 100 2 Memcpy DtoH (Device -> $)",
+    "Pageable", "Pinned", "cudaMemcpyAsync", 1, 100, "" },
+  { "sync-memset", FIRST_KERNEL "1 0 cuda_runtime 10 1095 2 cuMemsetD8$; 1 0 gpu_memset 1005 100 2 Memset", "_v2",
+    "Async", "cuMemsetD8_v2", 1, 100, "" },
+  { "sync-in-loop", "$ 120 kernel 0 100 0 k; $ 120 cuda_runtime 5 100 0 cudaDeviceSynchronize", "5", "4",
+    "cudaDeviceSynchronize", 5, 85, "blocked for 500.0 µs" },
+  { "sync-in-loop/gpu-stays-busy", "6 120 kernel 0 $ 0 k; 5 120 cuda_runtime 5 100 0 cudaStreamSynchronize", "100",
+    "120", "cudaStreamSynchronize", 5, 100, "" },
+  { "steady-allocation", "10 200 kernel 2000 100 0 k; 5 200 cuda_runtime $ 50 0 cudaMalloc", "2310", "0", "cudaMalloc",
+    5, 250, "" },
+  { "steady-allocation/totals", SUMMARY "100% 1ms 1 1ms 1ms 1ms k()\n" CALLS "100% 300ms $ 3ms 1ms 200ms cudaFree\n",
+    "100", "99", "cudaFree", 100, 99000, "" },
+  { "polling", SUMMARY "100% 1ms 1 1ms 1ms 1ms k()\n" CALLS "100% 20ms $ 2us 1us 3us cudaEventQuery\n", "10000", "9999",
+    "cudaEventQuery", 10000, 20000, "10000 polls" },
+  { "launch-bound", "1 0 cpu_op 0 300 0 update; 20 12 cuda_runtime 1 8 1 cudaLaunchKernel; 20 12 kernel 9 $ 1 k", "2",
+    "8", "update", 20, 190, "runs for 2.000 µs and its launch takes 8.000 µs" },
+  { "launch-bound/totals", SUMMARY "100% $ 1000 1us 1us 1us k()\n" CALLS "100% 9ms 1000 9us 5us 1ms cudaLaunch\n",
+    "1ms", "8ms", "cudaLaunch", 1000, 7000, "" },
+  { "small-grid", "1 0 kernel 0 1000 0 k|'grid':[$,2,1]", "10", "40", "k", 1, 750, "grid size is 20" },
+  { "small-grid/collective", "1 0 kernel 0 1000 0 $AllReduce|'grid':[8,1,1]", "my", "nccl", "myAllReduce", 1, 900, "" },
+  { "page-faults", "~kernel 1 1000000 k|sum paging $ 500000 [Unified Memory GPU page faults]", "100", "99",
+    "[Unified Memory GPU page faults]", 100, 500, "500.0 µs" },
+  { "low-occupancy", TIMED_KERNEL "metric $ 1 - achieved_occupancy k", "0.25", "0.5", "k", 1, 500, "25.0%" },
+  { "low-occupancy/saturated", "~metric 0.25 4 - achieved_occupancy k|metric $ 4 level dram_utilization k", "5", "6",
+    "k", 4, -1, "" },
+  { "divergence", TIMED_KERNEL "metric $ 1 % branch_efficiency k", "60", "75", "k", 1, 400, "60.0%" },
+  { "memory-efficiency", TIMED_KERNEL "metric 0 1 % gld_efficiency k|metric $ 1 % gst_efficiency k", "25", "50", "k", 1,
+    750, "store efficiency is 25.0%" },
+  { "kernel-limit", TIMED_KERNEL "metric 20 1 % issue_slot_utilization k|metric 8 1 level $ k", "dram_utilization",
+    "ipc", "k", 1, 200, "20.0% of its peak, and memory at 80.0%" },
+  { "serial-render", KATANA ("$", SMALL_OPS EMBER_TEST_OP (3, "c", "Lua", 8, 100)), "9", "7.9", "Lua", 1, 8000000,
+    "80.0%" },
+  { "dominant-node-time", KATANA ("1", SMALL_OPS "{\"opId\": 3, \"nodeName\": \"c\", \"cpuTime\": $}"), "8", "2", "c",
+    1, 800000, "80.0%" },
+  { "dominant-node-memory",
+    KATANA ("1", SMALL_OPS "{\"opId\": 3, \"nodeName\": \"c\", \"cpuTime\": 1, \"memoryUsed\": $}"), "800", "200", "c",
+    1, -1, "80.0%" },
+  { "serial-io",
+    "[PERF]   tiles: wall=$ms cpu=50.0ms (I/O/Net-bound)\n[PERF] drape: wall=400.0ms cpu=100.0ms (I/O/Net-bound)\n",
+    "300.0", "299.0", "tiles", 1, 250000, "" },
+  { "repeated-block",
+    EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU") EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU")
+        EMBER_TEST_BLOCK ("mesh n=$", 10.0, 9.0, "CPU"),
+    "1", "2", "mesh n=1", 3, 20000, "" },
+};
+
+static EmberProfile *
+load (const char *input, const char *figure)
+{
+  g_autoptr (GString) text = g_string_new (input);
+
+  g_string_replace (text, "$", figure, 0);
+  if (input[0] == '~')
+    return ember_test_sketch (text->str + 1);
+
+  g_autofree char *job = g_ascii_isdigit (text->str[0]) ? ember_test_job (text->str) : NULL;
+  return ember_test_load (job ? job : text->str);
+}
+
+static const EmberFinding *
+find (const EmberFindings *findings, const char *rule)
+{
+  for (guint i = 0; i < findings->n_findings; i++)
+    if (g_str_equal (findings->findings[i].rule, rule))
+      return &findings->findings[i];
+  return NULL;
+}
+
+static gboolean
+is_unchecked (const EmberFindings *findings, const char *rule)
+{
+  for (guint i = 0; i < findings->n_unchecked; i++)
+    if (g_str_equal (findings->unchecked[i].rule, rule))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_rule (gconstpointer data)
+{
+  const Case *row = data;
+  g_autofree char *rule = g_strndup (row->name, strcspn (row->name, "/"));
+  g_autoptr (EmberProfile) bad = load (row->input, row->fires);
+  g_autoptr (EmberProfile) good = load (row->input, row->misses);
+  g_autoptr (EmberFindings) loud = ember_findings_new (bad, NULL);
+  g_autoptr (EmberFindings) quiet = ember_findings_new (good, NULL);
+  const EmberFinding *finding = find (loud, rule);
+
+  g_assert_nonnull (finding);
+  g_assert_cmpstr (finding->subject, ==, row->subject);
+  g_assert_cmpint (finding->count, ==, row->count);
+  g_assert_cmpint (finding->cost, ==, row->cost_us < 0 ? EMBER_ABSENT : row->cost_us * EMBER_MICROSECOND);
+  ember_assert_contains (finding->evidence, row->evidence);
+  g_assert_cmpint (finding->slice == EMBER_NONE, ==, ember_range_is_all (finding->range));
+  g_assert_false (is_unchecked (loud, rule));
+  g_assert_null (find (quiet, rule));
+  for (guint i = 1; i < loud->n_findings; i++)
+    g_assert_cmpint (loud->findings[i - 1].cost, >=, loud->findings[i].cost);
+}
+
+static void
+test_kernel_limits (void)
+{
+  static const char *const rows[][2] = { { "90", "by compute" }, { "59", "by latency" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (EmberProfile) profile =
+          load (TIMED_KERNEL "metric $ 1 % issue_slot_utilization k|metric 5 1 level dram_utilization k", rows[i][0]);
+      g_autoptr (EmberFindings) findings = ember_findings_new (profile, NULL);
+
+      ember_assert_contains (find (findings, "kernel-limit")->advice, rows[i][1]);
+    }
+}
+
+static void
+test_not_checked (void)
+{
+  g_autoptr (EmberProfile) totals = load (SUMMARY "100% 1ms 1 1ms 1ms 1ms k()\n", "");
+  g_autoptr (EmberProfile) replayed =
+      load ("~kernel 1 1000 k|kernel 9000000 1000 k|metric 0.9 2 - achieved_occupancy k", "");
+  g_autoptr (EmberFindings) of_totals = ember_findings_new (totals, NULL);
+  g_autoptr (EmberFindings) of_replayed = ember_findings_new (replayed, NULL);
+
+  g_assert_true (is_unchecked (of_totals, "idle-host") && is_unchecked (of_totals, "polling")
+                 && is_unchecked (of_totals, "divergence"));
+  g_assert_false (is_unchecked (of_totals, "copies-dominate") || is_unchecked (of_totals, "serial-render"));
+  g_assert_true (is_unchecked (of_replayed, "idle-unexplained"));
+  g_assert_cmpuint (of_totals->n_findings + of_replayed->n_findings, ==, 0);
+}
+
+static void
+test_worst_instance (void)
+{
+  g_autoptr (EmberProfile) profile = load ("1 0 kernel 0 100 0 a; 1 0 kernel 200 100 0 b; 1 0 kernel 900 100 0 c", "");
+  g_autoptr (EmberFindings) findings = ember_findings_new (profile, NULL);
+  const EmberFinding *idle = find (findings, "idle-unexplained");
+
+  g_assert_cmpint (idle->range.start, ==, 300000);
+  g_assert_cmpint (idle->range.end, ==, 900000);
+  g_assert_cmpstr (ember_profile_name (profile, ember_profile_slice (profile, idle->slice)->name), ==, "c");
+}
+
+static void
+test_cancelled (void)
+{
+  g_autoptr (EmberProfile) profile = load ("2 2000 kernel 0 1000 0 k", "");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (ember_findings_new (profile, cancellable));
+}
+
+static void
+test_breakdown (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_sketch (
+      "kernel 10 40 a|kernel 30 30 b|kernel 50 30 ncclAllReduce|memcpy 55 35 copy|memset 100 10 set|wait 1 500 sync");
+  g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (profile, NULL);
+  const gint64 parts[] = { 50, 20, 20, 10 }, hidden[] = { 0, 10, 5 };
+
+  g_assert_cmpuint (breakdowns->n_gpus, ==, 1);
+  g_assert_cmpmem (breakdowns->gpus[0].parts, sizeof parts, parts, sizeof parts);
+  g_assert_cmpmem (breakdowns->gpus[0].hidden, sizeof hidden, hidden, sizeof hidden);
+  g_assert_cmpint (breakdowns->span, ==, 100);
+  g_assert_cmpint (breakdowns->busy, ==, 90);
+}
+
+static void
+test_breakdown_of_totals (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_sketch ("sum kernel 3 50 k|sum memcpy 1 20 copy|sum api 1 900 call");
+  g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (profile, NULL);
+  const gint64 parts[] = { 50, 0, 20, EMBER_ABSENT };
+
+  g_assert_cmpmem (breakdowns->gpus[0].parts, sizeof parts, parts, sizeof parts);
+  g_assert_cmpint (breakdowns->busy, ==, EMBER_ABSENT);
+}
+
+/* The slow example was recorded with two mistakes, and each must be laid at its door. */
+static void
+test_example (void)
+{
+  g_autofree char *path = ember_test_example_path ("train-slow.json.gz");
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+  g_autoptr (EmberFindings) findings = ember_findings_new (profile, NULL);
+
+  ember_assert_contains (find (findings, "pageable-copies")->evidence, "load next batch › aten::to");
+  ember_assert_contains (find (findings, "sync-copy")->evidence, "log gradients › aten::to");
+}
+
+int
+main (int argc, char **argv)
+{
+  ember_test_init (&argc, &argv);
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *name = g_strdelimit (g_strdup (cases[i].name), "/", '.'),
+                      *path = g_strconcat ("/findings/rule/", name, NULL);
+
+      g_test_add_data_func (path, &cases[i], test_rule);
+    }
+  g_test_add_func ("/findings/kernel-limits", test_kernel_limits);
+  g_test_add_func ("/findings/not-checked", test_not_checked);
+  g_test_add_func ("/findings/worst-instance", test_worst_instance);
+  g_test_add_func ("/findings/cancelled", test_cancelled);
+  g_test_add_func ("/findings/example", test_example);
+  g_test_add_func ("/breakdown/timed", test_breakdown);
+  g_test_add_func ("/breakdown/totals", test_breakdown_of_totals);
+  return g_test_run ();
+}

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Completion for emberline and emberline-cli. Commands and flags come from --help, so they cannot go stale.
+
+# Offers the words in $1 for the part of $2 after its last comma.
+_emberline_offer() {
+  local head=${2%"${2##*,}"}
+  mapfile -t COMPREPLY < <(compgen -P "$head" -W "$1" -- "${2##*,}")
+}
+
+_emberline_flags() {
+  "$@" --help 2>/dev/null | grep -oE -- '^ +(-., )?--[a-z-]+' | grep -oE -- '--[a-z-]+'
+}
+
+_emberline() {
+  COMPREPLY=()
+  if [[ $2 == -* ]]; then
+    _emberline_offer "$(_emberline_flags "$1")" "$2"
+  fi
+}
+
+_emberline_cli() {
+  local command=${COMP_WORDS[1]} word=$2 flag=$3 words=
+  local keys='kind name short_name device stream thread run opId opName opType nodeName nodeType cpuTime memoryUsed'
+  local figures='share total_ns self_ns calls mean_ns min_ns median_ns p95_ns max_ns cpu_ns bound bytes samples self_samples'
+
+  # Bash splits --flag=value into three words.
+  if [[ $flag == = ]]; then
+    flag=${COMP_WORDS[COMP_CWORD - 2]}
+  fi
+  word=${word#=}
+  case $flag in
+    --format) words="table csv json markdown$([[ $command == gate ]] && echo ' junit')" ;;
+    --kind) words='kernel memcpy memset api range op wait paging overview mark' ;;
+    --group-by) words=$keys ;;
+    --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
+    --view) words='timeline flame frames' ;;
+    -u | --normalized-time-unit) words='s ms us ns col auto' ;;
+    --demangling | --aggregate-mode) words='on off' ;;
+    *)
+      if ((COMP_CWORD == 1)); then
+        words="--help --version $("$1" --help 2>/dev/null | grep -oE '^  [a-z]+')"
+      elif [[ $word == -* ]]; then
+        words=$(_emberline_flags "$1" "$command")
+      fi
+      ;;
+  esac
+  _emberline_offer "$words" "$word"
+}
+
+complete -o default -F _emberline emberline
+complete -o default -F _emberline_cli emberline-cli
