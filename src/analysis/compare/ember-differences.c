@@ -175,7 +175,10 @@ add_call (Sums *sums, double duration)
 static void
 clear_sums (gpointer sums)
 {
-  g_clear_pointer (&((Sums *) sums)->durations, g_array_unref);
+  GArray *durations = ((Sums *) sums)->durations;
+
+  if (durations)
+    g_array_unref (durations);
 }
 
 static void
