@@ -1,5 +1,5 @@
 /* What a trace says of its devices, clock and rank. */
-#include "import/trace/ember-document.h"
+#include "import/trace/ember-container.h"
 
 #include <glib/gi18n.h>
 

@@ -3,7 +3,7 @@
  * The locks are POSIX ones because ThreadSanitizer cannot see GLib's. */
 #include "import/trace/ember-trace-json.h"
 
-#include "import/trace/ember-document.h"
+#include "import/trace/ember-container.h"
 #include "model/ember-parallel.h"
 
 #include <pthread.h>
@@ -26,7 +26,7 @@ typedef struct
 typedef struct
 {
   EmberInput *input;
-  EmberDocument *document;
+  EmberContainer *container;
   const EmberTraceTuning *tuning;
   Chunk *chunks; /* a ring */
   guint n_chunks;
@@ -88,7 +88,7 @@ try_commit (Pipeline *self, GError **error)
     return FALSE;
   self->is_committing = TRUE;
   pthread_mutex_unlock (&self->lock);
-  ember_document_add (self->document, &chunk->text, chunk->batch, error);
+  ember_container_add (self->container, &chunk->text, chunk->batch, error);
   pthread_mutex_lock (&self->lock);
   self->is_committing = chunk->is_scanned = FALSE;
   self->n_committed++;
@@ -151,12 +151,12 @@ work (guint index, gpointer data)
 gboolean
 ember_trace_json_read (EmberInput *input, EmberBuilder *builder, const EmberTraceTuning *tuning, GError **error)
 {
-  g_autoptr (EmberDocument) document = ember_document_new (builder, tuning->scan);
+  g_autoptr (EmberContainer) container = ember_container_new (builder, tuning->scan);
   g_autoptr (GString) tail = g_string_new (NULL);
   guint n_chunks = tuning->n_threads * CHUNKS_PER_THREAD + 2;
   g_autofree Chunk *chunks = g_new0 (Chunk, n_chunks);
   Pipeline self = {
-    input, document, tuning, chunks, n_chunks, tail, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER
+    input, container, tuning, chunks, n_chunks, tail, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER
   };
 
   ember_parallel_for (tuning->n_threads, work, &self);
@@ -172,7 +172,7 @@ ember_trace_json_read (EmberInput *input, EmberBuilder *builder, const EmberTrac
       g_propagate_error (error, self.error);
       return FALSE;
     }
-  return ember_document_finish (document, error);
+  return ember_container_finish (container, error);
 }
 
 static gboolean

@@ -3,16 +3,16 @@
 
 #include "import/trace/ember-trace.h"
 
-typedef struct _EmberDocument EmberDocument;
+typedef struct _EmberContainer EmberContainer;
 
-EmberDocument *ember_document_new (EmberBuilder *builder, EmberScanFunc scan);
-void ember_document_free (EmberDocument *self);
+EmberContainer *ember_container_new (EmberBuilder *builder, EmberScanFunc scan);
+void ember_container_free (EmberContainer *self);
 /* @guess is @text scanned as if it began between two events. It is used if that turns out true. */
-gboolean ember_document_add (EmberDocument *self, const EmberStretch *text, EmberBatch *guess, GError **error);
-gboolean ember_document_finish (EmberDocument *self, GError **error);
+gboolean ember_container_add (EmberContainer *self, const EmberStretch *text, EmberBatch *guess, GError **error);
+gboolean ember_container_finish (EmberContainer *self, GError **error);
 
 /* Reads one member of the file's object, if it is of use. @value is valid JSON. */
 void ember_header_read (EmberBuilder *builder, const EmberToken *key, const EmberToken *value);
 gboolean ember_header_is_of_use (const EmberToken *key);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDocument, ember_document_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberContainer, ember_container_free)

@@ -1,11 +1,11 @@
 /* Outside the events this only counts brackets, so that a value of any size is skipped without being held. */
-#include "import/trace/ember-document.h"
+#include "import/trace/ember-container.h"
 
 #include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 
-struct _EmberDocument
+struct _EmberContainer
 {
   EmberTrace *trace;
   EmberBatch *batch;
@@ -19,10 +19,10 @@ struct _EmberDocument
   EmberMendResult limit;
 };
 
-EmberDocument *
-ember_document_new (EmberBuilder *builder, EmberScanFunc scan)
+EmberContainer *
+ember_container_new (EmberBuilder *builder, EmberScanFunc scan)
 {
-  EmberDocument *self = g_new0 (EmberDocument, 1);
+  EmberContainer *self = g_new0 (EmberContainer, 1);
 
   self->trace = ember_trace_new (builder);
   self->batch = ember_batch_new (scan);
@@ -32,7 +32,7 @@ ember_document_new (EmberBuilder *builder, EmberScanFunc scan)
 }
 
 void
-ember_document_free (EmberDocument *self)
+ember_container_free (EmberContainer *self)
 {
   g_string_free (self->mended, TRUE);
   g_string_free (self->pending, TRUE);
@@ -44,7 +44,7 @@ ember_document_free (EmberDocument *self)
 /* Each of these returns where to go on, or NULL if it needs more text or met a limit. */
 
 static const char *
-read_member_value (EmberDocument *self, const EmberStretch *text, const EmberToken *key, const char *p)
+read_member_value (EmberContainer *self, const EmberStretch *text, const EmberToken *key, const char *p)
 {
   EmberNoteCounts repairs = { 0 };
   const char *end = p, *stop;
@@ -66,7 +66,7 @@ read_member_value (EmberDocument *self, const EmberStretch *text, const EmberTok
 
 /* A damaged string ends with its line at the latest. */
 static const char *
-skip_string (EmberDocument *self, const EmberStretch *text, const char *p)
+skip_string (EmberContainer *self, const EmberStretch *text, const char *p)
 {
   const char *quote = p++;
 
@@ -78,7 +78,7 @@ skip_string (EmberDocument *self, const EmberStretch *text, const char *p)
 }
 
 static const char *
-read_string (EmberDocument *self, const EmberStretch *text, const char *p)
+read_string (EmberContainer *self, const EmberStretch *text, const char *p)
 {
   const char *end = skip_string (self, text, p);
   if (!end)
@@ -102,7 +102,7 @@ read_string (EmberDocument *self, const EmberStretch *text, const char *p)
 
 /* Events also come with no array around them, or after one that closed too soon. */
 static const char *
-open_container (EmberDocument *self, const EmberStretch *text, const char *p)
+open_container (EmberContainer *self, const EmberStretch *text, const char *p)
 {
   const char *next = ember_json_skip_space (p + 1);
 
@@ -136,7 +136,7 @@ open_container (EmberDocument *self, const EmberStretch *text, const char *p)
 }
 
 static const char *
-step_outside (EmberDocument *self, const EmberStretch *text, const char *p)
+step_outside (EmberContainer *self, const EmberStretch *text, const char *p)
 {
   if (*p == '{' || *p == '[')
     return open_container (self, text, p);
@@ -163,7 +163,7 @@ advance (EmberStretch *text, const char *to)
 }
 
 static gboolean
-take_batch (EmberDocument *self, EmberBatch *batch, EmberStretch *text, GError **error)
+take_batch (EmberContainer *self, EmberBatch *batch, EmberStretch *text, GError **error)
 {
   self->place = batch->place;
   advance (text, batch->stop);
@@ -172,7 +172,7 @@ take_batch (EmberDocument *self, EmberBatch *batch, EmberStretch *text, GError *
 
 /* Moves the start of @text past all that can be read. */
 static gboolean
-read_text (EmberDocument *self, EmberStretch *text, GError **error)
+read_text (EmberContainer *self, EmberStretch *text, GError **error)
 {
   for (;;)
     {
@@ -195,7 +195,7 @@ read_text (EmberDocument *self, EmberStretch *text, GError **error)
 }
 
 gboolean
-ember_document_add (EmberDocument *self, const EmberStretch *text, EmberBatch *guess, GError **error)
+ember_container_add (EmberContainer *self, const EmberStretch *text, EmberBatch *guess, GError **error)
 {
   EmberStretch rest = *text;
 
@@ -220,7 +220,7 @@ ember_document_add (EmberDocument *self, const EmberStretch *text, EmberBatch *g
 
 /* The format lets a bare array stay open. Inside an object, events that never close were cut. */
 static void
-note_ending (EmberDocument *self)
+note_ending (EmberContainer *self)
 {
   EmberBuilder *builder = self->trace->builder;
 
@@ -231,7 +231,7 @@ note_ending (EmberDocument *self)
 }
 
 gboolean
-ember_document_finish (EmberDocument *self, GError **error)
+ember_container_finish (EmberContainer *self, GError **error)
 {
   EmberTrace *trace = self->trace;
 
