@@ -25,8 +25,8 @@
     </key>
     <key name="flame-share" type="d">
       <range min="0.1" max="0.95"/>
-      <default>0.42</default>
-      <summary>The same for a profile with no timeline</summary>
+      <default>0.38</default>
+      <summary>The same for a profile that opens on its flame bars</summary>
     </key>
     <key name="compare-share" type="d">
       <range min="0.1" max="0.95"/>

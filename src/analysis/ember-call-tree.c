@@ -125,8 +125,8 @@ static guint32
 add_op (Adding *self, const EmberTotal *op)
 {
   const EmberProfile *profile = self->side->profile;
-  guint32 type = get_named_child (self->tree, 0, ember_profile_string (profile, op->node_type), EMBER_KIND_RANGE);
-  guint32 node = get_named_child (self->tree, type, ember_profile_string (profile, op->node_name), EMBER_KIND_API);
+  guint32 type = get_named_child (self->tree, 0, ember_profile_string (profile, op->node_type), EMBER_KIND_API);
+  guint32 node = get_named_child (self->tree, type, ember_profile_string (profile, op->node_name), EMBER_KIND_RANGE);
   const char *op_type = ember_profile_string (profile, op->op_type);
   /* An op's name differs from render to render, so it cannot match two sides. */
   g_autofree char *label = self->side->comparison

@@ -22,7 +22,7 @@ typedef struct
   guint n_nodes, n_sides, depth;
   EmberStrings *strings;
   EmberUnit unit;
-  gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds range, api and op */
+  gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds api, range and op */
 } EmberCallTree;
 
 typedef enum

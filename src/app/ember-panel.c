@@ -183,8 +183,10 @@ place_divider (GtkWidget *pane, const char *key)
 GtkWidget *
 ember_split_new (GtkOrientation orientation, GtkWidget *start, GtkWidget *end, const char *key)
 {
-  GtkWidget *pane = g_object_new (GTK_TYPE_PANED, "orientation", orientation, "start-child", start, "end-child", end,
-                                  "shrink-start-child", FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
+  /* A thin handle takes the clicks of a margin around it, where the page tabs are. */
+  GtkWidget *pane =
+      g_object_new (GTK_TYPE_PANED, "orientation", orientation, "wide-handle", TRUE, "start-child", start, "end-child",
+                    end, "shrink-start-child", FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
 
   g_object_connect (pane, "signal::map", place_divider, key, "signal::unmap", remember_share, key, NULL);
   return pane;

@@ -153,7 +153,7 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
     if (ember_page_suits (page_types[i](), ember_document_get_profile (document))
         && !(top && G_OBJECT_TYPE (top) == page_types[i]()))
       ember_panel_add_page (self->panel, ember_page_new (page_types[i](), document, gates));
-  /* Gates come before the overview, but say little of a profile that has nothing else to show. */
+  /* The page that was last chosen may be one that says nothing of such a profile. */
   if (!ember_profile_has_costs (ember_document_get_profile (document)) && !top)
     ember_panel_show (self->panel, ember_document_get_profile (document)->n_metrics ? "metrics" : "overview");
   else
@@ -161,7 +161,7 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
   ember_panel_set_corner (self->panel, ember_range_button_new (document));
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
   ember_content_arrange (EMBER_CONTENT (self), top, self->lower, self->panel,
-                         top && EMBER_IS_TIMELINE_VIEW (top) ? "timeline-share" : "flame-share");
+                         top && G_OBJECT_TYPE (top) == ember_flame_page_get_type () ? "flame-share" : "timeline-share");
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

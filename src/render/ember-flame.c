@@ -146,7 +146,7 @@ paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint kinds, guint fl
   else
     {
       const char *op_levels[EMBER_N_KINDS] = {
-        [EMBER_KIND_RANGE] = _ ("Node type"), [EMBER_KIND_API] = _ ("Node name"), [EMBER_KIND_OP] = _ ("Op type")
+        [EMBER_KIND_API] = _ ("Node type"), [EMBER_KIND_RANGE] = _ ("Node name"), [EMBER_KIND_OP] = _ ("Op type")
       };
 
       for (EmberKind kind = 0; kind < EMBER_KIND_OVERVIEW; kind++)

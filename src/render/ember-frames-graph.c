@@ -136,10 +136,10 @@ paint_bands (const Painting *self)
 
   ember_canvas_tint (self->canvas,
                      (EmberRect){ self->area.x, MIN (smooth, usable), self->area.width, fabs (smooth - usable) },
-                     theme->caution, 0.12);
+                     theme->caution, 0.16);
   ember_canvas_tint (self->canvas,
                      (EmberRect){ self->area.x, MIN (usable, worst), self->area.width, fabs (usable - worst) },
-                     theme->worse, 0.1);
+                     theme->worse, 0.16);
 }
 
 static void
@@ -225,10 +225,12 @@ paint_source (const Painting *self, guint side)
       EmberRect bar = { left, y, right - left - (right - left > 4), bottom - y };
 
       if (side == 0)
-        ember_canvas_fill (
-            self->canvas, bar,
-            is_stutter ? theme->worse
-                       : ember_color_mix (theme->better, theme->background, self->graph->sources[1] ? 0.45 : 0.15));
+        {
+          /* The bands show through. */
+          ember_canvas_tint (self->canvas, bar, is_stutter ? theme->worse : theme->better, is_stutter ? 0.9 : 0.38);
+          ember_canvas_fill (self->canvas, (EmberRect){ bar.x, y, bar.width, 2 },
+                             is_stutter ? theme->worse : theme->better);
+        }
       else
         {
           ember_canvas_fill (self->canvas, (EmberRect){ left, y - 1, right - left, 2 }, theme->worse);

@@ -200,9 +200,11 @@ paint_counter (const Painting *self)
                          ember_color_mix (theme->background, line, 0.3));
       ember_canvas_fill (self->canvas, (EmberRect){ self->area.x + column, bottom - peak, 1, peak - trough }, line);
     }
-  ember_canvas_text (self->canvas, (EmberRect){ self->area.x + 4, self->top, self->area.width, self->canvas->unit },
-                     ember_format (whole.max, track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE).text,
-                     theme->dim_text, 0);
+  EmberText peak = ember_format (whole.max, track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE);
+  EmberRect label = { self->area.x, self->top, ember_canvas_measure (self->canvas, peak.text, 0) + 8,
+                      round (self->canvas->unit * 0.85) };
+  ember_canvas_tint (self->canvas, label, theme->background, 0.8);
+  ember_canvas_text (self->canvas, label, peak.text, theme->dim_text, EMBER_TEXT_CENTER);
 }
 
 static void

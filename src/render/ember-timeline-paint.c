@@ -198,6 +198,12 @@ ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas)
 
   paint_overview (self, canvas, areas.overview);
   ember_paint_ruler (canvas, &self->viewport, areas.ruler, canvas->height);
+  ember_canvas_clip (canvas, (EmberRect){ 0, 0, canvas->width, canvas->height });
+  if (self->hint)
+    ember_canvas_text (
+        canvas,
+        (EmberRect){ canvas->unit * 0.4, areas.ruler.y, areas.ruler.x - canvas->unit * 0.6, areas.ruler.height },
+        self->hint, canvas->theme.dim_text, 0);
   paint_bands (self, canvas, self->layout->pinned, 0, areas.pinned);
   if (areas.pinned.height > 0)
     ember_canvas_fill (canvas, (EmberRect){ 0, areas.scrolled.y - 2, canvas->width, 2 }, canvas->theme.border);

@@ -13,6 +13,7 @@ typedef struct
   EmberRange range;        /* selected, or EMBER_ALL_TIME */
   guint32 selected;        /* a slice's id, or EMBER_NONE */
   const EmberMatches *lit; /* if not NULL, all else is dimmed */
+  const char *hint;        /* for the corner beside the ruler, or NULL */
 } EmberTimeline;
 
 /* Track names lie to the left of these. */

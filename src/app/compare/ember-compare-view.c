@@ -31,14 +31,14 @@ make_headline_figure (const EmberHeadline *line)
   gboolean is_worse = (change > 0) != (line->unit == EMBER_UNIT_FPS);
   g_autofree char *values = g_strdup_printf ("%s → %s", ember_format (line->values[0], line->unit).text,
                                              ember_format (line->values[1], line->unit).text);
-  GtkWidget *figure = ember_figure_new (_ (line->title), values);
-  GtkWidget *label = gtk_label_new (ember_format (change, EMBER_UNIT_CHANGE).text);
+  GtkWidget *card = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0),
+            *figure = ember_figure_new (_ (line->title), ember_format (change, EMBER_UNIT_CHANGE).text);
 
-  gtk_widget_add_css_class (label, "ember-figure");
   if (fabs (change) >= NOTABLE_CHANGE)
-    gtk_widget_add_css_class (label, is_worse ? "slower" : "faster");
-  gtk_box_append (GTK_BOX (figure), label);
-  return figure;
+    gtk_widget_add_css_class (gtk_widget_get_last_child (figure), is_worse ? "slower" : "faster");
+  gtk_box_append (GTK_BOX (card), figure);
+  gtk_box_append (GTK_BOX (card), g_object_new (GTK_TYPE_LABEL, "label", values, "xalign", 0.0, NULL));
+  return card;
 }
 
 static void

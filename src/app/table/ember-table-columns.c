@@ -10,7 +10,8 @@ enum
   MAX_CHARS = 34,
   MIN_WIDE_CHARS = 26,
   CELL_PADDING = 16,
-  HEADER_PADDING = 30,
+  HEADER_PADDING = 28,
+  FEW_COLUMNS = 5,
   EXTRA_ROOM = 24
 };
 
@@ -46,6 +47,8 @@ describe_cell (EmberTableView *self, guint row, guint column, GString *text)
   while (first < column && !is_shown (self, first))
     first++;
   ember_table_format (self->table, row, column, g_string_truncate (text, 0));
+  if (ember_table_get (self->table, row, column).type == EMBER_VALUE_ABSENT && !style.aligns_right)
+    g_string_truncate (text, 0);
   if (spec->flags & EMBER_COLUMN_BAR)
     style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
   if (self->hooks->decorate)
@@ -118,32 +121,40 @@ ember_table_view_read_order (EmberTableView *self)
   self->sort_reverse = order == GTK_ORDERING_LARGER;
 }
 
-/* Widths are set, not measured by GTK, which would lay out every cell of every row that it holds. */
+static int
+measure (PangoLayout *layout, const char *text)
+{
+  int width = 0;
+
+  pango_layout_set_text (layout, text, -1);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
+/* Widths are set from a sample. GTK would lay out every cell of every row that it holds. */
 static int
 choose_width (EmberTableView *self, guint column)
 {
   const EmberColumn *spec = spec_of (self, column);
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), _ (spec->field.title));
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), NULL);
   guint n_rows = ember_table_count_rows (self->table), chars = 0;
-  int title_width = 0, digits_width = 0, room = 0;
+  int width = spec->field.unit == EMBER_UNIT_NANOSECONDS ? measure (layout, "000.0 ms") : 0, room = 0;
 
+  if (g_str_equal (spec->field.id, "kind"))
+    width = measure (layout, ember_kind_name (EMBER_KIND_MEMCPY));
   for (guint i = 0; i < MIN (n_rows, MEASURED_ROWS); i++)
     {
       EmberCellStyle style = describe_cell (self, i % 2 ? n_rows - 1 - i / 2 : i / 2, column, text);
-      g_autofree char *visible = ember_visible_text (text->str, MAX_CHARS);
+      g_autofree char *visible =
+          ember_visible_text (text->str, spec->flags & EMBER_COLUMN_WIDE ? MIN_WIDE_CHARS : MAX_CHARS);
 
+      if (ember_text_width (visible) > chars)
+        width = MAX (measure (layout, visible) * 21 / 20, width);
       chars = MAX (chars, ember_text_width (visible));
       room = MAX (room, EXTRA_ROOM * (style.is_tree + (style.icon_name != NULL) + !isnan (style.bar)));
     }
-  if (spec->flags & EMBER_COLUMN_WIDE)
-    chars = MIN (chars, MIN_WIDE_CHARS);
-  else if (spec->field.unit == EMBER_UNIT_NANOSECONDS)
-    chars = MAX (chars, 8);
-  pango_layout_get_pixel_size (layout, &title_width, NULL);
-  pango_layout_set_text (layout, "0000000000", -1);
-  pango_layout_get_pixel_size (layout, &digits_width, NULL);
-  return MAX (title_width + HEADER_PADDING, (int) (chars + 1) * digits_width * 9 / 100 + room + CELL_PADDING);
+  return MAX (measure (layout, _ (spec->field.title)) * 11 / 10 + HEADER_PADDING, width + room + CELL_PADDING);
 }
 
 static GtkColumnViewColumn *
@@ -161,6 +172,29 @@ make_column (EmberTableView *self, guint column)
   g_object_set (made, "sorter", sorter, "resizable", TRUE, "expand",
                 (spec_of (self, column)->flags & EMBER_COLUMN_WIDE) != 0, NULL);
   return made;
+}
+
+/* A column has no say in where its title stands, so the header's widgets are set directly. */
+static void
+align_titles (EmberTableView *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  GtkWidget *title = header ? gtk_widget_get_first_child (header) : NULL;
+
+  for (guint i = 0; i < self->columns->len && title; i++)
+    {
+      if (!self->columns->pdata[i])
+        continue;
+      /* With few columns the bar takes a part of the spare room, which keeps the numbers near their names. */
+      if (spec_of (self, i)->flags & EMBER_COLUMN_BAR)
+        gtk_column_view_column_set_expand (self->columns->pdata[i],
+                                           g_list_model_get_n_items (gtk_column_view_get_columns (self->view))
+                                               <= FEW_COLUMNS);
+      if (gtk_widget_get_first_child (title))
+        gtk_widget_set_halign (gtk_widget_get_first_child (title),
+                               spec_of (self, i)->field.sense == EMBER_SENSE_TEXT ? GTK_ALIGN_START : GTK_ALIGN_END);
+      title = gtk_widget_get_next_sibling (title);
+    }
 }
 
 /* A hidden column is not in the view at all, where it would cost a widget for each row. */
@@ -185,6 +219,7 @@ show_columns (EmberTableView *self)
           column, MAX (gtk_column_view_column_get_fixed_width (column), choose_width (self, i)));
       place++;
     }
+  align_titles (self);
 }
 
 void

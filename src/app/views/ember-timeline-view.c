@@ -48,7 +48,11 @@ timeline_of (gpointer view)
 static void
 paint (EmberView *view, EmberCanvas *canvas)
 {
-  ember_timeline_paint ((EmberTimeline[]){ timeline_of (view) }, canvas);
+  EmberTimeline timeline = timeline_of (view);
+
+  if (timeline.viewport.length >= (double) timeline.layout->profile->span && !ember_view_is_saving (view))
+    timeline.hint = _ ("Scroll to zoom");
+  ember_timeline_paint (&timeline, canvas);
 }
 
 static double
@@ -292,6 +296,7 @@ static void
 ember_timeline_view_init (EmberTimelineView *self)
 {
   self->dragged = EMBER_ALL_TIME;
+  gtk_widget_add_css_class (GTK_WIDGET (self), "ember-timeline");
   gtk_widget_set_size_request (GTK_WIDGET (self), 240, 110);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Timeline"), -1);
 }

@@ -23,7 +23,7 @@ typedef struct
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   double x, y, press_x, press_y;
-  gboolean has_pointer, is_pressed, is_styled;
+  gboolean has_pointer, is_pressed, is_styled, is_saving;
 } EmberViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberView, ember_view, GTK_TYPE_WIDGET)
@@ -356,9 +356,18 @@ paint_image (cairo_surface_t *surface, double width, double height, gpointer dat
 {
   EmberView **views = data;
 
-  paint_on (views[0], surface, 0);
-  if (views[1])
-    paint_on (views[1], surface, gtk_widget_get_height (GTK_WIDGET (views[0])));
+  for (guint i = 0; i < 2 && views[i]; i++)
+    {
+      private_of (views[i])->is_saving = TRUE;
+      paint_on (views[i], surface, i * gtk_widget_get_height (GTK_WIDGET (views[0])));
+      private_of (views[i])->is_saving = FALSE;
+    }
+}
+
+gboolean
+ember_view_is_saving (EmberView *self)
+{
+  return private_of (self)->is_saving;
 }
 
 static void

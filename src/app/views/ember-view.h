@@ -32,5 +32,7 @@ void ember_view_scroll_to (EmberView *self, EmberRect place, double top);
 gboolean ember_view_get_pointer (EmberView *self, double *x, double *y);
 /* What a screen reader says is selected. */
 void ember_view_announce (EmberView *self, const char *text);
+/* Whether it is being painted for a file. */
+gboolean ember_view_is_saving (EmberView *self);
 /* Asks for a name, and saves what @self shows, above what @below shows if that is not NULL. */
 void ember_view_save_image (EmberView *self, EmberView *below);
