@@ -31,9 +31,19 @@ add_project_arguments(
 
 fs = import('fs')
 gnome = import('gnome')
+i18n = import('i18n')
 
+subdir('po')
 subdir('examples')
 subdir('icons')
 subdir('ui')
 subdir('src')
 subdir('tests')
+
+install_man('docs/man/emberline.1', 'docs/man/emberline-cli.1')
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: true,
+  update_desktop_database: true,
+  update_mime_database: true,
+)

@@ -3,6 +3,7 @@ config.set_quoted('EMBER_APP_ID', app_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('EMBER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('EMBER_LOCALE_DIR_FROM_BIN', '..' / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 
 src_include = include_directories('.')
@@ -34,6 +35,7 @@ core_dep = declare_dependency(
   dependencies: core_libraries,
   link_whole: static_library(
     'ember-core',
+    'ember-program.c',
     model_sources + import_sources + analysis_sources + render_sources + report_sources,
     dependencies: core_libraries,
     link_with: core_parts,
@@ -42,3 +44,5 @@ core_dep = declare_dependency(
 
 subdir('cli')
 subdir('app')
+
+alias_target('programs', emberline, emberline_cli, compiled_schema, example_trace, catalogues)

@@ -53,4 +53,5 @@ foreach name : core_tests
   test(name, program, env: test_env, depends: emberline_cli, protocol: 'tap', suite: 'core', timeout: 300)
 endforeach
 
+subdir('project')
 subdir('bench')

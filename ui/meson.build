@@ -15,3 +15,37 @@ compiled_schema = custom_target(
   install_dir: get_option('datadir') / 'emberline',
 )
 install_data(schema, install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
+
+desktop_file = i18n.merge_file(
+  input: app_id + '.desktop.in',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: po_folder,
+  install: true,
+  install_dir: get_option('datadir') / 'applications',
+)
+metainfo = i18n.merge_file(
+  input: app_id + '.metainfo.xml.in',
+  output: app_id + '.metainfo.xml',
+  po_dir: po_folder,
+  install: true,
+  install_dir: get_option('datadir') / 'metainfo',
+)
+i18n.merge_file(
+  input: app_id + '.mime.xml.in',
+  output: app_id + '.xml',
+  po_dir: po_folder,
+  install: true,
+  install_dir: get_option('datadir') / 'mime' / 'packages',
+)
+
+install_data(
+  'emberline.bash',
+  rename: 'emberline-cli',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
+install_symlink(
+  'emberline',
+  pointing_to: 'emberline-cli',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
