@@ -289,16 +289,14 @@ static void
 write_track (Export *self, const EmberTrack *track, guint order)
 {
   if (track->points)
-    write_counter (self, track);
-  else if (track->role == EMBER_TRACK_ASYNC)
-    write_async (self, track);
-  else
     {
-      write_metadata (self, "thread_name", place_of (track), "name",
-                      ember_text (ember_profile_string (self->profile, track->name)));
-      write_metadata (self, "thread_sort_index", place_of (track), "sort_index", ember_integer (order));
-      write_slices (self, track);
+      write_counter (self, track);
+      return;
     }
+  write_metadata (self, "thread_name", place_of (track), "name",
+                  ember_text (ember_profile_string (self->profile, track->name)));
+  write_metadata (self, "thread_sort_index", place_of (track), "sort_index", ember_integer (order));
+  (track->role == EMBER_TRACK_ASYNC ? write_async : write_slices) (self, track);
 }
 
 static void

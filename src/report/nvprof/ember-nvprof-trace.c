@@ -22,7 +22,7 @@ enum
 enum
 {
   DEVICE_CHARS = 15,
-  PAGING_SIZE_WIDTH = 10,
+  PAGING_SIZE_WIDTH = 12,
   LAUNCH_CHARS = 255
 };
 
@@ -208,7 +208,8 @@ name_line (Trace *self, const EmberItem *item, gboolean is_end)
   g_string_truncate (self->text, 0);
   if (item->kind == EMBER_KIND_RANGE || item->kind == EMBER_KIND_MARK)
     {
-      g_autofree char *domain = ember_nvprof_get_argument (job, item->slice, "domain");
+      /* nvprof names the domain only where a range starts. */
+      g_autofree char *domain = is_end ? NULL : ember_nvprof_get_argument (job, item->slice, "domain");
 
       g_string_printf (self->text, "[%s] %s (Domain: %s)",
                        item->kind == EMBER_KIND_MARK ? "Marker"
