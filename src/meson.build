@@ -45,4 +45,6 @@ core_dep = declare_dependency(
 subdir('cli')
 subdir('app')
 
-alias_target('programs', emberline, emberline_cli, compiled_schema, example_trace, catalogues)
+# All that is installed: what scripts/run builds.
+programs = [emberline, emberline_cli, compiled_schema, example_trace, catalogues, desktop_file, metainfo, mime_types]
+alias_target('programs', programs)

@@ -14,7 +14,7 @@ foreach name : ['docs', 'install', 'translations']
     find_program('python3'),
     args: ['-B', files('test_@0@.py'.format(name)), '-v'],
     env: {'EMBERLINE_BUILD': meson.project_build_root(), 'LC_ALL': 'C.UTF-8', 'LANGUAGE': ''},
-    depends: [emberline, emberline_cli, catalogues],
+    depends: programs,
     suite: 'project',
     timeout: 300,
   )
