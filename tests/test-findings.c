@@ -98,6 +98,9 @@ static const Case cases[] = {
   { "serial-io",
     "[PERF]   tiles: wall=$ms cpu=50.0ms (I/O/Net-bound)\n[PERF] drape: wall=400.0ms cpu=100.0ms (I/O/Net-bound)\n",
     "300.0", "299.0", "tiles", 1, 250000, "" },
+  { "serial-io/timed",
+    "[PERF] tiles: wall=$ms cpu=50.0ms (I/O/Net-bound) start=10.0ms\n[PERF] drape: wall=400.0ms cpu=100.0ms (I/O/Net-bound) start=5.0ms\n",
+    "300.0", "299.0", "tiles", 1, 250000, "" },
   { "repeated-block",
     EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU") EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU")
         EMBER_TEST_BLOCK ("mesh n=$", 10.0, 9.0, "CPU"),

@@ -109,6 +109,10 @@ typedef void (*EmberVisitFunc) (EmberScan *scan, const EmberItem *item, gpointer
 void ember_scan_prepare (EmberScan *self);
 /* Visits the run's slices of these @kinds track by track, then its totals. */
 void ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data);
+/* Returns: whether @item has a parent; that goes to @parent */
+gboolean ember_scan_get_parent (const EmberScan *self, const EmberItem *item, EmberItem *parent);
+/* Returns: a [PERF] block's EMBER_FLAG_CPU_BOUND or EMBER_FLAG_IO_BOUND, else 0 */
+guint ember_item_get_bound (const EmberItem *item);
 gboolean ember_scan_has (const EmberScan *self, guint kinds);
 EmberCall ember_scan_classify (EmberScan *self, guint32 name);
 /* A driver call inside a runtime call repeats it, and counts as EMBER_CALL_OTHER. */

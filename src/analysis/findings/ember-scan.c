@@ -39,6 +39,23 @@ ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer 
 }
 
 gboolean
+ember_scan_get_parent (const EmberScan *self, const EmberItem *item, EmberItem *parent)
+{
+  guint32 index = item->slice ? item->slice->parent : item->total->parent;
+
+  if (index == EMBER_NONE)
+    return FALSE;
+  *parent = item->slice ? ember_item_of_slice (item->track, index) : ember_item_of_total (self->profile, index);
+  return TRUE;
+}
+
+guint
+ember_item_get_bound (const EmberItem *item)
+{
+  return (item->slice ? item->slice->flags : item->total->flags) & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND);
+}
+
+gboolean
 ember_scan_has (const EmberScan *self, guint kinds)
 {
   return (self->kinds & kinds) != 0;
@@ -52,7 +69,7 @@ survey (EmberScan *self, const EmberItem *item, gpointer steps)
     self->times[item->kind] = ember_add (self->times[item->kind], item->duration);
   if (item->total && item->total->op_id != EMBER_ABSENT)
     self->domains |= EMBER_DOMAIN_KATANA;
-  else if (item->total && (item->total->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND)))
+  else if (ember_item_get_bound (item))
     self->domains |= EMBER_DOMAIN_PERF;
   else if (item->slice && item->track->role == EMBER_TRACK_THREAD && item->kind != EMBER_KIND_API
            && item->slice->row < 4

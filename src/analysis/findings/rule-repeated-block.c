@@ -15,10 +15,19 @@ add_block (EmberScan *scan, const EmberItem *item, gpointer tallies)
   ember_tallies_add (tallies, NULL, &block);
 }
 
-static EmberEvidence *
-find (const EmberTallies *tallies, const EmberTotal *block)
+/* A block that repeats only because its parent does is cached with that parent. */
+static void
+note_parent (EmberScan *scan, const EmberItem *block, gpointer data)
 {
-  return g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
+  const EmberTallies *tallies = data;
+  EmberItem outer;
+  if (!ember_scan_get_parent (scan, block, &outer))
+    return;
+
+  EmberEvidence *own = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
+  const EmberEvidence *parent = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (outer.name));
+  if (own && parent && parent != own)
+    own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
 }
 
 static EmberLack
@@ -27,21 +36,12 @@ check (EmberScan *scan)
   g_autoptr (EmberTallies) tallies = ember_tallies_new ();
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, tallies);
-  /* A block that repeats only because its parent does is cached with that parent. */
-  EMBER_FOREACH (const EmberTotal, block, scan->totals)
-    {
-      EmberEvidence *own = find (tallies, block), *parent = block->parent == EMBER_NONE
-                                                                ? NULL
-                                                                : find (tallies, &scan->profile->totals[block->parent]);
-
-      if (own && parent && parent != own)
-        own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
-    }
+  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), note_parent, tallies);
   EMBER_FOREACH (EmberEvidence, tally, tallies->all)
     {
       EmberInstance *sum = &tally->sum;
 
-      sum->cost = sum->time - sum->time / sum->count;
+      sum->cost -= sum->time / sum->count;
       if (sum->count >= FEWEST_REPEATS && sum->count > sum->amounts[REPEATS_OF_PARENTS])
         ember_scan_report (scan, tally, NULL, _ ("If its input does not change, cache its result."),
                            _ ("It takes %s in all, and %s each time."), ember_format_time (sum->time).text,
