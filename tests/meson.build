@@ -54,4 +54,5 @@ foreach name : core_tests
 endforeach
 
 subdir('project')
+subdir('window')
 subdir('bench')

@@ -1,0 +1,53 @@
+window_tests = [
+  'comparison',
+  'files',
+  'panel',
+  'timeline',
+]
+
+window_env = {
+  'G_TEST_SRCDIR': meson.project_source_root() / 'tests',
+  'G_SLICE': 'always-malloc',
+  'GIO_USE_VFS': 'local',
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'EMBERLINE_CLI': emberline_cli.full_path(),
+  'GDK_BACKEND': 'x11',
+  'GDK_SCALE': '1',
+  'GSK_RENDERER': 'cairo',
+  'GTK_A11Y': 'none',
+  'GSETTINGS_BACKEND': 'memory',
+  'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
+}
+
+xvfb_run = find_program('xvfb-run', required: false)
+gtk_x11 = dependency('gtk4-x11', required: false)
+if not (xvfb_run.found() and gtk_x11.found() and find_program('xdotool', required: false).found())
+  warning('The tests of the window need xvfb-run, xdotool and GTK for X11, and are left out')
+  subdir_done()
+endif
+
+drive_libraries = [app_dep.partial_dependency(compile_args: true, includes: true), gtk_x11]
+drive = static_library(
+  'ember-drive',
+  'ember-drive.c',
+  'ember-drive-input.c',
+  'ember-drive-widgets.c',
+  include_directories: include_directories('..' / 'support'),
+  dependencies: drive_libraries,
+)
+
+foreach name : window_tests
+  program = executable('test-' + name, 'test-@0@.c'.format(name), link_with: drive, dependencies: [app_dep, support_dep])
+  test(
+    'window-' + name,
+    xvfb_run,
+    # -r turns key repeat off: on a busy machine a key can stay down for long.
+    args: ['--auto-servernum', '--server-args=-screen 0 1600x1000x24 -r -nolisten tcp', program],
+    env: window_env,
+    depends: [emberline_cli, compiled_schema],
+    protocol: 'tap',
+    suite: 'window',
+    timeout: 900,
+  )
+endforeach

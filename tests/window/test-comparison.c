@@ -1,0 +1,129 @@
+/* Two profiles in one tab. */
+#include "ember-drive.h"
+
+static EmberViewport
+viewport (guint side)
+{
+  return ember_document_get_timeline (ember_drive_document (side)).viewport;
+}
+
+static gboolean
+move_together (void)
+{
+  return viewport (0).start == viewport (1).start && viewport (0).length == viewport (1).length;
+}
+
+static GtkWidget *
+view (guint side)
+{
+  g_autoptr (GPtrArray) views = ember_drive_list (ember_window, "EmberTimelineView");
+
+  g_assert_cmpuint (views->len, ==, 2);
+  return views->pdata[side];
+}
+
+static void
+zoom (guint side)
+{
+  ember_drive_at (view (side), gtk_widget_get_width (view (side)) * 0.7, gtk_widget_get_height (view (side)) / 2.0,
+                  "click --repeat 3 --delay 0 4");
+}
+
+static const char *
+column (const char *id)
+{
+  return ember_drive_column (ember_drive_find (ember_window, "EmberTableView"), id);
+}
+
+static void
+open_pair (void)
+{
+  g_autofree char *fast = ember_drive_write_trace ("fast.json", 10, 300),
+                  *slow = ember_drive_write_trace ("slow.json", 10, 450);
+
+  ember_drive_open (fast, slow);
+}
+
+static void
+test_link (void)
+{
+  open_pair ();
+  for (guint side = 0; side < 2; side++)
+    {
+      double length = viewport (!side).length;
+
+      zoom (side);
+      g_assert_cmpfloat (viewport (!side).length, <, length);
+      g_assert_true (move_together ());
+    }
+
+  gint64 start = viewport (1).start;
+  ember_drive_drag (view (0), 500, 150, 400);
+  g_assert_cmpint (viewport (1).start, >, start);
+  g_assert_true (move_together ());
+
+  double length = viewport (0).length;
+  ember_drive_press (ember_window, "Move Together");
+  zoom (1);
+  g_assert_cmpfloat (viewport (0).length, ==, length);
+  g_assert_cmpfloat (viewport (1).length, <, length);
+  ember_drive_press (ember_window, "Move Together");
+  g_assert_true (move_together ());
+}
+
+static void
+test_swap_and_stack (void)
+{
+  graphene_rect_t place;
+
+  open_pair ();
+  g_assert_true (g_str_has_prefix (column ("name"), "gemm,"));
+  g_assert_true (g_str_has_prefix (column ("self_delta"), "+1.50 ms,"));
+  ember_drive_press (ember_window, "Swap Sides");
+  g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (ember_window)), "slow.json → fast.json"));
+  g_assert_true (g_str_has_prefix (column ("self_delta"), "-1.50 ms,"));
+
+  ember_drive_press (ember_window, "Stacked");
+  g_assert_true (gtk_widget_compute_bounds (view (1), view (0), &place));
+  g_assert_cmpfloat (place.origin.y, >=, gtk_widget_get_height (view (0)));
+  zoom (1);
+  g_assert_true (move_together ());
+}
+
+static void
+test_row_lights_both (void)
+{
+  open_pair ();
+  ember_drive_click (ember_drive_find_cell (ember_drive_find (ember_window, "EmberTableView"), 0, "self_delta"));
+  for (guint side = 0; side < 2; side++)
+    g_assert_cmpuint (ember_document_get_timeline (ember_drive_document (side)).lit->ids->len, ==, 10);
+  ember_drive_find (ember_window, "EmberHistogramView");
+}
+
+static void
+test_from_tabs (void)
+{
+  ember_drive_open_example (NULL, "katana-scene.json");
+  ember_drive_open_example (NULL, "katana-scene-edited.json");
+  ember_drive_keys ("ctrl+d");
+  ember_drive_press (ember_drive_find_dialog ("EmberCompareDialog"), "Compare");
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 3);
+  g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (ember_window)),
+                                   "katana-scene.json → katana-scene-edited.json"));
+
+  g_autoptr (GPtrArray) flames = ember_drive_list (ember_window, "EmberFlameView");
+  g_assert_cmpuint (flames->len, ==, 2);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const EmberWindowCase cases[] = {
+    { "/comparison/sides-follow", test_link },
+    { "/comparison/swap-and-stack", test_swap_and_stack },
+    { "/comparison/row-lights-both-sides", test_row_lights_both },
+    { "/comparison/of-open-tabs", test_from_tabs },
+  };
+
+  return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));
+}

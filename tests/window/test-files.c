@@ -1,0 +1,197 @@
+/* The ways in which files come into the window, change, and are saved from it. */
+#include "ember-drive.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+
+static guint32
+count_slices (void)
+{
+  return ember_document_get_profile (ember_drive_document (1))->n_slices;
+}
+
+static EmberViewport
+viewport (void)
+{
+  return ember_document_get_timeline (ember_drive_document (1)).viewport;
+}
+
+static void
+assert_view (EmberViewport expected)
+{
+  g_assert_cmpint (viewport ().start, ==, expected.start);
+  g_assert_cmpfloat (viewport ().length, ==, expected.length);
+}
+
+static void
+test_bad_file (void)
+{
+  g_autofree char *bad = ember_test_write ("<b>notes & such.txt", "Nothing to see\n"),
+                  *missing = ember_test_path ("missing.json");
+
+  ember_drive_open_trace (10);
+  ember_drive_open_example (NULL, "katana-scene.json");
+  ember_drive_keys ("alt+1");
+  ember_drive_click (ember_drive_find (ember_window, "EmberTimelineView"));
+  ember_drive_keys ("w w");
+
+  EmberTab *tab = ember_drive_tab ();
+  EmberViewport before = viewport ();
+  ember_drive_open (NULL, bad);
+  g_assert_true (ember_drive_shows ("<b>notes & such.txt: "));
+  ember_drive_open (missing, bad);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 2);
+  g_assert_true (ember_drive_tab () == tab);
+  assert_view (before);
+  ember_drive_keys ("w");
+  g_assert_cmpfloat (viewport ().length, <, before.length);
+}
+
+/* A pipe that nobody writes to keeps the load going for as long as the test needs. */
+static void
+test_cancel (void)
+{
+  g_autofree char *path = ember_test_path ("pipe.json");
+
+  g_assert_no_errno (mkfifo (path, 0600));
+
+  int writer = g_open (path, O_RDWR | O_CLOEXEC, 0);
+  g_assert_cmpint (writer, >=, 0);
+  ember_drive_open_trace (10);
+  ember_drive_hurries = TRUE;
+  ember_drive_open (NULL, path);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 2);
+  ember_drive_find (ember_drive_tab (), "GtkProgressBar");
+  ember_drive_press (ember_drive_tab (), "Cancel");
+  EMBER_WAIT_UNTIL (ember_drive_count_tabs () == 1);
+  g_close (writer, NULL);
+  EMBER_WAIT_UNTIL (ember_jobs_running () == 0);
+  g_assert_false (ember_drive_shows ("pipe.json: "));
+  g_assert_cmpuint (count_slices (), ==, 60);
+}
+
+static void
+test_reload (void)
+{
+  ember_drive_open_trace (10);
+  ember_drive_keys ("w w d");
+
+  EmberViewport before = viewport ();
+  g_free (ember_drive_write_trace ("trace.json", 20, 300));
+  EMBER_WAIT_UNTIL (count_slices () == 120);
+  ember_drive_settle ();
+  assert_view (before);
+  g_assert_cmpstr (ember_drive_column (ember_drive_find (ember_window, "EmberTableView"), "calls"), ==,
+                   "20,20,40,20,20");
+
+  g_free (ember_test_write ("trace.json", "half written"));
+  EMBER_WAIT_UNTIL (ember_drive_shows ("trace.json: "));
+  g_assert_cmpuint (count_slices (), ==, 120);
+  assert_view (before);
+
+  g_free (ember_test_write ("trace.json", "[PERF] Load: wall=12ms cpu=10ms (CPU-bound)\n"));
+  ember_drive_keys ("F5");
+  ember_drive_find (ember_window, "EmberFlameView");
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
+}
+
+static void
+test_paste (void)
+{
+  g_autofree char *path = ember_test_example_path ("nvprof-summary.txt"), *text = NULL;
+  g_autoptr (EmberProfile) expected = ember_test_load_file (path);
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (ember_window)), text);
+  ember_drive_keys ("ctrl+v");
+  ember_drive_find (ember_window, "EmberFlameView");
+  g_assert_cmpuint (ember_document_get_profile (ember_drive_document (1))->n_totals, ==, expected->n_totals);
+}
+
+/* xdotool cannot be the source of a drag. */
+static void
+drop (guint n_files)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (GTK_WIDGET (ember_window));
+  g_auto (GValue) value = G_VALUE_INIT;
+  GSList *files = NULL;
+  gboolean is_taken = FALSE;
+
+  for (guint i = n_files; i > 0; i--)
+    {
+      g_autofree char *name = g_strdup_printf ("dropped-%u-of-%u.json", i, n_files),
+                      *path = ember_drive_write_trace (name, i, 300);
+
+      files = g_slist_prepend (files, g_file_new_for_path (path));
+    }
+  g_value_take_boxed (g_value_init (&value, GDK_TYPE_FILE_LIST), files);
+  for (guint i = 0; i < g_list_model_get_n_items (controllers) && !is_taken; i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_DROP_TARGET (controller))
+        g_signal_emit_by_name (controller, "drop", &value, 0.0, 0.0, &is_taken);
+    }
+  g_assert_true (is_taken);
+  ember_drive_settle ();
+}
+
+static void
+test_drop (void)
+{
+  drop (3);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 3);
+  drop (2);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 4);
+  ember_drive_find (ember_window, "EmberCompareView");
+  g_assert_cmpuint (count_slices (), ==, 12);
+}
+
+static void
+test_recent (void)
+{
+  g_autofree char *path = ember_test_path ("trace.json");
+  ember_drive_open_trace (10);
+  ember_drive_open (NULL, path);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
+  ember_drive_keys ("ctrl+w");
+  ember_drive_press (ember_drive_find (ember_window, "EmberWelcome"), "trace.json");
+  g_assert_cmpuint (count_slices (), ==, 60);
+}
+
+static void
+test_save (void)
+{
+  g_autofree char *image = ember_test_path ("picture.png"), *copy = ember_test_path ("copy.json.gz");
+
+  ember_drive_open_trace (10);
+  ember_drive_keys ("ctrl+s");
+  ember_drive_choose (image);
+
+  g_autoptr (GdkTexture) picture = gdk_texture_new_from_filename (image, NULL);
+  g_assert_nonnull (picture);
+  g_assert_cmpint (gdk_texture_get_width (picture), ==,
+                   gtk_widget_get_width (ember_drive_find (ember_window, "EmberTimelineView")));
+
+  ember_drive_keys ("ctrl+e");
+  ember_drive_choose (copy);
+  ember_drive_open (NULL, copy);
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 2);
+  g_assert_cmpuint (count_slices (), ==, 60);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const EmberWindowCase cases[] = {
+    { "/files/bad-file-leaves-tabs", test_bad_file },
+    { "/files/cancel", test_cancel },
+    { "/files/reload-keeps-view", test_reload },
+    { "/files/paste", test_paste },
+    { "/files/drop", test_drop },
+    { "/files/recent", test_recent },
+    { "/files/save-image-and-export", test_save },
+  };
+
+  return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));
+}

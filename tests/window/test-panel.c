@@ -1,0 +1,202 @@
+/* The tables under the timeline, and gates. */
+#include "ember-drive.h"
+
+static EmberTableView *
+table (void)
+{
+  return ember_drive_find (ember_window, "EmberTableView");
+}
+
+static const char *
+column (const char *id)
+{
+  return ember_drive_column (table (), id);
+}
+
+static EmberTimeline
+timeline (void)
+{
+  return ember_timeline_view_get_timeline (ember_drive_find (ember_window, "EmberTimelineView"));
+}
+
+static void
+pick (GtkDropDown *drop_down, const char *choice)
+{
+  ember_drive_click (drop_down);
+  ember_drive_press (ember_drive_find (drop_down, "GtkPopover"), choice);
+}
+
+static void
+test_group_sort_range (void)
+{
+  ember_drive_open_trace (10);
+  g_assert_cmpstr (column ("name"), ==, "forward,gemm,cudaLaunchKernel,relu,Memcpy DtoH");
+  pick (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkDropDown"), "Kind");
+  g_assert_cmpstr (column ("kind"), ==, "kernel,op,api,memcpy");
+  ember_drive_press (table (), "Mean");
+  g_assert_cmpstr (column ("kind"), ==, "op,kernel,api,memcpy");
+  ember_drive_press (table (), "Kind");
+  g_assert_cmpstr (column ("kind"), ==, "api,kernel,memcpy,op");
+  ember_drive_press (table (), "Kind");
+  g_assert_cmpstr (column ("kind"), ==, "op,memcpy,kernel,api");
+  g_assert_cmpstr (column ("calls"), ==, "10,10,20,20");
+
+  /* Both ends lie in the gaps after a gemm, so that two whole steps are inside. */
+  EmberTimeline now = timeline ();
+  EmberRect ruler = ember_timeline_areas (&now).ruler;
+  ember_drive_drag (ember_drive_find (ember_window, "EmberTimelineView"), ember_x_of (&now.viewport, ruler, 2600000),
+                    ruler.y + ruler.height / 2, ember_x_of (&now.viewport, ruler, 4600000));
+  g_assert_cmpstr (column ("calls"), ==, "2,2,4,4");
+  ember_drive_press (ember_window, "Clear the Range");
+  g_assert_cmpstr (column ("calls"), ==, "10,10,20,20");
+}
+
+static void
+test_filter (void)
+{
+  ember_drive_open_trace (10);
+  ember_drive_press (ember_window, "GPU Activities");
+  g_assert_cmpstr (column ("name"), ==, "gemm,relu,Memcpy DtoH");
+  ember_drive_click (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkSearchEntry"));
+  ember_drive_type ("Rel");
+  EMBER_WAIT_UNTIL (g_str_equal (column ("name"), "relu"));
+}
+
+static void
+test_rows_and_slices (void)
+{
+  ember_drive_open_trace (3);
+  ember_drive_click (ember_drive_find_cell (table (), 1, "calls"));
+  g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "gemm");
+  g_assert_cmpuint (timeline ().lit->ids->len, ==, 3);
+  ember_drive_find (ember_window, "EmberHistogramView");
+
+  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5 + 3);
+  ember_drive_click (ember_drive_find_cell (table (), 3, "total"));
+  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->duration, ==, 300000);
+  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5);
+}
+
+static char *
+copy_as (const char *item)
+{
+  ember_drive_press (ember_window, "Table Menu");
+  ember_drive_press (ember_window, item);
+  return ember_drive_read_clipboard ();
+}
+
+static void
+test_copy (void)
+{
+  g_autofree char *path = ember_test_path ("trace.json");
+
+  ember_drive_open_trace (10);
+
+  g_auto (EmberRunResult) printed = ember_test_cli (NULL, "summary", path, "--format", "markdown", NULL);
+  g_autofree char *markdown = copy_as ("Copy as Markdown");
+  ember_assert_contains (markdown, "| gemm ");
+  ember_assert_contains (printed.out, markdown);
+}
+
+static void
+test_events (void)
+{
+  ember_drive_open_trace (20000);
+  ember_drive_show_page ("Events");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), >=, 60000);
+  ember_drive_click (ember_drive_find_cell (table (), 1, "name"));
+  ember_drive_keys ("End");
+  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->start, ==, 19999900000);
+}
+
+static void
+assert_verdict (const char *rules, EmberOutcome outcome, const char *word, int status)
+{
+  g_autofree char *path = ember_test_path ("trace.json");
+  g_auto (EmberRunResult) judged = ember_test_cli (NULL, "gate", path, "--rules", rules, "--format", "csv", NULL);
+  EmberOutcome worst = EMBER_OUTCOME_UNKNOWN;
+
+  g_assert_true (ember_gatekeeper_get_worst (ember_tab_get_gates (ember_drive_tab ()), &worst));
+  g_assert_cmpint (worst, ==, outcome);
+  g_assert_cmpstr (column ("verdict"), ==, word);
+  g_assert_cmpint (judged.status, ==, status);
+  ember_assert_contains (judged.out, word);
+}
+
+static void
+fill_in (GtkWidget *editor, const char *field, const char *text)
+{
+  ember_drive_click (gtk_widget_get_template_child (editor, G_OBJECT_TYPE (editor), field));
+  ember_drive_keys ("ctrl+a");
+  ember_drive_type (text);
+}
+
+static void
+submit (void)
+{
+  ember_drive_keys ("Return");
+  EMBER_WAIT_UNTIL (!ember_drive_peek_dialog ());
+  ember_drive_focus (ember_window);
+}
+
+static void
+test_gate (void)
+{
+  g_autofree char *rules = ember_test_path ("budget.rules");
+
+  ember_drive_open_trace (10);
+  ember_drive_press (ember_drive_show_page ("Gates"), "Add Gate…");
+
+  GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
+  fill_in (editor, "name", "Matrix budget");
+  fill_in (editor, "match", "gemm");
+  fill_in (editor, "limit", "2.9 ms");
+  submit ();
+  ember_drive_press (ember_window, "Save Rules…");
+  ember_drive_choose (rules);
+  assert_verdict (rules, EMBER_OUTCOME_FAIL, "fail", 1);
+
+  ember_drive_click (ember_drive_find_cell (table (), 0, "verdict"));
+  g_assert_cmpuint (timeline ().lit->ids->len, ==, 10);
+  ember_drive_press (ember_window, "Edit Gate");
+  fill_in (ember_drive_find_dialog ("EmberGateEditor"), "limit", "3 ms");
+  submit ();
+  assert_verdict (rules, EMBER_OUTCOME_PASS, "pass", 0);
+}
+
+static void
+test_budget_is_not_lost (void)
+{
+  ember_drive_open_trace (10);
+  ember_drive_click (ember_drive_find_cell (table (), 1, "calls"));
+  ember_drive_keys ("ctrl+b");
+  fill_in (ember_drive_find_dialog ("EmberGateEditor"), "limit", "1 ms");
+  submit ();
+  g_assert_cmpstr (column ("verdict"), ==, "fail");
+
+  for (int n_tabs = 1; n_tabs >= 0; n_tabs--)
+    {
+      ember_drive_keys ("ctrl+w");
+      ember_drive_press (ember_drive_find_dialog ("AdwMessageDialog"), n_tabs ? "Cancel" : "Discard");
+      ember_drive_focus (ember_window);
+      g_assert_cmpint (ember_drive_count_tabs (), ==, n_tabs);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  static const EmberWindowCase cases[] = {
+    { "/panel/group-sort-range", test_group_sort_range },
+    { "/panel/filter", test_filter },
+    { "/panel/rows-and-slices", test_rows_and_slices },
+    { "/panel/copy-as-markdown", test_copy },
+    { "/panel/events", test_events },
+    { "/panel/gate-as-on-the-command-line", test_gate },
+    { "/panel/budget-is-not-lost", test_budget_is_not_lost },
+  };
+
+  return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));
+}
