@@ -1,6 +1,5 @@
 #include "app/ember-details-pane.h"
 
-#include "analysis/ember-metrics.h"
 #include "analysis/ember-neighbours.h"
 #include "app/views/ember-histogram-view.h"
 #include "model/ember-escape.h"
@@ -10,7 +9,7 @@
 enum
 {
   MAX_TITLE_CHARS = 200,
-  MAX_LINES = 80
+  MAX_LINES = 250
 };
 
 struct _EmberDetailsPane
@@ -48,28 +47,6 @@ add_section (EmberDetailsPane *self, const char *title)
 }
 
 static void
-add_metrics (EmberDetailsPane *self, const EmberProfile *profile, guint32 slice_id)
-{
-  g_autoptr (EmberMetrics) of_launch = ember_metrics_of_launch (profile, slice_id);
-  g_autoptr (EmberMetrics) of_kernel =
-      of_launch->n_rows ? NULL : ember_metrics_of_kernel (profile, ember_profile_slice (profile, slice_id)->name);
-  const EmberMetrics *metrics = of_kernel ? of_kernel : of_launch;
-  GtkGrid *grid = metrics->n_rows ? add_section (self, _ ("Metrics")) : NULL;
-
-  for (const EmberMetric *row = metrics->rows; row < metrics->rows + metrics->n_rows; row++)
-    {
-      const char *unit = ember_profile_string (profile, row->unit);
-      gboolean is_rate = g_str_has_suffix (unit, "/s");
-      g_autofree char *value =
-          g_strconcat (ember_format (row->average, is_rate ? EMBER_UNIT_BYTES_PER_SECOND : EMBER_UNIT_NONE).text, " ",
-                       is_rate ? "" : unit, NULL);
-
-      if (row->instance == EMBER_NONE)
-        ember_grid_add_line (grid, ember_profile_string (profile, row->name), value);
-    }
-}
-
-static void
 show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, id);
@@ -89,8 +66,7 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
       ember_grid_add_line (grid, ember_table_get (table, row, EMBER_DETAILS_LABEL).text,
                            ember_table_get (table, row, EMBER_DETAILS_VALUE).text);
     }
-  if (profile->n_metrics > 0 && slice->kind == EMBER_KIND_KERNEL)
-    add_metrics (self, profile, id);
+
   if (profile->shortened[slice->name] != profile->demangled[slice->name])
     {
       gtk_box_append (self->lines, ember_label_new (_ ("Full name"), 0, "ember-heading"));

@@ -2,6 +2,7 @@
 
 #include "app/ember-window.h"
 #include "config.h"
+#include "ember-program.h"
 #include "model/ember-escape.h"
 
 enum
@@ -19,17 +20,6 @@ typedef struct
   gpointer data;
 } Choice;
 
-char *
-ember_find_beside_program (const char *installed, const char *built)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program ? program : "");
-  g_autofree char *marker = g_build_filename (folder, "..", "..", "build.ninja", NULL);
-  g_autofree char *path = g_build_filename (folder, g_file_test (marker, G_FILE_TEST_EXISTS) ? built : installed, NULL);
-
-  return g_canonicalize_filename (path, NULL);
-}
-
 GSettings *
 ember_settings (void)
 {
@@ -37,7 +27,7 @@ ember_settings (void)
 
   if (!settings)
     {
-      g_autofree char *folder = ember_find_beside_program ("../share/emberline", "../../ui");
+      g_autofree char *folder = ember_program_find ("../share/emberline", "../../ui");
       g_autoptr (GSettingsSchemaSource) own = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
       g_autoptr (GSettingsSchema) schema = own ? g_settings_schema_source_lookup (own, EMBER_APP_ID, FALSE) : NULL;
 

@@ -8,8 +8,6 @@
 
 /* Returns: (transfer none) */
 GSettings *ember_settings (void);
-/* Finds what is installed or built beside the running program, so that any prefix works. */
-char *ember_find_beside_program (const char *installed, const char *built);
 
 /* Both take plain text. A toast passes; an error stays until it is dismissed. */
 void ember_toast (GtkWidget *widget, const char *text);

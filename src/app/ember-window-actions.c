@@ -3,6 +3,7 @@
 #include "app/ember-job.h"
 #include "app/ember-window.h"
 #include "config.h"
+#include "ember-program.h"
 #include "report/ember-export.h"
 
 typedef struct
@@ -39,7 +40,7 @@ static void
 open_example (GtkWidget *widget, const char *action, GVariant *unused)
 {
   g_autofree char *path =
-      ember_find_beside_program ("../share/emberline/train-base.json.gz", "../../examples/train-base.json.gz");
+      ember_program_find ("../share/emberline/train-base.json.gz", "../../examples/train-base.json.gz");
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   ember_window_open (EMBER_WINDOW (widget), &file, 1, NULL);

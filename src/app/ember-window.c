@@ -7,7 +7,9 @@ enum
 {
   MAX_ERROR_CHARS = 700,
   MAX_ERRORS = 4,
-  TOAST_SECONDS = 3
+  TOAST_SECONDS = 3,
+  SHORT_SCREEN = 700, /* pixels: a lone tab gives its row to the timeline there */
+  MENU_DELAY_MS = 200
 };
 
 struct _EmberWindow
@@ -135,8 +137,14 @@ on_tab_closed (EmberWindow *self, const char *error, EmberTab *tab)
 {
   if (error)
     ember_window_show_error (self, error);
-  if (gtk_widget_is_ancestor (GTK_WIDGET (tab), GTK_WIDGET (self)))
-    adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)));
+  if (!gtk_widget_is_ancestor (GTK_WIDGET (tab), GTK_WIDGET (self)))
+    return;
+
+  AdwTabPage *page = adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab));
+  /* Left to itself, the view would go to a sibling. */
+  if (adw_tab_page_get_selected (page) && adw_tab_page_get_parent (page))
+    adw_tab_view_set_selected_page (self->tabs, adw_tab_page_get_parent (page));
+  adw_tab_view_close_page (self->tabs, page);
 }
 
 void
@@ -280,6 +288,7 @@ restore_size (EmberWindow *self)
   gtk_window_set_default_size (GTK_WINDOW (self),
                                MIN (g_settings_get_int (ember_settings (), "window-width"), screen.width),
                                MIN (g_settings_get_int (ember_settings (), "window-height"), screen.height));
+  adw_tab_bar_set_autohide (ADW_TAB_BAR (self->tab_bar), screen.height < SHORT_SCREEN);
   if (g_settings_get_boolean (ember_settings (), "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
 }
@@ -304,7 +313,7 @@ ember_window_show (GtkWidget *widget)
 {
   on_tabs_changed (EMBER_WINDOW (widget));
   GTK_WIDGET_CLASS (ember_window_parent_class)->show (widget);
-  g_timeout_add_full (G_PRIORITY_LOW, 200, add_menus, g_object_ref (widget), g_object_unref);
+  g_timeout_add_full (G_PRIORITY_LOW, MENU_DELAY_MS, add_menus, g_object_ref (widget), g_object_unref);
 }
 
 EmberWindow *

@@ -1,18 +1,11 @@
 #include "app/ember-application.h"
-#include "config.h"
-
-#include <locale.h>
+#include "ember-program.h"
 #include <signal.h>
 
 int
 main (int argc, char **argv)
 {
-  g_autofree char *locales = ember_find_beside_program ("../share/locale", "../../po");
-
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, locales);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_program_set_language ();
   signal (SIGXFSZ, SIG_IGN);
   g_set_application_name ("Emberline");
 

@@ -53,9 +53,9 @@ color_block (const Painting *self, const EmberBlock *block, double width)
       && (block->count > 1 || width < 2 || !ember_matches_contain (lit, self->band->track->first_id + block->longest)))
     return ember_color_mix (color, background, DIMMING);
   /* Where slices are too small to see, strength of colour says how busy the row is. */
-  return width < 3 && block->kind != EMBER_KIND_MARK
-             ? ember_color_mix (background, color, 0.45 + block->busy / (MAX (width, 1) * self->pixel))
-             : color;
+  return width < 3 && block->kind != EMBER_KIND_MARK ? ember_color_mix (
+             background, color, (block->count > 1 ? 0.5 : 0.7) + block->busy / (MAX (width, 1) * self->pixel))
+                                                     : color;
 }
 
 /* A namespace is the same for many kernels, so it goes first when room is short. */

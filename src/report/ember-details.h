@@ -14,3 +14,5 @@ enum
 EmberTable *ember_details_table_new (const EmberProfile *profile, guint32 slice_id);
 /* Returns: (transfer full): the name and those lines, for the clipboard */
 char *ember_details_to_text (const EmberProfile *profile, guint32 slice_id);
+/* Returns: how people read the figures of @metric */
+EmberUnit ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric);

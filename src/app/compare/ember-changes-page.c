@@ -6,6 +6,11 @@
 #include "model/ember-escape.h"
 #include "report/ember-compare-table.h"
 
+#include <math.h>
+
+/* A smaller part of the change than this gets no colour. */
+#define NOTABLE_SHARE 0.005
+
 G_DECLARE_FINAL_TYPE (EmberChangesPage, ember_changes_page, EMBER, CHANGES_PAGE, EmberPage)
 
 struct _EmberChangesPage
@@ -37,11 +42,8 @@ static void
 decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
 {
   const EmberDifference *difference = row_at (owner, row);
-  double change = column->flags & EMBER_COLUMN_BAR               ? difference->self_delta
-                  : g_str_has_prefix (column->field.id, "delta") ? difference->delta
-                                                                 : 0;
-
-  style->css_class = change > 0 ? "slower" : change < 0 ? "faster" : NULL;
+  if ((column->flags & EMBER_COLUMN_BAR) && fabs (difference->contribution) >= NOTABLE_SHARE)
+    style->css_class = difference->self_delta > 0 ? "slower" : "faster";
 }
 
 static void

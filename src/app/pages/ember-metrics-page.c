@@ -1,5 +1,6 @@
 #include "app/pages/ember-page.h"
 #include "app/table/ember-table-view.h"
+#include "report/ember-details.h"
 #include "report/ember-metrics-table.h"
 
 G_DECLARE_FINAL_TYPE (EmberMetricsPage, ember_metrics_page, EMBER, METRICS_PAGE, EmberPage)
@@ -52,10 +53,24 @@ on_row_selected (EmberMetricsPage *self, guint row)
     ember_document_light_name (ember_page_get_document (self), metrics->rows[row].kernel);
 }
 
+/* Each row has its own unit. */
+static void
+decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+{
+  const EmberMetrics *metrics = ember_table_get_data (ember_table_view_get_table (EMBER_METRICS_PAGE (owner)->table));
+  const EmberMetric *metric = &metrics->rows[row];
+  const char *const ids[] = { "min", "max", "avg" };
+  const double values[] = { metric->min, metric->max, metric->average };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
+    if (g_str_equal (column->field.id, ids[i]))
+      g_string_assign (text, ember_format (values[i], ember_metric_get_unit (metrics->profile, metric)).text);
+}
+
 static void
 build (EmberPage *page)
 {
-  static const EmberTableHooks hooks = { .settings_id = "metrics" };
+  static const EmberTableHooks hooks = { decorate, .settings_id = "metrics" };
   EmberMetricsPage *self = EMBER_METRICS_PAGE (page);
   GtkBox *toolbar = ember_toolbar_append_to (page);
 
