@@ -69,6 +69,12 @@ static const EmberImportCase cases[] = {
     "[GPU 0: Model B / Unified memory]\n"
     " paging [Unified Memory Memcpy HtoD] 300+10 bytes=4096\n"
     "note skipped x1: OSRT_API\n" },
+  { "/database/wait-follows-its-context",
+    "CREATE TABLE StringIds (id, value);"
+    "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMSET AS SELECT 5 start, 6 \"end\", 1 deviceId, 2 contextId, 15 streamId;"
+    "CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION AS"
+    " SELECT 7 start, 8 \"end\", 0 deviceId, 2 contextId, 15 streamId;",
+    "[GPU 1 / Stream 15]\n memset [CUDA memset] 0+1 ctx=2\n[GPU 1 / Stream 15 waits]\n wait Sync 2+1 ctx=2\n" },
   { "/database/empty", NVPROF_TABLES, "note empty x1\n" },
   { "/database/write-ahead-log", "PRAGMA journal_mode = WAL;" NVPROF_TABLES, "note empty x1\n" },
   { "/database/unrelated", "CREATE TABLE notes (text);", "error: not one from nvprof or Nsight Systems" },

@@ -123,15 +123,20 @@ add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberD
   EmberTrackRole role = kind == EMBER_KIND_WAIT     ? EMBER_TRACK_WAITS
                         : kind == EMBER_KIND_PAGING ? EMBER_TRACK_PAGING
                                                     : EMBER_TRACK_STREAM;
-  gint64 device = ember_cell (row[DEVICE]);
+  gint64 device = ember_cell (row[DEVICE]), process = ember_nsys_process (ember_cell (row[PROCESS]));
 
   detail->context = ember_cell_u32 (row[CONTEXT]);
-  if (device == EMBER_ABSENT)
-    device = GPOINTER_TO_UINT (g_hash_table_lookup (self->context_devices, GUINT_TO_POINTER (detail->context)));
+  /* A wait names no device, or in some exports always the first, so it goes where its context's work went. */
+  gpointer context = GSIZE_TO_POINTER ((guint64) process << 32 | detail->context), known;
+  if ((kind == EMBER_KIND_WAIT || device == EMBER_ABSENT) && detail->context != EMBER_NONE
+      && g_hash_table_lookup_extended (self->context_devices, context, NULL, &known))
+    device = GPOINTER_TO_UINT (known);
 
-  EmberTrack *track = ember_cupti_get_stream (self, role, device, ember_nsys_process (ember_cell (row[PROCESS])),
+  EmberTrack *track = ember_cupti_get_stream (self, role, device, process,
                                               role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
   ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
+  if (role == EMBER_TRACK_STREAM && track->n_slices == 1)
+    g_hash_table_insert (self->context_devices, context, GUINT_TO_POINTER (track->group->device));
   return track;
 }
 

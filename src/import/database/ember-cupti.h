@@ -17,7 +17,7 @@ typedef struct
   EmberDatabase *database;
   EmberBuilder *builder;
   gboolean is_nsys;
-  GHashTable *context_devices; /* where a row gives only its context */
+  GHashTable *context_devices; /* by process << 32 | context */
   guint32 copy_names[16], memset_name;
   EmberCachedTrack tracks[64];
   GString *args; /* with @arg_owners: those not yet packed */
