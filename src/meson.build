@@ -2,7 +2,6 @@ config = configuration_data()
 config.set_quoted('EMBER_APP_ID', app_id)
 config.set_quoted('EMBER_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
-config.set_quoted('EMBER_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('EMBER_LOCALE_DIR_FROM_BIN', '..' / get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 

@@ -68,15 +68,15 @@ gboolean ember_cli_open_output (EmberCli *self, const char *path, char *const *i
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberCli, ember_cli_clear)
 
-extern const EmberCommand ember_command_info __attribute__ ((weak));
+extern const EmberCommand ember_command_info;
 extern const EmberCommand ember_command_summary;
 extern const EmberCommand ember_command_events;
-extern const EmberCommand ember_command_metrics __attribute__ ((weak));
-extern const EmberCommand ember_command_frames __attribute__ ((weak));
-extern const EmberCommand ember_command_hotspots __attribute__ ((weak));
-extern const EmberCommand ember_command_findings __attribute__ ((weak));
-extern const EmberCommand ember_command_compare __attribute__ ((weak));
-extern const EmberCommand ember_command_gate __attribute__ ((weak));
-extern const EmberCommand ember_command_render __attribute__ ((weak));
-extern const EmberCommand ember_command_export __attribute__ ((weak));
-extern const EmberCommand ember_command_nvprof __attribute__ ((weak));
+extern const EmberCommand ember_command_metrics;
+extern const EmberCommand ember_command_frames;
+extern const EmberCommand ember_command_hotspots;
+extern const EmberCommand ember_command_findings;
+extern const EmberCommand ember_command_compare;
+extern const EmberCommand ember_command_gate;
+extern const EmberCommand ember_command_render;
+extern const EmberCommand ember_command_export;
+extern const EmberCommand ember_command_nvprof;

@@ -1,8 +1,8 @@
 #include "cli/ember-cli.h"
 #include "config.h"
+#include "ember-program.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -17,8 +17,7 @@ print_usage (FILE *stream)
 {
   fprintf (stream, "%s\n\n", _ ("Usage: emberline-cli COMMAND [FLAG…] FILE…"));
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (commands[i])
-      fprintf (stream, "  %-10s%s\n", commands[i]->name, _ (commands[i]->summary));
+    fprintf (stream, "  %-10s%s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (stream, "\n%s\n",
            _ ("FILE may be - for standard input. “emberline-cli COMMAND --help” lists a command’s flags."));
 }
@@ -42,10 +41,7 @@ main (int argc, char **argv)
 {
   const char *word = argc > 1 ? argv[1] : "";
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, EMBER_LOCALE_DIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  ember_program_set_language ();
   /* A closed pipe or a file size limit becomes an error from write(), which the output handles. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
@@ -53,7 +49,7 @@ main (int argc, char **argv)
   g_setenv ("GIO_USE_VFS", "local", TRUE);
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (commands[i] && g_str_equal (commands[i]->name, word))
+    if (g_str_equal (commands[i]->name, word))
       return (int) run (commands[i], argv + 1);
 
   if (g_str_equal (word, "--version"))

@@ -13,9 +13,9 @@ typedef struct
   gboolean (*read) (EmberInput *input, EmberBuilder *builder, GError **error);
 } EmberFormat;
 
-extern const EmberFormat ember_format_database __attribute__ ((weak));
-extern const EmberFormat ember_format_foreign __attribute__ ((weak));
-extern const EmberFormat ember_format_katana __attribute__ ((weak));
-extern const EmberFormat ember_format_trace_json __attribute__ ((weak));
-extern const EmberFormat ember_format_folded __attribute__ ((weak));
-extern const EmberFormat ember_format_log __attribute__ ((weak));
+extern const EmberFormat ember_format_database;
+extern const EmberFormat ember_format_foreign;
+extern const EmberFormat ember_format_katana;
+extern const EmberFormat ember_format_trace_json;
+extern const EmberFormat ember_format_folded;
+extern const EmberFormat ember_format_log;

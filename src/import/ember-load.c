@@ -57,7 +57,7 @@ read_input (EmberInput *input, EmberBuilder *builder, GError **error)
                        ember_input_was_cut (input) ? _ ("The gzip stream is damaged") : _ ("The file is empty"));
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
     {
-      if (!formats[i] || !formats[i]->sniff (input))
+      if (!formats[i]->sniff (input))
         continue;
 
       ember_builder_begin_run (builder, file, formats[i]->id);

@@ -152,10 +152,12 @@ void ember_scan_report (EmberScan *self, const EmberEvidence *tally, const char 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTallies, ember_tallies_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberEvidence, ember_evidence_clear)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot stand in parentheses */
 #define EMBER_FOREACH(Type, element, array)                                                                            \
   for (Type **element##_at = (Type **) (array)->pdata, *element = NULL;                                                \
        element##_at && element##_at < (Type **) (array)->pdata + (array)->len && (element = *element##_at);            \
        element##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 extern const EmberFindingRule ember_rule_idle_host, ember_rule_idle_queued, ember_rule_idle_unexplained,
     ember_rule_copies_dominate, ember_rule_copies_not_overlapped, ember_rule_tiny_copies, ember_rule_pageable_copies,

@@ -7,6 +7,7 @@
 
 static const EmberMeasureInfo measures[EMBER_N_MEASURES] = {
   { "fps", N_ ("Average FPS"), "60", EMBER_UNIT_FPS, .uses_frames = TRUE, .wants_more = TRUE },
+  /* xgettext:no-c-format */
   { "low1-fps", N_ ("1% low"), "30", EMBER_UNIT_FPS, .uses_frames = TRUE, .wants_more = TRUE },
   { "p99-frame", N_ ("p99 frame time"), "20ms", EMBER_UNIT_MILLISECONDS, .uses_frames = TRUE },
   { "stutters", N_ ("Stutters"), "3", EMBER_UNIT_COUNT, .uses_frames = TRUE },
@@ -74,9 +75,10 @@ trim (const char *text)
 void
 ember_rule_set_name (EmberRule *self, const char *text)
 {
-  g_autofree char *old = self->name;
+  char *trimmed = trim (text);
 
-  self->name = trim (text);
+  g_free (self->name);
+  self->name = trimmed;
 }
 
 void
