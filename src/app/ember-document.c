@@ -153,6 +153,10 @@ ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show)
       show == EMBER_SHOW_FITTED && slice->duration > 0
           ? ember_viewport_fit ((EmberRange){ slice->start, ember_slice_end (slice) }, EMBER_SLICE_MARGIN)
           : bring_into_view (self->timeline.viewport, slice);
+  /* Centring a slice near the start would fill half of the view with the time before the run. */
+  ember_viewport_pan (&self->timeline.viewport,
+                      MAX (0, ember_viewport_place (&self->timeline.viewport, ember_document_get_bounds (self).start)
+                                  - EMBER_SLICE_MARGIN));
   announce (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_REVEAL);
 }
 

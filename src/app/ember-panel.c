@@ -92,13 +92,20 @@ on_page_switched (EmberPanel *self, GtkWidget *page)
     g_settings_set_string (ember_settings (), "panel-page", id_of (page));
 }
 
-void
-ember_panel_remember_page (EmberPanel *self)
+static void
+restore_page (EmberPanel *self)
 {
   g_autofree char *id = g_settings_get_string (ember_settings (), "panel-page");
 
   ember_panel_show (self, id);
   g_signal_connect_object (self->notebook, "switch-page", G_CALLBACK (on_page_switched), self, G_CONNECT_SWAPPED);
+}
+
+/* A notebook can change its page only once it is in a window. */
+void
+ember_panel_remember_page (EmberPanel *self)
+{
+  g_signal_connect (self, "realize", G_CALLBACK (restore_page), NULL);
 }
 
 void

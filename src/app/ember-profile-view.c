@@ -47,6 +47,12 @@ ember_main_picture_new (EmberDocument *document, EmberGatekeeper *gates)
                          gates);
 }
 
+static gboolean
+is_search_lit (EmberProfileView *self)
+{
+  return g_strcmp0 (gtk_editable_get_text (self->search), ember_document_get_lit_title (self->document)) == 0;
+}
+
 static void
 on_search_changed (EmberProfileView *self)
 {
@@ -55,7 +61,7 @@ on_search_changed (EmberProfileView *self)
 
   filter.kinds = EMBER_KINDS_EVERY;
   ember_filter_set_text (&filter, text, FALSE, NULL);
-  if (g_strcmp0 (text, ember_document_get_lit_title (self->document)) != 0)
+  if (!is_search_lit (self))
     ember_document_light (self->document, *text ? &filter : NULL, text, EMBER_SHOW_IN_PLACE);
 }
 
@@ -70,8 +76,7 @@ on_search_mode (EmberProfileView *self)
 static void
 on_next (EmberProfileView *self)
 {
-  self->steps_when_lit =
-      g_strcmp0 (gtk_editable_get_text (self->search), ember_document_get_lit_title (self->document)) != 0;
+  self->steps_when_lit = *gtk_editable_get_text (self->search) && !is_search_lit (self);
   if (self->steps_when_lit)
     on_search_changed (self);
   else
@@ -132,7 +137,7 @@ on_changed (EmberProfileView *self, guint changes)
     {
       g_autofree char *count = ember_document_describe_matches (self->document);
 
-      gtk_label_set_text (self->match_count, count);
+      gtk_label_set_text (self->match_count, is_search_lit (self) ? count : "");
     }
   if ((changes & EMBER_CHANGED_LIT) && self->steps_when_lit)
     {

@@ -361,6 +361,8 @@ ember_window_init (EmberWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action (G_ACTION_MAP (self), color_scheme);
+  if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
+    gtk_widget_add_css_class (GTK_WIDGET (self), "ember-opaque");
   ember_window_accept_drops (self);
   restore_size (self);
 }

@@ -297,6 +297,6 @@ ember_timeline_view_init (EmberTimelineView *self)
 {
   self->dragged = EMBER_ALL_TIME;
   gtk_widget_add_css_class (GTK_WIDGET (self), "ember-timeline");
-  gtk_widget_set_size_request (GTK_WIDGET (self), 240, 110);
+  gtk_widget_set_size_request (GTK_WIDGET (self), 240, 84);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Timeline"), -1);
 }
