@@ -12,6 +12,8 @@ typedef struct
 {
   GArray *nodes;
   EmberStrings *strings, *paths;
+  guint32 *total_nodes;
+  guint n_totals;
 } Growing;
 
 typedef struct
@@ -197,6 +199,8 @@ add_item (const EmberItem *item, gpointer data)
 
   guint32 index = find_node (self, item);
   EmberNode *node = node_at (self->tree, index);
+  if (item->total)
+    self->tree->total_nodes[item->id] = index;
   node->self[self->side_number] += (double) MAX (weigh (self, item), 0);
   node->calls = ember_add (node->calls, item->slice ? 1 : item->total->calls);
   node->flags |= item->slice ? item->slice->flags : item->total->flags;
@@ -214,6 +218,9 @@ add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags
   g_autofree guint32 *names = g_new0 (guint32, ember_strings_count (side->profile->strings));
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (EmberItem));
 
+  g_free (tree->total_nodes);
+  tree->n_totals = side->profile->n_totals;
+  tree->total_nodes = g_new0 (guint32, tree->n_totals);
   for (guint i = 0; i < tree->nodes->len; i++)
     node_at (tree, i)->longest = EMBER_NONE;
   return ember_matcher_foreach (
@@ -245,6 +252,13 @@ invert (Growing *tree, GCancellable *cancellable)
         }
       node_at (&inverted, end)->self[0] += work->self[0];
       node_at (&inverted, end)->self[1] += work->self[1];
+    }
+  inverted.total_nodes = tree->total_nodes;
+  for (guint i = 0; i < tree->n_totals; i++)
+    {
+      const EmberNode *work = node_at (tree, tree->total_nodes[i]);
+
+      inverted.total_nodes[i] = work->depth > 0 ? get_child (&inverted, 0, work->name, work->kind) : 0;
     }
   g_array_unref (tree->nodes);
   ember_strings_free (tree->paths);
@@ -312,6 +326,7 @@ grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancella
   if (flags & EMBER_TREE_BOTTOM_UP)
     invert (&tree, cancellable);
   ember_strings_free (tree.paths);
+  self->total_nodes = tree.total_nodes;
   self->n_nodes = tree.nodes->len;
   self->nodes = (EmberNode *) g_array_free (tree.nodes, FALSE);
   self->n_sides = n_sides;
@@ -350,6 +365,7 @@ ember_call_tree_free (EmberCallTree *self)
 {
   ember_strings_free (self->strings);
   g_free (self->nodes);
+  g_free (self->total_nodes);
   g_free (self);
 }
 
@@ -378,5 +394,20 @@ ember_call_tree_search (const EmberCallTree *self, const char *text, double *sha
       if (found[i] && !inside[self->nodes[i].parent] && ember_node_width (&self->nodes[i]) > 0)
         *share += ember_node_width (&self->nodes[i]) / ember_node_width (self->nodes);
     }
+  return found;
+}
+
+guint8 *
+ember_call_tree_find_totals (const EmberCallTree *self, const EmberProfile *profile, const EmberFilter *filter)
+{
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, filter);
+  guint8 *found = NULL;
+
+  for (guint i = 0; i < profile->n_totals; i++)
+    if (self->total_nodes[i] != 0 && ember_matcher_accepts (matcher, (EmberItem[]){ ember_item_of_total (profile, i) }))
+      {
+        found = found ? found : g_new0 (guint8, self->n_nodes);
+        found[self->total_nodes[i]] = TRUE;
+      }
   return found;
 }

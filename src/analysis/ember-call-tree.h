@@ -21,6 +21,7 @@ typedef struct
   EmberNode *nodes;
   guint n_nodes, n_sides, depth;
   EmberStrings *strings;
+  guint32 *total_nodes; /* for each total of the last side, its node, or 0 */
   EmberUnit unit;
   gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds api, range and op */
 } EmberCallTree;
@@ -44,6 +45,10 @@ const char *ember_call_tree_name (const EmberCallTree *self, guint32 node);
 /* Marks the nodes whose name holds @text, in any case. Returns: (transfer full): a flag for each node.
  * @share is their part of the whole, with nested matches counted once. */
 guint8 *ember_call_tree_search (const EmberCallTree *self, const char *text, double *share);
+
+/* Marks the nodes of the totals that @filter chooses in the tree's @profile. Returns: (transfer full) (nullable): a
+ * flag for each node; NULL if there are none */
+guint8 *ember_call_tree_find_totals (const EmberCallTree *self, const EmberProfile *profile, const EmberFilter *filter);
 
 /* Both sides count, so that what was removed is as visible as what was added. */
 static inline double

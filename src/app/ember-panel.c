@@ -65,6 +65,13 @@ ember_panel_add_page (EmberPanel *self, GtkWidget *page)
 void
 ember_panel_show (EmberPanel *self, const char *id)
 {
+  /* A notebook can change its page only once it is in a window. */
+  if (!gtk_widget_get_root (GTK_WIDGET (self)))
+    {
+      g_signal_connect_data (self, "realize", G_CALLBACK (ember_panel_show), g_strdup (id),
+                             (GClosureNotify) G_CALLBACK (g_free), 0);
+      return;
+    }
   for (int i = 0; i < gtk_notebook_get_n_pages (self->notebook); i++)
     if (g_str_equal (id_of (gtk_notebook_get_nth_page (self->notebook, i)), id))
       gtk_notebook_set_current_page (self->notebook, i);
@@ -92,20 +99,13 @@ on_page_switched (EmberPanel *self, GtkWidget *page)
     g_settings_set_string (ember_settings (), "panel-page", id_of (page));
 }
 
-static void
-restore_page (EmberPanel *self)
+void
+ember_panel_remember_page (EmberPanel *self)
 {
   g_autofree char *id = g_settings_get_string (ember_settings (), "panel-page");
 
   ember_panel_show (self, id);
   g_signal_connect_object (self->notebook, "switch-page", G_CALLBACK (on_page_switched), self, G_CONNECT_SWAPPED);
-}
-
-/* A notebook can change its page only once it is in a window. */
-void
-ember_panel_remember_page (EmberPanel *self)
-{
-  g_signal_connect (self, "realize", G_CALLBACK (restore_page), NULL);
 }
 
 void

@@ -143,6 +143,8 @@ paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint kinds, guint fl
       ember_canvas_key (canvas, &room, color_bound (theme, EMBER_FLAG_CPU_BOUND), _ ("CPU-bound"));
       ember_canvas_key (canvas, &room, color_bound (theme, EMBER_FLAG_IO_BOUND), _ ("I/O-bound"));
     }
+  else if (self->tree->unit == EMBER_UNIT_COUNT)
+    ember_canvas_key (canvas, &room, theme->palette[EMBER_KIND_OP][EMBER_N_TINTS / 2 + 2], _ ("Samples"));
   else
     {
       const char *op_levels[EMBER_N_KINDS] = {

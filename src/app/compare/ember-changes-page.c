@@ -22,6 +22,7 @@ struct _EmberChangesPage
   EmberHistogramView *histogram;
   GtkBox *remarks;
   EmberComparison *shown;
+  guint limit;
 };
 
 G_DEFINE_FINAL_TYPE (EmberChangesPage, ember_changes_page, EMBER_TYPE_PAGE)
@@ -77,7 +78,9 @@ refresh (EmberPage *page)
   if (comparison == self->shown)
     return;
   self->shown = ember_comparison_ref (comparison);
-  ember_table_view_set_table (self->table, ember_differences_table_new (comparison), FALSE);
+  EmberTable *table = ember_differences_table_new (comparison);
+  ember_table_limit (table, self->limit ? self->limit : G_MAXUINT);
+  ember_table_view_set_table (self->table, table, FALSE);
   show_remarks (self);
   for (guint side = 0; side < 2; side++)
     ember_document_light (document_of (self, side), NULL, NULL, EMBER_SHOW_IN_PLACE);
@@ -88,6 +91,7 @@ on_query_changed (EmberChangesPage *self)
 {
   EmberQuery query = ember_query_bar_get_query (self->bar);
 
+  self->limit = query.limit;
   ember_pairing_set_query (ember_compare_page_get_pairing (self), query, gtk_check_button_get_active (self->per_step));
 }
 

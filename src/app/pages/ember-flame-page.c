@@ -19,10 +19,25 @@ grow (gpointer input, GCancellable *cancellable, GError **error)
   return ember_call_tree_new (request->profile, &request->query.filter, request->option, cancellable);
 }
 
+/* With no timeline, a table row lights its bars here. */
+static void
+follow (EmberPage *page, guint changes)
+{
+  EmberDocument *document = ember_page_get_document (page);
+  EmberFlameView *view = ember_flame_pane_get_view (EMBER_FLAME_PAGE (page)->pane);
+  const EmberCallTree *tree = ember_flame_view_get_flame (view).tree;
+
+  if ((changes & EMBER_CHANGED_LIT) && tree && !ember_page_is_busy (page))
+    ember_flame_view_light (view, ember_document_get_timeline (document).lit ? ember_call_tree_find_totals (
+                                      tree, ember_page_get_profile (page), ember_document_get_lit_filter (document))
+                                                                             : NULL);
+}
+
 static void
 show_tree (gpointer owner, gpointer tree, const GError *error)
 {
   ember_flame_pane_set_tree (EMBER_FLAME_PAGE (owner)->pane, tree);
+  follow (owner, EMBER_CHANGED_LIT);
 }
 
 static void
@@ -35,17 +50,6 @@ refresh (EmberPage *page)
   query.filter.kinds = ember_flame_pane_get_kinds (pane);
   ember_page_start (page, &type,
                     ember_request_new (ember_page_get_profile (page), &query, ember_flame_pane_get_flags (pane)));
-}
-
-/* With no timeline, a table row lights its bars here. */
-static void
-follow (EmberPage *page, guint changes)
-{
-  const char *title = ember_document_get_lit_title (ember_page_get_document (page));
-  const char *last_part = title ? g_strrstr (title, " › ") : NULL;
-
-  if ((changes & EMBER_CHANGED_LIT) && ember_page_get_profile (page)->n_slices == 0)
-    ember_flame_pane_hint (EMBER_FLAME_PAGE (page)->pane, last_part ? last_part + strlen (" › ") : title);
 }
 
 static void

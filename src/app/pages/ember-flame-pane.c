@@ -22,7 +22,7 @@ struct _EmberFlamePane
   EmberFlameView *view;
   GtkWidget *direction, *weight, *search;
   GtkLabel *matched;
-  char *hint;
+
   gboolean has_ops;
 };
 
@@ -61,11 +61,9 @@ static void
 search (EmberFlamePane *self)
 {
   const char *typed = gtk_editable_get_text (GTK_EDITABLE (self->search));
-  double share = ember_flame_view_search (self->view, *typed || !self->hint ? typed : self->hint);
+  double share = ember_flame_view_search (self->view, typed);
   g_autofree char *text = g_strdup_printf (_ ("%s of the whole"), ember_format (share, EMBER_UNIT_SHARE).text);
 
-  if (!*typed && share == 0)
-    ember_flame_view_search (self->view, "");
   gtk_label_set_text (self->matched, *typed ? text : "");
 }
 
@@ -74,20 +72,6 @@ ember_flame_pane_set_tree (EmberFlamePane *self, EmberCallTree *tree)
 {
   ember_flame_view_set_tree (self->view, tree);
   search (self);
-}
-
-void
-ember_flame_pane_hint (EmberFlamePane *self, const char *text)
-{
-  g_free (self->hint);
-  self->hint = g_strdup (text);
-  search (self);
-}
-
-void
-ember_flame_pane_focus_search (EmberFlamePane *self)
-{
-  gtk_widget_grab_focus (self->search);
 }
 
 static void
@@ -144,16 +128,9 @@ ember_flame_pane_new (const EmberProfile *profile)
 }
 
 static void
-ember_flame_pane_finalize (GObject *object)
-{
-  g_free (EMBER_FLAME_PANE (object)->hint);
-  G_OBJECT_CLASS (ember_flame_pane_parent_class)->finalize (object);
-}
-
-static void
 ember_flame_pane_class_init (EmberFlamePaneClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = ember_flame_pane_finalize;
+
   changed_signal =
       g_signal_new ("changed", EMBER_TYPE_FLAME_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

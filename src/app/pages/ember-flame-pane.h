@@ -15,6 +15,3 @@ guint ember_flame_pane_get_kinds (EmberFlamePane *self);
 EmberFlameView *ember_flame_pane_get_view (EmberFlamePane *self);
 /* Takes @tree. */
 void ember_flame_pane_set_tree (EmberFlamePane *self, EmberCallTree *tree);
-/* Highlights @text, which may be NULL, while nothing is typed into the search. */
-void ember_flame_pane_hint (EmberFlamePane *self, const char *text);
-void ember_flame_pane_focus_search (EmberFlamePane *self);

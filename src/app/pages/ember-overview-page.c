@@ -83,8 +83,9 @@ add_notes (GtkBox *column, const EmberProfile *profile)
 {
   if (profile->n_notes > 0)
     add_heading (column, _ ("Notes"));
-  for (const EmberNote *note = profile->notes; note < profile->notes + profile->n_notes; note++)
+  for (guint i = 0; i < profile->n_notes; i++)
     {
+      const EmberNote *note = &profile->notes[i];
       g_autofree char *message = ember_note_describe (note);
       g_autofree char *text = g_strconcat ("• ", profile->n_runs > 1 && note->file ? note->file : "",
                                            profile->n_runs > 1 && note->file ? ": " : "", message, NULL);

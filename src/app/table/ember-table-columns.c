@@ -139,7 +139,13 @@ choose_width (EmberTableView *self, guint column)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), NULL);
   guint n_rows = ember_table_count_rows (self->table), chars = 0;
-  int width = spec->field.unit == EMBER_UNIT_NANOSECONDS ? measure (layout, "000.0 ms") : 0, room = 0;
+  /* The sample may lack the widest form of a time. */
+  gboolean is_time = spec->field.unit == EMBER_UNIT_NANOSECONDS || spec->field.unit == EMBER_UNIT_SECONDS;
+  int width = measure (layout, is_time                                             ? "000.0 ms"
+                               : spec->field.unit == EMBER_UNIT_NANOSECONDS_CHANGE ? "+000.0 ms"
+                               : spec->field.unit == EMBER_UNIT_INSTANT            ? "000.000000 ms"
+                                                                                   : ""),
+      room = 0;
 
   if (g_str_equal (spec->field.id, "kind"))
     width = measure (layout, ember_kind_name (EMBER_KIND_MEMCPY));
@@ -185,16 +191,27 @@ align_titles (EmberTableView *self)
     {
       if (!self->columns->pdata[i])
         continue;
-      /* With few columns the bar takes a part of the spare room, which keeps the numbers near their names. */
-      if (spec_of (self, i)->flags & EMBER_COLUMN_BAR)
-        gtk_column_view_column_set_expand (self->columns->pdata[i],
-                                           g_list_model_get_n_items (gtk_column_view_get_columns (self->view))
-                                               <= FEW_COLUMNS);
+
       if (gtk_widget_get_first_child (title))
         gtk_widget_set_halign (gtk_widget_get_first_child (title),
                                spec_of (self, i)->field.sense == EMBER_SENSE_TEXT ? GTK_ALIGN_START : GTK_ALIGN_END);
       title = gtk_widget_get_next_sibling (title);
     }
+}
+
+/* The bar takes spare room if no name wants it, or so much is left that the numbers would be far from their names. */
+static void
+stretch_bars (EmberTableView *self)
+{
+  gboolean has_wide = FALSE;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    has_wide |= self->columns->pdata[i] && (spec_of (self, i)->flags & EMBER_COLUMN_WIDE);
+  for (guint i = 0; i < self->columns->len; i++)
+    if (self->columns->pdata[i] && (spec_of (self, i)->flags & EMBER_COLUMN_BAR))
+      gtk_column_view_column_set_expand (
+          self->columns->pdata[i],
+          !has_wide || g_list_model_get_n_items (gtk_column_view_get_columns (self->view)) <= FEW_COLUMNS);
 }
 
 /* A hidden column is not in the view at all, where it would cost a widget for each row. */
@@ -220,6 +237,7 @@ show_columns (EmberTableView *self)
       place++;
     }
   align_titles (self);
+  stretch_bars (self);
 }
 
 void

@@ -12,7 +12,7 @@ struct _EmberFlameView
   EmberView parent_instance;
   EmberCallTree *tree;
   guint32 zoomed, focused;
-  guint8 *found;
+  guint8 *found, *lit;
 };
 
 G_DEFINE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
@@ -30,7 +30,7 @@ ember_flame_view_get_flame (EmberFlameView *self)
                        ember_view_get_scroll (view),
                        self->zoomed,
                        self->focused,
-                       self->found };
+                       self->found ? self->found : self->lit };
 }
 
 static EmberFlame
@@ -191,6 +191,7 @@ ember_flame_view_set_tree (EmberFlameView *self, EmberCallTree *tree)
   self->tree = tree;
   self->focused = EMBER_NONE;
   g_clear_pointer (&self->found, g_free);
+  g_clear_pointer (&self->lit, g_free);
   zoom_to (self, find_same_path (tree, old, self->zoomed));
 }
 
@@ -205,9 +206,18 @@ ember_flame_view_search (EmberFlameView *self, const char *text)
   return share;
 }
 
+void
+ember_flame_view_light (EmberFlameView *self, guint8 *lit)
+{
+  g_free (self->lit);
+  self->lit = lit;
+  ember_view_repaint (EMBER_VIEW (self));
+}
+
 static void
 ember_flame_view_finalize (GObject *object)
 {
+  g_free (EMBER_FLAME_VIEW (object)->lit);
   g_clear_pointer (&EMBER_FLAME_VIEW (object)->tree, ember_call_tree_free);
   g_free (EMBER_FLAME_VIEW (object)->found);
   G_OBJECT_CLASS (ember_flame_view_parent_class)->finalize (object);

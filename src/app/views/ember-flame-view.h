@@ -11,4 +11,6 @@ G_DECLARE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER, FLAME_VIEW, Ember
 void ember_flame_view_set_tree (EmberFlameView *self, EmberCallTree *tree);
 /* Returns: the share of the whole that matches */
 double ember_flame_view_search (EmberFlameView *self, const char *text);
+/* Takes @lit, a flag for each node or NULL. All else is dimmed, unless there is a search. */
+void ember_flame_view_light (EmberFlameView *self, guint8 *lit);
 EmberFlame ember_flame_view_get_flame (EmberFlameView *self);
