@@ -7,6 +7,7 @@ support_sources = files(
 )
 
 core_tests = [
+  'call-tree',
   'command-line',
   'compare',
   'export',
@@ -24,7 +25,9 @@ core_tests = [
   'noise',
   'perf-log-example',
   'query',
+  'render',
   'rules',
+  'timeline',
   'trace-damage',
   'trace-json',
   'trace-limits',

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import drawing
 import loading
 from harness import Bench, Row
 
@@ -18,6 +19,9 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "database": loading.nvprof_database,
     "text": loading.nvprof_text,
     "regroup": loading.regrouping,
+    "paint": drawing.painting,
+    "window": drawing.window_in_use,
+    "start": drawing.window_start,
     "shapes": loading.awkward_shapes,
     "generator": loading.generator_check,
 }

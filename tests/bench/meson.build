@@ -2,6 +2,9 @@
 bench_programs = [
   emberline_cli,
   executable('bench-regroup', 'regroup.c', dependencies: core_dep, build_by_default: false),
+  executable('bench-paint', 'paint.c', dependencies: core_dep, build_by_default: false),
+  executable('bench-window', 'window.c', dependencies: app_dep, build_by_default: false),
+  executable('bench-peer-window', 'peer-window.c', dependencies: gui_libraries, build_by_default: false),
 ]
 
 alias_target('bench-programs', bench_programs)

@@ -1,7 +1,10 @@
 window_tests = [
   'comparison',
   'files',
+  'memory',
+  'monkey',
   'panel',
+  'screens',
   'timeline',
 ]
 

@@ -78,10 +78,10 @@ test_swap_and_stack (void)
 
   open_pair ();
   g_assert_true (g_str_has_prefix (column ("name"), "gemm,"));
-  g_assert_true (g_str_has_prefix (column ("self_delta"), "+1.50 ms,"));
+  ember_assert_contains (column ("self_delta"), "+1.500 ms,");
   ember_drive_press (ember_window, "Swap Sides");
   g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (ember_window)), "slow.json → fast.json"));
-  g_assert_true (g_str_has_prefix (column ("self_delta"), "-1.50 ms,"));
+  ember_assert_contains (column ("self_delta"), "-1.500 ms,");
 
   ember_drive_press (ember_window, "Stacked");
   g_assert_true (gtk_widget_compute_bounds (view (1), view (0), &place));

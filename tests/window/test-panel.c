@@ -31,7 +31,9 @@ test_group_sort_range (void)
 {
   ember_drive_open_trace (10);
   g_assert_cmpstr (column ("name"), ==, "forward,gemm,cudaLaunchKernel,relu,Memcpy DtoH");
-  pick (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkDropDown"), "Kind");
+  g_autoptr (GPtrArray) fields = ember_drive_list (ember_drive_find (ember_window, "EmberQueryBar"), "GtkDropDown");
+  pick (fields->pdata[0], "Kind");
+  pick (fields->pdata[1], gtk_string_list_get_string (GTK_STRING_LIST (gtk_drop_down_get_model (fields->pdata[1])), 0));
   g_assert_cmpstr (column ("kind"), ==, "kernel,op,api,memcpy");
   ember_drive_press (table (), "Mean");
   g_assert_cmpstr (column ("kind"), ==, "op,kernel,api,memcpy");

@@ -1,0 +1,77 @@
+"""The rows about painting and the window."""
+import os
+import re
+import shutil
+import statistics
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from harness import Bench, Row, Timing, against, at_most
+
+LARGE, MEDIUM, SMALL = 10_000_000, 100_000, 1000
+WINDOW_ENVIRONMENT = ["GDK_BACKEND=x11", "GSK_RENDERER=cairo", "GTK_A11Y=none", "GSETTINGS_BACKEND=memory",
+                      "DBUS_SESSION_BUS_ADDRESS=disabled:"]
+
+
+@contextmanager
+def display() -> Iterator[list[str]]:
+    """Yields the words that run a program on an X server of our own, whose start is then not part of any timing."""
+    reader, writer = os.pipe()
+    with subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "1920x1080x24", "-noreset"],
+                          pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+        os.close(writer)
+        try:
+            with open(reader, encoding="ascii") as number:
+                yield ["env", f"DISPLAY=:{int(number.readline())}", *WINDOW_ENVIRONMENT]
+        finally:
+            server.terminate()
+
+
+def has_display(bench: Bench) -> bool:
+    if not (path := shutil.which("Xvfb")):
+        bench.skipped.add("the window (Xvfb is not on PATH)")
+    return path is not None
+
+
+def read_seconds(timing: Timing, name: str) -> float:
+    return statistics.median(map(float, re.findall(rf"(?m)^{name} (\S+)$", "".join(timing.outputs))))
+
+
+def painting(bench: Bench) -> Iterator[Row]:
+    paths = [bench.make("json", count).path for count in (LARGE, MEDIUM)]
+    outputs = bench.race([bench.program("bench-paint"), *paths])[0].outputs
+    large, medium = (statistics.median(float(output.split()[i]) for output in outputs) for i in range(2))
+    yield at_most("A 1920×1080 timeline frame, p99 of CPU time: 10M events beside 100,000",
+                  f"{large:.2f} ms against {medium:.2f} ms", large / medium, 1.5)
+
+
+def window_in_use(bench: Bench) -> Iterator[Row]:
+    if not has_display(bench):
+        return
+    path = bench.make("json", LARGE).path
+    with display() as on_display:
+        ours, empty = bench.race([*on_display, bench.program("bench-window"), "use", path],
+                                 [*on_display, bench.program("bench-peer-window"), "pace"])
+    frame, empty_frame = read_seconds(ours, "frame"), read_seconds(empty, "frame")
+    yield Row("The window zooming 10M events, beside an empty one",
+              f"{1 / frame:.1f} against {1 / empty_frame:.1f} frames/s",
+              f"{empty_frame / frame:.0%}", "at least 80%", empty_frame / frame >= 0.8)
+    for work in ("loading", "regrouping", "searching", "comparing"):
+        stall = read_seconds(ours, work)
+        yield at_most(f"The main loop's longest stall while {work} 10M events, beside a frame of zooming",
+                      against(stall, frame), stall / frame, 6, " frames")
+
+
+def window_start(bench: Bench) -> Iterator[Row]:
+    if not has_display(bench):
+        return
+    path = bench.make("json", SMALL).path
+    with display() as on_display:
+        first, timeline, empty = bench.race([*on_display, bench.program("bench-window"), "first-frame", path],
+                                            [*on_display, bench.program("bench-window"), "timeline", path],
+                                            [*on_display, bench.program("bench-peer-window")])
+    yield at_most("Start to first frame with a small file, beside an empty window",
+                  against(first.seconds, empty.seconds), first.seconds / empty.seconds, 1.5)
+    yield Row("The same, until its timeline is drawn", against(timeline.seconds, empty.seconds),
+              f"{timeline.seconds / empty.seconds:.3g}×", "", None)

@@ -1,0 +1,116 @@
+/* Measures the real window on a file: bench-window first-frame|timeline|use FILE.
+ * The first two end once that is drawn. The last prints the seconds of a frame while zooming, and of the main loop's
+ * longest stall in each kind of work. */
+#include "app/ember-application.h"
+#include "app/ember-job.h"
+#include "app/ember-window.h"
+#include "app/pages/ember-query-bar.h"
+#include "pace.h"
+#include "sweep.h"
+
+#include <unistd.h>
+
+static gint64 awake_since, longest_stall;
+
+static int
+poll_and_time (GPollFD *fds, guint n_fds, int timeout)
+{
+  longest_stall = MAX (longest_stall, g_get_monotonic_time () - awake_since);
+
+  int n_ready = g_poll (fds, n_fds, timeout);
+  awake_since = g_get_monotonic_time ();
+  return n_ready;
+}
+
+static void
+start_watching (void)
+{
+  awake_since = g_get_monotonic_time ();
+  longest_stall = 0;
+  g_main_context_set_poll_func (NULL, poll_and_time);
+}
+
+static void
+finish_work (GtkWidget *window)
+{
+  for (guint quiet_frames = 0; quiet_frames < 3; quiet_frames++)
+    {
+      for (; ember_jobs_running () > 0; quiet_frames = 0)
+        g_main_context_iteration (NULL, TRUE);
+      await_frame (window);
+    }
+}
+
+static void
+print_stall (GtkWidget *window, const char *work)
+{
+  finish_work (window);
+  printf ("%s %f\n", work, (double) longest_stall / G_TIME_SPAN_SECOND);
+  start_watching ();
+}
+
+static void
+zoom (gpointer document, double progress)
+{
+  ember_document_set_viewport (document, sweep (ember_document_get_profile (document)->span, progress));
+}
+
+static void
+search (GtkWidget *window, EmberDocument *document)
+{
+  gtk_widget_activate_action (window, "win.find", NULL);
+  gtk_editable_set_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window))), "a");
+  while (!ember_document_get_lit_title (document))
+    g_main_context_iteration (NULL, TRUE);
+  ember_document_step (document, 1);
+}
+
+/* As the Compare dialog does with an open tab. */
+static GPtrArray *
+make_side (EmberDocument *document)
+{
+  GPtrArray *side = ember_documents_new ();
+
+  g_ptr_array_add (side, ember_document_open (ember_loader_copy (ember_document_get_loader (document)),
+                                              ember_document_get_profile (document)));
+  return side;
+}
+
+static void
+use (GtkWidget *window, EmberDocument *document)
+{
+  print_stall (window, "loading");
+  print_pace (window, zoom, document);
+  start_watching ();
+  ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), EMBER_FIELD_THREAD,
+                            EMBER_FIELD_SHORT_NAME);
+  print_stall (window, "regrouping");
+  search (window, document);
+  print_stall (window, "searching");
+  ember_window_add_tab (EMBER_WINDOW (window), ember_tab_new (make_side (document), make_side (document)));
+  print_stall (window, "comparing");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_assert_cmpint (argc, ==, 3);
+
+  g_autoptr (AdwApplication) application = ember_application_new ();
+  g_autoptr (GFile) file = g_file_new_for_path (argv[2]);
+  g_settings_set_int (ember_settings (), "window-width", FULL_WIDTH);
+  g_settings_set_int (ember_settings (), "window-height", FULL_HEIGHT);
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+  g_application_open (G_APPLICATION (application), &file, 1, "");
+
+  GtkWidget *window = GTK_WIDGET (gtk_application_get_active_window (GTK_APPLICATION (application)));
+  EmberTab *tab = ember_window_get_current (EMBER_WINDOW (window));
+  do
+    await_frame (window);
+  while (g_str_equal (argv[1], "timeline")
+         && !(ember_tab_get_content (tab) && gtk_widget_get_height (GTK_WIDGET (ember_tab_get_content (tab))) > 0));
+  start_watching ();
+  if (g_str_equal (argv[1], "use"))
+    use (window, ember_tab_get_documents (tab, 1)->pdata[0]);
+  _exit (fflush (stdout));
+}

@@ -1,0 +1,255 @@
+/* Random use, without waiting for work to finish. Any warning is fatal.
+ * EMBERLINE_MONKEY=SEED,STEPS runs another or a longer session. */
+#include "ember-drive.h"
+
+#include <glib/gstdio.h>
+
+enum
+{
+  N_FILES = 4,
+  MAX_TABS = 4
+};
+
+#define PICK(array) (array)[roll (G_N_ELEMENTS (array))]
+
+static GRand *dice;
+
+static guint
+roll (guint sides)
+{
+  return (guint) g_rand_int_range (dice, 0, (gint32) MAX (sides, 1));
+}
+
+static char *
+pick_file (void)
+{
+  g_autofree char *name = g_strdup_printf ("profile-%u", roll (N_FILES));
+
+  return ember_test_path (name);
+}
+
+/* With a profile of any sort: whole, cut short, or large enough to be caught loading. */
+static void
+replace_file (void)
+{
+  static const char *const examples[] = { "train-base.json.gz", "train-slow.json.gz", "katana-scene.json",
+                                          "terrain-viewer.log", "nvprof-summary.txt" };
+  g_autofree char *path = pick_file (), *name = g_path_get_basename (path),
+                  *example = ember_test_example_path (PICK (examples)), *bytes = NULL;
+  gsize length = 0;
+
+  g_test_message ("replace %s", name);
+  g_assert_true (g_file_get_contents (example, &bytes, &length, NULL));
+  if (roll (3) == 0)
+    g_free (ember_drive_write_trace (name, roll (2) ? 10000 : 1 + roll (9), 300));
+  else if (roll (12) == 0)
+    g_unlink (path);
+  else
+    g_assert_true (g_file_set_contents_full (path, bytes, (gssize) (roll (5) ? length : roll ((guint) length)),
+                                             G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+static void
+close_tab (void)
+{
+  gtk_widget_activate_action (GTK_WIDGET (ember_window), "win.close-tab", NULL);
+}
+
+static void
+start_opening (void)
+{
+  g_autofree char *first = pick_file (), *second = pick_file ();
+  g_autoptr (GFile) one = g_file_new_for_path (first), other = g_file_new_for_path (second);
+  EmberOpenMode mode = roll (2) ? EMBER_OPEN_APART : roll (4) ? EMBER_OPEN_COMPARED : EMBER_OPEN_MERGED;
+
+  g_test_message ("open %s and %s in mode %d", first, second, mode);
+  if (ember_drive_count_tabs () >= MAX_TABS)
+    close_tab ();
+  ember_window_open (ember_window, (GFile *[]){ one, other }, mode == EMBER_OPEN_APART ? 1 : 2,
+                     &(EmberOpenOptions){ mode });
+}
+
+static void
+close_in_mid_load (void)
+{
+  start_opening ();
+  close_tab ();
+}
+
+static gpointer
+front_window (void)
+{
+  return ember_drive_peek_dialog () ? (gpointer) ember_drive_peek_dialog () : (gpointer) ember_window;
+}
+
+/* The pointer stays off the title bar's own controls, which need a window manager. */
+static void
+point_at (const char *type_name, const char *commands)
+{
+  GtkWidget *menu = ember_find_widget (front_window (), GTK_TYPE_POPOVER);
+  g_autoptr (GPtrArray) widgets = ember_drive_list (menu ? menu : front_window (), menu ? "GtkLabel" : type_name);
+  GtkWidget *widget = widgets->len ? widgets->pdata[roll (widgets->len)] : NULL;
+
+  if (widget && !gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW_CONTROLS)
+      && (!gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW_HANDLE) || GTK_IS_BUTTON (widget) || menu))
+    ember_drive_at (widget, roll ((guint) gtk_widget_get_width (widget)), roll ((guint) gtk_widget_get_height (widget)),
+                    commands);
+}
+
+static void
+click_control (void)
+{
+  static const char *const types[] = { "GtkButton", "GtkButton", "GtkLabel", "GtkColumnViewTitle", "GtkEditable" };
+
+  point_at (PICK (types), "click --delay 0 1");
+}
+
+static void
+work_pointer (void)
+{
+  static const char *const gestures[] = {
+    "click --delay 0 1",
+    "click --delay 0 1",
+    "click --delay 0 3",
+    "click --delay 0 --repeat 2 1",
+    "click --delay 0 --repeat 9 4",
+    "click --delay 0 --repeat 4 5",
+    "keydown ctrl click --delay 0 1 keyup ctrl",
+    "mousedown 1 mousemove_relative 60 3 mousemove_relative 90 0 mouseup 1",
+    "keydown shift mousedown 1 mousemove_relative -- -70 0 mousemove_relative -- -70 9 mouseup 1 keyup shift",
+  };
+
+  point_at (roll (2) ? "EmberView" : "GtkListView", PICK (gestures));
+}
+
+static void
+press_keys (void)
+{
+  static const char *const keys[] = {
+    "w",
+    "s",
+    "a",
+    "d",
+    "f",
+    "j",
+    "m",
+    "n",
+    "p",
+    "c",
+    "0",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
+    "Next",
+    "End",
+    "Tab",
+    "shift+Tab",
+    "Return",
+    "space",
+    "Escape",
+    "BackSpace",
+    "F5",
+    "F9",
+    "ctrl+f",
+    "ctrl+c",
+    "ctrl+v",
+    "ctrl+a",
+    "ctrl+b",
+    "ctrl+d",
+    "ctrl+g",
+    "ctrl+Tab",
+    "shift+F10",
+    "1 m s Return",
+    "bracketleft less",
+  };
+
+  for (guint i = roll (3); i < 3; i++)
+    {
+      ember_drive_keys (PICK (keys));
+      if (ember_drive_peek_dialog ())
+        break;
+    }
+}
+
+static void
+turn_page (void)
+{
+  if (ember_drive_tab () && ember_tab_get_content (ember_drive_tab ()))
+    gtk_widget_activate_action (GTK_WIDGET (ember_tab_get_content (ember_drive_tab ())), "panel.show-nth", "i",
+                                (int) roll (9));
+}
+
+static void
+resize (void)
+{
+  gtk_window_set_default_size (GTK_WINDOW (ember_window), 300 + (int) roll (1200), 300 + (int) roll (650));
+}
+
+/* GTK's own dialogs reach other files and programs, so they are closed at once. */
+static void
+tend_windows (void)
+{
+  GtkWindow *dialog = ember_drive_peek_dialog ();
+  GtkWidget *menu = ember_find_widget (front_window (), GTK_TYPE_POPOVER);
+
+  if (menu && roll (3) == 0)
+    gtk_popover_popdown (GTK_POPOVER (menu));
+  if (dialog
+      && (roll (5) == 0
+          || !(g_str_has_prefix (G_OBJECT_TYPE_NAME (dialog), "Ember") || ADW_IS_MESSAGE_DIALOG (dialog))))
+    gtk_window_close (dialog);
+  ember_drive_settle ();
+  if (!menu && !gtk_window_is_active (front_window ()))
+    ember_drive_focus (front_window ());
+}
+
+static void
+run_session (guint32 seed, guint64 n_steps)
+{
+  static void (*const moves[]) (void) = {
+    click_control, click_control, click_control, click_control,     work_pointer, work_pointer,
+    work_pointer,  work_pointer,  press_keys,    press_keys,        press_keys,   turn_page,
+    turn_page,     replace_file,  start_opening, close_in_mid_load, resize,
+  };
+
+  dice = g_rand_new_with_seed (seed);
+  for (guint i = 0; i < 3 * N_FILES; i++)
+    replace_file ();
+  ember_drive_hurries = TRUE;
+  for (guint64 step = 0; step < n_steps; step++)
+    {
+      (ember_drive_count_tabs () ? PICK (moves) : start_opening) ();
+      tend_windows ();
+    }
+  g_clear_pointer (&dice, g_rand_free);
+}
+
+static gboolean
+refuse (GtkWindow *window)
+{
+  return GDK_EVENT_STOP;
+}
+
+static void
+test_monkey (void)
+{
+  const char *wish = g_getenv ("EMBERLINE_MONKEY");
+  char *rest = NULL;
+  guint64 seed = g_ascii_strtoull (wish ? wish : "1,400", &rest, 10);
+
+  g_assert_cmpint (*rest, ==, ',');
+  g_signal_connect (ember_window, "close-request", G_CALLBACK (refuse), NULL);
+  run_session ((guint32) seed, g_ascii_strtoull (rest + 1, NULL, 10));
+
+  /* After all that, it still works. */
+  ember_drive_hurries = FALSE;
+  ember_drive_open_trace (10);
+  g_assert_cmpuint (ember_document_get_profile (ember_drive_document (1))->n_slices, ==, 60);
+}
+
+int
+main (int argc, char **argv)
+{
+  return ember_drive_main (argc, argv, &(EmberWindowCase){ "/monkey/session", test_monkey }, 1);
+}
