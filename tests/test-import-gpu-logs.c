@@ -1,4 +1,5 @@
-/* nvprof's text and CSV, and the CSV of `nsys stats`. All inputs are synthetic, and most have lost their alignment. */
+/* nvprof's text and CSV, and the reports of `nsys stats`. All inputs are synthetic, and most have lost their alignment.
+ */
 #include "ember-test.h"
 
 static const EmberImportCase cases[] = {
@@ -281,6 +282,65 @@ static const EmberImportCase cases[] = {
     "api cudaFree calls=1 total=7\n"
     "range solve calls=1 total=1500\n"
     "note skipped x1: Total (MB),Count,Avg (MB),Min (MB),Max (MB),Operation\n" },
+  { "/nsys-columns/summaries",
+    " Time (%)  Total Time (ns)  Instances  Med (ns)  StdDev (ns)   GridXYZ   Name\n"
+    " --------  ---------------  ---------  --------  -----------  --------  ------\n"
+    "     50.0        1,234,567      1,200   1,028.0          0.0   4  4  1  add(int, int)\n"
+    "50.0 12,34,567 1,200 1,028.0 0.0 8 1 1 add(int, int)\n"
+    "2 reports to go\n"
+    " Total (MB)  Count  Avg (MB)  Operation\n"
+    " ----------  -----  --------  ---------\n"
+    "      1.000      1     1.000  [CUDA memset]\n"
+    " Time (%)  Total Time (us)  Instances   Style   Range\n"
+    " --------  ---------------  ---------  -------  -----\n"
+    "    100,0          1.234,5      2 000  PushPop  :a b\n"
+    " Address  Faults  Moved  To  From\n"
+    " -------  ------\n"
+    "    4096  12  3  GPU  CPU\n",
+    "kernel add(int, int) calls=1200 total=1234567 median=1028\n"
+    "kernel add(int, int) calls=1200 total=1234567 median=1028\n"
+    "range a b calls=2000 total=1234500\n"
+    "note skipped x1: Total (MB)  Count  Avg (MB)  Operation\n"
+    "note skipped x1: -------  ------\n" },
+  { "/nsys-columns/old-and-in-a-comment",
+    "# Time(%)  Total Time  Calls  Average  Minimum  Maximum  Name\n"
+    "# 50.0  30  2  15.0  10  20  cudaFree\n"
+    "# 50.0  30  2  15.0  10  20  poll\n"
+    "# Time(%)  Total Time  Instances  Average  Minimum  Maximum  Name\n"
+    "# 100.0  7  1  7.0  7  7  add\n",
+    "api cudaFree calls=2 total=30 min=10 max=20\n"
+    "op poll calls=2 total=30 min=10 max=20\n"
+    "kernel add calls=1 total=7\n" },
+  { "/nsys-columns/quoted-with-empty-lines",
+    "> Time (%)  Total Time (ms)  Instances  Name\n"
+    ">\n"
+    "> 100.0  7.5  1  add\n",
+    "kernel add calls=1 total=7500000\n" },
+  { "/nsys-columns/trace-with-blank-cells",
+    "Start (ns)  Duration (ns)  Bytes (MB)    Device     Ctx  GreenCtx  Strm  Name\n"
+    "----------  -------------  ----------  -----------  ---  --------  ----  ----\n"
+    "     1,000          2,000       0.004  Model B (2)    1              13  [CUDA memset]\n",
+    "[GPU 2: Model B / Stream 13]\n"
+    " memset [CUDA memset] 0+2000 ctx=1 bytes=4000\n" },
+  { "/nsys-csv/migration-is-no-copy",
+    "Time (%),Total Time (ns),Count,Operation\n"
+    "100.0,30,2,[CUDA memcpy Unified Host-to-Device]\n",
+    "paging [CUDA memcpy Unified Host-to-Device] calls=2 total=30\n" },
+  { "/nsys-csv/mpi-is-no-kernel",
+    "Time (%),Total Time (ns),Instances,Source,Name\n"
+    "100.0,30,2,MPI_P2P_EVENTS,MPI_Send\n",
+    "op MPI_Send calls=2 total=30\n" },
+  { "/nvprof-log/decimal-commas",
+    "Time(%) Time Calls Avg Min Max Name\n"
+    "100,00% 2,500us 1 2,500us 2,500us 2,500us step\n",
+    "kernel step calls=1 total=2500\n" },
+  { "/nvprof-log/mixed-ranks",
+    "[1,9]<stderr>:==7== Profiling result:\n"
+    "[1,9]<stderr>:Type Time(%) Time Calls Avg Min Max Name\n"
+    "[1,9]<stderr>:API calls: 50.00% 2us 1 2us 2us 2us cudaFree\n"
+    "[1,10]<stderr>:50.00% 3us 1 3us 3us 3us step(int)\n",
+    "api cudaFree calls=1 total=2000\n"
+    "kernel step(int) calls=1 total=3000\n" },
   { "/nsys-csv/trace",
     "Start (ns),Duration (ns),CorrId,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Bytes (MB),SrcMemKd,Device,Ctx,Strm,Name\n"
     "100,20,21,2,2,2,8,8,8,None,None,Model B (2),1,13,add\n"

@@ -70,6 +70,10 @@ static const EmberImportCase cases[] = {
     ";;\n"
     "demo.exe;1.000,5;\n",
     "series demo.exe 0:16.667 16667000:1000.5\n" },
+  { "/frames/busy-and-wait",
+    "Application,CPUBusy,CPUWait\n"
+    "demo.exe,10,6.5\n",
+    "series demo.exe 0:16.5\n" },
   { "/frames/ambiguous",
     "Application,FrameTime\n"
     "demo.exe,\"16,667\"\n",
@@ -151,6 +155,14 @@ static const EmberImportCase cases[] = {
     "op main samples=4 self_samples=0\n"
     "op [unnamed] in=main samples=3 self_samples=3\n"
     "op a in=main samples=1 self_samples=1\n" },
+  { "/folded/empty-stack", "a;b 1\n 5\n",
+    "op a samples=1 self_samples=0\n"
+    "op b in=a samples=1 self_samples=1\n"
+    "op [unnamed] samples=5 self_samples=5\n" },
+  { "/perf/records-on-one-line", "[PERF] a [FPS] b: wall=1,200.5 ms[PERF] c wall=2,5ms[FPS] 1,200.5\n",
+    "op a [FPS] b calls=1 total=1200500000\n"
+    "op c calls=1 total=2500000\n"
+    "series [FPS] 0:1200.5\n" },
   { "/folded/one-frame", "main 5\n", "op main samples=5 self_samples=5\n" },
   { "/folded/bad-line",
     "a;b 1\n"

@@ -126,6 +126,8 @@ static const EmberImportCase cases[] = {
            PROCESS (7, "/host:CPU") ON (7, 1, "cuLaunchKernel", 0, 1, ",'args':{'correlation_id':'8'}")),
     "[/host:CPU / Thread 1]\n api cuLaunchKernel 0+1000 corr=8 link=1000\n"
     "[GPU 2 / Stream #14(Compute)]\n kernel fusion 1000+1000 corr=8 link=0\n[GPU 2 / XLA Ops]\n range fusion.1 1000+1000\n" },
+  { "/trace/xla-driver-kernel", TRACE (PROCESS (1, "/device:GPU:0") ON (1, 7, "memcpy32_post", 0, 1, "")),
+    "[GPU 0 / Stream 7]\n kernel memcpy32_post 0+1000\n" },
   { "/trace/tensorflow-1",
     TRACE (PROCESS (1, "/job:a/replica:0/task:0/device:GPU:0 Compute") PROCESS (2, "/device:GPU:0/stream:all Compute")
            PROCESS (3, "/device:GPU:0/stream:13 Compute") ON (1, 0, "Add", 0, 1, "") ON (2, 0, "Add", 1, 1, "") ON (3, 0, "Add", 1, 1, "")),

@@ -116,6 +116,9 @@ take_line (const EmberLine *line, gpointer data, GError **error)
       node = add_frame (tree, node, name, count);
       frame = frame_end + 1;
     }
+  /* py-spy writes a space and a count for the samples that found no Python frame. */
+  if (end == text && text > line->text && g_ascii_isdigit (*text) && !*ember_read_digits (text, &count))
+    node = add_frame (tree, node, ember_builder_intern (tree->builder, "[unnamed]", -1), count);
   if (node == EMBER_NONE)
     ember_note_bad_line (tree->builder, line);
   else

@@ -27,6 +27,7 @@ import_sources = files(
   'log/ember-log.c',
   'log/ember-perf-log.c',
   'log/ember-sheet-header.c',
+  'log/ember-sheet-rule.c',
   'log/ember-sheet-text.c',
   'log/ember-sheet.c',
   'trace/ember-arrange.c',

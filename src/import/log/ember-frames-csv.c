@@ -13,11 +13,14 @@ typedef enum
   ADDRESS,
   FPS,
   ELAPSED,
+  CPU_BUSY,
+  CPU_WAIT,
   N_COLUMNS
 } Column;
 
-static const char *const titles[N_COLUMNS] = { "msbetweenpresents", "frametime", "application", "processid",
-                                               "swapchainaddress",  "fps",       "elapsed" };
+static const char *const titles[N_COLUMNS] = { "msbetweenpresents", "frametime",        "application",
+                                               "processid",         "swapchainaddress", "fps",
+                                               "elapsed",           "cpubusy",          "cpuwait" };
 
 /* fps times frametime is about 1e3 with milliseconds, and 1e6 with the microseconds of MangoHud before 0.6.9. */
 #define MICROSECOND_PRODUCT 3e4
@@ -64,7 +67,7 @@ start (EmberLog *log)
 static gboolean
 take_header (Reader *self, const EmberLine *line)
 {
-  if (!strcasestr (line->text, "between") && !strcasestr (line->text, "frame"))
+  if (!strcasestr (line->text, "between") && !strcasestr (line->text, "frame") && !strcasestr (line->text, "cpuwait"))
     return FALSE;
 
   g_autoptr (EmberCsv) csv = ember_csv_new (self->log);
@@ -79,6 +82,9 @@ take_header (Reader *self, const EmberLine *line)
         if (places[column] == EMBER_NONE && g_str_equal (key, titles[column]))
           places[column] = i;
     }
+  /* PresentMon 2.0.0 has no frame time, which is the sum of these two. */
+  if (places[BETWEEN_PRESENTS] == EMBER_NONE && places[FRAME_TIME] == EMBER_NONE && places[CPU_BUSY] != EMBER_NONE)
+    places[FRAME_TIME] = places[CPU_WAIT];
   if (places[BETWEEN_PRESENTS] != EMBER_NONE)
     places[FRAME_TIME] = places[BETWEEN_PRESENTS];
   else if (places[FRAME_TIME] == EMBER_NONE || (places[APPLICATION] == EMBER_NONE && places[FPS] == EMBER_NONE))
@@ -176,6 +182,9 @@ take (gpointer reader, const EmberLine *line)
     return TRUE;
 
   double frame_time = get_number (self, FRAME_TIME, "ms");
+  if (self->places[FRAME_TIME] == self->places[CPU_WAIT])
+    frame_time += get_number (self, CPU_BUSY, "ms");
+
   gboolean reaches = width > self->places[FRAME_TIME];
   if (!isnan (frame_time) && is_whole (self, line, width) && (width > 1 || self->n_columns == 1))
     {

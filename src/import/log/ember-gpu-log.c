@@ -40,6 +40,7 @@ start (EmberLog *log)
   self->open_ranges = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   self->devices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->message = g_string_new (NULL);
+  self->listed = ember_strings_new ();
   for (guint i = 0; i < G_N_ELEMENTS (layouts); i++)
     g_ptr_array_add (self->guesses, make_sheet (log, layouts[i]));
   return self;
@@ -50,6 +51,7 @@ ember_gpu_log_end_table (EmberGpuLog *self)
 {
   g_clear_pointer (&self->sheet, ember_sheet_free);
   self->is_guessed = self->is_skipping = FALSE;
+  self->n_listed_before = ember_strings_count (self->listed);
 }
 
 void
@@ -81,7 +83,7 @@ add_row (EmberGpuLog *self, const EmberLine *line)
     adders[sheet->type](self);
   if (sheet->is_bad)
     ember_note_bad_line (self->builder, line);
-  self->has_result = TRUE;
+  self->has_result = sheet->has_rows = TRUE;
 }
 
 static void
@@ -93,7 +95,8 @@ skip_table (EmberGpuLog *self, const EmberLine *line)
     return;
   ember_gpu_log_end_table (self);
   self->is_skipping = TRUE;
-  ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1, line->text);
+  ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1,
+                           ember_skip_blanks (line->text));
 }
 
 static gboolean
@@ -120,6 +123,36 @@ take_header (EmberGpuLog *self, const EmberLine *line)
   /* The text of metrics and of events is cut into the same cells, whatever is left of its header. */
   self->sheet = sheet->type == EMBER_SHEET_METRICS && !sheet->csv ? make_sheet (self->log, METRICS_HEADER)
                                                                   : g_steal_pointer (&sheet);
+  return TRUE;
+}
+
+/* A log kept in a comment or a quotation has a mark before its header, and before each row. */
+static gboolean
+take_quoted_header (EmberGpuLog *self, const EmberLine *line)
+{
+  gsize length = strspn (line->text, "#>/*! \t");
+
+  while (length > 0 && g_ascii_isspace (line->text[length - 1]))
+    length--;
+  if (length == 0 || self->margin
+      || !take_header (self, &(EmberLine){ line->text + length, line->length - length, line->number }))
+    return FALSE;
+  self->margin = g_strndup (line->text, length);
+  return TRUE;
+}
+
+/* A rule that comes after rows is under titles that we do not know. */
+static gboolean
+take_rule (EmberGpuLog *self, const EmberLine *line)
+{
+  EmberSheet *sheet = self->sheet;
+
+  if (!sheet || sheet->csv || !(sheet->hints & EMBER_HINT_NSYS) || !ember_sheet_is_rule (line))
+    return FALSE;
+  if (sheet->has_rows)
+    skip_table (self, line);
+  else
+    ember_sheet_take_rule (sheet, line);
   return TRUE;
 }
 
@@ -233,6 +266,9 @@ take_line (EmberGpuLog *self, const EmberLine *line)
 {
   const char *text = ember_skip_blanks (line->text);
 
+  /* Nothing but a margin. */
+  if (!*text)
+    return FALSE;
   if (text[*text == '"'] == '=' && ember_gpu_log_take_prefixed (self, line))
     return TRUE;
   if (self->sheet && ember_sheet_split (self->sheet, line))
@@ -240,23 +276,37 @@ take_line (EmberGpuLog *self, const EmberLine *line)
       add_row (self, line);
       return TRUE;
     }
-  if ((self->sheet && ember_sheet_take_units (self->sheet, line)) || take_header (self, line)
-      || take_sentence (self, text) || ember_gpu_log_take_prefixed (self, line))
+  if ((self->sheet && ember_sheet_take_units (self->sheet, line)) || take_rule (self, line) || take_header (self, line)
+      || take_sentence (self, text) || ember_gpu_log_take_prefixed (self, line) || take_quoted_header (self, line))
     return TRUE;
   return (!self->sheet && !self->is_skipping && take_headerless_row (self, line, text))
          || ember_gpu_log_continue_message (self, line);
 }
 
-/* The digits of a margin, such as a time of day, may differ from line to line. */
+/* Returns: the end of a number and of the spaces that pad it, or @text */
+static const char *
+skip_padded_number (const char *text)
+{
+  const char *digits = text + strspn (text, " ");
+
+  return g_ascii_isdigit (*digits) ? digits + strspn (digits, "0123456789") : text;
+}
+
+/* The numbers in a margin, such as a rank or a time of day, may differ from line to line. */
 static gsize
 measure_margin (const char *margin, const char *text)
 {
-  gsize length = 0;
+  const char *at = text;
 
-  for (; margin[length]; length++)
-    if (margin[length] != text[length] && !(g_ascii_isdigit (margin[length]) && g_ascii_isdigit (text[length])))
+  while (*margin)
+    if (skip_padded_number (margin) > margin && skip_padded_number (at) > at)
+      {
+        margin = skip_padded_number (margin);
+        at = skip_padded_number (at);
+      }
+    else if (*margin++ != *at++)
       return 0;
-  return length;
+  return (gsize) (at - text);
 }
 
 static gboolean
@@ -281,6 +331,7 @@ finish (gpointer reader)
     ember_fail (&self->log->error, EMBER_ERROR_DAMAGED, _ ("nvprof recorded no profile: %s"), self->first_error);
   g_ptr_array_unref (self->guesses);
   g_array_unref (self->totals);
+  ember_strings_free (self->listed);
   g_hash_table_unref (self->open_ranges);
   g_hash_table_unref (self->devices);
   g_string_free (self->message, TRUE);

@@ -1,4 +1,4 @@
-/* What nvprof prints, and the CSV of `nsys stats`, whose tables mean the same. */
+/* What nvprof prints, and the reports of `nsys stats`, whose tables mean the same. */
 #pragma once
 
 #include "import/log/ember-sheet.h"
@@ -28,6 +28,8 @@ typedef struct
   gboolean has_result;
   guint traced_kinds;
   GArray *totals;
+  EmberStrings *listed;    /* the rows of nsys's summaries */
+  guint32 n_listed_before; /* by earlier tables */
   GHashTable *open_ranges; /* by name: a GArray of starts */
   GHashTable *devices;     /* by name and context */
   guint n_devices;

@@ -93,7 +93,7 @@ learn_margin (EmberGpuLog *self, const char *line)
   gsize length = (gsize) (strstr (line, "==") - line);
 
   g_free (self->margin);
-  self->margin = length > strspn (line, " \t\"") ? g_strndup (line, length) : NULL;
+  self->margin = length > strspn (line, " \t\"") ? g_strchomp (g_strndup (line, length)) : NULL;
 }
 
 static void

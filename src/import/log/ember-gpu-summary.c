@@ -18,6 +18,8 @@ ember_gpu_log_kind_of (const char *name, EmberKind otherwise)
 {
   if (*name != '[')
     return otherwise;
+  if (ember_after (name, "[CUDA memcpy Unified"))
+    return EMBER_KIND_PAGING;
   if (ember_after (name, "[CUDA memcpy"))
     return EMBER_KIND_MEMCPY;
   if (ember_after (name, "[CUDA memset"))
@@ -34,6 +36,17 @@ section_of_type (const char *type)
   if (ember_after (type, "Open"))
     return EMBER_SECTION_DIRECTIVES;
   return ember_after (type, "Range") ? EMBER_SECTION_RANGES : EMBER_SECTION_GPU;
+}
+
+/* A launcher that tags lines may also mix those of several processes. */
+static gboolean
+is_section_in_doubt (const EmberGpuLog *self)
+{
+  gboolean may_be_mixed = self->margin && strpbrk (self->margin, "0123456789");
+
+  if (self->section == EMBER_SECTION_GPU)
+    return self->is_guessed || may_be_mixed;
+  return self->section == EMBER_SECTION_UNKNOWN || (self->section == EMBER_SECTION_API && may_be_mixed);
 }
 
 static EmberKind
@@ -55,7 +68,7 @@ find_kind (EmberGpuLog *self, const char *name)
     return g_str_has_prefix (name, "cu") ? EMBER_KIND_API : EMBER_KIND_OP;
   else if (hints & EMBER_HINT_NSYS)
     self->section = EMBER_SECTION_GPU;
-  else if (self->section == EMBER_SECTION_UNKNOWN || (self->is_guessed && self->section == EMBER_SECTION_GPU))
+  else if (is_section_in_doubt (self))
     {
       if (ember_gpu_log_is_cuda_call (name))
         return EMBER_KIND_API;
@@ -86,6 +99,16 @@ make_total (EmberGpuLog *self, EmberKind kind, const char *name)
                        .bytes = EMBER_ABSENT };
 }
 
+/* Several reports of `nsys stats` list the same kernels and copies. One report may list a kernel once for each grid. */
+static gboolean
+is_repeat (EmberGpuLog *self, const EmberTotal *total)
+{
+  const gint64 key[] = { total->kind, total->name, total->calls, total->total };
+
+  return (self->sheet->hints & EMBER_HINT_NSYS)
+         && ember_strings_intern (self->listed, key, sizeof key) < self->n_listed_before;
+}
+
 void
 ember_gpu_log_add_summary (EmberGpuLog *self)
 {
@@ -110,7 +133,7 @@ ember_gpu_log_add_summary (EmberGpuLog *self)
   total.max = ember_sheet_time (sheet, EMBER_CELL_MAX);
   total.median = ember_sheet_time (sheet, EMBER_CELL_MEDIAN);
   sheet->is_bad |= total.calls == EMBER_ABSENT || total.total == EMBER_ABSENT;
-  if (!sheet->is_bad)
+  if (!sheet->is_bad && !is_repeat (self, &total))
     hold (self, &total);
 }
 
@@ -153,26 +176,13 @@ ember_gpu_log_take_fault_count (EmberGpuLog *self, const char *text)
   return TRUE;
 }
 
-/* Several reports of `nsys stats` list the same kernels and copies. */
-static gboolean
-is_repeat (EmberStrings *seen, const EmberTotal *total)
-{
-  const gint64 key[] = { total->kind, total->name, total->calls, total->total };
-  guint32 count = ember_strings_count (seen);
-
-  return ember_strings_intern (seen, key, sizeof key) < count;
-}
-
 void
 ember_gpu_log_end_summaries (EmberGpuLog *self)
 {
-  gboolean is_nsys = g_str_equal (ember_builder_get_run (self->builder)->format, "nsys-csv");
-  g_autoptr (EmberStrings) seen = is_nsys ? ember_strings_new () : NULL;
-
   for (guint i = 0; i < self->totals->len; i++)
     {
       const EmberTotal *held = &g_array_index (self->totals, EmberTotal, i);
-      if ((self->traced_kinds & EMBER_KINDS (held->kind)) || (is_nsys && is_repeat (seen, held)))
+      if (self->traced_kinds & EMBER_KINDS (held->kind))
         continue;
 
       EmberTotal *total = ember_builder_add_total (self->builder, held->kind, held->name, NULL);

@@ -37,16 +37,22 @@ get_block (const Reader *self, guint32 index)
   return &g_array_index (self->untimed, Block, index);
 }
 
-/* Copies the word at @text, with a point for a decimal comma. */
+/* Copies the number at @text and its unit. Commas group digits if there is a point, and otherwise stand for one. */
 static void
-copy_word (const char *text, char *word, gsize size)
+copy_quantity (const char *text, char *word, gsize size)
 {
-  gsize length = MIN (strcspn (text, " \t\"';"), size - 1);
+  gsize length = strspn (text, "0123456789.,"), filled = 0;
+  gboolean has_point = memchr (text, '.', length) != NULL;
 
+  if (text[length] == ' ' && ember_after (text + length, " ms"))
+    length++;
+  length += strcspn (text + length, " \t\"';,([");
   while (length > 0 && text[length - 1] == ',')
     length--;
-  g_strlcpy (word, text, length + 1);
-  g_strdelimit (word, ",", '.');
+  for (gsize i = 0; i < length && filled < size - 1; i++)
+    if (text[i] != ' ' && !(text[i] == ',' && has_point))
+      word[filled++] = (char) (text[i] == ',' ? '.' : text[i]);
+  word[filled] = '\0';
 }
 
 static gint64
@@ -58,7 +64,7 @@ find_time (const char *fields, const char *key, int default_scale)
 
   if (!at)
     return EMBER_ABSENT;
-  copy_word (at + strlen (key), word, sizeof word);
+  copy_quantity (at + strlen (key), word, sizeof word);
   return ember_parse_time (word, default_scale, &ns) && ns >= 0 ? ns : EMBER_ABSENT;
 }
 
@@ -119,7 +125,7 @@ find_last_wall (const char *text)
   for (const char *colon = strchr (text, ':'); colon; colon = strchr (colon + 1, ':'))
     if (ember_after (ember_skip_blanks (colon + 1), "wall="))
       last = colon;
-  return last;
+  return last ? last : strcasestr (text, " wall=");
 }
 
 static guint32
@@ -176,7 +182,7 @@ take_fps (Reader *self, const char *text)
   char word[48];
   gint64 millionths;
 
-  copy_word (text + strspn (text, " \t:="), word, sizeof word);
+  copy_quantity (text + strspn (text, " \t:="), word, sizeof word);
   if (!ember_parse_scaled (word, 6, &millionths) || millionths < 0)
     return FALSE;
   ember_log_claim (self->log, "perf-log");
@@ -189,19 +195,32 @@ take_fps (Reader *self, const char *text)
   return TRUE;
 }
 
+static const char *
+find_tag (const char *text)
+{
+  for (const char *at = strchr (text, '['); at; at = strchr (at + 1, '['))
+    if (g_ascii_isalpha (at[1]) && (ember_after (at, "[PERF]") || ember_after (at, "[FPS]")))
+      return at;
+  return NULL;
+}
+
+/* Threads that print at the same time leave several records on one line. A label may hold a tag of its own. */
 static gboolean
 take (gpointer reader, const EmberLine *line)
 {
-  for (const char *at = strchr (line->text, '['), *rest; at; at = strchr (at + 1, '['))
+  gboolean was_taken = FALSE;
+
+  for (const char *tag = find_tag (line->text), *next; tag; tag = next)
     {
-      if (!g_ascii_isalpha (at[1]))
-        continue;
-      if ((rest = ember_after (at, "[PERF]")))
-        return take_block (reader, line, rest);
-      if ((rest = ember_after (at, "[FPS]")))
-        return take_fps (reader, rest);
+      const char *label = ember_after (tag, "[PERF]"), *text = strchr (tag, ']') + 1;
+      const char *figures = label ? strcasestr (label, "wall=") : text;
+
+      next = figures ? find_tag (figures) : NULL;
+
+      g_autofree char *record = next ? g_strndup (text, (gsize) (next - text)) : g_strdup (text);
+      was_taken |= label ? take_block (reader, line, g_strchomp (record)) : take_fps (reader, record);
     }
-  return FALSE;
+  return was_taken;
 }
 
 static void

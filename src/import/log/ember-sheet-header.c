@@ -27,6 +27,8 @@ static const Title titles[] = {
   { " avg average ", EMBER_CELL_AVERAGE },
   { " med median ", EMBER_CELL_MEDIAN },
   { " min minimum ", EMBER_CELL_MIN },
+  { " gridxyz blockxyz ", EMBER_CELL_TRIPLE },
+  { " threadname ", EMBER_CELL_OTHER },
   { " max maximum ", EMBER_CELL_MAX },
   { " name metricname operation ", EMBER_CELL_NAME },
   { " eventname ", EMBER_CELL_NAME, EMBER_HINT_EVENTS },
@@ -47,7 +49,7 @@ static const Title titles[] = {
   { " dsmem dynamicsmem dymsmem ", EMBER_CELL_DYNAMIC_SMEM },
   { " size bytes ", EMBER_CELL_SIZE },
   { " totalsize ", EMBER_CELL_SIZE, EMBER_HINT_PAGING },
-  { " avgsize minsize maxsize ", EMBER_CELL_OTHER_SIZE },
+  { " avgsize minsize maxsize total ", EMBER_CELL_OTHER_SIZE },
   { " throughput ", EMBER_CELL_THROUGHPUT },
   { " srcmemtype srcmemkd ", EMBER_CELL_SOURCE },
   { " dstmemtype dstmemkd ", EMBER_CELL_TARGET },
@@ -123,7 +125,7 @@ skip_word (const char *text)
   return text + strcspn (text, " \t");
 }
 
-/* A title is one word, two that are known together, or a metric and its instance: "ipc (3)". */
+/* A title is one word or two that are known together, and then perhaps a unit or an instance: "ipc (3)". */
 static void
 read_text_titles (EmberSheet *self, GArray *columns, const char *line)
 {
@@ -131,8 +133,10 @@ read_text_titles (EmberSheet *self, GArray *columns, const char *line)
     {
       const char *end = skip_word (at), *next = ember_skip_blanks (end), *next_end = skip_word (next);
 
-      if (*next == '(' || (*next && find_title (at, (gsize) (next_end - at))))
+      if (*next && *next != '(' && find_title (at, (gsize) (next_end - at)))
         end = next_end;
+      if (*ember_skip_blanks (end) == '(')
+        end = skip_word (ember_skip_blanks (end));
       add_column (self, columns, at, (gsize) (end - at), (gsize) (end - line));
       at = ember_skip_blanks (end);
     }
@@ -179,6 +183,29 @@ index_columns (EmberSheet *self)
   return n_known;
 }
 
+static gboolean
+has_title (const EmberSheet *self, const char *title)
+{
+  for (guint i = 0; i < self->n_columns; i++)
+    if (g_ascii_strcasecmp (self->columns[i].title, title) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Before 2021, nsys printed no units and had nvprof's title for calls. Its MPI and OpenMP reports list no GPU work. */
+static void
+tell_nsys_reports (EmberSheet *self)
+{
+  gboolean is_old = has_title (self, "Total Time") && has_title (self, "Minimum");
+
+  if (is_old)
+    self->hints |= EMBER_HINT_NSYS;
+  if ((self->hints & EMBER_HINT_NSYS)
+      && ((is_old && has_title (self, "Calls")) || has_title (self, "Source")
+          || (has_title (self, "Count") && has_title (self, "Name"))))
+    self->hints |= EMBER_HINT_CALLS;
+}
+
 /* A sentence may well start with one of these words. The metric header is wide, and gets cut after its first. */
 static gboolean
 is_convincing (const EmberSheet *self, guint n_known)
@@ -196,6 +223,7 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
 
   self->log = log;
   self->row = g_string_new (NULL);
+  self->number = g_string_new (NULL);
   if (is_csv)
     {
       self->csv = ember_csv_new (log);
@@ -208,6 +236,7 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
   self->columns = (EmberSheetColumn *) g_array_free (columns, FALSE);
 
   guint n_known = index_columns (self);
+  tell_nsys_reports (self);
   self->type = classify (self);
   for (guint i = 0; i < self->n_columns && self->type == EMBER_SHEET_METRIC_TRACE; i++)
     self->columns[i].metric =
@@ -221,7 +250,7 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
 static gboolean
 may_be_header (const EmberLine *line)
 {
-  static const char *const words[] = { "time", "duration", "invocations", "context", "avg" };
+  static const char *const words[] = { "time", "duration", "invocations", "context", "avg", "average" };
 
   /* No title starts with a digit, and most lines of a program's output have a word that does. */
   for (const char *at = strpbrk (line->text, "0123456789"); at; at = strpbrk (at + 1, "0123456789"))
@@ -260,6 +289,7 @@ ember_sheet_free (EmberSheet *self)
   g_free (self->columns);
   g_clear_pointer (&self->csv, ember_csv_free);
   g_string_free (self->row, TRUE);
+  g_string_free (self->number, TRUE);
   g_free (self);
 }
 

@@ -71,6 +71,8 @@ skip_cell (EmberCellRole role, char *text)
     case EMBER_CELL_BLOCK:
       end = *text == '(' ? strchr (text, ')') : NULL;
       return skip_word (end ? end : text);
+    case EMBER_CELL_TRIPLE:
+      return skip_word (ember_skip_blanks (skip_word (ember_skip_blanks (skip_word (text)))));
     case EMBER_CELL_PAGED:
       return skip_word (g_str_has_prefix (text, "PC ") ? text + 3 : text);
     default:
@@ -95,7 +97,7 @@ split_in_order (EmberSheet *self, char *text, EmberCellRole stop)
   for (EmberSheetColumn *column = self->columns; column < self->columns + self->n_columns && column->role != stop;
        column++)
     {
-      if (column->role == EMBER_CELL_TYPE)
+      if (column->role == EMBER_CELL_TYPE && !(self->hints & EMBER_HINT_NSYS))
         {
           text = take_type (column, text);
           continue;
@@ -227,6 +229,24 @@ split_metrics (EmberSheet *self, char *text)
   return !self->is_bad || strchr (name, '_');
 }
 
+static gboolean
+is_number (const char *cell)
+{
+  return g_ascii_isdigit (*cell) && g_ascii_isdigit (cell[strlen (cell) - 1]);
+}
+
+static gboolean
+split_nsys (EmberSheet *self, const EmberLine *line, char *text)
+{
+  if (!ember_sheet_split_by_rule (self, line))
+    {
+      split_in_order (self, text, EMBER_N_CELLS);
+      /* Spaces between groups of digits push numbers into the name. */
+      self->is_bad |= g_ascii_isdigit (*ember_sheet_text (self, EMBER_CELL_NAME));
+    }
+  return g_ascii_isdigit (*self->columns[0].cell) && is_number (self->columns[1].cell);
+}
+
 gboolean
 ember_sheet_split_text (EmberSheet *self, const EmberLine *line)
 {
@@ -244,6 +264,9 @@ ember_sheet_split_text (EmberSheet *self, const EmberLine *line)
         self->columns[i].cell = "";
       return split_metric_trace (self, text);
     }
+
+  if (self->hints & EMBER_HINT_NSYS)
+    return split_nsys (self, line, text);
 
   split_in_order (self, text, EMBER_N_CELLS);
   if (self->type == EMBER_SHEET_PAGING)

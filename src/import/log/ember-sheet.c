@@ -32,10 +32,30 @@ ember_sheet_split (EmberSheet *self, const EmberLine *line)
          && (self->csv ? split_csv (self, line) : ember_sheet_split_text (self, line));
 }
 
+/* nsys groups digits as the locale does. The share of time always has a fraction, so it shows the decimal mark. */
+static const char *
+ungroup (EmberSheet *self, const char *cell)
+{
+  char mark = strchr (ember_sheet_text (self, EMBER_CELL_SHARE), ',') ? ',' : '.';
+
+  g_string_truncate (self->number, 0);
+  for (; *cell; cell++)
+    if (*cell == mark)
+      g_string_append_c (self->number, '.');
+    else if (g_ascii_isgraph (*cell) && !strchr (".,'", *cell))
+      g_string_append_c (self->number, *cell);
+  return self->number->str;
+}
+
 const char *
 ember_sheet_number (EmberSheet *self, const char *cell)
 {
-  return self->csv ? ember_csv_number (self->csv, cell) : cell;
+  if (self->csv)
+    return ember_csv_number (self->csv, cell);
+  if (self->hints & EMBER_HINT_NSYS)
+    return ungroup (self, cell);
+  /* nvprof never groups digits. */
+  return strchr (cell, ',') ? g_strdelimit (g_string_assign (self->number, cell)->str, ",", '.') : cell;
 }
 
 static gint64
@@ -121,6 +141,9 @@ ember_sheet_count (EmberSheet *self, EmberCellRole role)
     return EMBER_ABSENT;
   end = ember_read_digits (cell, &count);
   if (*end)
-    end = ember_parse_scaled (self->csv ? ember_csv_whole_number (self->csv, cell) : cell, 0, &count);
+    end = ember_parse_scaled (self->csv                       ? ember_csv_whole_number (self->csv, cell)
+                              : self->hints & EMBER_HINT_NSYS ? ungroup (self, cell)
+                                                              : cell,
+                              0, &count);
   return end && !*end && count >= 0 ? count : reject (self);
 }

@@ -22,6 +22,7 @@ typedef enum
   EMBER_CELL_NAME,
   EMBER_CELL_GRID,
   EMBER_CELL_BLOCK,
+  EMBER_CELL_TRIPLE, /* three numbers with spaces between them */
   EMBER_CELL_GRID_X,
   EMBER_CELL_GRID_Y,
   EMBER_CELL_GRID_Z,
@@ -76,7 +77,7 @@ typedef struct
   char *title;
   char unit[8];
   const EmberCuptiId *metric; /* in a metric trace; NULL for an event */
-  gsize end;                  /* where its title ends in a text header */
+  gsize end;                  /* where its title, or the rule under it, ends in a text header */
   const char *cell;           /* of the current row */
 } EmberSheetColumn;
 
@@ -90,7 +91,8 @@ typedef struct
   EmberSheetColumn *by_role[EMBER_N_CELLS];
   EmberCsv *csv; /* NULL for text */
   GString *row;  /* text: a copy of the row, cut into cells */
-  gboolean has_units;
+  GString *number;
+  gboolean has_units, has_rows, is_ruled;
   gboolean is_bad; /* the row lacks a cell, or one that was asked for could not be read */
 } EmberSheet;
 
@@ -101,6 +103,10 @@ gboolean ember_sheet_take_units (EmberSheet *self, const EmberLine *line);
 /* Returns: whether @line is meant as a row, even a bad one */
 gboolean ember_sheet_split (EmberSheet *self, const EmberLine *line);
 gboolean ember_sheet_split_text (EmberSheet *self, const EmberLine *line);
+gboolean ember_sheet_is_rule (const EmberLine *line);
+void ember_sheet_take_rule (EmberSheet *self, const EmberLine *line);
+/* Cuts the copy of @line, if it is still aligned with the rule. */
+gboolean ember_sheet_split_by_rule (EmberSheet *self, const EmberLine *line);
 
 /* A blank cell, or one that the table lacks, is "" or EMBER_ABSENT. */
 static inline const char *

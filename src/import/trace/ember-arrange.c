@@ -86,6 +86,9 @@ identify_line (const Host *host, const char *thread_name)
 static EmberKind
 kind_of_work (const char *name)
 {
+  /* "memcpy32_post" and "memset32" are kernels that the driver runs. */
+  if ((starts_with (name, "Memcpy") || starts_with (name, "Memset")) && g_ascii_isdigit (name[strlen ("Memcpy")]))
+    return EMBER_KIND_KERNEL;
   if (starts_with (name, "Memcpy") || g_str_has_prefix (name, "CopyHostTo") || g_str_has_prefix (name, "CopyDeviceTo"))
     return EMBER_KIND_MEMCPY;
   return starts_with (name, "Memset") || g_str_equal (name, "FillBuffer") ? EMBER_KIND_MEMSET : EMBER_KIND_KERNEL;
