@@ -93,6 +93,19 @@ run_trial (GRand *random, double factor, Score *score)
 }
 
 static void
+test_hidden_change (void)
+{
+  const double base[] = { 1, 1, 400 }, lacking[] = { 0, 0, 0 }, scattered[] = { 1, 900, 2000 }, close[] = { 1, 1, 410 };
+  EmberTest tests[] = { ember_noise_test_runs (base, 3, lacking, 3), ember_noise_test_runs (base, 3, scattered, 3),
+                        ember_noise_test_runs (base, 3, close, 3) };
+
+  ember_noise_decide ((EmberTest *[]){ &tests[0], &tests[1], &tests[2] }, G_N_ELEMENTS (tests));
+  g_assert_cmpint (tests[0].verdict, ==, EMBER_UNTESTED);
+  g_assert_cmpint (tests[1].verdict, ==, EMBER_UNTESTED);
+  g_assert_cmpint (tests[2].verdict, ==, EMBER_SAME);
+}
+
+static void
 test_simulation (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
@@ -117,6 +130,7 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   g_test_add_func ("/noise/student", test_student);
   g_test_add_func ("/noise/holm", test_holm);
+  g_test_add_func ("/noise/hidden-change", test_hidden_change);
   g_test_add_func ("/noise/simulation", test_simulation);
   return g_test_run ();
 }

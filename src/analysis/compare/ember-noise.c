@@ -10,7 +10,9 @@
 /* Thousands of calls can make a change significant that is smaller than a clock's drift. */
 #define SMALLEST_CHANGE 0.01
 /* A row whose whole interval lies beyond this is not called the same, even if the correction leaves it unproven. */
+
 #define NOTABLE_CHANGE 0.05
+#define LARGE_CHANGE log (1.5)
 /* Beyond this the distribution is as good as normal, and its fraction converges slowly. */
 #define MAX_FREEDOM 2000
 
@@ -214,6 +216,9 @@ conclude (const EmberTest *test, gboolean is_significant)
                      : test->p <= INTERVAL_ALPHA ? INFINITY
                                                  : 0;
 
+  /* Noise that can hide a change this large shows nothing, least of all that there was none. */
+  if (clearance <= 0 && fabs (log1p (test->change)) > LARGE_CHANGE)
+    return EMBER_UNTESTED;
   if (clearance <= 0 || fabs (log1p (test->change)) < SMALLEST_CHANGE)
     return EMBER_SAME;
   if (is_significant)
