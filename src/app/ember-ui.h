@@ -1,6 +1,8 @@
 /* Small pieces that many widgets need. */
 #pragma once
 
+#include "app/ember-ask.h"
+
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
@@ -8,19 +10,6 @@
 
 /* Returns: (transfer none) */
 GSettings *ember_settings (void);
-
-/* Both take plain text. A toast passes; an error stays until it is dismissed. */
-void ember_toast (GtkWidget *widget, const char *text);
-void ember_show_error (GtkWidget *widget, const char *text);
-
-/* Called unless the user cancels or @widget goes first. */
-typedef void (*EmberChosenFunc) (GtkWidget *widget, GFile *const *files, guint n_files, gpointer data);
-
-void ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, EmberChosenFunc chosen,
-                           gpointer data);
-/* Refuses a file that is open as a profile. */
-void ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen,
-                           gpointer data);
 
 /* A label for text from a file, which wraps anywhere, is cut at @max_chars, and can be selected. */
 GtkWidget *ember_label_new (const char *text, glong max_chars, const char *css_class);

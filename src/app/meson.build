@@ -8,6 +8,7 @@ app_sources = files(
   'compare/ember-pairing.c',
   'compare/ember-sides.c',
   'ember-application.c',
+  'ember-ask.c',
   'ember-content.c',
   'ember-details-pane.c',
   'ember-document.c',

@@ -215,7 +215,8 @@ steal (GArray *array, guint *count)
 {
   if (count)
     *count = array->len;
-  return g_array_steal (array, NULL);
+  /* Never NULL, so that a loop may compute the end of an empty array. */
+  return g_array_steal (g_array_set_size (array, MAX (array->len, 1)), NULL);
 }
 
 EmberProfile *

@@ -1,0 +1,103 @@
+#include "app/ember-ask.h"
+
+#include "app/ember-window.h"
+#include "model/ember-escape.h"
+
+enum
+{
+  MAX_TOAST_CHARS = 120
+};
+
+typedef struct
+{
+  GtkWidget *widget;
+  EmberChosenFunc chosen;
+  gpointer data;
+} Choice;
+
+static EmberWindow *
+window_of (GtkWidget *widget)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  while (window && !EMBER_IS_WINDOW (window))
+    window = gtk_window_get_transient_for (window);
+  return EMBER_WINDOW (window);
+}
+
+void
+ember_toast (GtkWidget *widget, const char *text)
+{
+  g_autofree char *visible = ember_visible_text (text, MAX_TOAST_CHARS);
+  g_autofree char *markup = g_markup_escape_text (visible, -1);
+
+  if (window_of (widget))
+    ember_window_add_toast (window_of (widget), adw_toast_new (markup));
+}
+
+void
+ember_show_error (GtkWidget *widget, const char *text)
+{
+  if (window_of (widget))
+    ember_window_show_error (window_of (widget), text);
+}
+
+static void
+on_response (GtkFileChooser *chooser, int response, gpointer data)
+{
+  g_autofree Choice *choice = data;
+  g_autoptr (GListModel) list = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files (chooser) : NULL;
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  gboolean is_saving = gtk_file_chooser_get_action (chooser) == GTK_FILE_CHOOSER_ACTION_SAVE;
+  GtkWidget *widget = choice->widget;
+
+  g_clear_weak_pointer (&choice->widget);
+  for (guint i = 0; list && i < g_list_model_get_n_items (list); i++)
+    g_ptr_array_add (files, g_list_model_get_item (list, i));
+  g_object_unref (chooser);
+  if (!widget || !window_of (widget) || files->len == 0)
+    return;
+
+  if (is_saving && !g_file_peek_path (files->pdata[0]))
+    ember_show_error (widget, _ ("Choose a local folder to save in"));
+  else if (is_saving && ember_window_shows_file (window_of (widget), files->pdata[0]))
+    {
+      g_autofree char *message = g_strdup_printf (_ ("%s: This is the profile being read; choose another name"),
+                                                  g_file_peek_path (files->pdata[0]));
+
+      ember_show_error (widget, message);
+    }
+  else
+    choice->chosen (widget, (GFile **) files->pdata, files->len, choice->data);
+}
+
+static GtkFileChooser *
+make_chooser (GtkWidget *widget, const char *title, GtkFileChooserAction action, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)), action, NULL, NULL);
+  Choice *choice = g_memdup2 (&(Choice){ NULL, chosen, data }, sizeof (Choice));
+
+  g_set_weak_pointer (&choice->widget, widget);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_response), choice);
+  return GTK_FILE_CHOOSER (chooser);
+}
+
+void
+ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooser *chooser = make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen, data);
+
+  gtk_file_chooser_set_select_multiple (chooser, several);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
+ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen, gpointer data)
+{
+  GtkFileChooser *chooser = make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, chosen, data);
+
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
