@@ -76,7 +76,7 @@ show_findings (gpointer owner, gpointer result, const GError *error)
   gtk_label_set_text (self->unchecked, g_strstrip (unchecked->str));
   gtk_label_set_text (self->count, findings->n_findings ? count
                                    : findings->n_checked + findings->n_unchecked
-                                       ? _ ("Nothing was found that costs 1% of the run or more")
+                                       ? _ ("No rule found anything that costs 1 percent of the run.")
                                        : _ ("No rule is meant for this kind of profile"));
 }
 
