@@ -98,6 +98,14 @@ on_changed (EmberPage *self, guint changes)
     spec->follow (self, changes);
 }
 
+static gboolean
+catch_up (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  if (private_of (widget)->is_stale)
+    ember_page_invalidate (widget);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 ember_page_map (GtkWidget *widget)
 {
@@ -107,8 +115,9 @@ ember_page_map (GtkWidget *widget)
   if (!priv->is_built)
     EMBER_PAGE_GET_CLASS (widget)->spec.build (EMBER_PAGE (widget));
   priv->is_built = TRUE;
+  /* A table's rows take longer to make than all else in a tab, so the frame with the timeline goes first. */
   if (priv->is_stale)
-    ember_page_invalidate (widget);
+    gtk_widget_add_tick_callback (widget, catch_up, NULL, NULL);
 }
 
 GtkWidget *
