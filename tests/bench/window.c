@@ -10,6 +10,12 @@
 
 #include <unistd.h>
 
+/* A table goes on adding rows for some frames after its job. */
+enum
+{
+  SETTLING_FRAMES = 10
+};
+
 static gint64 awake_since, longest_stall;
 
 static int
@@ -33,7 +39,7 @@ start_watching (void)
 static void
 finish_work (GtkWidget *window)
 {
-  for (guint quiet_frames = 0; quiet_frames < 3; quiet_frames++)
+  for (guint quiet_frames = 0; quiet_frames < SETTLING_FRAMES; quiet_frames++)
     {
       for (; ember_jobs_running () > 0; quiet_frames = 0)
         g_main_context_iteration (NULL, TRUE);

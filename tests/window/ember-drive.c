@@ -83,6 +83,24 @@ ember_drive_settle (void)
 }
 
 char *
+ember_drive_path (const char *name)
+{
+  g_autofree char *folder = g_build_filename (g_get_home_dir (), g_test_get_path (), NULL);
+
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  return g_build_filename (folder, name, NULL);
+}
+
+char *
+ember_drive_write (const char *name, const char *text)
+{
+  char *path = ember_drive_path (name);
+
+  g_assert_true (g_file_set_contents (path, text, -1, NULL));
+  return path;
+}
+
+char *
 ember_drive_write_trace (const char *name, guint n_steps, guint gemm_us)
 {
   const struct
@@ -109,7 +127,7 @@ ember_drive_write_trace (const char *name, guint n_steps, guint gemm_us)
         g_string_append_printf (text, "\"%s\": %u}}", events[i].launch ? "correlation" : "step",
                                 step * 4 + events[i].launch);
       }
-  return ember_test_write (name, g_string_append (text, "]}")->str);
+  return ember_drive_write (name, g_string_append (text, "]}")->str);
 }
 
 void
@@ -179,8 +197,9 @@ run_case (gconstpointer data)
   ember_drive_focus (ember_window);
   ((const EmberWindowCase *) data)->run ();
   ember_drive_hurries = FALSE;
-  if (ember_window)
-    gtk_window_destroy (GTK_WINDOW (ember_window));
+  /* GTK 4.8 would tell the destroyed window when the next case resets this setting. */
+  g_action_map_remove_action (G_ACTION_MAP (ember_window), "color-scheme");
+  gtk_window_destroy (GTK_WINDOW (ember_window));
   g_clear_weak_pointer (&ember_window);
   ember_drive_settle ();
 }

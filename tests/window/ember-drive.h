@@ -28,6 +28,10 @@ extern gboolean ember_drive_hurries;
 void ember_drive_iterate (gint64 since, const char *awaited);
 void ember_drive_settle (void);
 
+/* Each returns: (transfer full): a path in the case's own folder. In a shared one, a late notice of a write could
+ * reach the next case's window, which would reload. */
+char *ember_drive_path (const char *name);
+char *ember_drive_write (const char *name, const char *text);
 /* Returns: (transfer full): the path of a synthetic trace. Each step of 1 ms has an operator "forward" that launches
  * the kernels "gemm", which lasts @gemm_us, and "relu", of 100 µs; then comes a copy of 50 µs. */
 char *ember_drive_write_trace (const char *name, guint n_steps, guint gemm_us);

@@ -26,8 +26,8 @@ assert_view (EmberViewport expected)
 static void
 test_bad_file (void)
 {
-  g_autofree char *bad = ember_test_write ("<b>notes & such.txt", "Nothing to see\n"),
-                  *missing = ember_test_path ("missing.json");
+  g_autofree char *bad = ember_drive_write ("<b>notes & such.txt", "Nothing to see\n"),
+                  *missing = ember_drive_path ("missing.json");
 
   ember_drive_open_trace (10);
   ember_drive_open_example (NULL, "katana-scene.json");
@@ -51,7 +51,7 @@ test_bad_file (void)
 static void
 test_cancel (void)
 {
-  g_autofree char *path = ember_test_path ("pipe.json");
+  g_autofree char *path = ember_drive_path ("pipe.json");
 
   g_assert_no_errno (mkfifo (path, 0600));
 
@@ -84,12 +84,12 @@ test_reload (void)
   g_assert_cmpstr (ember_drive_column (ember_drive_find (ember_window, "EmberTableView"), "calls"), ==,
                    "20,20,40,20,20");
 
-  g_free (ember_test_write ("trace.json", "half written"));
+  g_free (ember_drive_write ("trace.json", "half written"));
   EMBER_WAIT_UNTIL (ember_drive_shows ("trace.json: "));
   g_assert_cmpuint (count_slices (), ==, 120);
   assert_view (before);
 
-  g_free (ember_test_write ("trace.json", "[PERF] Load: wall=12ms cpu=10ms (CPU-bound)\n"));
+  g_free (ember_drive_write ("trace.json", "[PERF] Load: wall=12ms cpu=10ms (CPU-bound)\n"));
   ember_drive_keys ("F5");
   ember_drive_find (ember_window, "EmberFlameView");
   g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
@@ -150,7 +150,7 @@ test_drop (void)
 static void
 test_recent (void)
 {
-  g_autofree char *path = ember_test_path ("trace.json");
+  g_autofree char *path = ember_drive_path ("trace.json");
   ember_drive_open_trace (10);
   ember_drive_open (NULL, path);
   g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
@@ -162,7 +162,7 @@ test_recent (void)
 static void
 test_save (void)
 {
-  g_autofree char *image = ember_test_path ("picture.png"), *copy = ember_test_path ("copy.json.gz");
+  g_autofree char *image = ember_drive_path ("picture.png"), *copy = ember_drive_path ("copy.json.gz");
 
   ember_drive_open_trace (10);
   ember_drive_keys ("ctrl+s");

@@ -25,7 +25,7 @@ pick_file (void)
 {
   g_autofree char *name = g_strdup_printf ("profile-%u", roll (N_FILES));
 
-  return ember_test_path (name);
+  return ember_drive_path (name);
 }
 
 /* With a profile of any sort: whole, cut short, or large enough to be caught loading. */

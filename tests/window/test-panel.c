@@ -92,7 +92,7 @@ copy_as (const char *item)
 static void
 test_copy (void)
 {
-  g_autofree char *path = ember_test_path ("trace.json");
+  g_autofree char *path = ember_drive_path ("trace.json");
 
   ember_drive_open_trace (10);
 
@@ -107,7 +107,8 @@ test_events (void)
 {
   ember_drive_open_trace (20000);
   ember_drive_show_page ("Events");
-  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), >=, 60000);
+  GListModel *rows = G_LIST_MODEL (gtk_column_view_get_model (ember_drive_find (table (), "GtkColumnView")));
+  EMBER_WAIT_UNTIL (g_list_model_get_n_items (rows) >= 60000);
   ember_drive_click (ember_drive_find_cell (table (), 1, "name"));
   ember_drive_keys ("End");
   g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->start, ==, 19999900000);
@@ -116,7 +117,7 @@ test_events (void)
 static void
 assert_verdict (const char *rules, EmberOutcome outcome, const char *word, int status)
 {
-  g_autofree char *path = ember_test_path ("trace.json");
+  g_autofree char *path = ember_drive_path ("trace.json");
   g_auto (EmberRunResult) judged = ember_test_cli (NULL, "gate", path, "--rules", rules, "--format", "csv", NULL);
   EmberOutcome worst = EMBER_OUTCOME_UNKNOWN;
 
@@ -146,7 +147,7 @@ submit (void)
 static void
 test_gate (void)
 {
-  g_autofree char *rules = ember_test_path ("budget.rules");
+  g_autofree char *rules = ember_drive_path ("budget.rules");
 
   ember_drive_open_trace (10);
   ember_drive_press (ember_drive_show_page ("Gates"), "Add Gate…");

@@ -156,7 +156,7 @@ test_odd_profiles (void)
   shrink ();
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     {
-      g_autofree char *path = ember_test_write ("<odd> & odder", texts[i]);
+      g_autofree char *path = ember_drive_write ("<odd> & odder", texts[i]);
 
       for (guint is_compared = 0; is_compared < 2; is_compared++)
         {
