@@ -65,7 +65,7 @@ class Output(ScratchCase):
             self.assert_same_everywhere(f"{command} --format csv")
 
     def test_export_does_not_change(self):
-        self.assert_same_everywhere("export train-base.json.gz")
+        self.assert_same_everywhere("export train-base.json.gz -o -")
 
 
 if __name__ == "__main__":
