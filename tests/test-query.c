@@ -280,7 +280,7 @@ test_order (void)
       g_autoptr (EmberSummary) all = ember_summarize (world.profile, &query, NULL);
       query.limit = 3;
       g_autoptr (EmberSummary) few = ember_summarize (world.profile, &query, NULL);
-      for (const EmberRow *row = all->rows + 1; all->n_rows > 0 && row < all->rows + all->n_rows; row++)
+      for (const EmberRow *row = all->rows + MIN (all->n_rows, 1); row < all->rows + all->n_rows; row++)
         {
           int order = ember_value_compare (ember_summary_get (all, row - 1, query.sort_by),
                                            ember_summary_get (all, row, query.sort_by));

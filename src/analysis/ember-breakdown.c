@@ -1,5 +1,7 @@
 #include "analysis/ember-breakdown.h"
 
+#include "model/ember-array.h"
+
 #include <glib/gi18n.h>
 
 static const struct
@@ -171,7 +173,7 @@ ember_breakdowns_new (const EmberProfile *profile, GCancellable *cancellable)
   g_autoptr (EmberBreakdowns) self = g_new0 (EmberBreakdowns, 1);
   self->profile = ember_profile_ref (profile);
   self->n_gpus = gpus->len;
-  self->gpus = g_array_steal (gpus, NULL);
+  self->gpus = ember_array_steal (gpus);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   measure_together (self);

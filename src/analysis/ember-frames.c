@@ -2,6 +2,7 @@
 
 #include "analysis/ember-filter.h"
 #include "analysis/ember-order.h"
+#include "model/ember-array.h"
 
 #include <math.h>
 
@@ -249,7 +250,8 @@ ember_frames_new (const EmberProfile *profile, const char *slice_name, const cha
   g_array_sort (search.sources, compare_sources);
   self->profile = ember_profile_ref (profile);
   self->n_sources = search.sources->len;
-  self->sources = (EmberFrameSource *) g_array_free (search.sources, FALSE);
+  self->sources = ember_array_steal (search.sources);
+  g_array_unref (search.sources);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

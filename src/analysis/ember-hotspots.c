@@ -1,6 +1,7 @@
 #include "analysis/ember-hotspots.h"
 
 #include "analysis/ember-frames.h"
+#include "model/ember-array.h"
 
 static int
 compare_spots (gconstpointer one, gconstpointer other)
@@ -69,7 +70,7 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
   EmberHotspots *self = g_atomic_rc_box_new (EmberHotspots);
   self->summary = summary;
   self->n_spots = spots->len;
-  self->spots = g_array_steal (spots, NULL);
+  self->spots = ember_array_steal (spots);
   return self;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/ember-metrics.h"
 
+#include "model/ember-array.h"
+
 #include <math.h>
 
 typedef gboolean (*Choose) (const EmberProfile *profile, const EmberMetric *metric, gpointer data);
@@ -99,7 +101,8 @@ collect (const EmberProfile *profile, EmberMetricsDetail detail, Choose choose, 
   group_by_kernel (rows);
 
   EmberMetrics metrics = { .profile = ember_profile_ref (profile), .n_rows = rows->len, .detail = detail };
-  metrics.rows = (EmberMetric *) g_array_free (rows, FALSE);
+  metrics.rows = ember_array_steal (rows);
+  g_array_unref (rows);
   return g_memdup2 (&metrics, sizeof metrics);
 }
 

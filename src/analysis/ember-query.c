@@ -1,6 +1,7 @@
 #include "analysis/ember-query.h"
 
 #include "analysis/ember-order.h"
+#include "model/ember-array.h"
 #include "model/ember-parallel.h"
 
 #include <math.h>
@@ -378,7 +379,7 @@ make_summary (Grouping *grouping)
   g_array_sort_with_data (rows, compare_rows, self);
   self->n_groups = rows->len;
   self->n_rows = self->query.limit ? MIN (rows->len, self->query.limit) : rows->len;
-  self->rows = g_array_steal (rows, NULL);
+  self->rows = ember_array_steal (rows);
   return self;
 }
 

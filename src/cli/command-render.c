@@ -244,6 +244,7 @@ run (EmberCli *cli, GError **error)
     }
   if (!parse_view (&picture.view, error) || !ember_image_format_for (cli->output_path, &format, error))
     return EMBER_EXIT_UNUSABLE;
+  g_assert (picture.n_sides == 1 || picture.n_sides == 2);
   for (guint side = 0; side < picture.n_sides; side++)
     if (!(picture.profiles[side] = ember_cli_load (cli, cli->files + side, 1, error)))
       return EMBER_EXIT_UNUSABLE;

@@ -1,4 +1,5 @@
 /* ember_builder_finish(): the steps from collected records to an immutable profile. */
+#include "model/ember-array.h"
 #include "model/ember-builder-private.h"
 #include "model/ember-index.h"
 #include "model/ember-names.h"
@@ -140,6 +141,8 @@ finish_track (guint index, gpointer data)
         }
     }
   g_atomic_int_add (&finishing->n_unfinished, n_unfinished);
+  /* Never NULL, like every array of a profile. */
+  track->slices = g_renew (EmberSlice, track->slices, MAX (track->n_slices, 1));
   if (track->points)
     {
       for (guint i = 0; i < track->points->len; i++)
@@ -147,10 +150,7 @@ finish_track (guint index, gpointer data)
       ember_sort (track->points->data, track->points->len, sizeof (EmberPoint), is_earlier);
     }
   else
-    {
-      track->slices = g_renew (EmberSlice, track->slices, track->n_slices);
-      g_atomic_int_add (&finishing->n_overlapping, (int) ember_track_nest (track));
-    }
+    g_atomic_int_add (&finishing->n_overlapping, (int) ember_track_nest (track));
   track->index = ember_index_new (track);
 }
 
@@ -215,8 +215,7 @@ steal (GArray *array, guint *count)
 {
   if (count)
     *count = array->len;
-  /* Never NULL, so that a loop may compute the end of an empty array. */
-  return g_array_steal (g_array_set_size (array, MAX (array->len, 1)), NULL);
+  return ember_array_steal (array);
 }
 
 EmberProfile *

@@ -1,4 +1,5 @@
 /* Joins launches to their GPU work by correlation id, and other slices by flow events. */
+#include "model/ember-array.h"
 #include "model/ember-builder-private.h"
 #include "model/ember-sort.h"
 
@@ -185,7 +186,8 @@ resolve_flows (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
         g_array_append_val (flows, flow);
     }
   profile->n_flows = flows->len;
-  profile->flows = (EmberFlow *) g_array_free (flows, FALSE);
+  profile->flows = ember_array_steal (flows);
+  g_array_unref (flows);
 }
 
 void

@@ -132,8 +132,9 @@ add_details (GString *out, const char *own, const EmberTrack *track, const Ember
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
     if (members[i].value.type != EMBER_VALUE_ABSENT && !strstr (own, members[i].key))
       {
-        g_string_append (
-            g_string_append (g_string_append (out, out->str[out->len - 1] == '{' ? "" : ", "), members[i].key), ": ");
+        g_string_append (out, out->str[out->len - 1] == '{' ? "" : ", ");
+        g_string_append (out, members[i].key);
+        g_string_append (out, ": ");
         ember_value_append_json (members[i].value, out);
       }
 }

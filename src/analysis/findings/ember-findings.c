@@ -1,6 +1,8 @@
 /* Runs the table of rules over each run, and ranks what they find. */
 #include "analysis/findings/ember-finding-rule.h"
 
+#include "model/ember-array.h"
+
 enum
 {
   MAX_FINDINGS_OF_A_RULE = 5
@@ -171,7 +173,7 @@ ember_findings_new (const EmberProfile *profile, GCancellable *cancellable)
   list_unchecked (self, lacks, domains);
   g_array_sort (all, compare_costs);
   self->n_findings = all->len;
-  self->findings = g_array_steal (all, NULL);
+  self->findings = ember_array_steal (all);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

@@ -222,7 +222,7 @@ name_line (Trace *self, const EmberItem *item, gboolean is_end)
   else if (!job->options->csv && work && work->kind == EMBER_KIND_KERNEL)
     {
       append_kernel (job, work,
-                     g_string_append (g_string_append (self->text, ember_nvprof_name (job, item->name)), " ("));
+                     g_string_append_len (g_string_append (self->text, ember_nvprof_name (job, item->name)), " (", -1));
       g_string_append_c (self->text, ')');
       if (self->text->len > LAUNCH_CHARS && g_utf8_strlen (self->text->str, -1) > LAUNCH_CHARS)
         *g_utf8_offset_to_pointer (self->text->str, LAUNCH_CHARS) = '\0';
