@@ -19,7 +19,7 @@ enum
 typedef struct
 {
   EmberCanvas *canvas;
-  GdkTexture *picture;
+  GskRenderNode *picture;
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   double x, y, press_x, press_y;
@@ -67,7 +67,7 @@ ember_view_get_unit (EmberView *self)
 static void
 drop_picture (EmberView *self)
 {
-  g_clear_object (&private_of (self)->picture);
+  g_clear_pointer (&private_of (self)->picture, gsk_render_node_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -153,19 +153,46 @@ paint_on (EmberView *self, cairo_surface_t *surface, double top)
   ember_canvas_end (canvas);
 }
 
-static GdkTexture *
+static GskRenderNode *
+make_texture_node (cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  int height = cairo_image_surface_get_height (image);
+  gsize stride = (gsize) cairo_image_surface_get_stride (image);
+  g_autoptr (GBytes) pixels =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * (gsize) height,
+                                  (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (image));
+  g_autoptr (GdkTexture) texture =
+      gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT, pixels, stride);
+
+  return gsk_texture_node_new (texture, bounds);
+}
+
+static GskRenderNode *
+make_cairo_node (cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  GskRenderNode *node = gsk_cairo_node_new (bounds);
+  cairo_t *cr = gsk_cairo_node_get_draw_context (node);
+
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  return node;
+}
+
+/* With no GPU, GTK converts every pixel of a texture each time it draws it, which takes longer than the painting. */
+static GskRenderNode *
 make_picture (EmberView *self, int width, int height, int scale)
 {
-  gsize stride = (gsize) width * sizeof (guint32);
-  guchar *pixels = g_malloc_n (stride, (gsize) height);
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * (gsize) height);
-  cairo_surface_t *surface =
-      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, width, height, (int) stride);
+  gboolean has_gpu = !GSK_IS_CAIRO_RENDERER (gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self))));
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
 
-  cairo_surface_set_device_scale (surface, scale, scale);
-  paint_on (self, surface, 0);
-  cairo_surface_destroy (surface);
-  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride);
+  cairo_surface_set_device_scale (image, scale, scale);
+  paint_on (self, image, 0);
+
+  GskRenderNode *node = (has_gpu ? make_texture_node
+                                 : make_cairo_node) (image, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  cairo_surface_destroy (image);
+  return node;
 }
 
 static GdkRGBA
@@ -242,8 +269,8 @@ ember_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (width <= 0 || height <= 0)
     return;
   if (!priv->picture)
-    priv->picture = make_picture (self, width * scale, height * scale, scale);
-  gtk_snapshot_append_texture (snapshot, priv->picture, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+    priv->picture = make_picture (self, width, height, scale);
+  gtk_snapshot_append_node (snapshot, priv->picture);
   gtk_widget_snapshot_child (widget, priv->scrollbar, snapshot);
   if (priv->has_pointer && !priv->is_pressed && EMBER_VIEW_GET_CLASS (self)->describe)
     snapshot_hover (self, snapshot);
@@ -255,7 +282,7 @@ ember_view_size_allocate (GtkWidget *widget, int width, int height, int baseline
   GtkWidget *scrollbar = private_of (widget)->scrollbar;
   int bar_width = 0, bar_height = 0;
 
-  g_clear_object (&private_of (widget)->picture);
+  g_clear_pointer (&private_of (widget)->picture, gsk_render_node_unref);
   update_scroll_range (EMBER_VIEW (widget));
   gtk_widget_measure (scrollbar, GTK_ORIENTATION_HORIZONTAL, -1, &bar_width, NULL, NULL, NULL);
   gtk_widget_measure (scrollbar, GTK_ORIENTATION_VERTICAL, -1, &bar_height, NULL, NULL, NULL);
@@ -402,7 +429,7 @@ ember_view_dispose (GObject *object)
 
   g_clear_pointer (&priv->scrollbar, gtk_widget_unparent);
   g_clear_pointer (&priv->canvas, ember_canvas_free);
-  g_clear_object (&priv->picture);
+  g_clear_pointer (&priv->picture, gsk_render_node_unref);
   G_OBJECT_CLASS (ember_view_parent_class)->dispose (object);
 }
 
