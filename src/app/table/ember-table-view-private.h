@@ -23,7 +23,7 @@ struct _EmberTableView
   GMenu *menu, *row_menu, *column_menu;
   GtkWidget *context_menu;
   GCancellable *sorting;
-  guint sort_column;
+  guint sort_column, growing; /* a tick callback, or 0 */
   gboolean sort_reverse, is_quiet;
 };
 

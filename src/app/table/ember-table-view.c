@@ -4,7 +4,10 @@
 /* Telling the view that more rows than this went takes longer than giving it a new model. */
 enum
 {
-  MAX_REMOVED_ROWS = 20000
+  MAX_REMOVED_ROWS = 20000,
+  /* GTK makes widgets for about this many rows at once, however few are in sight. */
+  HELD_ROWS = 200,
+  ROWS_PER_FRAME = 40
 };
 enum
 {
@@ -96,6 +99,8 @@ ember_table_view_select (EmberTableView *self, guint row)
   while (position < count && ember_table_view_row_at (self, position) != row)
     position++;
   self->is_quiet = TRUE;
+  if (position < count && position >= g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
+    ember_row_list_resize (self->rows, count);
   if (position < count)
     gtk_selection_model_select_item (self->selection, position, TRUE);
   else
@@ -173,6 +178,19 @@ ember_table_view_show_order (EmberTableView *self, guint key, gboolean reverse)
   self->is_quiet = FALSE;
 }
 
+/* Returns: whether there are more to add */
+static gboolean
+add_rows (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  EmberTableView *self = EMBER_TABLE_VIEW (widget);
+  guint count = ember_table_count_rows (self->table), shown = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
+
+  shown = shown > HELD_ROWS ? count : MIN (shown + ROWS_PER_FRAME, count);
+  ember_row_list_resize (self->rows, shown);
+  self->growing = shown < count ? self->growing : 0;
+  return shown < count;
+}
+
 void
 ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean keep_place)
 {
@@ -191,7 +209,11 @@ ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean ke
   self->table = table;
   ember_table_view_update_columns (self);
   ember_table_view_refill_cells (self);
-  ember_row_list_resize (self->rows, count);
+  if (self->growing)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->growing);
+  self->growing = add_rows (GTK_WIDGET (self), NULL, NULL)
+                      ? gtk_widget_add_tick_callback (GTK_WIDGET (self), add_rows, NULL, NULL)
+                      : 0;
   self->is_quiet = FALSE;
 
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), count == 0);
