@@ -42,7 +42,13 @@ row_at (EmberChangesPage *self, guint row)
 static void
 decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
 {
+  static const char *const words[] = { N_ ("slower"),  N_ ("faster"),   N_ ("same"),  N_ ("unknown"), N_ ("added"),
+                                       N_ ("removed"), N_ ("spelling"), N_ ("loose"), N_ ("paired"),  NULL };
   const EmberDifference *difference = row_at (owner, row);
+
+  if ((g_str_equal (column->field.id, "verdict") || g_str_equal (column->field.id, "note"))
+      && g_strv_contains (words, text->str))
+    g_string_assign (text, _ (text->str));
   if ((column->flags & EMBER_COLUMN_BAR) && fabs (difference->contribution) >= NOTABLE_SHARE)
     style->css_class = difference->self_delta > 0 ? "slower" : "faster";
 }

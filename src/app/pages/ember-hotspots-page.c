@@ -103,6 +103,7 @@ write_baseline (GtkWidget *widget, GFile *const *files, guint n_files, gpointer 
     ember_baseline_write (self->hotspots, ember_gatekeeper_get_verdicts (ember_page_get_gates (self)), output);
   if (!output || !ember_output_finish (output, &error))
     {
+      g_assert (error);
       ember_show_error (widget, error->message);
       return;
     }
