@@ -253,6 +253,13 @@ ask_to_discard (EmberWindow *self, AdwTabPage *page)
   return GDK_EVENT_STOP;
 }
 
+/* There is one window, so a tab that is dragged out of it comes back. */
+static AdwTabView *
+on_tab_dragged_out (EmberWindow *self)
+{
+  return self->tabs;
+}
+
 static gboolean
 on_close_page (EmberWindow *self, AdwTabPage *page)
 {
@@ -351,16 +358,16 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, tabs);
   gtk_widget_class_bind_template_callback (widget_class, on_tabs_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_close_page);
+  gtk_widget_class_bind_template_callback (widget_class, on_tab_dragged_out);
   ember_window_install_actions (widget_class);
 }
 
 static void
 ember_window_init (EmberWindow *self)
 {
-  g_autoptr (GAction) color_scheme = g_settings_create_action (ember_settings (), "color-scheme");
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_action_map_add_action (G_ACTION_MAP (self), color_scheme);
+
   if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
     gtk_widget_add_css_class (GTK_WIDGET (self), "ember-opaque");
   ember_window_accept_drops (self);

@@ -197,8 +197,6 @@ run_case (gconstpointer data)
   ember_drive_focus (ember_window);
   ((const EmberWindowCase *) data)->run ();
   ember_drive_hurries = FALSE;
-  /* GTK 4.8 would tell the destroyed window when the next case resets this setting. */
-  g_action_map_remove_action (G_ACTION_MAP (ember_window), "color-scheme");
   gtk_window_destroy (GTK_WINDOW (ember_window));
   g_clear_weak_pointer (&ember_window);
   ember_drive_settle ();
