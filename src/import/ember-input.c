@@ -59,7 +59,9 @@ decode (Input *self, const char *charset, GError **error)
   if (g_ascii_strcasecmp (charset, "UTF-8") == 0)
     return TRUE;
 
-  g_autoptr (GCharsetConverter) converter = g_charset_converter_new ("UTF-8", charset, error);
+  /* With GNU libiconv, GCharsetConverter crashes on a name that it does not know. */
+  g_autofree char *known = g_convert ("", 0, "UTF-8", charset, NULL, NULL, error);
+  g_autoptr (GCharsetConverter) converter = known ? g_charset_converter_new ("UTF-8", charset, error) : NULL;
   if (converter)
     wrap (self, G_CONVERTER (converter));
   return converter != NULL;

@@ -162,7 +162,7 @@ gint64 *
 ember_builder_settle_clocks (EmberBuilder *self)
 {
   g_autofree Survey *surveys = g_new (Survey, self->tracks->len);
-  g_autofree EmberRange *rests = g_new (EmberRange, self->runs->len);
+  g_autofree EmberRange *rests = g_new0 (EmberRange, self->runs->len);
 
   ember_parallel_for (self->tracks->len, survey_track, &(Surveying){ self->tracks, surveys });
   for (guint i = 0; i < self->runs->len; i++)

@@ -45,6 +45,7 @@ block_at (const Source *source, guint at)
 {
   if (source->blocks)
     return source->blocks[at];
+  g_assert (source->members);
 
   const EmberSlice *slice = &source->slices[source->members[at]];
   return (EmberBlock){

@@ -111,7 +111,7 @@ skip_dimensions (const char *at)
 static const char *
 skip_detail (const char *at, GString *out)
 {
-  char before = out->len ? out->str[out->len - 1] : ' ';
+  char before = (char) (out->len ? out->str[out->len - 1] : ' ');
 
   switch (*at)
     {

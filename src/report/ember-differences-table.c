@@ -119,6 +119,7 @@ get_cell (gconstpointer data, guint index, guint key)
     case NO_VALUE:
       return ember_text (NULL);
     case LABEL:
+      g_assert (row->name);
       return ember_text (row->name->label ? row->name->label : ember_name_class_get_name (row->name));
     case VERDICT:
       return ember_text (ember_trend_id (row->test.verdict));
