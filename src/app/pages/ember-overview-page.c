@@ -169,14 +169,14 @@ refresh (EmberPage *page)
 static void
 build (EmberPage *page)
 {
-  GtkBox *content = g_object_new (GTK_TYPE_BOX, "spacing", 28, "homogeneous", TRUE, "css-classes",
-                                  (const char *[]){ "ember-sheet", NULL }, NULL);
+  GtkGrid *content = g_object_new (GTK_TYPE_GRID, "column-spacing", 28, "column-homogeneous", TRUE, "css-classes",
+                                   (const char *[]){ "ember-sheet", NULL }, NULL);
 
   for (guint i = 0; i < 2; i++)
     {
       EMBER_OVERVIEW_PAGE (page)->columns[i] =
           g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, NULL);
-      gtk_box_append (content, GTK_WIDGET (EMBER_OVERVIEW_PAGE (page)->columns[i]));
+      gtk_grid_attach (content, GTK_WIDGET (EMBER_OVERVIEW_PAGE (page)->columns[i]), (int) i, 0, 1, 1);
     }
   gtk_box_append (GTK_BOX (page), ember_scroller_new (GTK_WIDGET (content)));
 }
