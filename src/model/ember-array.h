@@ -9,5 +9,5 @@ ember_array_steal (GArray *array)
 {
   gpointer elements = g_array_steal (array, NULL);
 
-  return elements ? elements : g_malloc (1);
+  return elements ? elements : g_malloc0 (1);
 }
