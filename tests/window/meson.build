@@ -48,7 +48,7 @@ foreach name : window_tests
     # -r turns key repeat off: on a busy machine a key can stay down for long.
     args: ['--auto-servernum', '--server-args=-screen 0 1600x1000x24 -r -nolisten tcp', program],
     env: window_env,
-    depends: [emberline_cli, compiled_schema],
+    depends: [emberline_cli, compiled_schema, example_trace],
     protocol: 'tap',
     suite: 'window',
     timeout: 900,
