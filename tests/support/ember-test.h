@@ -41,7 +41,7 @@ typedef struct
 
 /* Runs emberline-cli with the words that follow; @input, which may be NULL, is its standard input. */
 EmberRunResult ember_test_cli (const char *input, ...) G_GNUC_NULL_TERMINATED;
-EmberRunResult ember_test_cli_words (const char *input, const char *const *words);
+EmberRunResult ember_test_cli_words (const char *input, const char *const *arguments);
 char *ember_test_cli_path (void);
 void ember_run_result_clear (EmberRunResult *self);
 /* Returns: (transfer full): the object in @text, which must be valid JSON */

@@ -86,7 +86,7 @@ visit_if_chosen (const EmberItem *item, gpointer data)
 
   if (item->total && (item->total->flags & EMBER_FLAG_UNTIMED))
     return;
-  if (is_gpu && !ember_nvprof_chooses_device (visit->job, item->track ? item->track->group : item->total->device))
+  if (is_gpu && !ember_nvprof_chooses_device (visit->job, item->total ? item->total->device : item->track->group))
     return;
   if (is_gpu && visit->job->kernel_name
       && (item->kind != EMBER_KIND_KERNEL
