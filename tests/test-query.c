@@ -207,7 +207,8 @@ check_row (const World *world, const EmberSummary *summary, const EmberRow *row)
   g_assert_cmpint (row->min, ==, sorted[0]);
   g_assert_cmpint (row->max, ==, sorted[times->len - 1]);
   g_assert_cmpint (row->p95, ==, sorted[(times->len * 95 + 99) / 100 - 1]);
-  g_assert_cmpfloat (row->median * 2, ==, sorted[times->len / 2] + sorted[(times->len - 1) / 2]);
+  gint64 middles = sorted[times->len / 2] + sorted[(times->len - 1) / 2];
+  g_assert_cmpfloat (row->median * 2, ==, (double) middles);
   if (whole > 0)
     g_assert_cmpfloat_with_epsilon (row->share, (double) self / (double) whole, 1e-12);
 
