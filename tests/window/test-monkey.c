@@ -238,7 +238,7 @@ test_monkey (void)
   char *rest = NULL;
   guint64 seed = g_ascii_strtoull (wish ? wish : "1,400", &rest, 10);
 
-  g_assert_cmpint (*rest, ==, ',');
+  g_assert_true (*rest == ',');
   g_signal_connect (ember_window, "close-request", G_CALLBACK (refuse), NULL);
   run_session ((guint32) seed, g_ascii_strtoull (rest + 1, NULL, 10));
 
