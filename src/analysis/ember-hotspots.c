@@ -83,12 +83,6 @@ clear_hotspots (gpointer data)
   g_free (self->spots);
 }
 
-EmberHotspots *
-ember_hotspots_ref (EmberHotspots *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
 void
 ember_hotspots_unref (EmberHotspots *self)
 {

@@ -22,7 +22,6 @@ typedef struct
 /* Takes the filter and grouping from @query. Rows that cost nothing are left out.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);
-EmberHotspots *ember_hotspots_ref (EmberHotspots *self);
 void ember_hotspots_unref (EmberHotspots *self);
 
 /* Returns: (transfer full): like ember_summary_describe(), but a Katana op is given with its node and type */

@@ -223,12 +223,6 @@ ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean ke
     start_sorting (self);
 }
 
-void
-ember_table_view_set_placeholder (EmberTableView *self, const char *text)
-{
-  gtk_label_set_text (self->placeholder, text);
-}
-
 /* Several selected rows are written alone; one, or none, stands for the whole table. */
 static EmberExport
 get_export (GtkWidget *widget)

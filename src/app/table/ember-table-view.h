@@ -32,8 +32,6 @@ guint ember_table_view_get_selected (EmberTableView *self);
 gboolean ember_table_view_get_selected_pair (EmberTableView *self, guint *rows);
 /* Selects @row, or nothing, and scrolls to it, without a signal. */
 void ember_table_view_select (EmberTableView *self, guint row);
-/* What stands in the middle when there are no rows. */
-void ember_table_view_set_placeholder (EmberTableView *self, const char *text);
 /* Puts an item for the selected row at the top of the menu. */
 void ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action);
 GtkWidget *ember_table_view_new_menu_button (EmberTableView *self);
