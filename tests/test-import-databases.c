@@ -180,6 +180,25 @@ test_damage_keeps_the_rest (void)
   check_partial (path, bytes);
 }
 
+/* Threads take turns at 1024 rows. All calls start at once, so only the order of reading decides the order of the
+ * track. */
+static void
+test_rows_keep_their_order (gconstpointer count)
+{
+  g_autofree char *sql = g_strdup_printf (
+      NVPROF_TABLES "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, end, correlationId PRIMARY KEY) WITHOUT ROWID;"
+                    "WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT %u)"
+                    "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT 10, 20, i FROM n;",
+      GPOINTER_TO_UINT (count));
+  g_autofree char *path = make_database (sql);
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+
+  g_assert_false (ember_profile_lost_data (profile));
+  g_assert_cmpuint (profile->n_slices, ==, GPOINTER_TO_UINT (count));
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    g_assert_cmpuint (ember_profile_slice (profile, id)->correlation, ==, id);
+}
+
 static void
 test_arguments (void)
 {
@@ -237,6 +256,9 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].name, &cases[i], test_case);
   g_test_add_func ("/database/damage-keeps-the-rest", test_damage_keeps_the_rest);
+  g_test_add_data_func ("/database/order/one-turn", GUINT_TO_POINTER (1024), test_rows_keep_their_order);
+  g_test_add_data_func ("/database/order/into-the-second-turn", GUINT_TO_POINTER (1025), test_rows_keep_their_order);
+  g_test_add_data_func ("/database/order/many-turns", GUINT_TO_POINTER (20 * 1024), test_rows_keep_their_order);
   g_test_add_func ("/database/arguments", test_arguments);
   g_test_add_func ("/database/header-alone", test_header_alone);
   g_test_add_func ("/database/cancel", test_cancel);

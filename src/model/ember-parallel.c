@@ -1,11 +1,5 @@
 #include "model/ember-parallel.h"
 
-/* Beyond this the serial steps, reading and merging, set the pace. */
-enum
-{
-  MAX_THREADS = 4
-};
-
 typedef struct
 {
   EmberJob job;
@@ -17,7 +11,7 @@ typedef struct
 guint
 ember_parallel_threads (void)
 {
-  return CLAMP (g_get_num_processors (), 1, MAX_THREADS);
+  return CLAMP (g_get_num_processors (), 1, EMBER_MAX_THREADS);
 }
 
 static gpointer
@@ -34,12 +28,12 @@ void
 ember_parallel_for (guint count, EmberJob job, gpointer data)
 {
   Work work = { job, data, count, 0 };
-  GThread *helpers[MAX_THREADS] = { NULL };
+  GThread *helpers[EMBER_MAX_THREADS] = { NULL };
 
-  for (guint i = 1; i < MIN (count, ember_parallel_threads ()); i++)
+  for (guint i = 1, n_threads = count > 1 ? MIN (count, ember_parallel_threads ()) : 1; i < n_threads; i++)
     helpers[i] = g_thread_try_new ("ember-job", take_jobs, &work, NULL);
   take_jobs (&work);
-  for (guint i = 1; i < MAX_THREADS; i++)
+  for (guint i = 1; i < EMBER_MAX_THREADS; i++)
     if (helpers[i])
       g_thread_join (helpers[i]);
 }

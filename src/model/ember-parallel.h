@@ -2,6 +2,9 @@
 
 #include <glib.h>
 
+/* Beyond this the serial steps, reading and merging, set the pace. */
+#define EMBER_MAX_THREADS 4
+
 typedef void (*EmberJob) (guint index, gpointer data);
 
 /* Returns: the threads worth using, the caller's included */

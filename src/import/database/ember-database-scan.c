@@ -1,19 +1,23 @@
-/* One thread has SQLite decode a table into batches of rows, while the caller's adds them to the profile. */
+/* Several threads have SQLite decode a table into batches of rows, while the caller's adds them to the profile.
+ * Each thread steps through every row but decodes only each nth batch. Dividing by rowid would save the steps, but one
+ * damaged rowid would then lose rows unnoticed. The semaphores are POSIX ones, which ThreadSanitizer can see. */
 #include "import/database/ember-database-private.h"
 #include "model/ember-error.h"
+
+#include <semaphore.h>
 
 enum
 {
   N_BATCHES = 4,
-  BATCH_CELLS = 1 << 14,
+  BATCH_ROWS = 1024,
   SMALLEST_ROW = 4,
   TYPICAL_ROW = 64
 };
 
 typedef struct
 {
-  EmberCell cells[BATCH_CELLS];
-  guint n_cells, width;
+  EmberCell *cells;
+  guint n_rows, width;
   GPtrArray *bytes; /* those of its cells */
   gboolean is_last;
 } Batch;
@@ -22,12 +26,23 @@ typedef struct
 {
   sqlite3 *sqlite;
   const char *sql;
-  GAsyncQueue *empty, *full;
+  guint turn, n_turns;
+  guint64 n_rows, max_rows;
+  Batch batches[N_BATCHES]; /* a ring */
   Batch *filling;
-  guint64 rows_left;
-  gint is_stopped;
+  guint64 n_filled;
+  sem_t empty, full;
+  const gint *is_stopped;
   int status;
-} Scan;
+  GThread *thread;
+} Decoder;
+
+static void
+wait_for (sem_t *semaphore)
+{
+  while (sem_wait (semaphore) != 0)
+    continue;
+}
 
 static EmberCell
 read_cell (sqlite3_value *value, Batch *batch)
@@ -47,30 +62,45 @@ read_cell (sqlite3_value *value, Batch *batch)
   return (EmberCell){ EMBER_ABSENT, copy };
 }
 
+static void
+begin_batch (Decoder *self)
+{
+  wait_for (&self->empty);
+  self->filling = &self->batches[self->n_filled++ % N_BATCHES];
+  self->filling->n_rows = 0;
+  g_ptr_array_set_size (self->filling->bytes, 0);
+}
+
+static void
+is_my_row (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  Decoder *self = sqlite3_user_data (context);
+
+  /* Pages that point at each other can yield more rows than the file has room for. */
+  if (self->n_rows == self->max_rows || g_atomic_int_get (self->is_stopped))
+    sqlite3_result_error_code (context, SQLITE_CORRUPT);
+  else
+    sqlite3_result_int (context, (guint) (self->n_rows++ / BATCH_ROWS) % self->n_turns == self->turn);
+}
+
 /* Rows arrive through an aggregate function, which costs much less than a step and a call for each column. */
 static void
 take_row (sqlite3_context *context, int width, sqlite3_value **values)
 {
-  Scan *scan = sqlite3_user_data (context);
+  Decoder *self = sqlite3_user_data (context);
+  Batch *batch = self->filling;
 
-  /* Pages that point at each other can yield more rows than the file has room for. */
-  if (scan->rows_left-- == 0 || g_atomic_int_get (&scan->is_stopped))
-    {
-      sqlite3_result_error_code (context, SQLITE_CORRUPT);
-      return;
-    }
-  if (scan->filling->n_cells + (guint) width > BATCH_CELLS)
-    {
-      g_async_queue_push (scan->full, scan->filling);
-      scan->filling = g_async_queue_pop (scan->empty);
-    }
+  if (!batch->cells)
+    batch->cells = g_new (EmberCell, (gsize) width * BATCH_ROWS);
+  batch->width = (guint) width;
 
-  Batch *batch = scan->filling;
-  EmberCell *cells = batch->cells + batch->n_cells;
+  EmberCell *cells = batch->cells + (gsize) batch->n_rows++ * batch->width;
   for (int i = 0; i < width; i++)
     cells[i] = read_cell (values[i], batch);
-  batch->width = (guint) width;
-  batch->n_cells += (guint) width;
+  if (batch->n_rows < BATCH_ROWS)
+    return;
+  sem_post (&self->full);
+  begin_batch (self);
 }
 
 static void
@@ -82,14 +112,15 @@ end_rows (sqlite3_context *context)
 static gpointer
 decode (gpointer data)
 {
-  Scan *scan = data;
+  Decoder *self = data;
 
-  scan->filling = g_async_queue_pop (scan->empty);
-  sqlite3_create_function (scan->sqlite, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, scan, NULL, take_row,
+  begin_batch (self);
+  sqlite3_create_function (self->sqlite, "is_my_row", 0, SQLITE_UTF8 | SQLITE_DIRECTONLY, self, is_my_row, NULL, NULL);
+  sqlite3_create_function (self->sqlite, "take_row", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, self, NULL, take_row,
                            end_rows);
-  scan->status = sqlite3_exec (scan->sqlite, scan->sql, NULL, NULL, NULL);
-  scan->filling->is_last = TRUE;
-  g_async_queue_push (scan->full, scan->filling);
+  self->status = sqlite3_exec (self->sqlite, self->sql, NULL, NULL, NULL);
+  self->filling->is_last = TRUE;
+  sem_post (&self->full);
   return NULL;
 }
 
@@ -100,40 +131,52 @@ free_bytes (gpointer bytes)
 }
 
 static void
-free_batch (gpointer batch)
+start_decoder (Decoder *self, GError **error)
 {
-  g_ptr_array_unref (((Batch *) batch)->bytes);
-  g_free (batch);
-}
-
-static Batch *
-make_batch (void)
-{
-  Batch *batch = g_new (Batch, 1);
-
-  batch->n_cells = 0;
-  batch->is_last = FALSE;
-  batch->bytes = g_ptr_array_new_with_free_func (free_bytes);
-  return batch;
+  for (guint i = 0; i < N_BATCHES; i++)
+    self->batches[i].bytes = g_ptr_array_new_with_free_func (free_bytes);
+  sem_init (&self->empty, 0, N_BATCHES);
+  sem_init (&self->full, 0, 0);
+  self->thread = g_thread_try_new ("ember-sqlite", decode, self, error);
 }
 
 static void
-consume (EmberDatabase *self, Scan *scan, EmberRowFunc func, gpointer data)
+stop_decoder (Decoder *self)
 {
-  for (gboolean is_last = FALSE; !is_last;)
+  /* It may wait for a batch before it sees that it is stopped. */
+  sem_post (&self->empty);
+  if (self->thread)
+    g_thread_join (self->thread);
+  sem_destroy (&self->empty);
+  sem_destroy (&self->full);
+  for (guint i = 0; i < N_BATCHES; i++)
     {
-      Batch *batch = g_async_queue_pop (scan->full);
-
-      for (guint i = 0; i < batch->n_cells && !self->error; i += batch->width, self->n_rows++)
-        func (batch->cells + i, data);
-      ember_input_report_progress (self->input, (double) self->n_rows * TYPICAL_ROW / (double) self->size);
-      if (!self->error && !ember_builder_check_room (self->builder, 0, &self->error))
-        g_atomic_int_set (&scan->is_stopped, TRUE);
-      is_last = batch->is_last;
-      batch->n_cells = 0;
-      g_ptr_array_set_size (batch->bytes, 0);
-      g_async_queue_push (scan->empty, batch);
+      g_free (self->batches[i].cells);
+      g_ptr_array_unref (self->batches[i].bytes);
     }
+}
+
+/* Takes the batches in the table's order, up to its end or its first damage. Returns: SQLite's status there */
+static int
+consume (EmberDatabase *self, Decoder *decoders, EmberRowFunc func, gpointer data)
+{
+  for (guint64 number = 0; !self->error; number++)
+    {
+      Decoder *decoder = &decoders[number % self->n_scanners];
+      const Batch *batch = &decoder->batches[number / self->n_scanners % N_BATCHES];
+
+      wait_for (&decoder->full);
+      for (gsize i = 0; i < batch->n_rows; i++)
+        func (batch->cells + i * batch->width, data);
+      self->n_rows += batch->n_rows;
+      ember_input_report_progress (self->input, (double) self->n_rows * TYPICAL_ROW / (double) self->size);
+      if (!self->error)
+        ember_builder_check_room (self->builder, 0, &self->error);
+      if (batch->is_last)
+        return decoder->status;
+      sem_post (&decoder->empty);
+    }
+  return SQLITE_ABORT;
 }
 
 void
@@ -143,24 +186,28 @@ ember_database_scan (EmberDatabase *self, const char *table, const char *columns
     return;
 
   g_autofree char *sql = ember_database_make_select (self, table, columns);
-  g_autoptr (GAsyncQueue) empty = g_async_queue_new_full (free_batch);
-  g_autoptr (GAsyncQueue) full = g_async_queue_new ();
-  Scan scan = { self->scanner, sql, empty, full, .rows_left = self->size / SMALLEST_ROW };
+  Decoder decoders[EMBER_MAX_THREADS];
+  gint is_stopped = FALSE;
+  guint n_started = 0;
 
-  for (guint i = 0; i < N_BATCHES; i++)
-    g_async_queue_push (empty, make_batch ());
+  for (; n_started < self->n_scanners && !self->error; n_started++)
+    {
+      decoders[n_started] =
+          (Decoder){ self->scanners[n_started], sql, n_started, self->n_scanners, .max_rows = self->size / SMALLEST_ROW,
+                     .is_stopped = &is_stopped };
+      start_decoder (&decoders[n_started], &self->error);
+    }
 
-  GThread *decoder = g_thread_try_new ("ember-sqlite", decode, &scan, &self->error);
-  if (!decoder)
-    return;
-  consume (self, &scan, func, data);
-  g_thread_join (decoder);
+  int status = consume (self, decoders, func, data);
+  g_atomic_int_set (&is_stopped, TRUE);
+  for (guint i = 0; i < n_started; i++)
+    stop_decoder (&decoders[i]);
 
   if (self->error || g_cancellable_set_error_if_cancelled (self->input->cancellable, &self->error))
     return;
-  if (scan.status == SQLITE_TOOBIG || scan.status == SQLITE_NOMEM)
-    ember_fail (&self->error, EMBER_ERROR_LIMIT, "%s: %s", table, sqlite3_errstr (scan.status));
-  else if (scan.status != SQLITE_OK)
+  if (status == SQLITE_TOOBIG || status == SQLITE_NOMEM)
+    ember_fail (&self->error, EMBER_ERROR_LIMIT, "%s: %s", table, sqlite3_errstr (status));
+  else if (status != SQLITE_OK)
     ember_builder_note_full (self->builder, EMBER_NOTE_BAD_ROW, EMBER_NO_POSITION, 1, table);
 }
 

@@ -112,8 +112,8 @@ list_tables (EmberDatabase *self)
 {
   int status = open_connection (self, &self->sqlite);
 
-  if (status == SQLITE_OK)
-    status = open_connection (self, &self->scanner);
+  while (status == SQLITE_OK && self->n_scanners < ember_parallel_threads ())
+    status = open_connection (self, &self->scanners[self->n_scanners++]);
   if (status == SQLITE_OK)
     status = sqlite3_exec (self->sqlite, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0",
                            add_first_cell, self->tables, NULL);
@@ -159,7 +159,8 @@ ember_database_free (EmberDatabase *self)
 {
   sqlite3_finalize (self->find_string);
   sqlite3_close (self->sqlite);
-  sqlite3_close (self->scanner);
+  for (guint i = 0; i < self->n_scanners; i++)
+    sqlite3_close (self->scanners[i]);
   g_hash_table_unref (self->tables);
   g_hash_table_unref (self->strings);
   g_clear_error (&self->error);
@@ -224,7 +225,7 @@ ember_database_make_select (EmberDatabase *self, const char *table, const char *
         g_string_append (sql, "NULL");
       g_string_append_c (sql, wanted[i + 1] ? ',' : ')');
     }
-  g_string_append_printf (sql, " FROM \"%s\" NOT INDEXED", table);
+  g_string_append_printf (sql, " FROM \"%s\" NOT INDEXED WHERE is_my_row ()", table);
   return g_string_free (sql, FALSE);
 }
 
