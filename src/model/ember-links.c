@@ -3,6 +3,12 @@
 #include "model/ember-builder-private.h"
 #include "model/ember-sort.h"
 
+/* The table is larger than the cache, so a slot is fetched this many slices before its turn. */
+enum
+{
+  LOOK_AHEAD = 16
+};
+
 typedef struct
 {
   guint32 correlation, scope, slice_id;
@@ -12,7 +18,7 @@ typedef struct
 typedef struct
 {
   Launch *slots; /* a scope of 0 marks a free one */
-  guint32 mask;
+  guint32 mask, shift;
   EmberStrings *scopes;
 } Launches;
 
@@ -24,13 +30,26 @@ scope_of (Launches *launches, const EmberTrack *track)
   return ember_strings_intern (launches->scopes, key, sizeof key);
 }
 
-/* Correlation ids count up, so their low bits stay in order and look-ups stay in cache. */
+static inline guint32
+first_slot (const Launches *launches, guint32 scope, guint32 correlation)
+{
+  guint64 hash = ((guint64) scope << 32 | correlation) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return (guint32) (hash >> launches->shift);
+}
+
+/* Unless it is inlined first, GCC drops the call as having no effect. */
+static inline __attribute__ ((always_inline)) void
+look_ahead (const Launches *launches, guint32 scope, const EmberTrack *track, guint index)
+{
+  if (index + LOOK_AHEAD < track->n_slices)
+    __builtin_prefetch (&launches->slots[first_slot (launches, scope, track->slices[index + LOOK_AHEAD].correlation)]);
+}
+
 static inline Launch *
 find_launch (const Launches *launches, guint32 scope, guint32 correlation)
 {
-  guint32 block = ((correlation >> 6) + scope * 0x632be5abU) * 0x9e3779b1U;
-
-  for (guint32 slot = (block >> 6 ^ block << 6) + (correlation & 63);; slot += 67)
+  for (guint32 slot = first_slot (launches, scope, correlation);; slot++)
     {
       Launch *launch = &launches->slots[slot & launches->mask];
 
@@ -54,8 +73,11 @@ collect_launches (const EmberProfile *profile, Launches *launches)
     for (guint i = 0; (profile->tracks[t]->kinds & EMBER_KINDS (EMBER_KIND_API)) && i < profile->tracks[t]->n_slices;
          i++)
       count += profile->tracks[t]->slices[i].correlation != EMBER_NONE;
-  launches->mask = (guint32) ((G_GUINT64_CONSTANT (1) << g_bit_storage (count + count / 2)) - 1);
-  launches->slots = g_new0 (Launch, (gsize) launches->mask + 1);
+  launches->shift = 64 - g_bit_storage (count + count / 2);
+  launches->mask = (guint32) (G_MAXUINT64 >> launches->shift);
+  launches->slots = g_new (Launch, (gsize) launches->mask + 1);
+  /* A fresh page that is read before it is written faults twice, so calloc() would cost more. */
+  memset (launches->slots, 0, ((gsize) launches->mask + 1) * sizeof (Launch));
 
   for (guint t = 0; t < profile->n_tracks; t++)
     {
@@ -69,6 +91,7 @@ collect_launches (const EmberProfile *profile, Launches *launches)
                                ? find_launch (launches, scope, slice->correlation)
                                : NULL;
 
+          look_ahead (launches, scope, track, i);
           if (launch && launch->scope == 0)
             *launch = (Launch){ slice->correlation, scope, track->first_id + i, FALSE };
         }
@@ -101,6 +124,7 @@ link_work (const EmberProfile *profile, Launches *launches)
                                ? find_launch (launches, scope, slice->correlation)
                                : NULL;
 
+          look_ahead (launches, scope, track, i);
           if (launch && launch->scope != 0)
             {
               join (profile, launch->slice_id, slice, track->first_id + i);
@@ -126,6 +150,8 @@ drop_known_launches (GArray *flow_points, Launches *launches)
           run = points[i].track->group->run;
           scope = scope_of (launches, points[i].track);
         }
+      if (i + LOOK_AHEAD < flow_points->len)
+        __builtin_prefetch (&launches->slots[first_slot (launches, scope, (guint32) points[i + LOOK_AHEAD].id)]);
       if (!(points[i].flags & EMBER_FLOW_IS_LAUNCH)
           || !find_launch (launches, scope, (guint32) points[i].id)->is_linked)
         points[kept++] = points[i];
