@@ -163,6 +163,29 @@ test_links (void)
 }
 
 static void
+test_details_are_shared_only_if_equal (void)
+{
+  enum
+  {
+    N_SHAPES = 20000
+  };
+  g_autoptr (EmberBuilder) builder = ember_builder_new ();
+
+  for (guint i = 0; i < N_SHAPES; i++)
+    {
+      EmberDetail detail = EMBER_DETAIL_INIT;
+
+      detail.bytes = i / 2;
+      detail.target = (guint8) (i % 2);
+
+      guint32 index = ember_builder_add_detail (builder, &detail);
+      g_assert_cmpuint (ember_builder_add_detail (builder, &detail), ==, index);
+      g_assert_cmpint (ember_builder_get_detail (builder, index).bytes, ==, i / 2);
+      g_assert_cmpuint (ember_builder_get_detail (builder, index).target, ==, i % 2);
+    }
+}
+
+static void
 test_clocks (void)
 {
   static const struct
@@ -297,6 +320,7 @@ main (int argc, char **argv)
   g_test_add_func ("/model/nesting/fewest-lanes", test_fewest_lanes);
   g_test_add_func ("/model/busy-time", test_busy_time_is_the_union);
   g_test_add_func ("/model/links", test_links);
+  g_test_add_func ("/model/details", test_details_are_shared_only_if_equal);
   g_test_add_func ("/model/clocks", test_clocks);
   g_test_add_func ("/model/index/slices", test_index);
   g_test_add_func ("/model/index/counters", test_counter_extremes);

@@ -277,11 +277,16 @@ ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, 
   return slice;
 }
 
+/* Launches repeat a few shapes, so most details are there already. */
 guint32
 ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail)
 {
-  g_array_append_vals (self->details, detail, 1);
-  return self->details->len - 1;
+  const gsize size = offsetof (EmberDetail, target) + sizeof detail->target; /* without the padding */
+  guint32 *recent = &self->recent_details[ember_hash_bytes (detail, size) % G_N_ELEMENTS (self->recent_details)];
+
+  if (self->details->len == 0 || memcmp (&g_array_index (self->details, EmberDetail, *recent), detail, size) != 0)
+    *recent = g_array_append_vals (self->details, detail, 1)->len - 1;
+  return *recent;
 }
 
 EmberDetail

@@ -55,6 +55,12 @@ hash_bytes (const char *text, gsize length)
   return (guint32) mix (even, (const char *) &odd, 8);
 }
 
+guint32
+ember_hash_bytes (const void *bytes, gsize length)
+{
+  return hash_bytes (bytes, length);
+}
+
 EmberStrings *
 ember_strings_new (void)
 {

@@ -14,4 +14,7 @@ const char *ember_strings_get (const EmberStrings *self, guint32 id);
 guint32 ember_strings_count (const EmberStrings *self);
 gsize ember_strings_bytes (const EmberStrings *self);
 
+/* @length is not 0. */
+guint32 ember_hash_bytes (const void *bytes, gsize length);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberStrings, ember_strings_free)
