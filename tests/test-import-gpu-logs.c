@@ -63,6 +63,12 @@ static const EmberImportCase cases[] = {
     "paging [Unified Memory GPU page faults] device=0 calls=12 total=9000\n"
     "paging [Unified Memory CPU page faults] calls=154\n"
     "paging [Unified Memory GPU page faults] device=1 calls=21\n" },
+  { "/nvprof-log/every-form-of-a-time",
+    "Type Time(%) Time Calls Avg Min Max Name\n"
+    "API calls: 1% 1.050us 1 1us 1.0505us 2,05us plain\n"
+    "1% 999999999.000000001s 1 1s 0.5ns 1000000000s long\n",
+    "api plain calls=1 total=1050 min=1051 max=2050\n"
+    "api long calls=1 total=999999999000000001 min=1 max=1000000000000000000\n" },
   { "/nvprof-log/cpu-samples-are-no-summary",
     "==7== Profiling result:\n"
     "======== CPU profiling result (bottom up):\n"

@@ -1,4 +1,5 @@
 /* Cuts a row of nvprof's text into cells by what each must look like, since alignment is often lost. */
+#include "import/ember-words.h"
 #include "import/log/ember-sheet.h"
 #include "model/ember-units.h"
 
@@ -10,7 +11,8 @@ enum
 };
 
 #define DIGITS "0123456789"
-#define PADDING "    "
+/* The zeros after the copy of a row, which is read by words. */
+#define PADDING sizeof (guint64)
 
 static gboolean
 is_blank (char c)
@@ -21,9 +23,16 @@ is_blank (char c)
 static char *
 skip_word (const char *text)
 {
-  while ((guchar) *text > ' ' || (*text && !is_blank (*text)))
-    text++;
-  return (char *) text;
+  for (;;)
+    {
+      guint64 word = ember_load_word (text, 8),
+              low = (word - EMBER_EACH_BYTE (' ' + 1)) & ~word & EMBER_EACH_BYTE (0x80);
+
+      text += low ? __builtin_ctzll (low) / 8 : 8;
+      if (low && (is_blank (*text) || !*text))
+        return (char *) text;
+      text += low != 0;
+    }
 }
 
 /* Ends a cell at @end. Returns: the start of the next */
@@ -34,9 +43,10 @@ cut (char *end)
     return end;
   *end++ = '\0';
   /* Half of a row is padding. */
-  while (memcmp (end, PADDING, 4) == 0)
-    end += 4;
-  return ember_skip_blanks (end);
+  guint64 others;
+  while (!(others = ember_load_word (end, 8) ^ EMBER_EACH_BYTE (' ')))
+    end += 8;
+  return ember_skip_blanks (end + __builtin_ctzll (others) / 8);
 }
 
 /* A device's name has spaces and may end in a number. It is whole, as in "Tesla T4 (0)", or cut to a fixed width. */
@@ -250,9 +260,8 @@ split_nsys (EmberSheet *self, const EmberLine *line, char *text)
 gboolean
 ember_sheet_split_text (EmberSheet *self, const EmberLine *line)
 {
-  /* The zeros after the copy let cut() look ahead. */
-  g_string_set_size (self->row, line->length + sizeof PADDING);
-  memset (mempcpy (self->row->str, line->text, line->length), 0, sizeof PADDING);
+  g_string_set_size (self->row, line->length + PADDING);
+  memset (mempcpy (self->row->str, line->text, line->length), 0, PADDING);
 
   char *text = ember_skip_blanks (self->row->str);
 

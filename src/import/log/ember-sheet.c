@@ -92,6 +92,30 @@ find_time_scale (const char *unit)
   return ember_time_unit_scale (unit);
 }
 
+/* The quick way to read nvprof's usual "12.345us", when that is a whole number of nanoseconds. */
+static gboolean
+read_plain_time (const char *cell, gint64 *ns)
+{
+  enum
+  {
+    MAX_WHOLE_DIGITS = 9
+  };
+  gint64 whole, fraction = 0;
+  const char *point = ember_read_digits (cell, &whole),
+             *unit = *point == '.' ? ember_read_digits (point + 1, &fraction) : point;
+  int decimals = unit > point ? (int) (unit - point - 1) : 0, scale = *unit ? find_time_scale (unit) : -1;
+
+  if (point == cell || point - cell > MAX_WHOLE_DIGITS || scale < decimals)
+    return FALSE;
+  for (int place = 0; place < scale; place++)
+    {
+      whole *= 10;
+      fraction *= place < decimals ? 1 : 10;
+    }
+  *ns = whole + fraction;
+  return TRUE;
+}
+
 gint64
 ember_sheet_time (EmberSheet *self, EmberCellRole role)
 {
@@ -100,6 +124,8 @@ ember_sheet_time (EmberSheet *self, EmberCellRole role)
 
   if (!*cell)
     return EMBER_ABSENT;
+  if (!self->csv && !(self->hints & EMBER_HINT_NSYS) && read_plain_time (cell, &ns))
+    return ns;
 
   const char *number = ember_sheet_number (self, cell), *unit = find_unit (self, role, number);
   if (!unit)

@@ -5,7 +5,6 @@
 #include "import/trace/ember-json.h"
 
 #define HOT static inline __attribute__ ((always_inline))
-#define EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
 
 /* Each of these gives a mask of the next STRIDE bytes, with 2^MASK_SHIFT bits for each.
  * Special bytes are quotes, backslashes, control characters and all beyond ASCII. */
@@ -51,15 +50,15 @@ mask_special (const char *p)
 {
   guint64 word = ember_load_word (p, 8);
 
-  return (((word ^ EACH_BYTE ('"')) - EACH_BYTE (1)) | ((word ^ EACH_BYTE ('\\')) - EACH_BYTE (1))
-          | (word - EACH_BYTE (' ')) | word)
-         & EACH_BYTE (0x80);
+  return (((word ^ EMBER_EACH_BYTE ('"')) - EMBER_EACH_BYTE (1))
+          | ((word ^ EMBER_EACH_BYTE ('\\')) - EMBER_EACH_BYTE (1)) | (word - EMBER_EACH_BYTE (' ')) | word)
+         & EMBER_EACH_BYTE (0x80);
 }
 
 HOT guint64
 mask_not_blank (const char *p)
 {
-  return ember_load_word (p, 8) ^ EACH_BYTE (' ');
+  return ember_load_word (p, 8) ^ EMBER_EACH_BYTE (' ');
 }
 
 HOT guint64
@@ -100,8 +99,8 @@ skip_digits (const char *p)
 {
   for (;; p += 8)
     {
-      guint64 values = ember_load_word (p, 8) ^ EACH_BYTE ('0');
-      guint64 others = ((values + EACH_BYTE (0x76)) | values) & EACH_BYTE (0x80);
+      guint64 values = ember_load_word (p, 8) ^ EMBER_EACH_BYTE ('0');
+      guint64 others = ((values + EMBER_EACH_BYTE (0x76)) | values) & EMBER_EACH_BYTE (0x80);
 
       if (others)
         return p + (__builtin_ctzll (others) >> 3);

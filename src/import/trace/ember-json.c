@@ -186,7 +186,7 @@ ember_token_is (const EmberToken *token, const char *text)
 HOT guint64
 read_digits (const char *p, guint count)
 {
-  guint64 word = (ember_load_word (p, 8) & EACH_BYTE (0x0f)) << (8 - count) * 8;
+  guint64 word = (ember_load_word (p, 8) & EMBER_EACH_BYTE (0x0f)) << (8 - count) * 8;
 
   word = (word * 10 + (word >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
   word = (word * 100 + (word >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);

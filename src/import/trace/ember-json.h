@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/ember-input.h"
+#include "import/ember-words.h"
 
 enum
 {
@@ -152,16 +153,6 @@ static inline gboolean
 ember_json_ran_out (const char *stop, const char *end)
 {
   return end - stop < (gssize) sizeof "\\uXXXX";
-}
-
-/* Returns: the first @length bytes, at most eight, the first one lowest */
-static inline guint64
-ember_load_word (const char *text, gsize length)
-{
-  guint64 word;
-
-  memcpy (&word, text, sizeof word);
-  return GUINT64_FROM_LE (word) & (length >= 8 ? G_MAXUINT64 : (G_GUINT64_CONSTANT (1) << length * 8) - 1);
 }
 
 static inline guint
