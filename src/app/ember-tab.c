@@ -97,6 +97,15 @@ build_content (EmberTab *self)
 }
 
 static void
+judge_sides (GtkWidget *widget)
+{
+  EmberTab *self = EMBER_TAB (widget);
+
+  ember_gatekeeper_set_profiles (self->gates, ember_documents_get_profiles (self->sides[1]),
+                                 ember_documents_get_profiles (self->sides[0]));
+}
+
+static void
 on_document_changed (EmberTab *self, guint changes)
 {
   g_autoptr (GPtrArray) all = changes & EMBER_CHANGED_PROFILE ? ember_tab_list_documents (self) : NULL;
@@ -119,8 +128,7 @@ on_document_changed (EmberTab *self, guint changes)
     }
   if (!fits)
     build_content (self);
-  ember_gatekeeper_set_profiles (self->gates, ember_documents_get_profiles (self->sides[1]),
-                                 ember_documents_get_profiles (self->sides[0]));
+  ember_after_frame (self, judge_sides);
   show_receipt (self);
   if (is_first)
     g_signal_emit (self, signals[OPENED], 0);
@@ -192,8 +200,7 @@ swap_sides (GtkWidget *widget, const char *action, GVariant *unused)
   self->shapes[0] = self->shapes[1];
   self->shapes[1] = shape;
   build_content (self);
-  ember_gatekeeper_set_profiles (self->gates, ember_documents_get_profiles (self->sides[1]),
-                                 ember_documents_get_profiles (self->sides[0]));
+  judge_sides (widget);
   announce (self);
 }
 

@@ -80,6 +80,41 @@ ember_box_clear (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
+typedef struct
+{
+  GtkWidget *widget;
+  void (*func) (GtkWidget *widget);
+} Postponed;
+
+static gboolean
+run_postponed (gpointer data)
+{
+  g_autofree Postponed *postponed = data;
+  g_autoptr (GtkWidget) widget = postponed->widget;
+
+  if (gtk_widget_get_root (widget))
+    postponed->func (widget);
+  return G_SOURCE_REMOVE;
+}
+
+/* A tick comes before its frame is drawn, and an idle added then comes after. */
+static gboolean
+on_tick (GtkWidget *widget, GdkFrameClock *clock, gpointer func)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT, run_postponed,
+                   g_memdup2 (&(Postponed){ g_object_ref (widget), func }, sizeof (Postponed)), NULL);
+  return G_SOURCE_REMOVE;
+}
+
+void
+ember_after_frame (gpointer widget, void (*func) (GtkWidget *widget))
+{
+  if (gtk_widget_get_mapped (widget))
+    gtk_widget_add_tick_callback (widget, on_tick, func, NULL);
+  else
+    func (widget);
+}
+
 void
 ember_bind_keys (GtkWidgetClass *klass, const char *shortcuts, const char *action, GVariant *parameter)
 {

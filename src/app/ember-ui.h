@@ -27,5 +27,7 @@ GtkWidget *ember_scroller_new (GtkWidget *child);
 gpointer ember_find_widget (GtkWidget *root, GType type);
 void ember_set_name (gpointer widget, const char *name);
 void ember_box_clear (GtkBox *box);
+/* Calls @func once the next frame is drawn, or at once if @widget is out of sight; not if it has left its window. */
+void ember_after_frame (gpointer widget, void (*func) (GtkWidget *widget));
 /* Activates @widget's action with @shortcuts such as "w|plus". */
 void ember_bind_keys (GtkWidgetClass *klass, const char *shortcuts, const char *action, GVariant *parameter);

@@ -1,6 +1,7 @@
 #include "app/ember-window.h"
 
 #include "app/ember-recent.h"
+#include "config.h"
 #include "model/ember-escape.h"
 
 enum
@@ -300,9 +301,9 @@ restore_size (EmberWindow *self)
     gtk_window_maximize (GTK_WINDOW (self));
 }
 
-/* Menus take milliseconds to build, and the welcome page is not needed when files are named: both wait. */
+/* Menus and the icon take milliseconds to make, so the first frame does not wait for them. */
 static gboolean
-add_menus (gpointer data)
+add_trimmings (gpointer data)
 {
   EmberWindow *self = data;
   g_autoptr (GMenu) recent = self->is_disposed ? NULL : ember_recent_menu_new ();
@@ -311,6 +312,7 @@ add_menus (gpointer data)
     {
       adw_split_button_set_menu_model (self->open_button, G_MENU_MODEL (recent));
       gtk_menu_button_set_menu_model (self->menu_button, self->main_menu);
+      gtk_window_set_default_icon_name (EMBER_APP_ID);
     }
   return G_SOURCE_REMOVE;
 }
@@ -320,7 +322,7 @@ ember_window_show (GtkWidget *widget)
 {
   on_tabs_changed (EMBER_WINDOW (widget));
   GTK_WIDGET_CLASS (ember_window_parent_class)->show (widget);
-  g_timeout_add_full (G_PRIORITY_LOW, MENU_DELAY_MS, add_menus, g_object_ref (widget), g_object_unref);
+  g_timeout_add_full (G_PRIORITY_LOW, MENU_DELAY_MS, add_trimmings, g_object_ref (widget), g_object_unref);
 }
 
 EmberWindow *

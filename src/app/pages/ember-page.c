@@ -52,7 +52,7 @@ ember_page_start (gpointer self, const EmberJobType *type, gpointer input)
 gboolean
 ember_page_is_busy (gpointer self)
 {
-  return private_of (self)->job != NULL;
+  return private_of (self)->job != NULL || private_of (self)->is_stale;
 }
 
 void
@@ -98,26 +98,34 @@ on_changed (EmberPage *self, guint changes)
     spec->follow (self, changes);
 }
 
-static gboolean
-catch_up (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+static void
+ensure_built (GtkWidget *widget)
 {
-  if (private_of (widget)->is_stale)
-    ember_page_invalidate (widget);
-  return G_SOURCE_REMOVE;
+  if (!private_of (widget)->is_built)
+    EMBER_PAGE_GET_CLASS (widget)->spec.build (EMBER_PAGE (widget));
+  private_of (widget)->is_built = TRUE;
 }
 
 static void
+catch_up (GtkWidget *widget)
+{
+  ensure_built (widget);
+  if (private_of (widget)->is_stale)
+    ember_page_invalidate (widget);
+}
+
+/* In a new tab the frame with the picture goes first: it would wait for the widgets and share the cores with the job.
+ */
+static void
 ember_page_map (GtkWidget *widget)
 {
-  EmberPagePrivate *priv = private_of (widget);
+  GtkWidget *panel = gtk_widget_get_ancestor (widget, GTK_TYPE_NOTEBOOK);
 
   GTK_WIDGET_CLASS (ember_page_parent_class)->map (widget);
-  if (!priv->is_built)
-    EMBER_PAGE_GET_CLASS (widget)->spec.build (EMBER_PAGE (widget));
-  priv->is_built = TRUE;
-  /* A table's rows take longer to make than all else in a tab, so the frame with the timeline goes first. */
-  if (priv->is_stale)
-    gtk_widget_add_tick_callback (widget, catch_up, NULL, NULL);
+  if (!panel || gtk_widget_get_width (panel) > 0)
+    ensure_built (widget);
+  if (private_of (widget)->is_stale)
+    ember_after_frame (widget, catch_up);
 }
 
 GtkWidget *

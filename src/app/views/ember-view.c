@@ -20,6 +20,8 @@ typedef struct
 {
   EmberCanvas *canvas;
   GskRenderNode *picture;
+  /* This frame's and the last. Cairo copies an image that goes while a frame still refers to it. */
+  cairo_surface_t *images[2];
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   double x, y, press_x, press_y;
@@ -189,10 +191,12 @@ make_picture (EmberView *self, int width, int height, int scale)
   cairo_surface_set_device_scale (image, scale, scale);
   paint_on (self, image, 0);
 
-  GskRenderNode *node = (has_gpu ? make_texture_node
-                                 : make_cairo_node) (image, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
-  cairo_surface_destroy (image);
-  return node;
+  cairo_surface_t **images = private_of (self)->images;
+  g_clear_pointer (&images[1], cairo_surface_destroy);
+  images[1] = images[0];
+  images[0] = image;
+  return (has_gpu ? make_texture_node : make_cairo_node) (image,
+                                                          &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
 }
 
 static GdkRGBA
@@ -302,6 +306,17 @@ ember_view_map (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (ember_view_parent_class)->map (widget);
   restyle (EMBER_VIEW (widget));
+}
+
+static void
+ember_view_unmap (GtkWidget *widget)
+{
+  EmberViewPrivate *priv = private_of (widget);
+
+  GTK_WIDGET_CLASS (ember_view_parent_class)->unmap (widget);
+  g_clear_pointer (&priv->picture, gsk_render_node_unref);
+  for (guint i = 0; i < G_N_ELEMENTS (priv->images); i++)
+    g_clear_pointer (&priv->images[i], cairo_surface_destroy);
 }
 
 static void
@@ -429,7 +444,6 @@ ember_view_dispose (GObject *object)
 
   g_clear_pointer (&priv->scrollbar, gtk_widget_unparent);
   g_clear_pointer (&priv->canvas, ember_canvas_free);
-  g_clear_pointer (&priv->picture, gsk_render_node_unref);
   G_OBJECT_CLASS (ember_view_parent_class)->dispose (object);
 }
 
@@ -443,6 +457,7 @@ ember_view_class_init (EmberViewClass *klass)
   widget_class->size_allocate = ember_view_size_allocate;
   widget_class->system_setting_changed = ember_view_system_setting_changed;
   widget_class->map = ember_view_map;
+  widget_class->unmap = ember_view_unmap;
   gtk_widget_class_set_css_name (widget_class, "emberview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_install_action (widget_class, "view.scroll", "i", scroll_by_page);
