@@ -138,6 +138,20 @@ test_collapse_and_pin (void)
   g_assert_cmpfloat (reloaded->pinned_height, ==, layout->pinned_height);
 }
 
+static void
+test_pins_stay_in_their_process (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (
+      "[{\"ph\": \"X\", \"ts\": 1, \"dur\": 1, \"pid\": 1, \"tid\": 5}, {\"ph\": \"X\", \"ts\": 1, \"dur\": 1, \"pid\": 2, \"tid\": 5}]");
+  g_autoptr (EmberLayout) layout = ember_layout_new (profile), reloaded = ember_layout_new (profile);
+
+  ember_layout_set_unit (layout, 16);
+  ember_layout_toggle_pinned (layout, profile->tracks[0]);
+  ember_layout_inherit (reloaded, layout);
+  g_assert_true (ember_layout_find (reloaded, profile->tracks[0])->is_pinned);
+  g_assert_false (ember_layout_find (reloaded, profile->tracks[1])->is_pinned);
+}
+
 /* A slice a millionth of a pixel wide still leaves a mark, at either density. */
 static void
 test_thin_slices_show (void)
@@ -266,5 +280,6 @@ main (int argc, char **argv)
   g_test_add_func ("/selection/matches", test_matches);
   g_test_add_func ("/selection/histogram", test_histogram);
   g_test_add_func ("/selection/details", test_details);
+  g_test_add_func ("/timeline/pins-stay-in-their-process", test_pins_stay_in_their_process);
   return g_test_run ();
 }

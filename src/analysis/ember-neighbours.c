@@ -9,6 +9,33 @@ to_id (const EmberTrack *track, guint32 index)
 }
 
 guint32
+ember_slice_find_operator (const EmberProfile *profile, guint32 id)
+{
+  const EmberSlice *slice = ember_profile_slice (profile, id);
+
+  if (slice->link == EMBER_NONE)
+    return EMBER_NONE;
+
+  guint32 launch = ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT ? slice->link : id;
+  return to_id (ember_profile_track_of (profile, launch), ember_profile_slice (profile, launch)->parent);
+}
+
+static guint32
+find_work_inside (const EmberProfile *profile, guint32 id)
+{
+  const EmberTrack *track = ember_profile_track_of (profile, id);
+  const EmberSlice *outer = &track->slices[id - track->first_id];
+
+  for (const EmberSlice *slice = outer + 1;
+       (track->kinds & EMBER_KINDS (EMBER_KIND_API)) && slice < track->slices + track->n_slices
+       && slice->start < ember_slice_end (outer);
+       slice++)
+    if (slice->link != EMBER_NONE && ember_kind_is_gpu_work (ember_profile_slice (profile, slice->link)->kind))
+      return slice->link;
+  return EMBER_NONE;
+}
+
+guint32
 ember_slice_find_linked (const EmberProfile *profile, guint32 id)
 {
   guint32 source = EMBER_NONE;
@@ -22,7 +49,7 @@ ember_slice_find_linked (const EmberProfile *profile, guint32 id)
       if (flow->to == id)
         source = flow->from;
     }
-  return source;
+  return source != EMBER_NONE ? source : find_work_inside (profile, id);
 }
 
 guint32

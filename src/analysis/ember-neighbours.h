@@ -3,7 +3,9 @@
 
 #include "model/ember-profile.h"
 
-/* Its launch or its GPU work, or else the other end of a flow. */
+/* The slice that a launch is made in, from that launch or from its GPU work. */
+guint32 ember_slice_find_operator (const EmberProfile *profile, guint32 id);
+/* Its launch or its GPU work, or else the other end of a flow, or the first work that is launched inside it. */
 guint32 ember_slice_find_linked (const EmberProfile *profile, guint32 id);
 /* Before (@direction -1) or after (1) it on its row. */
 guint32 ember_slice_find_beside (const EmberProfile *profile, guint32 id, int direction);

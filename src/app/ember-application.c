@@ -59,10 +59,14 @@ on_local_options (GApplication *application, GVariantDict *options)
   if (g_variant_dict_contains (options, "version"))
     return puts ("emberline " EMBER_VERSION) < 0;
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &names);
-  if (!g_variant_dict_contains (options, "compare") || (names && g_strv_length ((char **) names) == 2))
-    return CONTINUE;
-  g_printerr ("emberline: %s\n", _ ("--compare takes two files: BASE, then NEW"));
-  return WRONG_USAGE;
+  if (g_variant_dict_contains (options, "compare") && (!names || g_strv_length ((char **) names) != 2))
+    {
+      g_printerr ("emberline: %s\n", _ ("--compare takes two files: BASE, then NEW"));
+      return WRONG_USAGE;
+    }
+  if (g_variant_dict_contains (options, "rules") && !names)
+    g_printerr ("emberline: %s\n", _ ("--rules has no effect unless a profile is named too"));
+  return CONTINUE;
 }
 
 static int

@@ -22,7 +22,16 @@ window_of (GtkWidget *widget)
 
   while (window && !EMBER_IS_WINDOW (window))
     window = gtk_window_get_transient_for (window);
-  return EMBER_WINDOW (window);
+  return window && gtk_window_get_application (window) ? EMBER_WINDOW (window) : NULL;
+}
+
+void
+ember_show_toast (GtkWidget *widget, AdwToast *toast)
+{
+  if (window_of (widget))
+    ember_window_add_toast (window_of (widget), toast);
+  else
+    g_object_unref (toast);
 }
 
 void
@@ -31,15 +40,26 @@ ember_toast (GtkWidget *widget, const char *text)
   g_autofree char *visible = ember_visible_text (text, MAX_TOAST_CHARS);
   g_autofree char *markup = g_markup_escape_text (visible, -1);
 
-  if (window_of (widget))
-    ember_window_add_toast (window_of (widget), adw_toast_new (markup));
+  ember_show_toast (widget, adw_toast_new (markup));
+}
+
+void
+ember_copy_text (GtkWidget *widget, const char *text)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
+  ember_toast (widget, _ ("Copied"));
 }
 
 void
 ember_show_error (GtkWidget *widget, const char *text)
 {
+  g_autofree char *visible = ember_visible_text (text, 0);
+
+  /* A file may still be being written when the window has closed. */
   if (window_of (widget))
     ember_window_show_error (window_of (widget), text);
+  else
+    g_printerr ("emberline: %s\n", visible);
 }
 
 static void

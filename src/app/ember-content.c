@@ -1,5 +1,6 @@
 #include "app/ember-content.h"
 
+#include "app/ember-split.h"
 #include "app/views/ember-view.h"
 
 typedef struct
@@ -19,6 +20,8 @@ private_of (gpointer self)
 static GtkWidget *
 find_picture (gpointer self)
 {
+  if (EMBER_CONTENT_GET_CLASS (self)->get_picture)
+    return EMBER_CONTENT_GET_CLASS (self)->get_picture (self);
   return private_of (self)->top ? ember_find_widget (private_of (self)->top, EMBER_TYPE_VIEW) : NULL;
 }
 
@@ -102,12 +105,9 @@ ember_content_class_init (EmberContentClass *klass)
 
   gtk_widget_class_install_action (widget_class, "content.find", NULL, find);
   gtk_widget_class_install_action (widget_class, "content.save-image", NULL, save_image);
-  gtk_widget_class_install_action (widget_class, "panel.toggle", NULL, toggle_panel);
-  gtk_widget_class_install_action (widget_class, "panel.show", "s", show_page);
-  gtk_widget_class_install_action (widget_class, "panel.show-nth", "i", show_page);
-  for (int i = 0; i < 9; i++)
-    gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + (guint) i, GDK_CONTROL_MASK, "panel.show-nth", "i",
-                                         i);
+  gtk_widget_class_install_action (widget_class, "content.toggle-panel", NULL, toggle_panel);
+  gtk_widget_class_install_action (widget_class, "content.show-page", "s", show_page);
+  gtk_widget_class_install_action (widget_class, "content.show-nth-page", "i", show_page);
 }
 
 static void

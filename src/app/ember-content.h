@@ -4,12 +4,15 @@
 #include "app/ember-panel.h"
 
 #define EMBER_TYPE_CONTENT (ember_content_get_type ())
-/* Actions: "content.find", "content.save-image", "panel.toggle", "panel.show" (s), "panel.show-nth" (i). */
+/* Actions: "content.find", ".save-image", ".toggle-panel", ".show-page" (s) and ".show-nth-page" (i). */
 G_DECLARE_DERIVABLE_TYPE (EmberContent, ember_content, EMBER, CONTENT, GtkBox)
 
 struct _EmberContentClass
 {
   GtkBoxClass parent_class;
+
+  /* Optional. Returns: (nullable): the picture that the keys are for, if not the first */
+  GtkWidget *(*get_picture) (EmberContent *self);
 };
 
 /* @lower holds @panel. @top may be NULL. @key is the setting with its share of the height. */

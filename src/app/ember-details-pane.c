@@ -9,14 +9,15 @@
 enum
 {
   MAX_TITLE_CHARS = 200,
-  MAX_LINES = 250
+  MAX_LINES = 250,
+  ROOM_FOR_BOTH = 440 /* pixels: with less, the histogram gives way to the selected slice */
 };
 
 struct _EmberDetailsPane
 {
   GtkBox parent_instance;
   /* owned by the template */
-  GtkWidget *lit_part, *slice_part, *steps, *jump;
+  GtkWidget *lit_part, *slice_part, *steps, *relatives, *jump, *operator_button;
   GtkLabel *lit_title, *lit_count, *slice_title;
   EmberHistogramView *histogram;
   GtkBox *lines;
@@ -47,6 +48,23 @@ add_section (EmberDetailsPane *self, const char *title)
 }
 
 static void
+offer_relatives (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
+{
+  guint32 linked = ember_slice_find_linked (profile, id);
+  const EmberSlice *slice = ember_profile_slice (profile, id),
+                   *other = linked == EMBER_NONE ? NULL : ember_profile_slice (profile, linked);
+
+  gtk_widget_set_visible (self->relatives, other != NULL);
+  if (!other)
+    return;
+  gtk_button_set_label (GTK_BUTTON (self->jump), ember_kind_is_gpu_work (other->kind) || other->kind == EMBER_KIND_WAIT
+                                                     ? _ ("Go to GPU Work")
+                                                 : slice->link == linked ? _ ("Go to Launch")
+                                                                         : _ ("Follow the Arrow"));
+  gtk_widget_set_visible (self->operator_button, ember_slice_find_operator (profile, id) != EMBER_NONE);
+}
+
+static void
 show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, id);
@@ -55,7 +73,7 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
   GtkGrid *grid = add_section (self, section);
 
   set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
-  gtk_widget_set_visible (self->jump, ember_slice_find_linked (profile, id) != EMBER_NONE);
+  offer_relatives (self, profile, id);
   for (guint row = 0; row < MIN (ember_table_count_rows (table), MAX_LINES); row++)
     {
       if (!g_str_equal (section, ember_table_get (table, row, EMBER_DETAILS_SECTION).text))
@@ -80,7 +98,7 @@ on_changed (EmberDetailsPane *self, guint changes)
 {
   EmberTimeline timeline = ember_document_get_timeline (self->document);
   gboolean shows_lit =
-      self->shows_lit && timeline.lit && (timeline.lit->ids->len > 0 || timeline.lit->durations->len > 1);
+      self->shows_lit && timeline.lit && MAX (timeline.lit->ids->len, timeline.lit->durations->len) > 1;
 
   if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)))
     return;
@@ -94,7 +112,10 @@ on_changed (EmberDetailsPane *self, guint changes)
       set_title (self->lit_title, ember_document_get_lit_title (self->document));
       gtk_label_set_text (self->lit_count, count);
       gtk_widget_set_visible (self->steps, timeline.lit->ids->len > 0);
-      ember_histogram_view_set (self->histogram, &timeline.lit->histogram);
+      ember_histogram_view_set (self->histogram, timeline.selected == EMBER_NONE
+                                                         || gtk_widget_get_height (GTK_WIDGET (self)) >= ROOM_FOR_BOTH
+                                                     ? &timeline.lit->histogram
+                                                     : NULL);
     }
   if (changes & EMBER_CHANGED_SELECTION)
     ember_box_clear (self->lines);
@@ -139,13 +160,26 @@ on_jump (EmberDetailsPane *self)
 }
 
 static void
+on_operator (EmberDetailsPane *self)
+{
+  ember_document_go_to_operator (self->document);
+}
+
+void
+ember_copy_details (GtkWidget *widget, EmberDocument *document)
+{
+  guint32 selected = ember_document_get_timeline (document).selected;
+  g_autofree char *text =
+      selected == EMBER_NONE ? NULL : ember_details_to_text (ember_document_get_profile (document), selected);
+
+  if (text)
+    ember_copy_text (widget, text);
+}
+
+static void
 on_copy (EmberDetailsPane *self)
 {
-  g_autofree char *text = ember_details_to_text (ember_document_get_profile (self->document),
-                                                 ember_document_get_timeline (self->document).selected);
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
-  ember_toast (GTK_WIDGET (self), _ ("Copied"));
+  ember_copy_details (GTK_WIDGET (self), self->document);
 }
 
 GtkWidget *
@@ -178,7 +212,9 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_part);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_part);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, steps);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, relatives);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, jump);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, operator_button);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_title);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_count);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_title);
@@ -190,6 +226,7 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_unlight);
   gtk_widget_class_bind_template_callback (widget_class, on_unselect);
   gtk_widget_class_bind_template_callback (widget_class, on_jump);
+  gtk_widget_class_bind_template_callback (widget_class, on_operator);
   gtk_widget_class_bind_template_callback (widget_class, on_copy);
 }
 

@@ -8,3 +8,5 @@
 G_DECLARE_FINAL_TYPE (EmberDetailsPane, ember_details_pane, EMBER, DETAILS_PANE, GtkBox)
 
 GtkWidget *ember_details_pane_new (EmberDocument *document, gboolean shows_lit);
+/* Copies the details of @document's selected slice, if there is one. */
+void ember_copy_details (GtkWidget *widget, EmberDocument *document);

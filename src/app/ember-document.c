@@ -118,6 +118,7 @@ ember_document_set_viewport (EmberDocument *self, EmberViewport viewport)
 void
 ember_document_set_range (EmberDocument *self, EmberRange range)
 {
+  range = range.end > range.start ? range : EMBER_ALL_TIME;
   if (range.start == self->timeline.range.start && range.end == self->timeline.range.end)
     return;
   self->timeline.range = range;
@@ -160,16 +161,28 @@ ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show)
   announce (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_REVEAL);
 }
 
-gboolean
-ember_document_follow_link (EmberDocument *self)
+static gboolean
+go_to_relative (EmberDocument *self, guint32 (*find) (const EmberProfile *profile, guint32 id))
 {
   guint32 target = self->timeline.selected == EMBER_NONE
                        ? EMBER_NONE
-                       : ember_slice_find_linked (ember_document_get_profile (self), self->timeline.selected);
+                       : find (ember_document_get_profile (self), self->timeline.selected);
 
   if (target != EMBER_NONE)
     ember_document_select (self, target, EMBER_SHOW_IN_VIEW);
   return target != EMBER_NONE;
+}
+
+gboolean
+ember_document_follow_link (EmberDocument *self)
+{
+  return go_to_relative (self, ember_slice_find_linked);
+}
+
+gboolean
+ember_document_go_to_operator (EmberDocument *self)
+{
+  return go_to_relative (self, ember_slice_find_operator);
 }
 
 static gpointer
@@ -187,8 +200,12 @@ show_matches (gpointer owner, gpointer result, const GError *error)
 
   set_lit (self, result);
   announce (self, EMBER_CHANGED_LIT);
-  if (self->show_when_lit != EMBER_SHOW_IN_PLACE && self->lit && self->lit->longest != EMBER_NONE)
+  if (!self->lit || self->lit->longest == EMBER_NONE)
+    return;
+  if (self->show_when_lit != EMBER_SHOW_IN_PLACE || self->lit->ids->len == 1)
     ember_document_select (self, self->lit->longest, self->show_when_lit);
+  else if (self->timeline.selected != EMBER_NONE && !ember_matches_contain (self->lit, self->timeline.selected))
+    ember_document_select (self, EMBER_NONE, EMBER_SHOW_IN_PLACE);
 }
 
 void
@@ -221,14 +238,20 @@ ember_document_light_row (EmberDocument *self, const EmberSummary *summary, cons
 }
 
 void
-ember_document_light_name (EmberDocument *self, guint32 name)
+ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show)
 {
   const EmberProfile *profile = ember_document_get_profile (self);
   EmberFilter filter = EMBER_FILTER_INIT;
 
   filter.keys[filter.n_keys].field = EMBER_FIELD_SHORT_NAME;
   filter.keys[filter.n_keys++].key = profile->shortened[name];
-  ember_document_light (self, &filter, ember_profile_short_name (profile, name), EMBER_SHOW_IN_PLACE);
+  ember_document_light (self, &filter, ember_profile_short_name (profile, name), show);
+}
+
+const char *
+ember_document_get_asked_title (EmberDocument *self)
+{
+  return self->lighting ? self->next_lit_title : self->lit_title;
 }
 
 const char *
@@ -346,7 +369,5 @@ ember_documents_get_profiles (const GPtrArray *documents)
 char *
 ember_documents_describe (const GPtrArray *documents)
 {
-  const char *title = ember_loader_get_title (ember_document_get_loader (documents->pdata[0]));
-
-  return documents->len > 1 ? g_strdup_printf ("%s +%u", title, documents->len - 1) : g_strdup (title);
+  return ember_name_several (ember_loader_get_title (ember_document_get_loader (documents->pdata[0])), documents->len);
 }

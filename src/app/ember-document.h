@@ -45,13 +45,18 @@ void ember_document_set_range (EmberDocument *self, EmberRange range);
 void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);
 /* From a launch to its work, or back. Returns: whether there was anywhere to go */
 gboolean ember_document_follow_link (EmberDocument *self);
+/* From a launch or its work to the slice that the launch is made in. */
+gboolean ember_document_go_to_operator (EmberDocument *self);
 
-/* Lights what @filter chooses, or nothing if it is NULL. Then, unless @show is in place, goes to the longest. */
+/* Lights what @filter chooses, or nothing if it is NULL. Then, unless @show is in place, goes to the longest.
+ * Otherwise a lone match is selected, and a selected slice that is no match is let go. */
 void ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show);
 void ember_document_light_row (EmberDocument *self, const EmberSummary *summary, const EmberRow *row, EmberShow show);
 /* @name is the id of one of the profile's strings. */
-void ember_document_light_name (EmberDocument *self, guint32 name);
+void ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show);
 const char *ember_document_get_lit_title (EmberDocument *self);
+/* Returns: the title of what is lit or about to be */
+const char *ember_document_get_asked_title (EmberDocument *self);
 /* Returns: what is lit, while anything is */
 const EmberFilter *ember_document_get_lit_filter (EmberDocument *self);
 /* Returns: (transfer full): "12 calls", or "3 of 12" if one of them is selected; "" if nothing is lit */

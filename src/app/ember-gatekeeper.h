@@ -5,18 +5,21 @@
 #include "app/table/ember-table-export.h"
 
 #define EMBER_TYPE_GATEKEEPER (ember_gatekeeper_get_type ())
-/* Signal: "changed", once there are new verdicts. */
+/* Signals: "changed", once there are new verdicts; "file-chosen", when the rules move to another file or to none. */
 G_DECLARE_FINAL_TYPE (EmberGatekeeper, ember_gatekeeper, EMBER, GATEKEEPER, GObject)
 
 /* Judges @profiles, against @baselines if there are any. Both hold EmberProfile, and are taken. */
 void ember_gatekeeper_set_profiles (EmberGatekeeper *self, GPtrArray *profiles, GPtrArray *baselines);
-/* These are NULL until the first verdicts are in. Without rules of the user's own, they are the default gates. */
+/* Without rules of the user's own these are the default gates, which like the verdicts are NULL until first judged. */
 const EmberRules *ember_gatekeeper_get_rules (EmberGatekeeper *self);
 GPtrArray *ember_gatekeeper_get_verdicts (EmberGatekeeper *self);
+/* Returns: those verdicts and, before each gate's, the baselines' by the same gate */
+GPtrArray *ember_gatekeeper_get_listing (EmberGatekeeper *self);
 GFile *ember_gatekeeper_get_file (EmberGatekeeper *self);
 gboolean ember_gatekeeper_is_unsaved (EmberGatekeeper *self);
-/* Returns: whether the verdicts are of the present rules, so that their indices hold */
-gboolean ember_gatekeeper_is_current (EmberGatekeeper *self);
+gboolean ember_gatekeeper_has_own_rules (EmberGatekeeper *self);
+/* Returns: (transfer none) (nullable): valid until the next change */
+const EmberRule *ember_gatekeeper_find_rule (EmberGatekeeper *self, const char *name);
 /* Returns: FALSE if there is no gate to give a verdict */
 gboolean ember_gatekeeper_get_worst (EmberGatekeeper *self, EmberOutcome *worst);
 
@@ -29,6 +32,6 @@ gboolean ember_gatekeeper_save_as (EmberGatekeeper *self, GFile *file, GError **
 /* Replaces the gate called @name with @rule. With no @name it adds, and with no @rule it removes. */
 gboolean ember_gatekeeper_edit (EmberGatekeeper *self, const char *name, const EmberRule *rule, GError **error);
 void ember_gatekeeper_copy_rules (EmberGatekeeper *self, EmberGatekeeper *other);
-
-const char *ember_outcome_icon (EmberOutcome outcome);
-const char *ember_outcome_css_class (EmberOutcome outcome);
+void ember_gatekeeper_use_defaults (EmberGatekeeper *self);
+/* Takes back the last of these changes, unless the file has been changed from outside since. */
+gboolean ember_gatekeeper_undo (EmberGatekeeper *self, GError **error);

@@ -30,7 +30,13 @@ finish (GObject *source, GAsyncResult *task, gpointer data)
   g_autoptr (GError) error = NULL;
   gpointer result = g_task_propagate_pointer (G_TASK (task), &error);
 
-  if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (task))))
+  if (!job->slot)
+    {
+      job->type->done (job->owner, result, error);
+      g_object_unref (job->owner);
+      g_application_release (g_application_get_default ());
+    }
+  else if (!g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (task))))
     {
       g_clear_object (job->slot);
       job->type->done (job->owner, result, error);
@@ -38,18 +44,30 @@ finish (GObject *source, GAsyncResult *task, gpointer data)
   running--;
 }
 
+static void
+launch (Job asked)
+{
+  Job *job = g_memdup2 (&asked, sizeof asked);
+  g_autoptr (GTask) task = g_task_new (NULL, job->slot ? *job->slot : NULL, finish, job);
+
+  running++;
+  g_task_set_task_data (task, job, NULL);
+  g_task_run_in_thread (task, run);
+}
+
 void
 ember_job_start (GCancellable **slot, const EmberJobType *type, gpointer owner, gpointer input)
 {
-  Job *job = g_memdup2 (&(Job){ type, owner, input, slot }, sizeof (Job));
-
   ember_job_cancel (slot);
   *slot = g_cancellable_new ();
-  running++;
+  launch ((Job){ type, owner, input, slot });
+}
 
-  g_autoptr (GTask) task = g_task_new (NULL, *slot, finish, job);
-  g_task_set_task_data (task, job, NULL);
-  g_task_run_in_thread (task, run);
+void
+ember_job_run_to_end (const EmberJobType *type, gpointer owner, gpointer input)
+{
+  g_application_hold (g_application_get_default ());
+  launch ((Job){ type, g_object_ref (owner), input, NULL });
 }
 
 void

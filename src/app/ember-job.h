@@ -15,6 +15,8 @@ typedef struct
  * @owner is not kept alive: it cancels @slot when it goes. */
 void ember_job_start (GCancellable **slot, const EmberJobType *type, gpointer owner, gpointer input);
 void ember_job_cancel (GCancellable **slot);
+/* For writing a file: nothing cancels it, and both @owner, an object, and the application last until it is done. */
+void ember_job_run_to_end (const EmberJobType *type, gpointer owner, gpointer input);
 /* Returns: a slot that lives in @object under @name, and is cancelled when that goes */
 GCancellable **ember_job_slot_of (gpointer object, const char *name);
 guint ember_jobs_running (void);

@@ -30,7 +30,7 @@ struct _EmberLoader
 {
   GObject parent_instance;
   Origin *origin;
-  char *title;
+  char *title, *failure;
   GPtrArray *monitors;
   GCancellable *job;
   guint reload_timer;
@@ -79,6 +79,10 @@ static void
 announce (gpointer owner, gpointer result, const GError *error)
 {
   g_autoptr (EmberProfile) profile = result;
+  EmberLoader *self = owner;
+
+  g_free (self->failure);
+  self->failure = profile ? NULL : g_strdup (error->message);
 
   if (profile)
     g_signal_emit (owner, signals[LOADED], 0, profile);
@@ -114,8 +118,15 @@ on_file_changed (EmberLoader *self, GFile *file, GFile *other, GFileMonitorEvent
     self->reload_timer = g_timeout_add (SETTLING_MS, reload_when_free, self);
 }
 
+char *
+ember_name_several (const char *first, guint count)
+{
+  return count > 1 ? g_strdup_printf ("%s +%u", first, count - 1) : g_strdup (first);
+}
+
+/* @text, if it is not NULL, goes by @text_name. */
 static EmberLoader *
-create (GFile *const *files, guint n_files, GBytes *text, const char *encoding)
+create (GFile *const *files, guint n_files, GBytes *text, const char *text_name, const char *encoding)
 {
   EmberLoader *self = g_object_new (EMBER_TYPE_LOADER, NULL);
   Origin *origin = self->origin = g_atomic_rc_box_new (Origin);
@@ -123,7 +134,7 @@ create (GFile *const *files, guint n_files, GBytes *text, const char *encoding)
   *origin = (Origin){ g_ptr_array_new_with_free_func (g_object_unref), g_ptr_array_new_with_free_func (g_free),
                       text ? g_bytes_ref (text) : NULL, g_strdup (encoding) };
   if (text)
-    g_ptr_array_add (origin->names, g_strdup (_ ("Pasted text")));
+    g_ptr_array_add (origin->names, g_strdup (text_name));
   for (guint i = 0; i < n_files; i++)
     {
       g_autofree char *name = g_file_get_basename (files[i]);
@@ -137,29 +148,30 @@ create (GFile *const *files, guint n_files, GBytes *text, const char *encoding)
           g_ptr_array_add (self->monitors, monitor);
         }
     }
-  self->title = n_files > 1 ? g_strdup_printf ("%s +%u", (char *) origin->names->pdata[0], n_files - 1)
-                            : g_strdup (origin->names->pdata[0]);
+  self->title = ember_name_several (origin->names->pdata[0], n_files);
   return self;
 }
 
 EmberLoader *
 ember_loader_new (GFile *const *files, guint n_files, const char *encoding)
 {
-  return create (files, n_files, NULL, encoding);
+  return create (files, n_files, NULL, NULL, encoding);
 }
 
 EmberLoader *
 ember_loader_new_for_text (const char *text)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
+  static guint count;
+  g_autofree char *name = g_strdup_printf (_ ("Pasted text %u"), ++count);
 
-  return create (NULL, 0, bytes, NULL);
+  return create (NULL, 0, bytes, name, NULL);
 }
 
 EmberLoader *
 ember_loader_copy (EmberLoader *self)
 {
-  return create ((GFile **) self->origin->files->pdata, self->origin->files->len, self->origin->text,
+  return create ((GFile **) self->origin->files->pdata, self->origin->files->len, self->origin->text, self->title,
                  self->origin->encoding);
 }
 
@@ -167,6 +179,12 @@ double
 ember_loader_get_progress (EmberLoader *self)
 {
   return self->job ? (double) g_atomic_int_get (&self->origin->progress) / PROGRESS_STEPS : 1;
+}
+
+const char *
+ember_loader_get_failure (EmberLoader *self)
+{
+  return self->failure;
 }
 
 const char *
@@ -191,6 +209,7 @@ ember_loader_finalize (GObject *object)
   g_ptr_array_unref (self->monitors);
   release_origin (self->origin);
   g_free (self->title);
+  g_free (self->failure);
   G_OBJECT_CLASS (ember_loader_parent_class)->finalize (object);
 }
 

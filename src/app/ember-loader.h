@@ -10,10 +10,14 @@ G_DECLARE_FINAL_TYPE (EmberLoader, ember_loader, EMBER, LOADER, GObject)
 /* Several @files become one profile. @encoding may be NULL. */
 EmberLoader *ember_loader_new (GFile *const *files, guint n_files, const char *encoding);
 EmberLoader *ember_loader_new_for_text (const char *text);
+/* Returns: (transfer full): "@first +2", for it and two more */
+char *ember_name_several (const char *first, guint count);
 EmberLoader *ember_loader_copy (EmberLoader *self);
 void ember_loader_load (EmberLoader *self);
 /* Returns: 0 to 1 */
 double ember_loader_get_progress (EmberLoader *self);
+/* Returns: (nullable): why the last load failed, if it did */
+const char *ember_loader_get_failure (EmberLoader *self);
 const char *ember_loader_get_title (EmberLoader *self);
 /* Returns: (transfer none): GFile; empty for pasted text */
 GPtrArray *ember_loader_get_files (EmberLoader *self);

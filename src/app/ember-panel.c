@@ -1,12 +1,7 @@
 #include "app/ember-panel.h"
 
+#include "app/ember-gates-ui.h"
 #include "app/pages/ember-page.h"
-
-/* What the header bar and the tab bar take of the window's height. */
-enum
-{
-  CHROME_HEIGHT = 92
-};
 
 struct _EmberPanel
 {
@@ -21,7 +16,7 @@ G_DEFINE_FINAL_TYPE (EmberPanel, ember_panel, GTK_TYPE_BOX)
 static const char *
 id_of (GtkWidget *page)
 {
-  return g_object_get_data (G_OBJECT (page), "ember-page");
+  return EMBER_PAGE_GET_CLASS (page)->spec.id;
 }
 
 static void
@@ -35,31 +30,23 @@ show_verdict (EmberPanel *self)
   gtk_widget_set_visible (GTK_WIDGET (self->verdict), has_verdict);
   gtk_image_set_from_icon_name (self->verdict, ember_outcome_icon (worst));
   gtk_widget_set_css_classes (GTK_WIDGET (self->verdict), (const char *[]){ ember_outcome_css_class (worst), NULL });
-  ember_set_name (self->verdict, ember_outcome_title (worst));
-}
-
-void
-ember_panel_add (EmberPanel *self, const char *id, const char *title, GtkWidget *page)
-{
-  GtkBox *label = g_object_new (GTK_TYPE_BOX, "spacing", 5, "halign", GTK_ALIGN_CENTER, NULL);
-
-  gtk_box_append (label, gtk_label_new (title));
-  if (g_str_equal (id, "gates"))
-    {
-      self->verdict = GTK_IMAGE (gtk_image_new ());
-      gtk_box_append (label, GTK_WIDGET (self->verdict));
-      show_verdict (self);
-    }
-  g_object_set_data (G_OBJECT (page), "ember-page", (char *) id);
-  gtk_notebook_append_page (self->notebook, page, GTK_WIDGET (label));
+  ember_set_tooltip (self->verdict, ember_outcome_title (worst));
 }
 
 void
 ember_panel_add_page (EmberPanel *self, GtkWidget *page)
 {
-  const EmberPageSpec *spec = &EMBER_PAGE_GET_CLASS (page)->spec;
+  GtkBox *label = g_object_new (GTK_TYPE_BOX, "spacing", 5, "halign", GTK_ALIGN_CENTER, NULL);
 
-  ember_panel_add (self, spec->id, _ (spec->title), page);
+  gtk_box_append (label, gtk_label_new (_ (EMBER_PAGE_GET_CLASS (page)->spec.title)));
+  if (g_str_equal (id_of (page), "gates"))
+    {
+      self->verdict = GTK_IMAGE (gtk_image_new ());
+      gtk_box_append (label, GTK_WIDGET (self->verdict));
+      show_verdict (self);
+    }
+
+  gtk_notebook_append_page (self->notebook, page, GTK_WIDGET (label));
 }
 
 void
@@ -88,7 +75,7 @@ ember_panel_show_nth (EmberPanel *self, int index)
 
   GtkWidget *rows = ember_find_widget (page, GTK_TYPE_LIST_VIEW), *picture = ember_find_widget (page, EMBER_TYPE_VIEW);
   if (!(rows && (gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD) || gtk_widget_grab_focus (rows)))
-      && !(picture && gtk_widget_grab_focus (picture)))
+      && !(picture && gtk_widget_grab_focus (picture)) && !gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD))
     gtk_widget_grab_focus (GTK_WIDGET (self->notebook));
 }
 
@@ -126,78 +113,6 @@ ember_panel_new (EmberGatekeeper *gates)
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->notebook));
   g_signal_connect_object (gates, "changed", G_CALLBACK (show_verdict), self, G_CONNECT_SWAPPED);
   return self;
-}
-
-static void
-show_range (GtkWidget *button, guint changes, EmberDocument *document)
-{
-  EmberRange range = ember_document_get_timeline (document).range;
-
-  gtk_widget_set_visible (button, !ember_range_is_all (range));
-  if (!(changes & EMBER_CHANGED_RANGE) || ember_range_is_all (range))
-    return;
-
-  g_autofree char *text = g_strdup_printf (_ ("Range: %s"), ember_format_time (range.end - range.start).text);
-  gtk_button_set_child (GTK_BUTTON (button), g_object_new (ADW_TYPE_BUTTON_CONTENT, "icon-name",
-                                                           "window-close-symbolic", "label", text, NULL));
-}
-
-static void
-clear_range (EmberDocument *document)
-{
-  ember_document_set_range (document, EMBER_ALL_TIME);
-}
-
-GtkWidget *
-ember_range_button_new (EmberDocument *document)
-{
-  GtkWidget *button =
-      ember_button_new ("window-close-symbolic", _ ("Clear the Range"), G_CALLBACK (clear_range), document);
-
-  gtk_widget_add_css_class (button, "ember-range");
-  g_signal_connect_object (document, "changed", G_CALLBACK (show_range), button, G_CONNECT_SWAPPED);
-  show_range (button, EMBER_CHANGED_RANGE, document);
-  return button;
-}
-
-/* Saved when the pane goes out of sight, not on each pixel of a drag. */
-static void
-remember_share (GtkWidget *pane, const char *key)
-{
-  int size = gtk_widget_get_size (pane, gtk_orientable_get_orientation (GTK_ORIENTABLE (pane)));
-  double share = (double) gtk_paned_get_position (GTK_PANED (pane)) / MAX (size, 1);
-
-  GtkWidget *end = gtk_paned_get_end_child (GTK_PANED (pane));
-
-  if (size > 0 && end && gtk_widget_get_visible (end))
-    g_settings_set_double (ember_settings (), key, CLAMP (share, 0.1, 0.95));
-}
-
-static void
-place_divider (GtkWidget *pane, const char *key)
-{
-  GtkOrientation orientation = gtk_orientable_get_orientation (GTK_ORIENTABLE (pane));
-  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (pane));
-  int sizes[2] = { gtk_widget_get_width (window), gtk_widget_get_height (window) };
-
-  if (sizes[0] == 0)
-    gtk_window_get_default_size (GTK_WINDOW (window), &sizes[0], &sizes[1]);
-  sizes[GTK_ORIENTATION_VERTICAL] -= CHROME_HEIGHT;
-  if (gtk_widget_get_size (pane, orientation) == 0)
-    gtk_paned_set_position (GTK_PANED (pane),
-                            (int) (g_settings_get_double (ember_settings (), key) * sizes[orientation]));
-}
-
-GtkWidget *
-ember_split_new (GtkOrientation orientation, GtkWidget *start, GtkWidget *end, const char *key)
-{
-  /* A thin handle takes the clicks of a margin around it, where the page tabs are. */
-  GtkWidget *pane =
-      g_object_new (GTK_TYPE_PANED, "orientation", orientation, "wide-handle", TRUE, "start-child", start, "end-child",
-                    end, "shrink-start-child", FALSE, "shrink-end-child", FALSE, "vexpand", TRUE, NULL);
-
-  g_object_connect (pane, "signal::map", place_divider, key, "signal::unmap", remember_share, key, NULL);
-  return pane;
 }
 
 static void

@@ -10,7 +10,7 @@ G_DECLARE_FINAL_TYPE (EmberPanel, ember_panel, EMBER, PANEL, GtkBox)
 
 /* The tab of the page "gates" shows the worst verdict of @gates. */
 EmberPanel *ember_panel_new (EmberGatekeeper *gates);
-void ember_panel_add (EmberPanel *self, const char *id, const char *title, GtkWidget *page);
+
 /* @page is an EmberPage. */
 void ember_panel_add_page (EmberPanel *self, GtkWidget *page);
 /* Shows the page that was last chosen, and remembers the next. */
@@ -19,7 +19,3 @@ void ember_panel_show (EmberPanel *self, const char *id);
 /* Counts from 0, and moves the focus there. */
 void ember_panel_show_nth (EmberPanel *self, int index);
 void ember_panel_set_corner (EmberPanel *self, GtkWidget *widget);
-/* Returns: a button that shows the selected range while there is one, and clears it */
-GtkWidget *ember_range_button_new (EmberDocument *document);
-/* Returns: a pane whose divider starts, and is remembered, at the share in the setting @key of the window's size */
-GtkWidget *ember_split_new (GtkOrientation orientation, GtkWidget *start, GtkWidget *end, const char *key);

@@ -1,6 +1,8 @@
 #include "app/ember-profile-view.h"
 
 #include "app/ember-details-pane.h"
+#include "app/ember-range-button.h"
+#include "app/ember-split.h"
 #include "app/pages/ember-page.h"
 #include "app/views/ember-timeline-view.h"
 
@@ -31,6 +33,8 @@ ember_profile_get_shape (const EmberProfile *profile)
 
   for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
     shape = shape << 1 | (guint) ember_page_suits (page_types[i](), profile);
+  for (guint i = 0; i < profile->n_groups; i++)
+    shape = profile->groups[i]->device == EMBER_ABSENT ? shape : shape * 31 + (guint) profile->groups[i]->device + 1;
   return shape;
 }
 
@@ -61,7 +65,7 @@ on_search_changed (EmberProfileView *self)
 
   filter.kinds = EMBER_KINDS_EVERY;
   ember_filter_set_text (&filter, text, FALSE, NULL);
-  if (!is_search_lit (self))
+  if (g_strcmp0 (text, ember_document_get_asked_title (self->document)) != 0)
     ember_document_light (self->document, *text ? &filter : NULL, text, EMBER_SHOW_IN_PLACE);
 }
 
@@ -83,6 +87,14 @@ on_next (EmberProfileView *self)
     ember_document_step (self->document, 1);
 }
 
+/* From then on the keys are the timeline's, where Return goes on to the next match. */
+static void
+on_search_activated (EmberProfileView *self)
+{
+  on_next (self);
+  ember_content_focus (EMBER_CONTENT (self));
+}
+
 static void
 on_previous (EmberProfileView *self)
 {
@@ -99,8 +111,8 @@ add_search_bar (EmberProfileView *self)
   self->match_count = GTK_LABEL (gtk_builder_get_object (builder, "match_count"));
   gtk_search_bar_connect_entry (self->search_bar, self->search);
   g_object_connect (self->search, "swapped-signal::search-changed", on_search_changed, self, "swapped-signal::activate",
-                    on_next, self, "swapped-signal::next-match", on_next, self, "swapped-signal::previous-match",
-                    on_previous, self, NULL);
+                    on_search_activated, self, "swapped-signal::next-match", on_next, self,
+                    "swapped-signal::previous-match", on_previous, self, NULL);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "next"), "clicked", G_CALLBACK (on_next), self);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "previous"), "clicked", G_CALLBACK (on_previous), self);
   g_signal_connect_swapped (self->search_bar, "notify::search-mode-enabled", G_CALLBACK (on_search_mode), self);
@@ -138,6 +150,10 @@ on_changed (EmberProfileView *self, guint changes)
       g_autofree char *count = ember_document_describe_matches (self->document);
 
       gtk_label_set_text (self->match_count, is_search_lit (self) ? count : "");
+      /* The highlight was ended from elsewhere. */
+      if (changes == EMBER_CHANGED_LIT && !ember_document_get_asked_title (self->document)
+          && *gtk_editable_get_text (self->search))
+        gtk_search_bar_set_search_mode (self->search_bar, FALSE);
     }
   if ((changes & EMBER_CHANGED_LIT) && self->steps_when_lit)
     {

@@ -5,17 +5,8 @@
 enum
 {
   MAX_RECENT = 10,
-  MAX_ON_WELCOME = 5,
   MAX_NAME_CHARS = 60
 };
-
-struct _EmberWelcome
-{
-  AdwBin parent_instance;
-  GtkListBox *recent; /* owned by the template */
-};
-
-G_DEFINE_FINAL_TYPE (EmberWelcome, ember_welcome, ADW_TYPE_BIN)
 
 void
 ember_recent_add (GFile *file)
@@ -30,8 +21,8 @@ ember_recent_add (GFile *file)
   g_settings_set_strv (ember_settings (), "recent-files", uris);
 }
 
-static char *
-get_name (const char *uri)
+char *
+ember_recent_get_name (const char *uri)
 {
   g_autoptr (GFile) file = g_file_new_for_uri (uri);
   g_autofree char *name = g_file_get_basename (file);
@@ -50,7 +41,7 @@ fill_menu (GMenu *menu)
   for (char **uri = uris; *uri; uri++)
     {
       g_autoptr (GString) label = g_string_new (NULL);
-      g_autofree char *name = get_name (*uri);
+      g_autofree char *name = ember_recent_get_name (*uri);
 
       g_string_replace (g_string_assign (label, name), "_", "__", 0);
 
@@ -70,31 +61,30 @@ ember_recent_menu_new (void)
   return menu;
 }
 
-static GtkWidget *
-make_row (const char *uri)
+GFile *
+ember_recent_get_rules (GFile *profile)
 {
-  g_autoptr (GFile) file = g_file_new_for_uri (uri);
-  g_autofree char *name = get_name (uri), *place = g_file_get_parse_name (file), *folder = g_path_get_dirname (place);
-  g_autofree char *title = g_markup_escape_text (name, -1), *subtitle = g_markup_escape_text (folder, -1);
+  g_autoptr (GVariant) all = g_settings_get_value (ember_settings (), "rules-files");
+  g_autofree char *uri = g_file_get_uri (profile);
+  const char *rules = NULL;
 
-  return g_object_new (ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "subtitle-lines", 1, "activatable",
-                       TRUE, "action-target", g_variant_new_string (uri), "action-name", "win.open-uri", NULL);
+  return g_variant_lookup (all, uri, "&s", &rules) ? g_file_new_for_uri (rules) : NULL;
 }
 
-static void
-ember_welcome_class_init (EmberWelcomeClass *klass)
+void
+ember_recent_set_rules (GFile *profile, GFile *rules)
 {
-  gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (klass), EMBER_RESOURCES "ember-welcome.ui");
-  gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (klass), EmberWelcome, recent);
-}
+  g_autoptr (GVariant) all = g_settings_get_value (ember_settings (), "rules-files");
+  g_auto (GStrv) recent = g_settings_get_strv (ember_settings (), "recent-files");
+  g_autofree char *uri = g_file_get_uri (profile), *rules_uri = rules ? g_file_get_uri (rules) : NULL;
+  GVariantBuilder kept;
+  const char *known = NULL;
 
-static void
-ember_welcome_init (EmberWelcome *self)
-{
-  g_auto (GStrv) uris = g_settings_get_strv (ember_settings (), "recent-files");
-
-  gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_widget_set_visible (GTK_WIDGET (self->recent), uris[0] != NULL);
-  for (guint i = 0; uris[i] && i < MAX_ON_WELCOME; i++)
-    gtk_list_box_append (self->recent, make_row (uris[i]));
+  g_variant_builder_init (&kept, G_VARIANT_TYPE ("a{ss}"));
+  if (rules)
+    g_variant_builder_add (&kept, "{ss}", uri, rules_uri);
+  for (char **other = recent; *other; other++)
+    if (!g_str_equal (*other, uri) && g_variant_lookup (all, *other, "&s", &known))
+      g_variant_builder_add (&kept, "{ss}", *other, known);
+  g_settings_set_value (ember_settings (), "rules-files", g_variant_builder_end (&kept));
 }

@@ -1,4 +1,4 @@
-/* The files opened last, and the welcome page that lists them. */
+/* The files opened last, and the rules that each was judged by. */
 #pragma once
 
 #include "app/ember-ui.h"
@@ -6,6 +6,10 @@
 void ember_recent_add (GFile *file);
 /* Returns: (transfer full): a menu that stays up to date */
 GMenu *ember_recent_menu_new (void);
+/* Returns: (transfer full): the file's name, fit to show */
+char *ember_recent_get_name (const char *uri);
 
-#define EMBER_TYPE_WELCOME (ember_welcome_get_type ())
-G_DECLARE_FINAL_TYPE (EmberWelcome, ember_welcome, EMBER, WELCOME, AdwBin)
+/* Returns: (transfer full) (nullable) */
+GFile *ember_recent_get_rules (GFile *profile);
+/* @rules is NULL for the default gates. */
+void ember_recent_set_rules (GFile *profile, GFile *rules);

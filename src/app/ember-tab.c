@@ -2,6 +2,8 @@
 
 #include "app/compare/ember-compare-view.h"
 #include "app/ember-profile-view.h"
+#include "app/ember-recent.h"
+#include "model/ember-escape.h"
 
 enum
 {
@@ -19,7 +21,7 @@ struct _EmberTab
 {
   GtkBox parent_instance;
   /* owned by the template */
-  GtkWidget *banner;
+  GtkWidget *banner, *notes_button;
   GtkLabel *receipt, *loading_title;
   GtkProgressBar *progress;
   AdwBin *holder;
@@ -71,16 +73,59 @@ ember_tab_get_title (EmberTab *self)
   return base ? g_strdup_printf ("%s → %s", base, title) : g_steal_pointer (&title);
 }
 
+GFile *
+ember_tab_get_file (EmberTab *self)
+{
+  GPtrArray *files = ember_loader_get_files (ember_document_get_loader (self->sides[1]->pdata[0]));
+
+  return self->sides[0]->len == 0 && files->len == 1 ? files->pdata[0] : NULL;
+}
+
+/* Returns: (nullable): why what is shown is no longer what a file holds */
+static const char *
+find_failure (EmberTab *self)
+{
+  g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
+  const char *failure = NULL;
+
+  for (guint i = 0; i < all->len && !failure; i++)
+    failure = ember_loader_get_failure (ember_document_get_loader (all->pdata[i]));
+  return failure;
+}
+
+gboolean
+ember_tab_get_verdict (EmberTab *self, EmberOutcome *worst)
+{
+  *worst = EMBER_OUTCOME_UNKNOWN;
+  /* Nearly every profile has a hotspot: short of a failure, gates that nobody chose would only be noise on a tab. */
+  return find_failure (self)
+         || (ember_gatekeeper_get_worst (self->gates, worst)
+             && (ember_gatekeeper_has_own_rules (self->gates) || *worst == EMBER_OUTCOME_FAIL));
+}
+
 static void
-show_receipt (EmberTab *self)
+announce (EmberTab *self)
+{
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+/* A banner that was dismissed stays so until it has something else to say. */
+static void
+show_banner (EmberTab *self)
 {
   const EmberProfile *profile = ember_document_get_profile (self->sides[1]->pdata[0]);
-  g_autofree char *receipt = self->sides[0]->len ? NULL : ember_notes_receipt (profile->notes, profile->n_notes);
+  const char *failure = find_failure (self);
+  g_autofree char *text = failure               ? g_strdup_printf (_ ("This is the previous run. %s"), failure)
+                          : self->sides[0]->len ? NULL
+                                                : ember_notes_receipt (profile->notes, profile->n_notes);
+  g_autofree char *visible = ember_visible_text (text ? text : "", 0);
 
-  gtk_widget_set_visible (self->banner, receipt != NULL);
-  gtk_label_set_text (self->receipt, receipt ? receipt : "");
-  (ember_profile_lost_data (profile) ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->banner,
-                                                                                                "ember-loss");
+  if (!g_str_equal (visible, gtk_label_get_text (self->receipt)))
+    gtk_widget_set_visible (self->banner, text != NULL);
+  gtk_label_set_text (self->receipt, visible);
+  gtk_widget_set_visible (self->notes_button, !failure);
+  ember_set_css_class (self->banner, "ember-loss", failure || ember_profile_lost_data (profile));
+  announce (self);
 }
 
 static void
@@ -129,10 +174,10 @@ on_document_changed (EmberTab *self, guint changes)
   if (!fits)
     build_content (self);
   ember_after_frame (self, judge_sides);
-  show_receipt (self);
+  show_banner (self);
   if (is_first)
     g_signal_emit (self, signals[OPENED], 0);
-  else
+  else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     ember_toast (GTK_WIDGET (self), _ ("Reloaded"));
 }
 
@@ -141,7 +186,7 @@ static void
 on_load_failed (EmberTab *self, const char *message)
 {
   if (self->content)
-    ember_toast (GTK_WIDGET (self), message);
+    show_banner (self);
   else
     g_signal_emit (self, signals[CLOSED], 0, message);
 }
@@ -163,9 +208,20 @@ show_progress (gpointer data)
 }
 
 static void
-announce (EmberTab *self)
+remember_rules (EmberTab *self)
 {
-  g_signal_emit (self, signals[CHANGED], 0);
+  ember_recent_set_rules (ember_tab_get_file (self), ember_gatekeeper_get_file (self->gates));
+}
+
+/* A rules file that has gone since leaves the default gates. */
+static void
+restore_rules (EmberTab *self)
+{
+  g_autoptr (GFile) rules = ember_recent_get_rules (ember_tab_get_file (self));
+
+  if (rules)
+    ember_gatekeeper_open (self->gates, rules, NULL);
+  g_signal_connect_object (self->gates, "file-chosen", G_CALLBACK (remember_rules), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -183,7 +239,7 @@ on_dismiss (EmberTab *self)
 static void
 on_show_notes (EmberTab *self)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self->content), "panel.show", "s", "overview");
+  gtk_widget_activate_action (GTK_WIDGET (self->content), "content.show-page", "s", "overview");
 }
 
 static void
@@ -222,6 +278,8 @@ ember_tab_new (GPtrArray *base, GPtrArray *documents)
       g_signal_connect_object (ember_document_get_loader (all->pdata[i]), "failed", G_CALLBACK (on_load_failed), self,
                                G_CONNECT_SWAPPED);
     }
+  if (ember_tab_get_file (self))
+    restore_rules (self);
   on_document_changed (self, EMBER_CHANGED_PROFILE);
   return self;
 }
@@ -250,6 +308,7 @@ ember_tab_class_init (EmberTabClass *klass)
       g_signal_new ("closed", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTab, banner);
+  gtk_widget_class_bind_template_child (widget_class, EmberTab, notes_button);
   gtk_widget_class_bind_template_child (widget_class, EmberTab, receipt);
   gtk_widget_class_bind_template_child (widget_class, EmberTab, loading_title);
   gtk_widget_class_bind_template_child (widget_class, EmberTab, progress);

@@ -15,7 +15,11 @@ EmberTab *ember_tab_new (GPtrArray *base, GPtrArray *documents);
 char *ember_tab_get_title (EmberTab *self);
 /* Returns: (transfer none): the runs of side 0, the base, which may have none, or of side 1 */
 GPtrArray *ember_tab_get_documents (EmberTab *self, guint side);
+/* Returns: (nullable): its file, if it reads just one */
+GFile *ember_tab_get_file (EmberTab *self);
 EmberGatekeeper *ember_tab_get_gates (EmberTab *self);
+/* Returns: FALSE if it has no verdict to show. One on a file that has since become unreadable is unknown. */
+gboolean ember_tab_get_verdict (EmberTab *self, EmberOutcome *worst);
 /* Returns: (nullable): NULL while it loads */
 EmberContent *ember_tab_get_content (EmberTab *self);
 /* Returns: (transfer container): every document of both sides */

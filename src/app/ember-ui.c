@@ -37,18 +37,39 @@ ember_label_new (const char *text, glong max_chars, const char *css_class)
 
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   gtk_label_set_attributes (GTK_LABEL (label), attributes);
-  /* Tab would otherwise stop at every label; each place that has them also has a Copy button. */
+  /* Tab would otherwise stop at every label. Ctrl+C copies the whole sheet. */
   gtk_widget_set_focusable (label, FALSE);
   if (css_class)
     gtk_widget_add_css_class (label, css_class);
   return label;
 }
 
+GtkWidget *
+ember_line_label_new (const char *text, const char *css_class)
+{
+  g_autofree char *visible = ember_visible_text (text, MAX_VALUE_CHARS);
+
+  return g_object_new (GTK_TYPE_LABEL, "label", visible, "tooltip-text", visible, "xalign", 0.0, "ellipsize",
+                       PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){ css_class, NULL }, NULL);
+}
+
 void
-ember_set_name (gpointer widget, const char *name)
+ember_set_accessible_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+ember_set_tooltip (gpointer widget, const char *name)
 {
   gtk_widget_set_tooltip_text (widget, name);
-  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  ember_set_accessible_name (widget, name);
+}
+
+void
+ember_set_css_class (gpointer widget, const char *css_class, gboolean is_set)
+{
+  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, css_class);
 }
 
 GtkWidget *
@@ -57,7 +78,7 @@ ember_button_new (const char *icon_name, const char *text, GCallback clicked, gp
   GtkWidget *button = icon_name ? gtk_button_new_from_icon_name (icon_name) : gtk_button_new_with_label (text);
 
   if (icon_name)
-    ember_set_name (button, text);
+    ember_set_tooltip (button, text);
   gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
   g_signal_connect_object (button, "clicked", clicked, owner, G_CONNECT_SWAPPED);
   return button;
@@ -68,7 +89,7 @@ ember_drop_down_new (const char *name, const char *const *choices, GCallback cha
 {
   GtkWidget *drop_down = gtk_drop_down_new_from_strings (choices);
 
-  ember_set_name (drop_down, name);
+  ember_set_tooltip (drop_down, name);
   g_signal_connect_object (drop_down, "notify::selected", changed, owner, G_CONNECT_SWAPPED);
   return drop_down;
 }

@@ -18,6 +18,8 @@ GtkWidget *ember_button_new (const char *icon_name, const char *text, GCallback 
 GtkWidget *ember_drop_down_new (const char *name, const char *const *choices, GCallback changed, gpointer owner);
 /* A dim title beside its value. */
 GtkWidget *ember_figure_new (const char *title, const char *value);
+/* A line that is cut to fit, and shown whole as its tooltip. */
+GtkWidget *ember_line_label_new (const char *text, const char *css_class);
 /* Adds a dim label and its value as a row of @grid. */
 void ember_grid_add_line (GtkGrid *grid, const char *label, const char *value);
 GtkGrid *ember_grid_new (void);
@@ -25,7 +27,11 @@ GtkGrid *ember_grid_new (void);
 GtkWidget *ember_scroller_new (GtkWidget *child);
 /* Returns: (nullable): the first widget of @type in sight, at or under @root */
 gpointer ember_find_widget (GtkWidget *root, GType type);
-void ember_set_name (gpointer widget, const char *name);
+/* For screen readers. */
+void ember_set_accessible_name (gpointer widget, const char *name);
+/* The same, and as the tooltip. */
+void ember_set_tooltip (gpointer widget, const char *name);
+void ember_set_css_class (gpointer widget, const char *css_class, gboolean is_set);
 void ember_box_clear (GtkBox *box);
 /* Calls @func once the next frame is drawn, or at once if @widget is out of sight; not if it has left its window. */
 void ember_after_frame (gpointer widget, void (*func) (GtkWidget *widget));

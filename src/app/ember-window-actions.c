@@ -96,15 +96,15 @@ close_tab (GtkWidget *widget, const char *action, GVariant *unused)
     adw_tab_view_close_page (tabs, adw_tab_view_get_selected_page (tabs));
 }
 
+/* "win.find" is the content's "content.find", so that its key works wherever the focus is. */
 static void
-pass_to_content (GtkWidget *widget, const char *action, GVariant *unused)
+pass_to_content (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  const char *name = g_str_equal (action, "win.find")         ? "content.find"
-                     : g_str_equal (action, "win.save-image") ? "content.save-image"
-                                                              : "panel.toggle";
+  EmberTab *tab = ember_window_get_current (EMBER_WINDOW (widget));
+  g_autofree char *name = g_strconcat ("content", strchr (action, '.'), NULL);
 
-  gtk_widget_activate_action (GTK_WIDGET (ember_tab_get_content (ember_window_get_current (EMBER_WINDOW (widget)))),
-                              name, NULL);
+  if (tab && ember_tab_get_content (tab))
+    gtk_widget_activate_action_variant (GTK_WIDGET (ember_tab_get_content (tab)), name, parameter);
 }
 
 static gpointer
@@ -144,16 +144,19 @@ start_export (GtkWidget *tab, GFile *const *files, guint n_files, gpointer unuse
   const Export export = { ember_profile_ref (
                               ember_document_get_profile (ember_tab_get_documents (EMBER_TAB (tab), 1)->pdata[0])),
                           g_file_get_path (files[0]) };
-  GtkRoot *window = gtk_widget_get_root (tab);
 
-  ember_job_start (ember_job_slot_of (window, "ember-export"), &type, window, g_memdup2 (&export, sizeof export));
+  ember_job_run_to_end (&type, gtk_widget_get_root (tab), g_memdup2 (&export, sizeof export));
 }
 
 static void
 export_trace (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  ember_choose_to_save (GTK_WIDGET (ember_window_get_current (EMBER_WINDOW (widget))), _ ("Export Trace"),
-                        "trace.json.gz", start_export, NULL);
+  EmberTab *tab = ember_window_get_current (EMBER_WINDOW (widget));
+  g_autofree char *title =
+      g_strdup_printf (_ ("Export “%s” as a Trace"),
+                       ember_loader_get_title (ember_document_get_loader (ember_tab_get_documents (tab, 1)->pdata[0])));
+
+  ember_choose_to_save (GTK_WIDGET (tab), title, "trace.json.gz", start_export, NULL);
 }
 
 static void
@@ -215,6 +218,9 @@ ember_window_install_actions (GtkWidgetClass *klass)
         ember_bind_keys (klass, actions[i].keys, actions[i].name, NULL);
     }
   gtk_widget_class_install_action (klass, "win.open-uri", "s", open_uris);
+  gtk_widget_class_install_action (klass, "win.show-nth-page", "i", pass_to_content);
+  for (int i = 0; i < 9; i++)
+    gtk_widget_class_add_binding_action (klass, GDK_KEY_1 + (guint) i, GDK_CONTROL_MASK, "win.show-nth-page", "i", i);
   ember_bind_keys (klass, "<Control>q", "window.close", NULL);
 }
 

@@ -1,6 +1,9 @@
 #include "app/ember-window.h"
 
+#include "app/ember-discard.h"
+#include "app/ember-gates-ui.h"
 #include "app/ember-recent.h"
+#include "app/ember-welcome.h"
 #include "config.h"
 #include "model/ember-escape.h"
 
@@ -9,7 +12,7 @@ enum
   MAX_ERROR_CHARS = 700,
   MAX_ERRORS = 4,
   TOAST_SECONDS = 3,
-  SHORT_SCREEN = 700, /* pixels: a lone tab gives its row to the timeline there */
+  SHORT_WINDOW = 700, /* pixels: a lone tab gives its row to the timeline there */
   MENU_DELAY_MS = 200
 };
 
@@ -28,7 +31,7 @@ struct _EmberWindow
   AdwTabView *tabs;
 
   AdwToast *toast;
-  gboolean may_discard, is_disposed;
+  gboolean has_short_screen, is_disposed;
 };
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -105,9 +108,7 @@ show_tab_state (EmberWindow *self, EmberTab *tab)
 
   AdwTabPage *page = adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab));
   EmberOutcome worst = EMBER_OUTCOME_PASS;
-  g_autoptr (GIcon) icon = ember_gatekeeper_get_worst (ember_tab_get_gates (tab), &worst)
-                               ? g_themed_icon_new (ember_outcome_icon (worst))
-                               : NULL;
+  g_autoptr (GIcon) icon = ember_tab_get_verdict (tab, &worst) ? g_themed_icon_new (ember_outcome_icon (worst)) : NULL;
   g_autofree char *title = ember_tab_get_title (tab);
   g_autofree char *tooltip =
       icon ? g_markup_printf_escaped ("%s\n%s: %s", title, _ ("Gates"), ember_outcome_title (worst))
@@ -162,30 +163,46 @@ ember_window_add_tab (EmberWindow *self, EmberTab *tab)
     ember_content_focus (ember_tab_get_content (tab));
 }
 
-/* Returns: (nullable): a tab that reads @file; with @alone, one that reads nothing else */
+/* Returns: (nullable): the tab that reads @file and nothing else */
 static EmberTab *
-find_tab (EmberWindow *self, GFile *file, gboolean alone)
+find_tab (EmberWindow *self, GFile *file)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    if (ember_tab_get_file (tab_at (self, i)) && g_file_equal (ember_tab_get_file (tab_at (self, i)), file))
+      return tab_at (self, i);
+  return NULL;
+}
+
+/* Returns: (nullable): what stays the same through links and other names */
+static char *
+identify (GFile *file)
+{
+  g_autoptr (GFileInfo) info = g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  return info ? g_strdup (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
+}
+
+static gboolean
+is_same_file (gconstpointer one, gconstpointer other)
+{
+  g_autofree char *a = identify ((GFile *) one), *b = identify ((GFile *) other);
+
+  return a && b ? g_str_equal (a, b) : g_file_equal ((GFile *) one, (GFile *) other);
+}
+
+gboolean
+ember_window_shows_file (EmberWindow *self, GFile *file)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     {
       g_autoptr (GPtrArray) documents = ember_tab_list_documents (tab_at (self, i));
 
       for (guint j = 0; j < documents->len; j++)
-        {
-          GPtrArray *files = ember_loader_get_files (ember_document_get_loader (documents->pdata[j]));
-
-          if ((!alone || files->len + documents->len == 2)
-              && g_ptr_array_find_with_equal_func (files, file, (GEqualFunc) g_file_equal, NULL))
-            return tab_at (self, i);
-        }
+        if (g_ptr_array_find_with_equal_func (ember_loader_get_files (ember_document_get_loader (documents->pdata[j])),
+                                              file, is_same_file, NULL))
+          return TRUE;
     }
-  return NULL;
-}
-
-gboolean
-ember_window_shows_file (EmberWindow *self, GFile *file)
-{
-  return find_tab (self, file, FALSE) != NULL;
+  return FALSE;
 }
 
 static GPtrArray *
@@ -206,8 +223,7 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
   ember_window_show_error (self, NULL);
   for (guint i = 0; i < (options->mode == EMBER_OPEN_APART ? n_files : 1); i++)
     {
-      EmberTab *tab = options->mode == EMBER_OPEN_APART && !options->encoding ? find_tab (self, files[i], TRUE) : NULL;
-      g_autoptr (GError) error = NULL;
+      EmberTab *tab = options->mode == EMBER_OPEN_APART && !options->encoding ? find_tab (self, files[i]) : NULL;
 
       if (tab)
         adw_tab_view_set_selected_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)));
@@ -218,40 +234,9 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
                     : ember_tab_new (NULL, load (files + i, options->mode == EMBER_OPEN_MERGED ? n_files : 1, options));
           ember_window_add_tab (self, tab);
         }
-      if (options->rules && !ember_gatekeeper_open (ember_tab_get_gates (tab), options->rules, &error))
-        ember_window_show_error (self, error->message);
+      if (options->rules)
+        ember_gates_open (GTK_WIDGET (self), ember_tab_get_gates (tab), options->rules);
     }
-}
-
-static void
-on_discard_answered (EmberWindow *self, const char *response, GObject *dialog)
-{
-  AdwTabPage *page = g_object_get_data (dialog, "page");
-  gboolean discards = g_str_equal (response, "discard");
-
-  if (page)
-    adw_tab_view_close_page_finish (self->tabs, page, discards);
-  else if (discards)
-    {
-      self->may_discard = TRUE;
-      gtk_window_close (GTK_WINDOW (self));
-    }
-}
-
-/* With no @page it is about closing the window. */
-static gboolean
-ask_to_discard (EmberWindow *self, AdwTabPage *page)
-{
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (self), _ ("Discard Unsaved Gates?"), _ ("“Save Rules…” on the Gates page keeps them in a file.")));
-
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("Cancel"), "discard", _ ("Discard"), NULL);
-  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  if (page)
-    g_object_set_data_full (G_OBJECT (dialog), "page", g_object_ref (page), g_object_unref);
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_discard_answered), self, G_CONNECT_SWAPPED);
-  gtk_window_present (GTK_WINDOW (dialog));
-  return GDK_EVENT_STOP;
 }
 
 /* There is one window, so a tab that is dragged out of it comes back. */
@@ -261,11 +246,28 @@ on_tab_dragged_out (EmberWindow *self)
   return self->tabs;
 }
 
+static void
+close_tab (EmberTab *tab)
+{
+  g_signal_emit_by_name (tab, "closed", NULL);
+}
+
 static gboolean
 on_close_page (EmberWindow *self, AdwTabPage *page)
 {
-  return ember_gatekeeper_is_unsaved (ember_tab_get_gates (EMBER_TAB (adw_tab_page_get_child (page))))
-         && ask_to_discard (self, page);
+  EmberTab *tab = EMBER_TAB (adw_tab_page_get_child (page));
+
+  if (!ember_gatekeeper_is_unsaved (ember_tab_get_gates (tab)))
+    return GDK_EVENT_PROPAGATE;
+  adw_tab_view_close_page_finish (self->tabs, page, FALSE);
+  ember_ask_to_discard (tab, close_tab);
+  return GDK_EVENT_STOP;
+}
+
+static void
+close_window (EmberTab *tab)
+{
+  gtk_widget_activate_action (GTK_WIDGET (tab), "window.close", NULL);
 }
 
 static gboolean
@@ -274,14 +276,28 @@ ember_window_close_request (GtkWindow *window)
   EmberWindow *self = EMBER_WINDOW (window);
   int width = 0, height = 0;
 
-  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs) && !self->may_discard; i++)
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     if (ember_gatekeeper_is_unsaved (ember_tab_get_gates (tab_at (self, i))))
-      return ask_to_discard (self, NULL);
+      {
+        ember_ask_to_discard (tab_at (self, i), close_window);
+        return GDK_EVENT_STOP;
+      }
   gtk_window_get_default_size (window, &width, &height);
   g_settings_set_int (ember_settings (), "window-width", width);
   g_settings_set_int (ember_settings (), "window-height", height);
   g_settings_set_boolean (ember_settings (), "window-maximized", gtk_window_is_maximized (window));
   return GTK_WINDOW_CLASS (ember_window_parent_class)->close_request (window);
+}
+
+static void
+on_height_changed (EmberWindow *self)
+{
+  int width = 0, height = 0;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
+  adw_tab_bar_set_autohide (ADW_TAB_BAR (self->tab_bar), gtk_window_is_maximized (GTK_WINDOW (self))
+                                                             ? self->has_short_screen
+                                                             : height < SHORT_WINDOW);
 }
 
 static void
@@ -293,10 +309,13 @@ restore_size (EmberWindow *self)
 
   if (monitor)
     gdk_monitor_get_geometry (monitor, &screen);
+  self->has_short_screen = screen.height < SHORT_WINDOW;
+  g_object_connect (self, "signal::notify::default-height", on_height_changed, NULL, "signal::notify::maximized",
+                    on_height_changed, NULL, NULL);
   gtk_window_set_default_size (GTK_WINDOW (self),
                                MIN (g_settings_get_int (ember_settings (), "window-width"), screen.width),
                                MIN (g_settings_get_int (ember_settings (), "window-height"), screen.height));
-  adw_tab_bar_set_autohide (ADW_TAB_BAR (self->tab_bar), screen.height < SHORT_SCREEN);
+
   if (g_settings_get_boolean (ember_settings (), "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
 }

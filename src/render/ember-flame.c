@@ -109,8 +109,8 @@ paint_node (const EmberFlame *self, EmberCanvas *canvas, guint32 index, EmberRec
 {
   gboolean is_dimmed =
       self->found ? !self->found[index] : self->tree->nodes[index].depth < self->tree->nodes[self->zoomed].depth;
-  EmberColor fill =
-      ember_color_mix (color_node (self, &canvas->theme, index), canvas->theme.background, is_dimmed ? 0.7 : 0);
+  EmberColor fill = ember_color_mix (color_node (self, &canvas->theme, index), canvas->theme.background,
+                                     is_dimmed ? canvas->theme.dimming : 0);
   EmberColor ink = is_dimmed ? canvas->theme.dim_text : ember_color_ink (fill);
   EmberRect text = { place.x + 5, place.y, place.width - 9, place.height };
 

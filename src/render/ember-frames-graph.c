@@ -108,11 +108,20 @@ y_of_fps (const Painting *self, double fps)
   return y_of (self, self->shows_fps ? fps : 1000 / fps);
 }
 
+/* Nobody watches training steps, so the rates at which motion looks smooth say nothing of them. */
+static gboolean
+are_seen (const EmberFramesGraph *self)
+{
+  return self->sources[0]->origin != EMBER_FRAMES_STEPS;
+}
+
 static double
 find_top (const Painting *self)
 {
   EmberRange visible = ember_viewport_range (&self->graph->viewport);
-  double top = self->shows_fps ? EMBER_SMOOTH_FPS * 1.1 : 1000.0 / EMBER_SMOOTH_FPS * 1.1;
+  double top = !are_seen (self->graph) ? 1e-6
+               : self->shows_fps       ? EMBER_SMOOTH_FPS * 1.1
+                                       : 1000.0 / EMBER_SMOOTH_FPS * 1.1;
 
   for (guint side = 0; side < 2 && self->graph->sources[side]; side++)
     {
@@ -271,14 +280,15 @@ paint_legend (const Painting *self)
   EmberRect room = { self->area.x, self->area.y + self->area.height, self->area.width,
                      canvas->height - self->area.y - self->area.height };
   gboolean is_sampled = self->graph->sources[0]->origin == EMBER_FRAMES_SAMPLES;
+  g_autofree char *stutter = g_strdup_printf (_ ("Stutter: over %s times the average"),
+                                              ember_format (EMBER_STUTTER_FACTOR, EMBER_UNIT_NONE).text);
 
   ember_canvas_key (canvas, &room, canvas->theme.better,
                     self->graph->sources[1] ? _ ("Before")
                     : is_sampled            ? _ ("Samples of about one second each")
                                             : self->graph->sources[0]->name);
   if (self->graph->sources[1] || !is_sampled)
-    ember_canvas_key (canvas, &room, canvas->theme.worse,
-                      self->graph->sources[1] ? _ ("After") : _ ("Stutter: over 2.5 times the average"));
+    ember_canvas_key (canvas, &room, canvas->theme.worse, self->graph->sources[1] ? _ ("After") : stutter);
 }
 
 void
@@ -288,6 +298,7 @@ ember_frames_graph_paint (const EmberFramesGraph *self, EmberCanvas *canvas)
                         || (self->sources[1] && self->sources[1]->origin == EMBER_FRAMES_SAMPLES);
   Painting painting = { self, canvas, ember_frames_graph_area (self), self->shows_fps || is_sampled };
   EmberRect area = painting.area;
+  gboolean is_seen = are_seen (self);
 
   painting.top = find_top (&painting);
   if (is_sampled)
@@ -295,10 +306,12 @@ ember_frames_graph_paint (const EmberFramesGraph *self, EmberCanvas *canvas)
   else
     ember_paint_ruler (canvas, &self->viewport, (EmberRect){ area.x, 0, area.width, area.y }, area.y + area.height);
   ember_canvas_clip (canvas, area);
-  paint_bands (&painting);
+  if (is_seen)
+    paint_bands (&painting);
   for (guint side = 0; side < 2 && self->sources[side]; side++)
     paint_source (&painting, side);
-  paint_limits (&painting);
+  if (is_seen)
+    paint_limits (&painting);
   ember_canvas_clip (canvas, (EmberRect){ 0, 0, canvas->width, canvas->height });
   paint_scale (&painting);
   paint_legend (&painting);

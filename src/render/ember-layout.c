@@ -173,7 +173,9 @@ identify (const EmberLayout *self, guint index)
 {
   const EmberTrack *track = self->profile->tracks[index];
 
-  return g_strdup_printf ("%" G_GINT64_FORMAT " %s", track->group->device,
+  /* A process's name often holds its id, which changes from run to run; its place does not. */
+  return g_strdup_printf ("%u %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", track->group->run->number,
+                          track->group->device, track->group->device == EMBER_ABSENT ? track->group->order : 0,
                           ember_profile_string (self->profile, track->name));
 }
 
@@ -232,16 +234,46 @@ ember_layout_expose (EmberLayout *self, const EmberTrack *track)
   arrange (self);
 }
 
+guint
+ember_layout_count_bands (const EmberLayout *self)
+{
+  return self->pinned->len + self->scrolled->len;
+}
+
+const EmberBand *
+ember_layout_get_band (const EmberLayout *self, guint index)
+{
+  return index < self->pinned->len ? &g_array_index (self->pinned, EmberBand, index)
+                                   : &g_array_index (self->scrolled, EmberBand, index - self->pinned->len);
+}
+
+static const EmberBand *
+find_band (const EmberLayout *self, const EmberGroup *group, const EmberTrack *track)
+{
+  for (guint i = 0; i < ember_layout_count_bands (self); i++)
+    if (ember_layout_get_band (self, i)->track == track && ember_layout_get_band (self, i)->group == group)
+      return ember_layout_get_band (self, i);
+  return NULL;
+}
+
 const EmberBand *
 ember_layout_find (const EmberLayout *self, const EmberTrack *track)
 {
-  const GArray *lists[] = { self->pinned, self->scrolled };
+  return find_band (self, track->group, track);
+}
 
-  for (guint list = 0; list < G_N_ELEMENTS (lists); list++)
-    for (guint i = 0; i < lists[list]->len; i++)
-      if (g_array_index (lists[list], EmberBand, i).track == track)
-        return &g_array_index (lists[list], EmberBand, i);
-  return NULL;
+const EmberBand *
+ember_layout_find_header (const EmberLayout *self, const EmberGroup *group)
+{
+  return find_band (self, group, NULL);
+}
+
+const EmberBand *
+ember_layout_find_place (const EmberLayout *self, const EmberTrack *track)
+{
+  const EmberBand *band = ember_layout_find (self, track);
+
+  return band ? band : ember_layout_find_header (self, track->group);
 }
 
 guint

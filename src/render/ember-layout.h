@@ -30,7 +30,7 @@ typedef struct
 EmberLayout *ember_layout_new (const EmberProfile *profile);
 void ember_layout_free (EmberLayout *self);
 void ember_layout_set_unit (EmberLayout *self, double unit);
-/* Takes over what is collapsed and pinned, for the tracks that have the same names. */
+/* Takes over what is collapsed and pinned, for the tracks of the same name in the same run and group. */
 void ember_layout_inherit (EmberLayout *self, const EmberLayout *old);
 void ember_layout_toggle_collapsed (EmberLayout *self, const EmberBand *band);
 void ember_layout_toggle_pinned (EmberLayout *self, const EmberTrack *track);
@@ -38,6 +38,12 @@ void ember_layout_toggle_pinned (EmberLayout *self, const EmberTrack *track);
 void ember_layout_expose (EmberLayout *self, const EmberTrack *track);
 /* Returns: (nullable): NULL if its group is collapsed */
 const EmberBand *ember_layout_find (const EmberLayout *self, const EmberTrack *track);
+const EmberBand *ember_layout_find_header (const EmberLayout *self, const EmberGroup *group);
+/* Returns: the band of @track, or the header that hides it */
+const EmberBand *ember_layout_find_place (const EmberLayout *self, const EmberTrack *track);
+/* These count the pinned bands, then the others. */
+guint ember_layout_count_bands (const EmberLayout *self);
+const EmberBand *ember_layout_get_band (const EmberLayout *self, guint index);
 /* Returns: the index of the first of @bands that ends below @y */
 guint ember_bands_seek (const GArray *bands, double y);
 

@@ -39,7 +39,7 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
     }
 
   ember_canvas_clip (canvas, (EmberRect){ ruler.x, ruler.y, ruler.width, bottom - ruler.y });
-  for (gint64 tick = (visible.start / step - 1) * step; tick <= visible.end; tick += step)
+  for (gint64 tick = MAX (visible.start / step, 0) * step; tick <= visible.end; tick += step)
     {
       double x = ember_x_of (viewport, ruler, tick);
       g_autofree char *label = g_strconcat (base && tick >= base ? "+" : "",
@@ -49,8 +49,10 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
                          theme->grid);
       ember_canvas_fill (canvas, (EmberRect){ x, ruler.y + ruler.height * 0.25, 1, ruler.height * 0.75 },
                          theme->border);
-      ember_canvas_text (canvas, (EmberRect){ x + 4, ruler.y, canvas->unit * 8, ruler.height }, label, theme->dim_text,
-                         0);
+      /* Cut at an edge, "11 ms" would read as "1 ms". */
+      if (x + 4 >= ruler.x && x + 4 + ember_canvas_measure (canvas, label, 0) <= ruler.x + ruler.width)
+        ember_canvas_text (canvas, (EmberRect){ x + 4, ruler.y, canvas->unit * 8, ruler.height }, label,
+                           theme->dim_text, 0);
     }
 }
 

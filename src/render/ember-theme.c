@@ -8,8 +8,8 @@ static const struct
   double hue, hue_spread, saturation, lightness, lightness_spread;
 } families[EMBER_N_KINDS] = {
   [EMBER_KIND_KERNEL] = { 216, 44, 0.66, 0.52, 0.20 },  [EMBER_KIND_MEMCPY] = { 30, 18, 0.92, 0.50, 0.10 },
-  [EMBER_KIND_MEMSET] = { 54, 6, 0.82, 0.58, 0.08 },    [EMBER_KIND_API] = { 164, 26, 0.52, 0.46, 0.14 },
-  [EMBER_KIND_RANGE] = { 305, 56, 0.40, 0.74, 0.12 },   [EMBER_KIND_OP] = { 26, 38, 0.88, 0.77, 0.12 },
+  [EMBER_KIND_MEMSET] = { 54, 6, 0.82, 0.58, 0.08 },    [EMBER_KIND_API] = { 164, 26, 0.50, 0.55, 0.12 },
+  [EMBER_KIND_RANGE] = { 305, 56, 0.40, 0.74, 0.12 },   [EMBER_KIND_OP] = { 22, 22, 0.88, 0.79, 0.14 },
   [EMBER_KIND_WAIT] = { 215, 20, 0.10, 0.68, 0.10 },    [EMBER_KIND_PAGING] = { 4, 14, 0.68, 0.42, 0.10 },
   [EMBER_KIND_OVERVIEW] = { 40, 20, 0.06, 0.80, 0.06 }, [EMBER_KIND_MARK] = { 262, 30, 0.34, 0.56, 0.08 },
 };
@@ -34,11 +34,12 @@ void
 ember_theme_init (EmberTheme *self, gboolean is_dark, gboolean high_contrast)
 {
   if (is_dark)
-    *self = (EmberTheme){ TRUE,     0x1e1e1e, 0x262626, 0x303030, 0x2b2b2b, 0x424242, 0xf2f2f2,
+    *self = (EmberTheme){ 0x1e1e1e, 0x262626, 0x303030, 0x2b2b2b, 0x424242, 0xf2f2f2,
                           0xa8a8a8, 0x78aeed, 0x4d9be6, 0xf07f2e, 0xe5c04b, 0x5c5c5c };
   else
-    *self = (EmberTheme){ FALSE,    0xffffff, 0xfafafa, 0xefefef, 0xefefef, 0xd6d6d6, 0x242424,
+    *self = (EmberTheme){ 0xffffff, 0xfafafa, 0xefefef, 0xefefef, 0xd6d6d6, 0x242424,
                           0x666666, 0x1c71d8, 0x2a7ad1, 0xe0600f, 0xd9a400, 0xdcdcdc };
+  self->dimming = high_contrast ? 0.55 : 0.75;
   if (high_contrast)
     {
       self->text = self->dim_text = is_dark ? 0xffffff : 0x000000;
@@ -50,9 +51,12 @@ ember_theme_init (EmberTheme *self, gboolean is_dark, gboolean high_contrast)
       {
         double across = (tint % 6) / 5.0 - 0.5, up = floor (tint / 6.0) / 3 - 0.5;
 
-        self->palette[kind][tint] = from_hsl (
-            families[kind].hue + across * families[kind].hue_spread, families[kind].saturation * (is_dark ? 0.78 : 1),
-            (families[kind].lightness + up * families[kind].lightness_spread) * (is_dark ? 0.9 : 1));
+        double lightness = (families[kind].lightness + up * families[kind].lightness_spread) * (is_dark ? 0.9 : 1);
+
+        /* Half way to a lightness that stands well apart from the background. */
+        lightness = high_contrast ? (lightness + (is_dark ? 0.75 : 0.22)) / 2 : lightness;
+        self->palette[kind][tint] = from_hsl (families[kind].hue + across * families[kind].hue_spread,
+                                              families[kind].saturation * (is_dark ? 0.78 : 1), lightness);
       }
 }
 

@@ -9,10 +9,11 @@ typedef guint32 EmberColor;
 
 typedef struct
 {
-  gboolean is_dark;
+
   EmberColor background, gutter, header, grid, border, text, dim_text, accent;
   /* Blue against orange, which every common form of colour blindness keeps apart. */
   EmberColor better, worse, caution, neutral;
+  double dimming; /* how far what is not lit fades into the background */
   EmberColor palette[EMBER_N_KINDS][EMBER_N_TINTS];
 } EmberTheme;
 

@@ -6,11 +6,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define DIMMING 0.78
-
 enum
 {
-  MAX_LIT_IN_PIXEL = 4
+  MAX_LIT_IN_PIXEL = 4,
+  MAX_WHOLE_NAME = 80 /* bytes */
 };
 
 typedef struct
@@ -43,28 +42,39 @@ color_of (const Painting *self, guint kind, guint32 name)
   return self->canvas->theme.palette[kind][layout->tints[name] - 1];
 }
 
+static inline gboolean
+is_lit (const EmberTimeline *timeline, guint32 id)
+{
+  return id == timeline->selected || ember_matches_contain (timeline->lit, id);
+}
+
 static inline EmberColor
 color_block (const Painting *self, const EmberBlock *block, double width)
 {
   const EmberMatches *lit = self->timeline->lit;
   EmberColor color = color_of (self, block->kind, block->name), background = self->canvas->theme.background;
 
-  if (lit
-      && (block->count > 1 || width < 2 || !ember_matches_contain (lit, self->band->track->first_id + block->longest)))
-    return ember_color_mix (color, background, DIMMING);
+  if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->track->first_id + block->longest)))
+    return ember_color_mix (color, background, self->canvas->theme.dimming);
   /* Where slices are too small to see, strength of colour says how busy the row is. */
   return width < 3 && block->kind != EMBER_KIND_MARK ? ember_color_mix (
              background, color, (block->count > 1 ? 0.5 : 0.7) + block->busy / (MAX (width, 1) * self->pixel))
                                                      : color;
 }
 
-/* A namespace is the same for many kernels, so it goes first when room is short. */
+/* The numbers that tell one call from the next go first when room is short, then a namespace, which many share. */
 static const char *
-fit_name (EmberCanvas *canvas, const char *name, double width)
+fit_name (const Painting *self, const EmberBlock *block, double width)
 {
+  const EmberProfile *profile = self->timeline->layout->profile;
+  const char *whole = ember_profile_name (profile, block->name),
+             *name = ember_profile_short_name (profile, block->name);
   const char *scope = strchr (name, ' ') ? NULL : g_strrstr (name, "::");
 
-  return scope && scope[2] && ember_canvas_measure (canvas, name, 0) > width ? scope + 2 : name;
+  if (whole != name && block->kind != EMBER_KIND_KERNEL && strnlen (whole, MAX_WHOLE_NAME) < MAX_WHOLE_NAME
+      && ember_canvas_measure (self->canvas, whole, 0) <= width)
+    return whole;
+  return scope && scope[2] && ember_canvas_measure (self->canvas, name, 0) > width ? scope + 2 : name;
 }
 
 static void
@@ -83,8 +93,7 @@ paint_label (const Painting *self, const EmberBlock *block, EmberRect bar)
   if (right - left < canvas->unit)
     return;
 
-  const char *name =
-      fit_name (canvas, ember_profile_short_name (self->timeline->layout->profile, block->name), right - left);
+  const char *name = fit_name (self, block, right - left);
   left +=
       ember_canvas_text (canvas, (EmberRect){ left, bar.y, right - left, bar.height }, name, ink, 0) + canvas->unit / 2;
   if (right - left > canvas->unit * 5)
@@ -200,11 +209,6 @@ paint_counter (const Painting *self)
                          ember_color_mix (theme->background, line, 0.3));
       ember_canvas_fill (self->canvas, (EmberRect){ self->area.x + column, bottom - peak, 1, peak - trough }, line);
     }
-  EmberText peak = ember_format (whole.max, track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE);
-  EmberRect label = { self->area.x, self->top, ember_canvas_measure (self->canvas, peak.text, 0) + 8,
-                      round (self->canvas->unit * 0.85) };
-  ember_canvas_tint (self->canvas, label, theme->background, 0.8);
-  ember_canvas_text (self->canvas, label, peak.text, theme->dim_text, EMBER_TEXT_CENTER);
 }
 
 static void

@@ -1,4 +1,5 @@
 /* Paints the timeline around its tracks: overview strip, names, selection and arrows. */
+#include "model/ember-index.h"
 #include "model/ember-units.h"
 #include "render/ember-timeline.h"
 
@@ -98,6 +99,15 @@ paint_name (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *ban
     paint_chevron (canvas, unit * 0.9, y + height / 2, band->is_collapsed);
   ember_canvas_text (canvas, (EmberRect){ unit * 1.4, y, area.x - unit * 2.4, height },
                      ember_profile_string (profile, band->track->name), canvas->theme.text, 0);
+  if (band->track->points && !band->is_collapsed)
+    {
+      double peak = ember_track_get_extremes (band->track, 0, band->track->points->len).max;
+      g_autofree char *text = g_strdup_printf (
+          _ ("Peak: %s"), ember_format (peak, band->track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE).text);
+
+      ember_canvas_text (canvas, (EmberRect){ unit * 1.4, top + band->padding + unit, area.x - unit * 1.6, unit },
+                         y > top ? "" : text, canvas->theme.dim_text, 0);
+    }
   paint_pin (canvas, round (area.x - unit * 0.6), round (y + height / 2), band->is_pinned);
 }
 

@@ -32,8 +32,8 @@ ember_timeline_full_height (const EmberTimeline *self)
   return ember_timeline_areas (self).pinned.y + self->layout->pinned_height + self->layout->scrolled_height;
 }
 
-double
-ember_timeline_band_top (const EmberTimeline *self, const EmberBand *band)
+static double
+band_top (const EmberTimeline *self, const EmberBand *band)
 {
   EmberTimelineAreas areas = ember_timeline_areas (self);
 
@@ -43,7 +43,7 @@ ember_timeline_band_top (const EmberTimeline *self, const EmberBand *band)
 static guint32
 hit_slice (const EmberTimeline *self, const EmberBand *band, EmberRect area, double x, double y)
 {
-  double row = floor ((y - ember_timeline_band_top (self, band) - band->padding) / band->row_height);
+  double row = floor ((y - band_top (self, band) - band->padding) / band->row_height);
   if (!band->track || band->track->points || row < 0 || row >= band->n_rows)
     return EMBER_NONE;
 
@@ -90,10 +90,9 @@ ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *p
   EmberRect area = ember_timeline_areas (self).ruler;
   double left = ember_x_of (&self->viewport, area, slice->start),
          right = ember_x_of (&self->viewport, area, ember_slice_end (slice));
-  *place = (EmberRect){ left,
-                        ember_timeline_band_top (self, band) + band->padding
-                            + MIN (slice->row, band->n_rows - 1) * band->row_height,
-                        MAX (right - left, 1), MAX (band->row_height - 1, 1) };
+  *place =
+      (EmberRect){ left, band_top (self, band) + band->padding + MIN (slice->row, band->n_rows - 1) * band->row_height,
+                   MAX (right - left, 1), MAX (band->row_height - 1, 1) };
   return TRUE;
 }
 

@@ -40,8 +40,6 @@ typedef struct
 } EmberHit;
 
 EmberTimelineAreas ember_timeline_areas (const EmberTimeline *self);
-/* Returns: the top of @band in the picture */
-double ember_timeline_band_top (const EmberTimeline *self, const EmberBand *band);
 EmberHit ember_timeline_hit (const EmberTimeline *self, double x, double y);
 /* Returns: FALSE if the slice's group is collapsed */
 gboolean ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *place);

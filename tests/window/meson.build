@@ -1,6 +1,7 @@
 window_tests = [
   'comparison',
   'files',
+  'gates',
   'memory',
   'monkey',
   'panel',

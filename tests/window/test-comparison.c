@@ -101,6 +101,53 @@ test_row_lights_both (void)
 }
 
 static void
+test_keys_go_to_the_selected_side (void)
+{
+  open_pair ();
+  ember_drive_click (ember_drive_find_cell (ember_drive_find (ember_window, "EmberTableView"), 0, "self_delta"));
+  ember_drive_keys ("Return");
+  ember_drive_keys ("j");
+
+  EmberTimeline after = ember_document_get_timeline (ember_drive_document (1));
+  g_assert_cmpint (ember_profile_slice (after.layout->profile, after.selected)->kind, ==, EMBER_KIND_API);
+}
+
+static void
+test_slice_selects_its_row (void)
+{
+  open_pair ();
+
+  EmberTableView *table = ember_drive_find (ember_window, "EmberTableView");
+  const EmberProfile *profile = ember_document_get_profile (ember_drive_document (0));
+  ember_document_select (ember_drive_document (0), profile->tracks[profile->n_tracks - 1]->first_id,
+                         EMBER_SHOW_IN_PLACE);
+  g_assert_cmpuint (ember_table_view_get_selected (table), ==, 0);
+}
+
+static void
+test_tracks_scroll_together (void)
+{
+  ember_drive_open_example ("train-base.json.gz", "train-slow.json.gz");
+  ember_drive_at (view (1), 20, 150, "click 5");
+  g_assert_cmpfloat (ember_view_get_scroll (EMBER_VIEW (view (1))), >, 0);
+  g_assert_cmpfloat (ember_view_get_scroll (EMBER_VIEW (view (0))), ==, ember_view_get_scroll (EMBER_VIEW (view (1))));
+}
+
+static void
+test_kinds_of_both_sides (void)
+{
+  g_autofree char
+      *base = ember_drive_write_trace ("base.json", 2, 300),
+      *next = ember_drive_write (
+          "next.json",
+          "[{\"ph\": \"X\", \"cat\": \"kernel\", \"name\": \"gemm\", \"ts\": 1, \"dur\": 9, \"pid\": 0, \"tid\": 7}]");
+
+  ember_drive_open (base, next);
+  ember_drive_press (ember_window, "GPU Activities");
+  g_assert_cmpstr (column ("name"), ==, "gemm,relu,Memcpy DtoH");
+}
+
+static void
 test_from_tabs (void)
 {
   ember_drive_open_example (NULL, "katana-scene.json");
@@ -122,6 +169,10 @@ main (int argc, char **argv)
     { "/comparison/sides-follow", test_link },
     { "/comparison/swap-and-stack", test_swap_and_stack },
     { "/comparison/row-lights-both-sides", test_row_lights_both },
+    { "/comparison/keys-go-to-the-selected-side", test_keys_go_to_the_selected_side },
+    { "/comparison/slice-selects-its-row", test_slice_selects_its_row },
+    { "/comparison/tracks-scroll-together", test_tracks_scroll_together },
+    { "/comparison/kinds-of-both-sides", test_kinds_of_both_sides },
     { "/comparison/of-open-tabs", test_from_tabs },
   };
 

@@ -180,6 +180,20 @@ test_save (void)
   g_assert_cmpuint (count_slices (), ==, 60);
 }
 
+static void
+test_profile_through_link (void)
+{
+  g_autofree char *folder = ember_drive_path (""), *link = ember_drive_path ("link"),
+                  *other_name = ember_drive_path ("link/trace.json"),
+                  *stranger = ember_drive_write ("other.json", "[]");
+  g_autoptr (GFile) same = g_file_new_for_path (other_name), other = g_file_new_for_path (stranger);
+
+  ember_drive_open_trace (10);
+  g_assert_no_errno (symlink (folder, link));
+  g_assert_true (ember_window_shows_file (ember_window, same));
+  g_assert_false (ember_window_shows_file (ember_window, other));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -189,6 +203,7 @@ main (int argc, char **argv)
     { "/files/reload-keeps-view", test_reload },
     { "/files/paste", test_paste },
     { "/files/drop", test_drop },
+    { "/files/profile-is-known-through-a-link", test_profile_through_link },
     { "/files/recent", test_recent },
     { "/files/save-image-and-export", test_save },
   };

@@ -1,4 +1,4 @@
-/* The tables under the timeline, and gates. */
+/* The tables under the timeline. */
 #include "ember-drive.h"
 
 static EmberTableView *
@@ -103,6 +103,41 @@ test_copy (void)
 }
 
 static void
+test_open_group_is_copied_once (void)
+{
+  ember_drive_open_trace (3);
+
+  g_autofree char *closed = copy_as ("Copy as CSV");
+  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5 + 3);
+
+  g_autofree char *open = copy_as ("Copy as CSV");
+  g_assert_cmpstr (open, ==, closed);
+}
+
+static void
+test_titles (void)
+{
+  ember_drive_open_example (NULL, "katana-scene.json");
+  ember_drive_press (ember_window, "Nodes by CPU");
+  g_assert_cmpint (gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (table (), "Node name"))), ==,
+                   GTK_ALIGN_START);
+  g_assert_cmpint (gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (table (), "Memory"))), ==,
+                   GTK_ALIGN_END);
+}
+
+static void
+test_focus_after_menu (void)
+{
+  ember_drive_open_trace (3);
+  ember_drive_at (ember_drive_find_cell (table (), 1, "calls"), 8, 8, "click 3");
+  ember_drive_find (table (), "GtkPopover");
+  ember_drive_keys ("Escape");
+  ember_drive_keys ("Down");
+  g_assert_cmpuint (ember_table_view_get_selected (table ()), ==, 2);
+}
+
+static void
 test_events (void)
 {
   ember_drive_open_trace (20000);
@@ -114,80 +149,6 @@ test_events (void)
   g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->start, ==, 19999900000);
 }
 
-static void
-assert_verdict (const char *rules, EmberOutcome outcome, const char *word, int status)
-{
-  g_autofree char *path = ember_drive_path ("trace.json");
-  g_auto (EmberRunResult) judged = ember_test_cli (NULL, "gate", path, "--rules", rules, "--format", "csv", NULL);
-  EmberOutcome worst = EMBER_OUTCOME_UNKNOWN;
-
-  g_assert_true (ember_gatekeeper_get_worst (ember_tab_get_gates (ember_drive_tab ()), &worst));
-  g_assert_cmpint (worst, ==, outcome);
-  g_assert_cmpstr (column ("verdict"), ==, word);
-  g_assert_cmpint (judged.status, ==, status);
-  ember_assert_contains (judged.out, word);
-}
-
-static void
-fill_in (GtkWidget *editor, const char *field, const char *text)
-{
-  ember_drive_click (gtk_widget_get_template_child (editor, G_OBJECT_TYPE (editor), field));
-  ember_drive_keys ("ctrl+a");
-  ember_drive_type (text);
-}
-
-static void
-submit (void)
-{
-  ember_drive_keys ("Return");
-  EMBER_WAIT_UNTIL (!ember_drive_peek_dialog ());
-  ember_drive_focus (ember_window);
-}
-
-static void
-test_gate (void)
-{
-  g_autofree char *rules = ember_drive_path ("budget.rules");
-
-  ember_drive_open_trace (10);
-  ember_drive_press (ember_drive_show_page ("Gates"), "Add Gate…");
-
-  GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
-  fill_in (editor, "name", "Matrix budget");
-  fill_in (editor, "match", "gemm");
-  fill_in (editor, "limit", "2.9 ms");
-  submit ();
-  ember_drive_press (ember_window, "Save Rules…");
-  ember_drive_choose (rules);
-  assert_verdict (rules, EMBER_OUTCOME_FAIL, "fail", 1);
-
-  ember_drive_click (ember_drive_find_cell (table (), 0, "verdict"));
-  g_assert_cmpuint (timeline ().lit->ids->len, ==, 10);
-  ember_drive_press (ember_window, "Edit Gate");
-  fill_in (ember_drive_find_dialog ("EmberGateEditor"), "limit", "3 ms");
-  submit ();
-  assert_verdict (rules, EMBER_OUTCOME_PASS, "pass", 0);
-}
-
-static void
-test_budget_is_not_lost (void)
-{
-  ember_drive_open_trace (10);
-  ember_drive_click (ember_drive_find_cell (table (), 1, "calls"));
-  ember_drive_keys ("ctrl+b");
-  fill_in (ember_drive_find_dialog ("EmberGateEditor"), "limit", "1 ms");
-  submit ();
-  g_assert_cmpstr (column ("verdict"), ==, "fail");
-
-  for (int n_tabs = 1; n_tabs >= 0; n_tabs--)
-    {
-      ember_drive_keys ("ctrl+w");
-      ember_drive_press (ember_drive_find_dialog ("AdwMessageDialog"), n_tabs ? "Cancel" : "Discard");
-      ember_drive_focus (ember_window);
-      g_assert_cmpint (ember_drive_count_tabs (), ==, n_tabs);
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -197,8 +158,9 @@ main (int argc, char **argv)
     { "/panel/rows-and-slices", test_rows_and_slices },
     { "/panel/copy-as-markdown", test_copy },
     { "/panel/events", test_events },
-    { "/panel/gate-as-on-the-command-line", test_gate },
-    { "/panel/budget-is-not-lost", test_budget_is_not_lost },
+    { "/panel/open-group-is-copied-once", test_open_group_is_copied_once },
+    { "/panel/titles-stand-over-their-cells", test_titles },
+    { "/panel/keys-work-after-the-menu", test_focus_after_menu },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

@@ -177,8 +177,41 @@ test_search (void)
   g_assert_cmpuint (timeline ().selected, ==, find_slice ("relu", 1));
   ember_drive_keys ("ctrl+shift+g ctrl+shift+g");
   g_assert_cmpuint (timeline ().selected, ==, find_slice ("relu", N_STEPS - 1));
+  ember_drive_keys ("n j");
+  g_assert_cmpuint (timeline ().selected, ==,
+                    ember_profile_slice (timeline ().layout->profile, find_slice ("relu", 0))->link);
   ember_drive_keys ("Escape");
-  EMBER_WAIT_UNTIL (gtk_widget_is_focus (GTK_WIDGET (view ())));
+  EMBER_WAIT_UNTIL (!ember_find_widget (ember_drive_find (ember_window, "GtkSearchBar"), GTK_TYPE_SEARCH_ENTRY));
+  g_assert_true (gtk_widget_is_focus (GTK_WIDGET (view ())));
+}
+
+static void
+test_operator (void)
+{
+  ember_drive_open_trace (N_STEPS);
+  ember_document_select (ember_drive_document (1), find_slice ("relu", 2), EMBER_SHOW_IN_VIEW);
+  ember_drive_keys ("shift+j");
+  g_assert_cmpuint (timeline ().selected, ==, find_slice ("forward", 2));
+  ember_drive_press (ember_window, "Go to GPU Work");
+  g_assert_cmpuint (timeline ().selected, ==, find_slice ("gemm", 2));
+  ember_drive_press (ember_window, "Go to Operator");
+  g_assert_cmpuint (timeline ().selected, ==, find_slice ("forward", 2));
+}
+
+static void
+test_group_by_key (void)
+{
+  ember_drive_open_trace (N_STEPS);
+
+  guint32 gemm = find_slice ("gemm", 2);
+  const EmberTrack *stream = ember_profile_track_of (timeline ().layout->profile, gemm);
+  ember_document_select (ember_drive_document (1), gemm, EMBER_SHOW_IN_VIEW);
+  ember_drive_keys ("shift+c");
+  g_assert_null (ember_layout_find (timeline ().layout, stream));
+  ember_drive_keys ("shift+c");
+  g_assert_nonnull (ember_layout_find (timeline ().layout, stream));
+  ember_drive_keys ("shift+c Down");
+  g_assert_cmpuint (timeline ().selected, ==, find_slice ("forward", 2));
 }
 
 static void
@@ -228,6 +261,8 @@ main (int argc, char **argv)
     { "/timeline/keys-select", test_keys_select },
     { "/timeline/double-click", test_double_click },
     { "/timeline/search", test_search },
+    { "/timeline/operator", test_operator },
+    { "/timeline/collapse-a-group-by-key", test_group_by_key },
     { "/timeline/pin-and-collapse", test_tracks },
     { "/timeline/overview-and-range", test_overview_and_range },
   };

@@ -1,9 +1,10 @@
 /* The difference table. */
+#include "analysis/ember-events.h"
 #include "app/compare/ember-pairing.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-histogram-view.h"
-#include "model/ember-escape.h"
+
 #include "report/ember-compare-table.h"
 
 #include <math.h>
@@ -11,13 +12,19 @@
 /* A smaller part of the change than this gets no colour. */
 #define NOTABLE_SHARE 0.005
 
+/* A selected slice's row is looked for among this many. */
+enum
+{
+  MAX_SEARCHED_ROWS = 5000
+};
+
 G_DECLARE_FINAL_TYPE (EmberChangesPage, ember_changes_page, EMBER, CHANGES_PAGE, EmberPage)
 
 struct _EmberChangesPage
 {
   EmberPage parent_instance;
   EmberQueryBar *bar;
-  GtkCheckButton *per_step;
+
   EmberTableView *table;
   EmberHistogramView *histogram;
   GtkBox *remarks;
@@ -40,7 +47,7 @@ row_at (EmberChangesPage *self, guint row)
 }
 
 static void
-decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
   static const char *const words[] = { N_ ("slower"),  N_ ("faster"),   N_ ("same"),  N_ ("unknown"), N_ ("added"),
                                        N_ ("removed"), N_ ("spelling"), N_ ("loose"), N_ ("paired"),  NULL };
@@ -65,12 +72,12 @@ show_remarks (EmberChangesPage *self)
       g_autofree char *warning = g_strconcat ("⚠ ", remark->message, NULL);
 
       if (remark->is_warning)
-        gtk_box_append (self->remarks, ember_label_new (warning, 0, "warning"));
+        gtk_box_append (self->remarks, ember_line_label_new (warning, "warning"));
       else
         g_string_append_printf (method, "%s%s", method->len ? "  ·  " : "", remark->message);
     }
   if (method->len)
-    gtk_box_append (self->remarks, ember_label_new (method->str, 0, "dim-label"));
+    gtk_box_append (self->remarks, ember_line_label_new (method->str, "dim-label"));
   gtk_widget_set_visible (GTK_WIDGET (self->remarks), self->shown->remarks->len > 0);
 }
 
@@ -98,11 +105,11 @@ on_query_changed (EmberChangesPage *self)
   EmberQuery query = ember_query_bar_get_query (self->bar);
 
   self->limit = query.limit;
-  ember_pairing_set_query (ember_compare_page_get_pairing (self), query, gtk_check_button_get_active (self->per_step));
+  ember_pairing_set_query (ember_compare_page_get_pairing (self), query);
 }
 
 static void
-light_row (EmberChangesPage *self, guint row, EmberShow show)
+on_row_chosen (EmberChangesPage *self, guint row, gboolean is_activated)
 {
   g_autofree char *title = ember_comparison_describe (self->shown, row_at (self, row));
 
@@ -112,20 +119,9 @@ light_row (EmberChangesPage *self, guint row, EmberShow show)
       gboolean leads = side == (row_at (self, row)->status != EMBER_STATUS_REMOVED);
 
       if (self->shown->profiles[side]->pdata[0] == ember_document_get_profile (document_of (self, side)))
-        ember_document_light (document_of (self, side), &members, title, leads ? show : EMBER_SHOW_IN_PLACE);
+        ember_document_light (document_of (self, side), &members, title,
+                              leads && is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
     }
-}
-
-static void
-on_row_selected (EmberChangesPage *self, guint row)
-{
-  light_row (self, row, EMBER_SHOW_IN_PLACE);
-}
-
-static void
-on_row_activated (EmberChangesPage *self, guint row)
-{
-  light_row (self, row, EMBER_SHOW_FITTED);
 }
 
 static gpointer
@@ -143,16 +139,44 @@ show_histogram (gpointer owner, gpointer histogram, const GError *error)
   g_free (histogram);
 }
 
+/* A slice that is chosen while no row is lit selects its own, and ends the other side's highlight too. */
 static void
-on_document_changed (EmberChangesPage *self, guint changes)
+select_row_of (EmberChangesPage *self, guint side)
+{
+  EmberTimeline timeline = ember_document_get_timeline (document_of (self, side));
+  guint found = EMBER_NONE;
+
+  if (timeline.selected == EMBER_NONE || ember_document_get_asked_title (document_of (self, side)) || !self->shown
+      || self->shown->profiles[side]->pdata[0] != timeline.layout->profile)
+    return;
+
+  EmberItem item = ember_event_get (timeline.layout->profile, timeline.selected);
+  for (guint row = 0; row < MIN (self->shown->rows->len, MAX_SEARCHED_ROWS) && found == EMBER_NONE; row++)
+    {
+      g_auto (EmberFilter) members = ember_comparison_get_members (self->shown, row_at (self, row), side);
+      g_autoptr (EmberMatcher) matcher =
+          members.kinds & EMBER_KINDS (item.kind) ? ember_matcher_new (timeline.layout->profile, &members) : NULL;
+
+      found = matcher && ember_matcher_accepts (matcher, &item) ? row : EMBER_NONE;
+    }
+  ember_document_light (document_of (self, !side), NULL, NULL, EMBER_SHOW_IN_PLACE);
+  ember_table_view_select (self->table, found);
+}
+
+static void
+on_document_changed (EmberChangesPage *self, guint changes, EmberDocument *document)
 {
   static const EmberJobType type = { bin_durations, show_histogram, (GDestroyNotify) g_ptr_array_unref, g_free };
   const EmberMatches *lit[] = { ember_document_get_timeline (document_of (self, 0)).lit,
                                 ember_document_get_timeline (document_of (self, 1)).lit };
 
-  if (!(changes & EMBER_CHANGED_LIT))
+  if (changes & EMBER_CHANGED_SELECTION)
+    select_row_of (self, document == document_of (self, 1));
+  if (!(changes & (EMBER_CHANGED_LIT | EMBER_CHANGED_SELECTION)))
     return;
-  if (!lit[0] || !lit[1])
+  /* The table has no room for both a histogram and a slice's details beside it. */
+  if (!lit[0] || !lit[1] || ember_document_get_timeline (document_of (self, 0)).selected != EMBER_NONE
+      || ember_document_get_timeline (document_of (self, 1)).selected != EMBER_NONE)
     {
       ember_page_invalidate (self);
       show_histogram (self, NULL, NULL);
@@ -200,13 +224,10 @@ build (EmberPage *page)
   const EmberProfile *profiles[] = { ember_document_get_profile (document_of (self, 0)),
                                      ember_document_get_profile (document_of (self, 1)) };
   GtkBox *toolbar = ember_toolbar_append_to (page), *row = g_object_new (GTK_TYPE_BOX, NULL);
-  gboolean have_steps = ember_profile_find_anchor (profiles[0], EMBER_ALIGN_STEP, 1) != EMBER_ABSENT
-                        && ember_profile_find_anchor (profiles[1], EMBER_ALIGN_STEP, 1) != EMBER_ABSENT;
-
-  self->bar = ember_query_bar_new (profiles[1], TRUE);
+  self->bar = ember_query_bar_new (profiles[1], profiles[0], TRUE);
   if (ember_profile_has_ops (profiles[1]))
     ember_query_bar_group_by (self->bar, EMBER_FIELD_NODE_NAME, EMBER_FIELD_OP_TYPE);
-  self->per_step = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Per step"), "visible", have_steps, NULL);
+
   self->table = ember_table_view_new (_ ("Changes"), &hooks, self);
   self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, "visible", FALSE, NULL);
   self->remarks = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
@@ -214,16 +235,14 @@ build (EmberPage *page)
   ember_table_view_add_menu_item (self->table, _ ("Pair the Two Rows"), "page.pair");
   ember_table_view_add_menu_item (self->table, _ ("Undo All Pairs"), "page.unpair");
   gtk_box_append (toolbar, GTK_WIDGET (self->bar));
-  gtk_box_append (toolbar, GTK_WIDGET (self->per_step));
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (row, GTK_WIDGET (self->table));
   gtk_box_append (row, GTK_WIDGET (self->histogram));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->remarks));
   g_signal_connect_swapped (self->bar, "changed", G_CALLBACK (on_query_changed), self);
-  g_signal_connect_swapped (self->per_step, "toggled", G_CALLBACK (on_query_changed), self);
-  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
-                    on_row_activated, self, NULL);
+  g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
   for (guint side = 0; side < 2; side++)
     g_signal_connect_object (document_of (self, side), "changed", G_CALLBACK (on_document_changed), self,
                              G_CONNECT_SWAPPED);

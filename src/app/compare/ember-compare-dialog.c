@@ -53,7 +53,7 @@ static void
 take_files (GtkWidget *widget, GFile *const *files, guint n_files, gpointer side)
 {
   g_autofree char *name = g_file_get_basename (files[0]);
-  g_autofree char *title = n_files > 1 ? g_strdup_printf ("%s +%u", name, n_files - 1) : g_strdup (name);
+  g_autofree char *title = ember_name_several (name, n_files);
 
   gtk_drop_down_set_selected (side,
                               add_choice (EMBER_COMPARE_DIALOG (widget), title, (gpointer const *) files, n_files));
@@ -89,16 +89,36 @@ open_side (const GPtrArray *choice)
   return documents;
 }
 
+/* Returns: (nullable): the gates of the tab that @choice came from, if the user chose them */
+static EmberGatekeeper *
+find_own_gates (EmberWindow *window, const GPtrArray *choice)
+{
+  AdwTabView *tabs = ember_window_get_tabs (window);
+
+  for (int i = 0; i < adw_tab_view_get_n_pages (tabs); i++)
+    {
+      EmberTab *tab = EMBER_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (tabs, i)));
+      gboolean is_source = choice ? ember_tab_get_documents (tab, 1)->pdata[0] == choice->pdata[0]
+                                  : tab == ember_window_get_current (window);
+
+      if (is_source && ember_gatekeeper_has_own_rules (ember_tab_get_gates (tab)))
+        return ember_tab_get_gates (tab);
+    }
+  return NULL;
+}
+
 static void
 on_compare (EmberCompareDialog *self)
 {
   EmberWindow *window = EMBER_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (self)));
   EmberTab *tab = ember_tab_new (open_side (get_choice (self, self->base)), open_side (get_choice (self, self->next)));
-  EmberTab *current = ember_window_get_current (window);
-  GFile *rules = current ? ember_gatekeeper_get_file (ember_tab_get_gates (current)) : NULL;
+  const GPtrArray *sources[] = { get_choice (self, self->next), get_choice (self, self->base), NULL };
+  EmberGatekeeper *gates = NULL;
 
-  if (rules)
-    ember_gatekeeper_open (ember_tab_get_gates (tab), rules, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (sources) && !gates; i++)
+    gates = find_own_gates (window, sources[i]);
+  if (gates)
+    ember_gatekeeper_copy_rules (ember_tab_get_gates (tab), gates);
   gtk_window_destroy (GTK_WINDOW (self));
   ember_window_add_tab (window, tab);
 }

@@ -3,7 +3,7 @@
 #include "app/compare/ember-pairing.h"
 #include "app/compare/ember-sides.h"
 #include "app/ember-details-pane.h"
-#include "app/pages/ember-gates-pane.h"
+#include "app/ember-split.h"
 
 #include <math.h>
 
@@ -14,8 +14,7 @@ struct _EmberCompareView
 {
   EmberContent parent_instance;
   EmberPairing *pairing;
-  EmberGatekeeper *base_gates;
-  GPtrArray *base;
+  EmberPanel *panel;
   EmberSides *sides;
   GtkBox *headline;
   GtkWidget *lower;
@@ -52,17 +51,33 @@ show_headline (EmberCompareView *self)
 }
 
 static void
-judge_base (EmberCompareView *self, EmberGatekeeper *gates)
+on_per_step_toggled (EmberCompareView *self, GtkCheckButton *button)
 {
-  ember_gatekeeper_set_profiles (self->base_gates, ember_documents_get_profiles (self->base), g_ptr_array_new ());
-  ember_gatekeeper_copy_rules (self->base_gates, gates);
+  ember_pairing_set_per_step (self->pairing, gtk_check_button_get_active (button));
 }
 
 static void
-on_verdict_chosen (EmberCompareView *self, const EmberVerdict *verdict)
+offer_per_step (EmberCompareView *self)
 {
   for (guint side = 0; side < 2; side++)
-    ember_document_show_verdict (ember_pairing_get_document (self->pairing, side), verdict);
+    if (ember_profile_find_anchor (ember_document_get_profile (ember_pairing_get_document (self->pairing, side)),
+                                   EMBER_ALIGN_STEP, 1)
+        == EMBER_ABSENT)
+      return;
+
+  GtkWidget *button = gtk_check_button_new_with_label (_ ("Per step"));
+  gtk_widget_set_tooltip_text (button, _ ("Compare the mean step in the headline and in Changes"));
+  g_signal_connect_swapped (button, "toggled", G_CALLBACK (on_per_step_toggled), self);
+  ember_toolbar_pin (self->headline, button);
+}
+
+static GtkWidget *
+get_picture (EmberContent *content)
+{
+  EmberCompareView *self = EMBER_COMPARE_VIEW (content);
+  guint side = self->detailed != ember_pairing_get_document (self->pairing, 0);
+
+  return GTK_WIDGET (ember_sides_get_view (self->sides, ember_sides_get_view (self->sides, side) ? side : !side));
 }
 
 /* The details are those of the slice selected last, on either side. */
@@ -71,6 +86,8 @@ on_document_changed (EmberCompareView *self, guint changes, EmberDocument *docum
 {
   GtkPaned *lower = GTK_PANED (self->lower);
 
+  if (changes & EMBER_CHANGED_FRAME)
+    ember_panel_show (self->panel, "frames");
   if (!(changes & EMBER_CHANGED_SELECTION)
       || (ember_document_get_timeline (document).selected == EMBER_NONE && document != self->detailed))
     return;
@@ -95,15 +112,16 @@ make_panel (EmberCompareView *self, EmberGatekeeper *gates)
   const GType types[] = { ember_changes_page_get_type (), ember_flame_change_page_get_type (),
                           ember_frames_change_page_get_type (), ember_metrics_change_page_get_type () };
   EmberPanel *panel = ember_panel_new (gates);
-  GtkWidget *gates_pane = ember_gates_pane_new (gates, self->base_gates);
+  GtkWidget *gates_page =
+      ember_page_new (ember_gates_page_get_type (), ember_pairing_get_document (self->pairing, 1), gates);
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     if (ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 0)))
         && ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 1))))
       ember_panel_add_page (panel, ember_compare_page_new (types[i], self->pairing, gates));
-  gtk_widget_add_css_class (gates_pane, "view");
-  ember_panel_add (panel, "gates", _ ("Gates"), gates_pane);
-  g_signal_connect_swapped (gates_pane, "verdict-chosen", G_CALLBACK (on_verdict_chosen), self);
+  ember_panel_add_page (panel, gates_page);
+  g_signal_connect_object (gates_page, "verdict-chosen", G_CALLBACK (ember_document_show_verdict),
+                           ember_pairing_get_document (self->pairing, 0), G_CONNECT_SWAPPED);
   return panel;
 }
 
@@ -113,20 +131,23 @@ ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
   EmberCompareView *self = g_object_new (EMBER_TYPE_COMPARE_VIEW, NULL);
   GtkWidget *below = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
-  self->base = g_ptr_array_ref (sides[0]);
-  self->base_gates = g_object_new (EMBER_TYPE_GATEKEEPER, NULL);
   self->pairing = ember_pairing_new (sides);
   self->sides = ember_sides_new (sides, gates);
   self->headline = ember_toolbar_append_to (below);
   gtk_widget_add_css_class (GTK_WIDGET (self->headline), "ember-headline");
   gtk_box_set_spacing (self->headline, 26);
-
-  EmberPanel *panel = make_panel (self, gates);
-  self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (panel), NULL, "pages-share");
+  offer_per_step (self);
+  self->panel = make_panel (self, gates);
+  self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
   gtk_box_append (GTK_BOX (below), self->lower);
-  ember_content_arrange (EMBER_CONTENT (self), GTK_WIDGET (self->sides), below, panel, "compare-share");
+  ember_content_arrange (EMBER_CONTENT (self), GTK_WIDGET (self->sides), below, self->panel,
+                         ember_document_get_profile (sides[0]->pdata[0])->n_tracks
+                                     + ember_document_get_profile (sides[1]->pdata[0])->n_tracks
+                                 > 0
+                             ? "compare-share"
+                             : "flame-share");
   g_signal_connect_object (self->pairing, "changed", G_CALLBACK (show_headline), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gates, "changed", G_CALLBACK (judge_base), self, G_CONNECT_SWAPPED);
+
   for (guint side = 0; side < 2; side++)
     g_signal_connect_object (sides[side]->pdata[0], "changed", G_CALLBACK (on_document_changed), self,
                              G_CONNECT_SWAPPED);
@@ -139,8 +160,7 @@ ember_compare_view_finalize (GObject *object)
   EmberCompareView *self = EMBER_COMPARE_VIEW (object);
 
   g_clear_object (&self->pairing);
-  g_clear_object (&self->base_gates);
-  g_ptr_array_unref (self->base);
+
   G_OBJECT_CLASS (ember_compare_view_parent_class)->finalize (object);
 }
 
@@ -148,6 +168,7 @@ static void
 ember_compare_view_class_init (EmberCompareViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_compare_view_finalize;
+  EMBER_CONTENT_CLASS (klass)->get_picture = get_picture;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.save-image", NULL, save_image);
 }
 

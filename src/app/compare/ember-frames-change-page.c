@@ -29,12 +29,29 @@ find_frames (gpointer input, GCancellable *cancellable, GError **error)
   return both;
 }
 
+/* The view's own frames, which can be selected, are those of the base. */
+static EmberDocument *
+get_base (EmberPage *page)
+{
+  return ember_pairing_get_document (ember_compare_page_get_pairing (page), 0);
+}
+
+static void
+follow (EmberPage *page)
+{
+  EmberRange frame = ember_page_is_busy (page) ? EMBER_ALL_TIME : ember_document_take_frame (get_base (page));
+
+  if (!ember_range_is_all (frame))
+    ember_frames_view_go_to (EMBER_FRAMES_CHANGE_PAGE (page)->view, frame);
+}
+
 static void
 show_frames (gpointer owner, gpointer result, const GError *error)
 {
   g_autoptr (GPtrArray) both = result;
 
   ember_frames_view_set (EMBER_FRAMES_CHANGE_PAGE (owner)->view, both->pdata[0], 0, both->pdata[1]);
+  follow (owner);
 }
 
 static void
@@ -53,6 +70,7 @@ build (EmberPage *page)
 {
   EMBER_FRAMES_CHANGE_PAGE (page)->view = g_object_new (EMBER_TYPE_FRAMES_VIEW, NULL);
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (EMBER_FRAMES_CHANGE_PAGE (page)->view));
+  g_signal_connect_object (get_base (page), "changed", G_CALLBACK (follow), page, G_CONNECT_SWAPPED);
 }
 
 static gboolean

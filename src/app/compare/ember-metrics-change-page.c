@@ -43,8 +43,7 @@ build (EmberPage *page)
   EmberTableView *table = EMBER_METRICS_CHANGE_PAGE (page)->table = ember_table_view_new (_ ("Metrics"), &hooks, page);
   GtkBox *toolbar = ember_toolbar_append_to (page);
 
-  ember_toolbar_add_gap (toolbar);
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (table));
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (table));
 }
 

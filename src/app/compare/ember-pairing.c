@@ -111,10 +111,16 @@ on_document_changed (EmberPairing *self, guint changes)
 }
 
 void
-ember_pairing_set_query (EmberPairing *self, EmberQuery query, gboolean per_step)
+ember_pairing_set_query (EmberPairing *self, EmberQuery query)
 {
   ember_query_clear (&self->query);
   self->query = query;
+  compare_again (self);
+}
+
+void
+ember_pairing_set_per_step (EmberPairing *self, gboolean per_step)
+{
   self->per_step = per_step;
   compare_again (self);
 }

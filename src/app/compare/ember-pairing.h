@@ -15,7 +15,8 @@ EmberDocument *ember_pairing_get_document (EmberPairing *self, guint side);
 /* Returns: (transfer none) (nullable) */
 EmberComparison *ember_pairing_get_comparison (EmberPairing *self);
 /* Takes @query. */
-void ember_pairing_set_query (EmberPairing *self, EmberQuery query, gboolean per_step);
+void ember_pairing_set_query (EmberPairing *self, EmberQuery query);
+void ember_pairing_set_per_step (EmberPairing *self, gboolean per_step);
 /* Takes two names for the same work; with NULL, forgets all such pairs. */
 void ember_pairing_pair (EmberPairing *self, const char *base_name, const char *new_name);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/ember-compare.h"
 #include "app/ember-profile-view.h"
+#include "app/ember-range-button.h"
 
 /* After those of EmberAlignment. */
 enum
@@ -46,6 +47,17 @@ follow (EmberSides *self, guint leader)
   viewport.start += self->anchors[!leader] - self->anchors[leader];
   self->is_following = TRUE;
   ember_document_set_viewport (self->documents[!leader], viewport);
+  self->is_following = FALSE;
+}
+
+static void
+follow_scroll (EmberSides *self, GtkAdjustment *leader)
+{
+  if (self->is_following || !is_linked (self))
+    return;
+  self->is_following = TRUE;
+  for (guint side = 0; side < 2; side++)
+    ember_view_set_scroll (EMBER_VIEW (self->pictures[side]), gtk_adjustment_get_value (leader));
   self->is_following = FALSE;
 }
 
@@ -127,7 +139,7 @@ on_document_changed (EmberSides *self, guint changes, EmberDocument *document)
   if (changes & EMBER_CHANGED_VIEWPORT)
     follow (self, side);
   if ((changes & EMBER_CHANGED_PROFILE)
-      || (changes == EMBER_CHANGED_SELECTION && gtk_drop_down_get_selected (self->alignment) == ALIGN_SELECTED))
+      || ((changes & EMBER_CHANGED_SELECTION) && gtk_drop_down_get_selected (self->alignment) == ALIGN_SELECTED))
     align (self);
 }
 
@@ -160,7 +172,7 @@ add_alignment (EmberSides *self, GtkBox *toolbar)
       (const char *[]){ _ ("First Event"), _ ("First GPU Work"), _ ("Step"), _ ("Selected Slices"), NULL },
       G_CALLBACK (on_alignment_chosen), self));
   self->step = GTK_SPIN_BUTTON (gtk_spin_button_new_with_range (1, MAX_STEP, 1));
-  ember_set_name (self->step, _ ("Step"));
+  ember_set_tooltip (self->step, _ ("Step"));
   gtk_editable_set_width_chars (GTK_EDITABLE (self->step), 3);
   gtk_widget_set_visible (GTK_WIDGET (self->step), FALSE);
   g_signal_connect_swapped (self->step, "value-changed", G_CALLBACK (on_alignment_chosen), self);
@@ -169,8 +181,12 @@ add_alignment (EmberSides *self, GtkBox *toolbar)
   gtk_box_append (toolbar, GTK_WIDGET (self->step));
   self->link = add_toggle (self, toolbar, _ ("Move Together"), TRUE, G_CALLBACK (on_link_toggled));
   for (guint side = 0; side < 2; side++)
-    g_signal_connect_object (self->documents[side], "changed", G_CALLBACK (on_document_changed), self,
-                             G_CONNECT_SWAPPED);
+    {
+      g_signal_connect_object (self->documents[side], "changed", G_CALLBACK (on_document_changed), self,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (ember_view_get_adjustment (EMBER_VIEW (self->pictures[side])), "value-changed",
+                               G_CALLBACK (follow_scroll), self, G_CONNECT_SWAPPED);
+    }
   align (self);
 }
 
@@ -178,10 +194,12 @@ static GtkWidget *
 make_side (EmberSides *self, guint side, const GPtrArray *documents, EmberGatekeeper *gates)
 {
   g_autofree char *name = ember_documents_describe (documents);
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL),
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "accessible-role",
+                              GTK_ACCESSIBLE_ROLE_GROUP, NULL),
          *header = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
   GtkWidget *picture = ember_main_picture_new (self->documents[side], gates);
 
+  ember_set_accessible_name (box, side ? _ ("After") : _ ("Before"));
   gtk_widget_add_css_class (GTK_WIDGET (header), "ember-side-title");
   gtk_box_append (header, g_object_new (GTK_TYPE_LABEL, "label", side ? _ ("After") : _ ("Before"), "css-classes",
                                         (const char *[]){ "ember-figure", NULL }, NULL));

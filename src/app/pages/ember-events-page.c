@@ -89,24 +89,12 @@ refresh (EmberPage *page)
 }
 
 static void
-show_row (EmberEventsPage *self, guint row, EmberShow show)
+on_row_chosen (EmberEventsPage *self, guint row, gboolean is_activated)
 {
   guint32 id = ember_events_table_get_id (ember_table_view_get_table (self->table), row);
 
   if (!ember_page_is_busy (self) && id < ember_page_get_profile (self)->n_slices)
-    ember_document_select (ember_page_get_document (self), id, show);
-}
-
-static void
-on_row_selected (EmberEventsPage *self, guint row)
-{
-  show_row (self, row, EMBER_SHOW_IN_VIEW);
-}
-
-static void
-on_row_activated (EmberEventsPage *self, guint row)
-{
-  show_row (self, row, EMBER_SHOW_FITTED);
+    ember_document_select (ember_page_get_document (self), id, is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_VIEW);
 }
 
 static void
@@ -116,16 +104,15 @@ build (EmberPage *page)
   EmberEventsPage *self = EMBER_EVENTS_PAGE (page);
   GtkBox *toolbar = ember_toolbar_append_to (page);
 
-  self->bar = ember_query_bar_new (ember_page_get_profile (page), FALSE);
+  self->bar = ember_query_bar_new (ember_page_get_profile (page), NULL, FALSE);
   self->table = ember_table_view_new (_ ("Events"), &hooks, self);
   self->count = ember_toolbar_label_new ();
   gtk_box_append (toolbar, GTK_WIDGET (self->bar));
   gtk_box_append (toolbar, GTK_WIDGET (self->count));
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
   g_signal_connect_swapped (self->bar, "changed", G_CALLBACK (ember_page_invalidate), self);
-  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
-                    on_row_activated, self, NULL);
+  g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
 }
 
 static gboolean

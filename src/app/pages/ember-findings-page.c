@@ -43,6 +43,7 @@ make_row (const EmberFinding *finding)
   g_autofree char *subject = ember_visible_text (finding->subject, MAX_SUBJECT_CHARS);
   g_autofree char *title = g_strdup_printf ("%s: %s", finding->title, subject);
   GtkBox *row = g_object_new (GTK_TYPE_BOX, "spacing", 14, NULL),
+         *saving = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL),
          *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
   GtkWidget *cost =
       g_object_new (GTK_TYPE_LABEL, "label", ember_format_time (finding->cost).text, "width-chars", 9, "xalign", 1.0,
@@ -51,8 +52,11 @@ make_row (const EmberFinding *finding)
   gtk_widget_set_tooltip_text (cost, _ ("The most time that mending it could save"));
   gtk_box_append (texts, make_text (title, 0, "ember-figure"));
   gtk_box_append (texts, make_text (finding->evidence, MAX_TEXT_CHARS, NULL));
-  gtk_box_append (texts, make_text (finding->advice, MAX_TEXT_CHARS, "dim-label"));
-  gtk_box_append (row, cost);
+  gtk_box_append (texts, make_text (finding->advice, MAX_TEXT_CHARS, "ember-advice"));
+  gtk_box_append (saving, cost);
+  gtk_box_append (saving, g_object_new (GTK_TYPE_LABEL, "label", _ ("Could save"), "xalign", 1.0, "css-classes",
+                                        (const char *[]){ "dim-label", "caption", NULL }, NULL));
+  gtk_box_append (row, GTK_WIDGET (saving));
   gtk_box_append (row, GTK_WIDGET (texts));
   return GTK_WIDGET (row);
 }
@@ -62,8 +66,11 @@ show_findings (gpointer owner, gpointer result, const GError *error)
 {
   EmberFindingsPage *self = owner;
   EmberFindings *findings = result;
-  g_autofree char *count = g_strdup_printf (
-      ngettext ("%u finding", "%u findings, the costliest first", findings->n_findings), findings->n_findings);
+  g_autofree char *count =
+      findings->n_findings > MAX_SHOWN
+          ? g_strdup_printf (_ ("The %u costliest of %u findings"), MAX_SHOWN, findings->n_findings)
+          : g_strdup_printf (ngettext ("%u finding", "%u findings, the costliest first", findings->n_findings),
+                             findings->n_findings);
   g_autoptr (GString) unchecked = g_string_new (NULL);
 
   g_clear_pointer (&self->findings, ember_findings_unref);
@@ -102,7 +109,7 @@ on_row_activated (EmberFindingsPage *self, GtkListBoxRow *row)
   if (!ember_range_is_all (finding->range))
     ember_document_set_viewport (document, ember_viewport_fit (finding->range, EMBER_SLICE_MARGIN));
   else if (finding->slice == EMBER_NONE && finding->name != 0)
-    ember_document_light_name (document, finding->name);
+    ember_document_light_name (document, finding->name, EMBER_SHOW_IN_PLACE);
 }
 
 static EmberTable *
@@ -140,10 +147,9 @@ build (EmberPage *page)
   self->unchecked = GTK_LABEL (ember_label_new ("", 0, "ember-footnote"));
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "show-separators", TRUE, "css-classes",
                              (const char *[]){ "ember-findings", NULL }, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->list), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Findings"), -1);
+  ember_set_accessible_name (self->list, _ ("Findings"));
   gtk_box_append (toolbar, GTK_WIDGET (self->count));
-  ember_toolbar_add_gap (toolbar);
-  gtk_box_append (toolbar, ember_table_menu_button_new (menu));
+  ember_toolbar_pin (toolbar, ember_table_menu_button_new (menu));
   gtk_box_append (content, GTK_WIDGET (self->list));
   gtk_box_append (content, GTK_WIDGET (self->unchecked));
   gtk_box_append (GTK_BOX (page), ember_scroller_new (GTK_WIDGET (content)));
@@ -167,6 +173,7 @@ static void
 ember_findings_page_class_init (EmberFindingsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_findings_page_finalize;
+  ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>c", "table.copy", g_variant_new_uint32 (0));
   ember_page_class_define (klass, &(EmberPageSpec){ "findings", N_ ("Findings"), 0, suits, build, refresh });
 }
 

@@ -60,6 +60,16 @@ find_frames (gpointer input, GCancellable *cancellable, GError **error)
                      : offer->own && offer->own->n_sources == 0 && offer->candidates ? offer->candidates[0]
                                                                                      : NULL;
   offer->chosen = name ? ember_frames_new (request->profile, name, NULL, EMBER_ALL_TIME, cancellable) : NULL;
+  /* After a reload the choice may no longer be among the likeliest. */
+  if (name && offer->candidates && !g_strv_contains ((const char *const *) offer->candidates, name))
+    {
+      g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+      g_strv_builder_addv (names, (const char **) offer->candidates);
+      g_strv_builder_add (names, name);
+      g_strfreev (offer->candidates);
+      offer->candidates = g_strv_builder_end (names);
+    }
   return offer;
 }
 

@@ -1,6 +1,10 @@
 #include "app/pages/ember-gate-editor.h"
 
+#include "app/ember-gates-ui.h"
+#include "app/pages/ember-query-bar.h"
 #include "model/ember-escape.h"
+
+#include <math.h>
 
 enum
 {
@@ -12,16 +16,25 @@ struct _EmberGateEditor
 {
   AdwWindow parent_instance;
   /* owned by the template */
-  GtkEditable *name, *value_name, *limit, *fail_limit, *match, *kind, *each, *frame, *source;
-  GtkDropDown *measure, *direction;
-  GtkLabel *problem;
+  GtkEditable *name, *value_name, *limit, *fail_limit, *match, *kind, *frame, *source;
+  GtkDropDown *measure, *direction, *each;
+  GtkLabel *band_label, *preview, *problem;
   GtkWidget *save, *row_keys, *frame_keys;
 
   EmberGatekeeper *gates;
+  EmberProfile *profile;
   GtkWidget *parent;
+  GPtrArray *each_values; /* for each choice, the key's text */
   char *old_name;
+  GCancellable *trial;
   gboolean is_quiet;
 };
+
+typedef struct
+{
+  EmberProfile *profile;
+  EmberRules *rules;
+} Trial;
 
 G_DEFINE_FINAL_TYPE (EmberGateEditor, ember_gate_editor, ADW_TYPE_WINDOW)
 
@@ -37,7 +50,7 @@ entry_for (EmberGateEditor *self, EmberRuleKey key)
 {
   GtkEditable *entries[EMBER_N_RULE_KEYS] = { [EMBER_KEY_MATCH] = self->match,
                                               [EMBER_KEY_KIND] = self->kind,
-                                              [EMBER_KEY_EACH] = self->each,
+
                                               [EMBER_KEY_FRAME] = self->frame,
                                               [EMBER_KEY_SOURCE] = self->source };
 
@@ -53,7 +66,11 @@ read_rule (EmberGateEditor *self)
   const EmberMeasureInfo *info = ember_measure_info (measure);
   g_autofree char *measure_text =
       g_strjoin (":", info->id, info->takes_name ? gtk_editable_get_text (self->value_name) : NULL, NULL);
-  EmberRule *rule = ember_rule_new (gtk_editable_get_text (self->name));
+  EmberRule *rule =
+      ember_rule_new (*gtk_editable_get_text (self->name) ? gtk_editable_get_text (self->name) : _ (info->title));
+
+  if (ember_measure_takes_key (measure, EMBER_KEY_EACH))
+    ember_rule_set (rule, EMBER_KEY_EACH, self->each_values->pdata[gtk_drop_down_get_selected (self->each)]);
 
   ember_rule_set (rule, EMBER_KEY_MEASURE, measure_text);
   for (EmberRuleKey key = 0; key < EMBER_N_RULE_KEYS; key++)
@@ -70,6 +87,69 @@ show_problem (EmberGateEditor *self, const GError *error)
   gtk_label_set_text (self->problem, message);
 }
 
+static gpointer
+run_trial (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Trial *trial = input;
+
+  return ember_gates_judge (trial->rules, &trial->profile, 1, NULL, 0, cancellable);
+}
+
+static void
+free_trial (gpointer data)
+{
+  Trial *trial = data;
+
+  ember_profile_unref (trial->profile);
+  ember_rules_free (trial->rules);
+  g_free (trial);
+}
+
+static void
+show_trial (gpointer owner, gpointer result, const GError *error)
+{
+  EmberGateEditor *self = owner;
+  g_autoptr (GPtrArray) verdicts = result;
+  const EmberVerdict *verdict = verdicts->pdata[0];
+  gboolean is_judged = *gtk_editable_get_text (self->limit) || isnan (verdict->value);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (isnan (verdict->value))
+    g_string_assign (text, verdict->reason);
+  else
+    g_string_printf (text, _ ("In this profile: %s"), ember_verdict_format_value (verdict).text);
+  if (is_judged && !isnan (verdict->value))
+    g_string_append_printf (text, "  ·  %s", ember_outcome_title (verdict->outcome));
+  if (verdict->subject)
+    ember_append_visible (g_string_append (text, "  ·  "), verdict->subject);
+
+  g_autofree char *visible = ember_visible_text (text->str, 0);
+  gtk_label_set_text (self->preview, visible);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->preview),
+                              (const char *[]){ is_judged ? ember_outcome_css_class (verdict->outcome) : NULL, NULL });
+}
+
+/* The value is shown before there is a limit, as that is what a limit is chosen by. */
+static void
+start_trial (EmberGateEditor *self)
+{
+  static const EmberJobType type = { run_trial, show_trial, free_trial, (GDestroyNotify) g_ptr_array_unref };
+  EmberMeasure measure = gtk_drop_down_get_selected (self->measure);
+  g_autoptr (EmberRule) rule = read_rule (self);
+  g_autoptr (EmberRules) rules = ember_rules_new ();
+
+  if (!*gtk_editable_get_text (self->limit))
+    ember_rule_set (rule, is_upper (self) ? EMBER_KEY_AT_MOST : EMBER_KEY_AT_LEAST,
+                    ember_measure_info (measure)->example);
+  ember_job_cancel (&self->trial);
+  if (measure != EMBER_MEASURE_CHANGE && ember_rules_put (rules, EMBER_NONE, rule, NULL))
+    ember_job_start (
+        &self->trial, &type, self,
+        g_memdup2 (&(Trial){ ember_profile_ref (self->profile), g_steal_pointer (&rules) }, sizeof (Trial)));
+  else
+    gtk_label_set_text (self->preview, "");
+}
+
 /* An empty form is not scolded: a problem is named once there is a limit to judge it by. */
 static void
 check (EmberGateEditor *self)
@@ -81,6 +161,8 @@ check (EmberGateEditor *self)
   g_autoptr (GError) error = NULL;
   gtk_widget_set_sensitive (self->save, ember_rule_check (rule, NULL, &error));
   show_problem (self, *gtk_editable_get_text (self->limit) ? error : NULL);
+  gtk_label_set_text (self->band_label, is_upper (self) ? _ ("Fail above") : _ ("Fail below"));
+  start_trial (self);
 }
 
 static void
@@ -93,6 +175,7 @@ on_measure_chosen (EmberGateEditor *self)
   gtk_widget_set_visible (GTK_WIDGET (self->value_name), info->takes_name);
   gtk_widget_set_visible (self->row_keys, !info->uses_frames);
   gtk_widget_set_visible (self->frame_keys, info->uses_frames);
+  gtk_entry_set_placeholder_text (GTK_ENTRY (self->name), _ (info->title));
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->limit), info->example);
   gtk_drop_down_set_selected (self->direction, info->wants_more ? AT_LEAST : AT_MOST);
   check (self);
@@ -110,8 +193,33 @@ on_save (EmberGateEditor *self)
       return;
     }
   if (self->parent)
-    gtk_widget_activate_action (self->parent, "panel.show", "s", "gates");
+    gtk_widget_activate_action (self->parent, "content.show-page", "s", "gates");
   gtk_window_destroy (GTK_WINDOW (self));
+}
+
+/* Offers the fields that the profile has, and whatever else @current, which may be NULL, says. */
+static void
+offer_fields (EmberGateEditor *self, const char *current)
+{
+  g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("All together"), NULL });
+  guint selected = 0;
+
+  g_ptr_array_add (self->each_values, NULL);
+  for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
+    if (ember_profile_offers_field (self->profile, field))
+      {
+        selected = g_strcmp0 (current, ember_field_info (field)->id) == 0 ? self->each_values->len : selected;
+        g_ptr_array_add (self->each_values, g_strdup (ember_field_info (field)->id));
+        gtk_string_list_append (titles, _ (ember_field_info (field)->title));
+      }
+  if (current && selected == 0)
+    {
+      selected = self->each_values->len;
+      g_ptr_array_add (self->each_values, g_strdup (current));
+      gtk_string_list_append (titles, current);
+    }
+  gtk_drop_down_set_model (self->each, G_LIST_MODEL (titles));
+  gtk_drop_down_set_selected (self->each, selected);
 }
 
 static void
@@ -124,6 +232,7 @@ fill (EmberGateEditor *self, const EmberRule *rule)
   on_measure_chosen (self);
   if (rule->values[EMBER_KEY_AT_MOST] || rule->values[EMBER_KEY_AT_LEAST])
     gtk_drop_down_set_selected (self->direction, rule->values[EMBER_KEY_AT_MOST] ? AT_MOST : AT_LEAST);
+  offer_fields (self, rule->values[EMBER_KEY_EACH]);
   gtk_editable_set_text (self->name, rule->name);
   gtk_editable_set_text (self->value_name, value_name);
   for (EmberRuleKey key = 0; key < EMBER_N_RULE_KEYS; key++)
@@ -132,12 +241,14 @@ fill (EmberGateEditor *self, const EmberRule *rule)
 }
 
 void
-ember_gate_editor_show (GtkWidget *parent, EmberGatekeeper *gates, const EmberRule *rule, gboolean is_new)
+ember_gate_editor_show (EmberPage *page, const EmberRule *rule, gboolean is_new)
 {
+  GtkWidget *parent = GTK_WIDGET (page);
   EmberGateEditor *self = g_object_new (EMBER_TYPE_GATE_EDITOR, "transient-for", gtk_widget_get_root (parent), "title",
                                         is_new ? _ ("Add Gate") : _ ("Edit Gate"), NULL);
 
-  self->gates = g_object_ref (gates);
+  self->gates = g_object_ref (ember_page_get_gates (page));
+  self->profile = ember_profile_ref (ember_page_get_profile (page));
   self->old_name = is_new ? NULL : g_strdup (rule->name);
   g_set_weak_pointer (&self->parent, parent);
   fill (self, rule);
@@ -148,15 +259,15 @@ ember_gate_editor_show (GtkWidget *parent, EmberGatekeeper *gates, const EmberRu
 }
 
 void
-ember_gate_editor_offer_budget (GtkWidget *parent, EmberGatekeeper *gates, const EmberSummary *summary,
-                                const EmberRow *row)
+ember_gate_editor_offer_budget (EmberPage *page, const EmberSummary *summary, const EmberRow *row)
 {
   g_autoptr (EmberRule) rule = row ? ember_rule_new_budget (summary, row) : NULL;
+  const EmberRule *known = rule ? ember_gatekeeper_find_rule (ember_page_get_gates (page), rule->name) : NULL;
 
   if (rule)
-    ember_gate_editor_show (parent, gates, rule, TRUE);
+    ember_gate_editor_show (page, known ? known : rule, !known);
   else
-    ember_toast (parent, _ ("Select a row first"));
+    ember_toast (GTK_WIDGET (page), _ ("Select a row first"));
 }
 
 static void
@@ -165,7 +276,10 @@ ember_gate_editor_dispose (GObject *object)
   EmberGateEditor *self = EMBER_GATE_EDITOR (object);
 
   self->is_quiet = TRUE;
+  ember_job_cancel (&self->trial);
   g_clear_object (&self->gates);
+  g_clear_pointer (&self->profile, ember_profile_unref);
+  g_clear_pointer (&self->each_values, g_ptr_array_unref);
   g_clear_weak_pointer (&self->parent);
   g_clear_pointer (&self->old_name, g_free);
   G_OBJECT_CLASS (ember_gate_editor_parent_class)->dispose (object);
@@ -189,6 +303,8 @@ ember_gate_editor_class_init (EmberGateEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, source);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, measure);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, direction);
+  gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, band_label);
+  gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, preview);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, problem);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, save);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, row_keys);
@@ -205,6 +321,7 @@ ember_gate_editor_init (EmberGateEditor *self)
   g_autoptr (GtkStringList) measures = gtk_string_list_new (NULL);
 
   self->is_quiet = TRUE;
+  self->each_values = g_ptr_array_new_with_free_func (g_free);
   gtk_widget_init_template (GTK_WIDGET (self));
   for (EmberMeasure measure = 0; measure < EMBER_N_MEASURES; measure++)
     gtk_string_list_append (measures, _ (ember_measure_info (measure)->title));

@@ -64,17 +64,10 @@ refresh (EmberPage *page)
 }
 
 static void
-on_row_selected (EmberHotspotsPage *self, guint row)
+on_row_chosen (EmberHotspotsPage *self, guint row, gboolean is_activated)
 {
   ember_document_light_row (ember_page_get_document (self), self->hotspots->summary, self->hotspots->spots[row].row,
-                            EMBER_SHOW_IN_PLACE);
-}
-
-static void
-on_row_activated (EmberHotspotsPage *self, guint row)
-{
-  ember_document_light_row (ember_page_get_document (self), self->hotspots->summary, self->hotspots->spots[row].row,
-                            EMBER_SHOW_FITTED);
+                            is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
 }
 
 static void
@@ -83,8 +76,7 @@ set_budget (GtkWidget *widget, const char *action, GVariant *unused)
   EmberHotspotsPage *self = EMBER_HOTSPOTS_PAGE (widget);
   guint row = ember_table_view_get_selected (self->table);
 
-  ember_gate_editor_offer_budget (widget, ember_page_get_gates (self),
-                                  row == EMBER_NONE ? NULL : self->hotspots->summary,
+  ember_gate_editor_offer_budget (EMBER_PAGE (self), row == EMBER_NONE ? NULL : self->hotspots->summary,
                                   row == EMBER_NONE ? NULL : self->hotspots->spots[row].row);
 }
 
@@ -108,8 +100,9 @@ write_baseline (GtkWidget *widget, GFile *const *files, guint n_files, gpointer 
       return;
     }
   if (n_files == 0)
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), output->text->str);
-  ember_toast (widget, n_files ? _ ("Saved") : _ ("Copied"));
+    ember_copy_text (widget, output->text->str);
+  else
+    ember_toast (widget, _ ("Saved"));
 }
 
 static void
@@ -121,7 +114,7 @@ copy_baseline (GtkWidget *widget)
 static void
 save_baseline (GtkWidget *widget)
 {
-  ember_choose_to_save (widget, _ ("Save Table"), "baseline.md", write_baseline, NULL);
+  ember_choose_to_save (widget, _ ("Save Baseline"), "baseline.md", write_baseline, NULL);
 }
 
 static void
@@ -140,10 +133,9 @@ build (EmberPage *page)
   gtk_box_append (toolbar, GTK_WIDGET (hint));
   gtk_box_append (toolbar, ember_button_new (NULL, _ ("Copy Baseline"), G_CALLBACK (copy_baseline), self));
   gtk_box_append (toolbar, ember_button_new (NULL, _ ("Save Baseline…"), G_CALLBACK (save_baseline), self));
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
-  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
-                    on_row_activated, self, NULL);
+  g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
 }
 
 static void

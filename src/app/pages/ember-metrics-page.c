@@ -45,17 +45,18 @@ refresh (EmberPage *page)
 }
 
 static void
-on_row_selected (EmberMetricsPage *self, guint row)
+on_row_chosen (EmberMetricsPage *self, guint row, gboolean is_activated)
 {
   const EmberMetrics *metrics = ember_table_get_data (ember_table_view_get_table (self->table));
 
   if (metrics->profile == ember_page_get_profile (self) && metrics->profile->n_slices > 0)
-    ember_document_light_name (ember_page_get_document (self), metrics->rows[row].kernel);
+    ember_document_light_name (ember_page_get_document (self), metrics->rows[row].kernel,
+                               is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
 }
 
 /* Each row has its own unit. */
 static void
-decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
   const EmberMetrics *metrics = ember_table_get_data (ember_table_view_get_table (EMBER_METRICS_PAGE (owner)->table));
   const EmberMetric *metric = &metrics->rows[row];
@@ -82,10 +83,9 @@ build (EmberPage *page)
   self->table = ember_table_view_new (_ ("Metrics"), &hooks, self);
   gtk_box_append (toolbar, self->detail);
   gtk_box_append (toolbar, self->search);
-  ember_toolbar_add_gap (toolbar);
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
-  g_signal_connect_swapped (self->table, "row-selected", G_CALLBACK (on_row_selected), self);
+  g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
 }
 
 static gboolean

@@ -144,10 +144,10 @@ ember_outline_unref (EmberOutline *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-static EmberValue
-get_cell (gconstpointer data, guint row, guint field)
+EmberValue
+ember_outline_get (const EmberOutline *self, guint index, EmberField field)
 {
-  const EmberLine *line = &g_array_index (((const EmberOutline *) data)->lines, EmberLine, row);
+  const EmberLine *line = &g_array_index (self->lines, EmberLine, index);
   if (line->call == EMBER_NONE)
     return ember_summary_get (line->summary, line->row, field);
 
@@ -161,12 +161,17 @@ get_cell (gconstpointer data, guint row, guint field)
                                                      : EMBER_ABSENT);
 }
 
+static EmberValue
+get_cell (gconstpointer outline, guint row, guint field)
+{
+  return ember_outline_get (outline, row, field);
+}
+
 EmberTable *
 ember_outline_table_new (EmberOutline *self)
 {
   g_autoptr (EmberTable) groups = ember_summary_table_new (self->summaries->pdata[0], TRUE);
-  EmberTable *table =
-      ember_table_new (self->lines->len, get_cell, ember_outline_ref (self), (GDestroyNotify) ember_outline_unref);
+  EmberTable *table = ember_table_new (self->lines->len, get_cell, self, (GDestroyNotify) ember_outline_unref);
   gboolean has_ops = ember_profile_has_ops (((EmberSummary *) self->summaries->pdata[0])->profile);
 
   for (guint i = 0; i < ember_table_count_columns (groups); i++)

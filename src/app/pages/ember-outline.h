@@ -25,6 +25,8 @@ EmberOutline *ember_outline_new (EmberSummary *summary);
 EmberOutline *ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cancellable);
 EmberOutline *ember_outline_ref (EmberOutline *self);
 void ember_outline_unref (EmberOutline *self);
+EmberValue ember_outline_get (const EmberOutline *self, guint index, EmberField field);
+/* Takes @self. */
 EmberTable *ember_outline_table_new (EmberOutline *self);
 gboolean ember_line_can_open (const EmberLine *line);
 /* Returns: (transfer full): what tells a member from the others of its group */

@@ -124,6 +124,7 @@ add_costliest (EmberOverviewPage *self, GtkBox *column, const EmberSummary *summ
           line, g_object_new (GTK_TYPE_LABEL, "label", visible, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
       gtk_list_box_append (list, GTK_WIDGET (line));
     }
+  ember_set_accessible_name (list, title);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
   add_heading (column, title);
   gtk_box_append (column, GTK_WIDGET (list));
@@ -167,6 +168,19 @@ refresh (EmberPage *page)
 }
 
 static void
+copy (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  const Survey *survey = EMBER_OVERVIEW_PAGE (widget)->survey;
+  g_autoptr (EmberTable) table = survey ? ember_info_table_new (survey->breakdowns, EMBER_INFO_ALL) : NULL;
+  g_autoptr (EmberOutput) output = ember_output_new ();
+
+  if (!table)
+    return;
+  ember_table_write (table, &(EmberWriteOptions){ EMBER_STYLE_MARKDOWN, TRUE }, output);
+  ember_copy_text (widget, output->text->str);
+}
+
+static void
 build (EmberPage *page)
 {
   GtkGrid *content = g_object_new (GTK_TYPE_GRID, "column-spacing", 28, "column-homogeneous", TRUE, "css-classes",
@@ -192,6 +206,8 @@ static void
 ember_overview_page_class_init (EmberOverviewPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_overview_page_finalize;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.copy", NULL, copy);
+  ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>c", "page.copy", NULL);
   ember_page_class_define (klass, &(EmberPageSpec){ "overview", N_ ("Overview"), 0, NULL, build, refresh });
 }
 

@@ -138,42 +138,6 @@ ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates)
   return self;
 }
 
-GtkBox *
-ember_toolbar_append_to (gpointer box)
-{
-  GtkWidget *toolbar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-
-  gtk_widget_add_css_class (toolbar, "ember-toolbar");
-  gtk_box_append (box, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", toolbar, "vscrollbar-policy", GTK_POLICY_NEVER,
-                                     "hscrollbar-policy", GTK_POLICY_EXTERNAL, "focusable", FALSE, NULL));
-  gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (toolbar)), TRUE);
-  return GTK_BOX (toolbar);
-}
-
-void
-ember_toolbar_add_gap (GtkBox *toolbar)
-{
-  gtk_box_append (toolbar, g_object_new (ADW_TYPE_BIN, "hexpand", TRUE, NULL));
-}
-
-GtkLabel *
-ember_toolbar_label_new (void)
-{
-  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                       (const char *[]){ "dim-label", "numeric", NULL }, NULL);
-}
-
-GtkWidget *
-ember_search_entry_new (const char *placeholder, GCallback changed, gpointer owner)
-{
-  GtkWidget *entry = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", placeholder, "width-chars", 8,
-                                   "max-width-chars", 26, NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (entry), GTK_ACCESSIBLE_PROPERTY_LABEL, placeholder, -1);
-  g_signal_connect_object (entry, "search-changed", changed, owner, G_CONNECT_SWAPPED);
-  return entry;
-}
-
 static void
 ember_page_dispose (GObject *object)
 {

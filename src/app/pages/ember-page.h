@@ -4,6 +4,7 @@
 #include "app/ember-document.h"
 #include "app/ember-gatekeeper.h"
 #include "app/ember-job.h"
+#include "app/ember-toolbar.h"
 #include "app/views/ember-view.h"
 
 #define EMBER_TYPE_PAGE (ember_page_get_type ())
@@ -16,7 +17,7 @@ typedef struct
   guint watches;                                   /* the changes, beside the profile's, that call for a refresh */
   gboolean (*suits) (const EmberProfile *profile); /* optional */
   void (*build) (EmberPage *self);
-  void (*refresh) (EmberPage *self);
+  void (*refresh) (EmberPage *self);               /* optional */
   void (*follow) (EmberPage *self, guint changes); /* optional: any other change */
 } EmberPageSpec;
 
@@ -42,15 +43,6 @@ EmberFilter ember_page_get_filter (gpointer self);
 /* Supersedes the page's last job. */
 void ember_page_start (gpointer self, const EmberJobType *type, gpointer input);
 gboolean ember_page_is_busy (gpointer self);
-/* Returns: a row for controls, which scrolls if the window is too narrow for it */
-GtkBox *ember_toolbar_append_to (gpointer box);
-/* Adds an empty stretch, so that what follows sits at the end. */
-void ember_toolbar_add_gap (GtkBox *toolbar);
-
-/* Returns: a dim label that gives way when room is short */
-GtkLabel *ember_toolbar_label_new (void);
-GtkWidget *ember_search_entry_new (const char *placeholder, GCallback changed, gpointer owner);
-
 GType ember_summary_page_get_type (void);
 GType ember_flame_page_get_type (void);
 GType ember_events_page_get_type (void);

@@ -93,7 +93,7 @@ ember_query_bar_get_query (EmberQueryBar *self)
   if (!ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text),
                               gtk_check_button_get_active (self->is_regex), &error))
     ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text), FALSE, NULL);
-  (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (GTK_WIDGET (self->text), "error");
+  ember_set_css_class (self->text, "error", error != NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), error ? error->message : NULL);
   return query;
 }
@@ -125,7 +125,7 @@ on_changed (EmberQueryBar *self)
         has_preset |= is_active;
       }
   is_narrowed |= !has_preset && get_kinds (self) != EMBER_KINDS_DEFAULT;
-  (is_narrowed ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (self->options, "accent");
+  ember_set_css_class (self->options, "accent", is_narrowed);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -159,14 +159,13 @@ on_preset_clicked (EmberQueryBar *self, GObject *button)
 }
 
 static void
-offer_presets (EmberQueryBar *self, const EmberProfile *profile)
+offer_presets (EmberQueryBar *self, gboolean has_ops, guint kinds)
 {
-  gboolean has_ops = ember_profile_has_ops (profile);
-  gboolean is_gpu = (profile->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API))) != 0;
+  gboolean is_gpu = (kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API))) != 0;
 
   for (guint i = 0; i < G_N_ELEMENTS (presets) && (has_ops || is_gpu); i++)
     {
-      if (presets[i].is_for_ops != has_ops || !(presets[i].kinds & profile->kinds))
+      if (presets[i].is_for_ops != has_ops || !(presets[i].kinds & kinds))
         continue;
       self->preset_buttons[i] = GTK_TOGGLE_BUTTON (gtk_toggle_button_new_with_label (_ (presets[i].title)));
       g_object_set_data (G_OBJECT (self->preset_buttons[i]), "preset", (gpointer) &presets[i]);
@@ -176,16 +175,21 @@ offer_presets (EmberQueryBar *self, const EmberProfile *profile)
   gtk_widget_set_visible (GTK_WIDGET (self->presets), has_ops || is_gpu);
 }
 
+gboolean
+ember_profile_offers_field (const EmberProfile *profile, EmberField field)
+{
+  return field == EMBER_FIELD_RUN || ember_profile_has_ops (profile) == (field >= EMBER_FIELD_OP_ID);
+}
+
 static void
 offer_fields (EmberQueryBar *self, const EmberProfile *profile)
 {
   g_autoptr (GtkStringList) first = gtk_string_list_new (NULL);
-  g_autoptr (GtkStringList) second = gtk_string_list_new ((const char *[]){ _ ("Nothing"), NULL });
-  gboolean has_ops = ember_profile_has_ops (profile);
+  g_autoptr (GtkStringList) second = gtk_string_list_new ((const char *[]){ _ ("No Subgroups"), NULL });
 
   for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
     {
-      if (field != EMBER_FIELD_RUN && has_ops != (field >= EMBER_FIELD_OP_ID))
+      if (!ember_profile_offers_field (profile, field))
         continue;
       self->fields[self->n_fields++] = field;
       gtk_string_list_append (first, _ (ember_field_info (field)->title));
@@ -196,42 +200,52 @@ offer_fields (EmberQueryBar *self, const EmberProfile *profile)
 }
 
 static void
-offer_kinds_and_devices (EmberQueryBar *self, const EmberProfile *profile)
+offer_kinds (EmberQueryBar *self, guint kinds)
 {
-  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
-
   for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
     {
-      if (!(profile->kinds & EMBER_KINDS (kind)))
+      if (!(kinds & EMBER_KINDS (kind)))
         continue;
       self->kind_buttons[kind] = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", ember_kind_name (kind), "active",
                                                (EMBER_KINDS_DEFAULT & EMBER_KINDS (kind)) != 0, NULL);
       g_signal_connect_swapped (self->kind_buttons[kind], "toggled", G_CALLBACK (on_changed), self);
       gtk_box_append (self->kinds, GTK_WIDGET (self->kind_buttons[kind]));
     }
-  for (guint i = 0; i < profile->n_groups; i++)
-    {
-      if (profile->groups[i]->device == EMBER_ABSENT || !g_hash_table_add (seen, &profile->groups[i]->device))
-        continue;
-      g_array_append_val (self->devices, profile->groups[i]->device);
-      gtk_string_list_take (names, g_strdup_printf ("GPU %" G_GINT64_FORMAT, profile->groups[i]->device));
-    }
+}
+
+static void
+offer_devices (EmberQueryBar *self, const EmberProfile *const *profiles)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ _ ("All"), NULL });
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  for (; *profiles; profiles++)
+    for (guint i = 0; i < (*profiles)->n_groups; i++)
+      {
+        gint64 *device = &(*profiles)->groups[i]->device;
+
+        if (*device == EMBER_ABSENT || !g_hash_table_add (seen, device))
+          continue;
+        g_array_append_vals (self->devices, device, 1);
+        gtk_string_list_take (names, g_strdup_printf ("GPU %" G_GINT64_FORMAT, *device));
+      }
   gtk_drop_down_set_model (self->device, G_LIST_MODEL (names));
   gtk_widget_set_visible (self->device_row, self->devices->len > 0);
 }
 
 EmberQueryBar *
-ember_query_bar_new (const EmberProfile *profile, gboolean can_group)
+ember_query_bar_new (const EmberProfile *profile, const EmberProfile *other, gboolean can_group)
 {
+  guint kinds = profile->kinds | (other ? other->kinds : 0);
   EmberQueryBar *self = g_object_new (EMBER_TYPE_QUERY_BAR, NULL);
   gboolean has_ops = ember_profile_has_ops (profile);
 
   self->is_quiet = TRUE;
   self->cost = ember_query_cost_field (profile);
-  offer_presets (self, profile);
+  offer_presets (self, has_ops, kinds);
   offer_fields (self, profile);
-  offer_kinds_and_devices (self, profile);
+  offer_kinds (self, kinds);
+  offer_devices (self, (const EmberProfile *[]){ profile, other, NULL });
   gtk_widget_set_visible (GTK_WIDGET (self->grouping), can_group);
   gtk_widget_set_visible (self->limit_row, can_group);
   ember_query_bar_group_by (self, has_ops ? EMBER_FIELD_OP_TYPE : EMBER_FIELD_KIND,

@@ -44,7 +44,7 @@ get_line (EmberSummaryPage *self, guint row)
 }
 
 static void
-decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style, GString *text)
+decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
   const EmberOutline *outline = get_outline (owner);
   const EmberLine *line = &g_array_index (outline->lines, EmberLine, row);
@@ -63,10 +63,17 @@ decorate (gpointer owner, guint row, const EmberColumn *column, gboolean is_firs
 
       g_string_assign (text, label);
     }
-  if (line->call != EMBER_NONE && !is_label && (column->key < EMBER_N_KEY_FIELDS || g_str_equal (text->str, "–")))
+  if (line->call != EMBER_NONE && !is_label
+      && (column->key < EMBER_N_KEY_FIELDS || ember_outline_get (outline, row, column->key).type == EMBER_VALUE_ABSENT))
     g_string_truncate (text, 0);
   if (g_str_equal (text->str, "_NoName_") || g_str_equal (text->str, "_NoType_"))
     g_string_append_printf (text, " (%s)", _ ("implicit ops"));
+}
+
+static gboolean
+is_detail (gpointer owner, guint row)
+{
+  return g_array_index (get_outline (owner)->lines, EmberLine, row).depth > 0;
 }
 
 static void
@@ -140,11 +147,7 @@ summarize (gpointer input, GCancellable *cancellable, GError **error)
 {
   const EmberRequest *request = input;
   g_autoptr (EmberSummary) summary = ember_summarize (request->profile, &request->query, cancellable);
-  EmberOutline *outline = summary ? ember_outline_new (summary) : NULL;
-  EmberTable *table = outline ? ember_outline_table_new (outline) : NULL;
-
-  g_clear_pointer (&outline, ember_outline_unref);
-  return table;
+  return summary ? ember_outline_table_new (ember_outline_new (summary)) : NULL;
 }
 
 static void
@@ -155,6 +158,7 @@ show_summary (gpointer owner, gpointer table, const GError *error)
   ember_table_view_set_table (self->table, table, FALSE);
   ember_table_view_show_order (self->table, self->sort_by, self->reverse);
   show_totals (self, get_outline (self)->summaries->pdata[0]);
+  follow (owner, EMBER_CHANGED_SELECTION);
 }
 
 static void
@@ -175,10 +179,7 @@ toggle_line (gpointer input, GCancellable *cancellable, GError **error)
 {
   const Toggle *toggle = input;
   EmberOutline *outline = ember_outline_toggle (toggle->outline, toggle->index, cancellable);
-  EmberTable *table = outline ? ember_outline_table_new (outline) : NULL;
-
-  g_clear_pointer (&outline, ember_outline_unref);
-  return table;
+  return outline ? ember_outline_table_new (outline) : NULL;
 }
 
 static void
@@ -206,29 +207,20 @@ on_row_toggled (EmberSummaryPage *self, guint row)
 }
 
 static void
-show_row (EmberSummaryPage *self, guint row, EmberShow show)
+on_row_chosen (EmberSummaryPage *self, guint row, gboolean is_activated)
 {
   const EmberLine *line = get_line (self, row);
 
-  if (line && line->call != EMBER_NONE)
-    ember_document_select (ember_page_get_document (self), line->call, MAX (show, EMBER_SHOW_IN_VIEW));
-  else if (line)
-    ember_document_light_row (ember_page_get_document (self), line->summary, line->row, show);
-}
-
-static void
-on_row_selected (EmberSummaryPage *self, guint row)
-{
-  show_row (self, row, EMBER_SHOW_IN_PLACE);
-}
-
-static void
-on_row_activated (EmberSummaryPage *self, guint row)
-{
-  if (get_line (self, row) && get_line (self, row)->row->longest == EMBER_NONE)
+  if (!line)
+    return;
+  if (line->call != EMBER_NONE)
+    ember_document_select (ember_page_get_document (self), line->call,
+                           is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_VIEW);
+  else if (is_activated && line->row->longest == EMBER_NONE)
     on_row_toggled (self, row);
   else
-    show_row (self, row, EMBER_SHOW_FITTED);
+    ember_document_light_row (ember_page_get_document (self), line->summary, line->row,
+                              is_activated ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
 }
 
 static void
@@ -252,32 +244,30 @@ set_budget (GtkWidget *widget, const char *action, GVariant *unused)
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (widget);
   const EmberLine *line = get_line (self, ember_table_view_get_selected (self->table));
 
-  ember_gate_editor_offer_budget (widget, ember_page_get_gates (self), line ? line->summary : NULL,
-                                  line ? line->row : NULL);
+  ember_gate_editor_offer_budget (EMBER_PAGE (self), line ? line->summary : NULL, line ? line->row : NULL);
 }
 
 static void
 build (EmberPage *page)
 {
-  static const EmberTableHooks hooks = { decorate, NULL, TRUE, "summary" };
+  static const EmberTableHooks hooks = { decorate, NULL, TRUE, "summary", is_detail };
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
   GtkBox *toolbar = ember_toolbar_append_to (page);
 
   self->sort_by = ember_query_cost_field (ember_page_get_profile (page));
-  self->bar = ember_query_bar_new (ember_page_get_profile (page), TRUE);
+  self->bar = ember_query_bar_new (ember_page_get_profile (page), NULL, TRUE);
   self->table = ember_table_view_new (_ ("Summary"), &hooks, self);
   self->totals = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                                (const char *[]){ "ember-totals", NULL }, NULL);
   ember_table_view_add_menu_item (self->table, _ ("Set a Budget…"), "page.set-budget");
   gtk_box_append (toolbar, GTK_WIDGET (self->bar));
-  gtk_box_append (toolbar, ember_table_view_new_menu_button (self->table));
+  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->totals));
   g_object_connect (self->bar, "swapped-signal::changed", ember_page_invalidate, self, "swapped-signal::preset-chosen",
                     on_preset_chosen, self, NULL);
-  g_object_connect (self->table, "swapped-signal::row-selected", on_row_selected, self, "swapped-signal::row-activated",
-                    on_row_activated, self, "swapped-signal::row-toggled", on_row_toggled, self,
-                    "swapped-signal::sorted", on_sorted, self, NULL);
+  g_object_connect (self->table, "swapped-signal::row-chosen", on_row_chosen, self, "swapped-signal::row-toggled",
+                    on_row_toggled, self, "swapped-signal::sorted", on_sorted, self, NULL);
 }
 
 static void

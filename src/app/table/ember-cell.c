@@ -32,7 +32,7 @@ ember_cell_set (EmberCell *self, const char *text, const EmberCellStyle *style)
   g_free (self->text);
   self->text = ember_visible_text (text, MAX_TOOLTIP_CHARS);
   self->style = *style;
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, self->text, -1);
+  ember_set_accessible_name (self, self->text);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -52,7 +52,8 @@ snapshot_icon (GtkWidget *widget, GtkSnapshot *snapshot, const char *name, int x
 
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) x, (float) y));
-  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, ICON_SIZE, ICON_SIZE, color, 1);
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, ICON_SIZE, ICON_SIZE,
+                                            (GdkRGBA[]){ *color, *color, *color, *color }, 4);
   gtk_snapshot_restore (snapshot);
 }
 

@@ -42,17 +42,14 @@ describe_cell (EmberTableView *self, guint row, guint column, GString *text)
 {
   const EmberColumn *spec = spec_of (self, column);
   EmberCellStyle style = { NAN, spec->field.sense != EMBER_SENSE_TEXT };
-  guint first = 0;
 
-  while (first < column && !is_shown (self, first))
-    first++;
   ember_table_format (self->table, row, column, g_string_truncate (text, 0));
   if (ember_table_get (self->table, row, column).type == EMBER_VALUE_ABSENT && !style.aligns_right)
     g_string_truncate (text, 0);
   if (spec->flags & EMBER_COLUMN_BAR)
     style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
   if (self->hooks->decorate)
-    self->hooks->decorate (self->owner, row, spec, first == column, &style, text);
+    self->hooks->decorate (self->owner, row, spec, &style, text);
   return style;
 }
 
@@ -180,22 +177,21 @@ make_column (EmberTableView *self, guint column)
   return made;
 }
 
-/* A column has no say in where its title stands, so the header's widgets are set directly. */
+/* A column has no say in where its title stands, so the header's widgets are set directly. They are in no order. */
 static void
 align_titles (EmberTableView *self)
 {
   GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-  GtkWidget *title = header ? gtk_widget_get_first_child (header) : NULL;
 
-  for (guint i = 0; i < self->columns->len && title; i++)
+  for (GtkWidget *title = header ? gtk_widget_get_first_child (header) : NULL; title;
+       title = gtk_widget_get_next_sibling (title))
     {
-      if (!self->columns->pdata[i])
-        continue;
+      GtkWidget *box = gtk_widget_get_first_child (title), *label = box ? gtk_widget_get_first_child (box) : NULL;
 
-      if (gtk_widget_get_first_child (title))
-        gtk_widget_set_halign (gtk_widget_get_first_child (title),
-                               spec_of (self, i)->field.sense == EMBER_SENSE_TEXT ? GTK_ALIGN_START : GTK_ALIGN_END);
-      title = gtk_widget_get_next_sibling (title);
+      for (guint i = 0; GTK_IS_LABEL (label) && i < self->columns->len; i++)
+        if (g_str_equal (gtk_label_get_text (GTK_LABEL (label)), _ (spec_of (self, i)->field.title)))
+          gtk_widget_set_halign (box,
+                                 spec_of (self, i)->field.sense == EMBER_SENSE_TEXT ? GTK_ALIGN_START : GTK_ALIGN_END);
     }
 }
 

@@ -118,13 +118,11 @@ report (gpointer widget, gpointer result, const GError *error)
   g_autofree char *text = result;
 
   if (error)
-    {
-      ember_show_error (widget, error->message);
-      return;
-    }
-  if (*text)
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-  ember_toast (widget, *text ? _ ("Copied") : _ ("Saved"));
+    ember_show_error (widget, error->message);
+  else if (*text)
+    ember_copy_text (widget, text);
+  else
+    ember_toast (widget, _ ("Saved"));
 }
 
 static void
@@ -136,10 +134,12 @@ start_writing (GtkWidget *widget, GFile *const *files, guint n_files, gpointer f
 
   *writing = (Writing){ get_export (widget), formats[GPOINTER_TO_UINT (format)].style,
                         n_files ? g_file_get_path (files[0]) : NULL };
-  if (writing->export.table)
-    ember_job_start (ember_job_slot_of (widget, "ember-export"), &type, widget, writing);
-  else
+  if (!writing->export.table)
     free_writing (writing);
+  else if (writing->path)
+    ember_job_run_to_end (&type, gtk_widget_get_root (widget), writing);
+  else
+    ember_job_start (ember_job_slot_of (widget, "ember-copy"), &type, widget, writing);
 }
 
 static void
@@ -200,6 +200,6 @@ ember_table_menu_button_new (GMenu *menu)
 
   /* Building a menu takes milliseconds, so it waits until it is opened. */
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), create_popup, g_object_ref (menu), g_object_unref);
-  ember_set_name (button, _ ("Table Menu"));
+  ember_set_tooltip (button, _ ("Table Menu"));
   return button;
 }

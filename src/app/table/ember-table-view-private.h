@@ -9,7 +9,7 @@ struct _EmberTableView
   const EmberTableHooks *hooks;
   gpointer owner;
   GtkColumnView *view;
-  GtkScrolledWindow *scroller;
+
   GtkLabel *placeholder;
   GtkSelectionModel *selection;
   EmberRowList *rows;
@@ -21,7 +21,7 @@ struct _EmberTableView
   GHashTable *choices;  /* by column id: whether the user wants it shown */
   GSimpleActionGroup *actions;
   GMenu *menu, *row_menu, *column_menu;
-  GtkWidget *context_menu;
+  GtkWidget *context_menu, *focus_before_menu;
   GCancellable *sorting;
   guint sort_column, growing; /* a tick callback, or 0 */
   gboolean sort_reverse, is_quiet;

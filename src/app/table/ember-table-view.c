@@ -1,9 +1,9 @@
 #include "app/ember-job.h"
 #include "app/table/ember-table-view-private.h"
 
-/* Telling the view that more rows than this went takes longer than giving it a new model. */
 enum
 {
+  /* Telling the view that more rows than this went takes longer than giving it a new model. */
   MAX_REMOVED_ROWS = 20000,
   /* GTK makes widgets for about this many rows at once, however few are in sight. */
   HELD_ROWS = 200,
@@ -11,8 +11,7 @@ enum
 };
 enum
 {
-  SELECTED,
-  ACTIVATED,
+  CHOSEN,
   TOGGLED,
   SORTED,
   N_SIGNALS
@@ -60,13 +59,13 @@ on_selection_changed (EmberTableView *self)
   guint row = ember_table_view_get_selected (self);
 
   if (!self->is_quiet && row != EMBER_NONE)
-    g_signal_emit (self, signals[SELECTED], 0, row);
+    g_signal_emit (self, signals[CHOSEN], 0, row, FALSE);
 }
 
 static void
 on_activate (EmberTableView *self, guint position)
 {
-  g_signal_emit (self, signals[ACTIVATED], 0, ember_table_view_row_at (self, position));
+  g_signal_emit (self, signals[CHOSEN], 0, ember_table_view_row_at (self, position), TRUE);
 }
 
 static void
@@ -94,7 +93,8 @@ scroll_to (EmberTableView *self, guint position)
 void
 ember_table_view_select (EmberTableView *self, guint row)
 {
-  guint count = self->table ? ember_table_count_rows (self->table) : 0, position = self->sorted ? 0 : row;
+  guint count = self->table ? ember_table_count_rows (self->table) : 0,
+        position = self->sorted && row != EMBER_NONE ? 0 : row;
 
   while (position < count && ember_table_view_row_at (self, position) != row)
     position++;
@@ -234,10 +234,13 @@ get_export (GtkWidget *widget)
     return (EmberExport){ NULL };
 
   EmberExport export = { ember_table_ref (self->table),
-                         is_part || self->sorted ? g_array_new (FALSE, FALSE, sizeof (guint)) : NULL,
+                         is_part || self->sorted || self->hooks->is_detail ? g_array_new (FALSE, FALSE, sizeof (guint))
+                                                                           : NULL,
                          g_array_new (FALSE, FALSE, sizeof (gboolean)) };
   for (guint position = 0; export.rows && position < ember_table_count_rows (self->table); position++)
-    if (!is_part || gtk_bitset_contains (selected, position))
+    if (is_part ? gtk_bitset_contains (selected, position)
+                : !self->hooks->is_detail
+                      || !self->hooks->is_detail (self->owner, ember_table_view_row_at (self, position)))
       g_array_append_vals (export.rows, (guint[]){ ember_table_view_row_at (self, position) }, 1);
   for (guint i = 0; i < self->columns->len; i++)
     g_array_append_vals (export.hidden, (gboolean[]){ self->columns->pdata[i] == NULL }, 1);
@@ -246,15 +249,26 @@ get_export (GtkWidget *widget)
   return export;
 }
 
+/* GTK would give it to the first widget of the page. */
+static void
+restore_focus (EmberTableView *self)
+{
+  if (self->focus_before_menu && gtk_widget_get_mapped (self->focus_before_menu))
+    gtk_widget_grab_focus (self->focus_before_menu);
+}
+
 static void
 show_menu (EmberTableView *self, double x, double y)
 {
+  g_set_weak_pointer (&self->focus_before_menu, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
   if (!self->context_menu)
     {
       self->context_menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (self->menu));
       gtk_popover_set_has_arrow (GTK_POPOVER (self->context_menu), FALSE);
       gtk_widget_set_halign (self->context_menu, GTK_ALIGN_START);
       gtk_widget_set_parent (self->context_menu, GTK_WIDGET (self));
+      g_signal_connect_object (self->context_menu, "hide", G_CALLBACK (restore_focus), self,
+                               G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     }
   gtk_popover_set_pointing_to (GTK_POPOVER (self->context_menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->context_menu));
@@ -276,6 +290,8 @@ on_pressed (EmberTableView *self, int count, double x, double y, GtkGestureSingl
     return;
 
   gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  /* A cell sits in GTK's own, and that in its row. */
+  gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (cell)));
   if (opens_menu && !gtk_selection_model_is_selected (self->selection, position))
     gtk_selection_model_select_item (self->selection, position, TRUE);
   if (opens_menu)
@@ -337,14 +353,14 @@ ember_table_view_new_menu_button (EmberTableView *self)
 EmberTableView *
 ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer owner)
 {
-  static const EmberTableHooks no_hooks;
+
   EmberTableView *self = g_object_new (EMBER_TYPE_TABLE_VIEW, NULL);
 
-  self->hooks = hooks ? hooks : &no_hooks;
+  self->hooks = hooks;
   self->owner = owner;
   if (self->hooks->settings_id)
     ember_table_view_load_choices (self);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  ember_set_accessible_name (self->view, name);
   return self;
 }
 
@@ -354,6 +370,7 @@ ember_table_view_dispose (GObject *object)
   EmberTableView *self = EMBER_TABLE_VIEW (object);
 
   ember_job_cancel (&self->sorting);
+  g_clear_weak_pointer (&self->focus_before_menu);
   g_clear_pointer (&self->context_menu, gtk_widget_unparent);
   g_clear_pointer (&self->sorted, ember_table_unref);
   g_clear_pointer (&self->table, ember_table_unref);
@@ -379,16 +396,15 @@ ember_table_view_finalize (GObject *object)
 static void
 ember_table_view_class_init (EmberTableViewClass *klass)
 {
-  static const char *const row_signals[] = {
-    [SELECTED] = "row-selected", [ACTIVATED] = "row-activated", [TOGGLED] = "row-toggled"
-  };
+
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_table_view_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_table_view_finalize;
-  for (guint i = 0; i < G_N_ELEMENTS (row_signals); i++)
-    signals[i] = g_signal_new (row_signals[i], EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 1, G_TYPE_UINT);
+  signals[CHOSEN] = g_signal_new ("row-chosen", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+  signals[TOGGLED] = g_signal_new ("row-toggled", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, G_TYPE_UINT);
   signals[SORTED] = g_signal_new ("sorted", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                                   2, G_TYPE_UINT, G_TYPE_BOOLEAN);
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
@@ -414,12 +430,13 @@ ember_table_view_init (EmberTableView *self)
   self->columns = g_ptr_array_new ();
   self->column_specs = g_array_new (FALSE, FALSE, sizeof (EmberColumn));
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
-  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE, "vexpand", TRUE, NULL);
+
   self->placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("Nothing to show"), "visible", FALSE, "can-target",
                                     FALSE, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->placeholder), "dim-label");
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "ember-table");
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), GTK_WIDGET (self->scroller));
+  gtk_overlay_set_child (GTK_OVERLAY (overlay), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand",
+                                                              TRUE, "vexpand", TRUE, NULL));
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), GTK_WIDGET (self->placeholder));
   gtk_box_append (GTK_BOX (self), overlay);
   replace_model (self, 0);

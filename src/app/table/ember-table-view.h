@@ -5,20 +5,22 @@
 #include "app/table/ember-table-export.h"
 
 #define EMBER_TYPE_TABLE_VIEW (ember_table_view_get_type ())
-/* Signals: "row-selected", "row-activated" and "row-toggled" (guint row); "sorted" (guint key, gboolean reverse). */
+/* Signals: "row-chosen" (guint row, gboolean is_activated), on selecting or activating one; "row-toggled" (guint row);
+ * "sorted" (guint key, gboolean reverse). */
 G_DECLARE_FINAL_TYPE (EmberTableView, ember_table_view, EMBER, TABLE_VIEW, GtkBox)
 
 typedef struct
 {
   /* May change a cell's style, and replace its text. */
-  void (*decorate) (gpointer owner, guint row, const EmberColumn *column, gboolean is_first, EmberCellStyle *style,
-                    GString *text);
+  void (*decorate) (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text);
   EmberRemake (*get_remake) (gpointer owner);
   gboolean owner_sorts;    /* on "sorted" */
   const char *settings_id; /* under which the choice of columns is remembered */
+  /* Whether a row only details the one above, and so stays out of a copy of the whole table. */
+  gboolean (*is_detail) (gpointer owner, guint row);
 } EmberTableHooks;
 
-/* @hooks is static, or NULL. */
+/* @hooks is static. */
 EmberTableView *ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer owner);
 /* Takes @table. With @keep_place, the scroll position and the selection stay. */
 void ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean keep_place);

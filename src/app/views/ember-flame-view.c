@@ -253,5 +253,5 @@ ember_flame_view_init (EmberFlameView *self)
 {
   self->focused = EMBER_NONE;
   gtk_widget_set_size_request (GTK_WIDGET (self), 200, 80);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Flame Graph"), -1);
+  ember_set_accessible_name (self, _ ("Flame Graph"));
 }

@@ -214,5 +214,5 @@ static void
 ember_frames_view_init (EmberFramesView *self)
 {
   gtk_widget_set_size_request (GTK_WIDGET (self), 200, 90);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Frames"), -1);
+  ember_set_accessible_name (self, _ ("Frames"));
 }

@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE (EmberFramesView, ember_frames_view, EMBER, FRAMES_VIEW, Em
 /* Shows the source at @index of @frames, and over it the default source of @other, which may be NULL. */
 void ember_frames_view_set (EmberFramesView *self, EmberFrames *frames, guint index, EmberFrames *other);
 void ember_frames_view_show_fps (EmberFramesView *self, gboolean shows_fps);
-/* Selects the frame that starts in @range, and zooms to its neighbourhood. */
+/* Selects the first frame from the start of @range on, and zooms to its neighbourhood. */
 void ember_frames_view_go_to (EmberFramesView *self, EmberRange range);

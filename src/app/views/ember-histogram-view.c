@@ -56,6 +56,5 @@ ember_histogram_view_init (EmberHistogramView *self)
 {
   g_object_set (self, "focusable", FALSE, "vexpand", FALSE, "hexpand", FALSE, "width-request", 220, "height-request",
                 96, NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Histogram of durations"),
-                                  -1);
+  ember_set_accessible_name (self, _ ("Histogram of durations"));
 }

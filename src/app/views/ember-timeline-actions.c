@@ -1,7 +1,7 @@
 /* The timeline's keys. */
 #include "analysis/ember-neighbours.h"
+#include "app/ember-details-pane.h"
 #include "app/views/ember-timeline-view.h"
-#include "report/ember-details.h"
 
 static EmberDocument *
 document_of (GtkWidget *widget)
@@ -19,19 +19,17 @@ timeline_of (GtkWidget *widget)
 static guint32
 find_on_next_track (const EmberLayout *layout, const EmberTrack *from, gint64 time, int direction)
 {
-  guint count = layout->pinned->len + layout->scrolled->len;
+  guint count = ember_layout_count_bands (layout);
+  const EmberBand *here = from ? ember_layout_find_place (layout, from) : NULL;
   gboolean is_past = from == NULL;
 
   for (guint step = 0; step < count; step++)
     {
-      guint at = direction > 0 ? step : count - 1 - step;
-      const EmberBand *band = at < layout->pinned->len
-                                  ? &g_array_index (layout->pinned, EmberBand, at)
-                                  : &g_array_index (layout->scrolled, EmberBand, at - layout->pinned->len);
+      const EmberBand *band = ember_layout_get_band (layout, direction > 0 ? step : count - 1 - step);
 
       if (is_past && band->track && band->track->n_slices > 0)
         return ember_track_find_nearest (band->track, time);
-      is_past |= band->track == from;
+      is_past |= band == here;
     }
   return EMBER_NONE;
 }
@@ -91,6 +89,13 @@ jump (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+go_to_operator (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (!ember_document_go_to_operator (document_of (widget)))
+    ember_toast (widget, _ ("Select a launch or its GPU work to go to its operator"));
+}
+
+static void
 step (GtkWidget *widget, const char *action, GVariant *direction)
 {
   ember_document_step (document_of (widget), g_variant_get_int32 (direction));
@@ -108,28 +113,24 @@ static void
 change_track (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EmberTimeline timeline = timeline_of (widget);
-  const EmberBand *band =
-      timeline.selected == EMBER_NONE
-          ? NULL
-          : ember_layout_find (timeline.layout, ember_profile_track_of (timeline.layout->profile, timeline.selected));
+  const EmberTrack *track =
+      timeline.selected == EMBER_NONE ? NULL : ember_profile_track_of (timeline.layout->profile, timeline.selected);
 
-  if (band && g_str_equal (action, "timeline.pin"))
-    ember_layout_toggle_pinned (timeline.layout, band->track);
-  else if (band)
-    ember_layout_toggle_collapsed (timeline.layout, band);
+  if (!track)
+    ember_toast (widget, _ ("Select a slice first"));
+  else if (g_str_equal (action, "timeline.pin"))
+    ember_layout_toggle_pinned (timeline.layout, track);
+  else if (g_str_equal (action, "timeline.collapse"))
+    ember_layout_toggle_collapsed (timeline.layout, ember_layout_find_place (timeline.layout, track));
+  else
+    ember_layout_toggle_collapsed (timeline.layout, ember_layout_find_header (timeline.layout, track->group));
   ember_view_repaint (EMBER_VIEW (widget));
 }
 
 static void
 copy (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  EmberTimeline timeline = timeline_of (widget);
-  if (timeline.selected == EMBER_NONE)
-    return;
-
-  g_autofree char *text = ember_details_to_text (timeline.layout->profile, timeline.selected);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
-  ember_toast (widget, _ ("Copied"));
+  ember_copy_details (widget, document_of (widget));
 }
 
 void
@@ -143,13 +144,15 @@ ember_timeline_view_install_actions (GtkWidgetClass *klass)
   } actions[] = {
     { "timeline.beside", go, "Right", "Left" },
     { "timeline.across", go, "Down", "Up" },
-    { "timeline.step", step, "n|F3|<Control>g", "<Shift>n|<Shift>F3|<Control><Shift>g" },
+    { "timeline.step", step, "n|Return|KP_Enter|F3|<Control>g", "<Shift>n|<Shift>Return|<Shift>F3|<Control><Shift>g" },
     { "timeline.fit", fit, "f" },
     { "timeline.mark", mark_range, "m" },
     { "timeline.jump", jump, "j|bracketleft|bracketright" },
+    { "timeline.operator", go_to_operator, "<Shift>j" },
     { "timeline.clear", clear, "Escape" },
     { "timeline.pin", change_track, "p" },
     { "timeline.collapse", change_track, "c" },
+    { "timeline.collapse-group", change_track, "<Shift>c" },
     { "timeline.copy", copy, "<Control>c" },
   };
 

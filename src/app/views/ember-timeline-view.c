@@ -102,10 +102,13 @@ describe_slice (const EmberProfile *profile, guint32 id)
       g_strdup_printf (slice->self != slice->duration ? _ ("%s, of which self %s") : "%s",
                        ember_format_time (slice->duration).text, ember_format_time (slice->self).text);
 
-  return make_card (ember_profile_name (profile, slice->name), slice->kind == EMBER_KIND_MARK
-                                                                   ? ember_format_exact_time (slice->start).text
-                                                               : ember_slice_has_duration (slice) ? times
-                                                                                                  : _ ("unfinished"));
+  g_autofree char *text = g_strconcat (ember_kind_name (slice->kind), "  ·  ",
+                                       slice->kind == EMBER_KIND_MARK     ? ember_format_exact_time (slice->start).text
+                                       : ember_slice_has_duration (slice) ? times
+                                                                          : _ ("unfinished"),
+                                       NULL);
+
+  return make_card (ember_profile_name (profile, slice->name), text);
 }
 
 static char *
@@ -205,7 +208,7 @@ drag (EmberTimeView *view, double from_x, double x, gboolean is_last)
     }
   self->dragged = is_last ? EMBER_ALL_TIME : range;
   if (is_last)
-    ember_document_set_range (self->document, range.end > range.start ? range : EMBER_ALL_TIME);
+    ember_document_set_range (self->document, range);
   ember_view_repaint (EMBER_VIEW (self));
 }
 
@@ -223,7 +226,11 @@ click (EmberView *view, int count, double x, double y)
   else if (hit.part == EMBER_AT_NAME && hit.band)
     ember_layout_toggle_collapsed (timeline.layout, hit.band);
   else if (hit.part == EMBER_AT_TRACK)
-    ember_document_select (self->document, hit.slice, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
+    {
+      if (timeline.lit && hit.slice != EMBER_NONE && !ember_matches_contain (timeline.lit, hit.slice))
+        ember_document_light (self->document, NULL, NULL, EMBER_SHOW_IN_PLACE);
+      ember_document_select (self->document, hit.slice, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
+    }
   ember_view_repaint (view);
 }
 
@@ -298,5 +305,5 @@ ember_timeline_view_init (EmberTimelineView *self)
   self->dragged = EMBER_ALL_TIME;
   gtk_widget_add_css_class (GTK_WIDGET (self), "ember-timeline");
   gtk_widget_set_size_request (GTK_WIDGET (self), 240, 84);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Timeline"), -1);
+  ember_set_accessible_name (self, _ ("Timeline"));
 }

@@ -73,8 +73,8 @@ drop_picture (EmberView *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static double
-get_full_height (EmberView *self)
+double
+ember_view_get_full_height (EmberView *self)
 {
   return EMBER_VIEW_GET_CLASS (self)->get_full_height ? ceil (EMBER_VIEW_GET_CLASS (self)->get_full_height (self)) : 0;
 }
@@ -83,7 +83,7 @@ static void
 update_scroll_range (EmberView *self)
 {
   EmberViewPrivate *priv = private_of (self);
-  double height = gtk_widget_get_height (GTK_WIDGET (self)), full = MAX (get_full_height (self), height);
+  double height = gtk_widget_get_height (GTK_WIDGET (self)), full = MAX (ember_view_get_full_height (self), height);
 
   gtk_adjustment_configure (priv->scroll, MIN (ember_view_get_scroll (self), full - height), 0, full,
                             ember_view_get_unit (self), height * 0.9, height);
@@ -93,7 +93,7 @@ update_scroll_range (EmberView *self)
 void
 ember_view_repaint (EmberView *self)
 {
-  if (MAX (get_full_height (self), gtk_widget_get_height (GTK_WIDGET (self)))
+  if (MAX (ember_view_get_full_height (self), gtk_widget_get_height (GTK_WIDGET (self)))
       != gtk_adjustment_get_upper (private_of (self)->scroll))
     gtk_widget_queue_allocate (GTK_WIDGET (self));
   drop_picture (self);
@@ -105,6 +105,12 @@ restyle (EmberView *self)
   private_of (self)->is_styled = FALSE;
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   drop_picture (self);
+}
+
+GtkAdjustment *
+ember_view_get_adjustment (EmberView *self)
+{
+  return private_of (self)->scroll;
 }
 
 double

@@ -24,13 +24,16 @@ struct _EmberViewClass
 
 void ember_view_repaint (EmberView *self);
 double ember_view_get_unit (EmberView *self);
+/* Returns: the height that would need no scrolling */
+double ember_view_get_full_height (EmberView *self);
+GtkAdjustment *ember_view_get_adjustment (EmberView *self);
 double ember_view_get_scroll (EmberView *self);
 void ember_view_set_scroll (EmberView *self, double scroll);
 /* Scrolls until @place, which is in the picture's present coordinates, lies below @top. */
 void ember_view_scroll_to (EmberView *self, EmberRect place, double top);
 /* Returns: FALSE if the pointer is elsewhere */
 gboolean ember_view_get_pointer (EmberView *self, double *x, double *y);
-/* What a screen reader says is selected. */
+/* Sets its description, which is what a screen reader says is selected. */
 void ember_view_announce (EmberView *self, const char *text);
 /* Whether it is being painted for a file. */
 gboolean ember_view_is_saving (EmberView *self);
