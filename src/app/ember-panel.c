@@ -46,7 +46,11 @@ ember_panel_add_page (EmberPanel *self, GtkWidget *page)
       show_verdict (self);
     }
 
-  gtk_notebook_append_page (self->notebook, page, GTK_WIDGET (label));
+  /* GTK 4.8 never frees a label that is given along with its page, nor the one that it makes while tabs are shown. */
+  gtk_notebook_set_show_tabs (self->notebook, FALSE);
+  gtk_notebook_append_page (self->notebook, page, NULL);
+  gtk_notebook_set_tab_label (self->notebook, page, GTK_WIDGET (label));
+  gtk_notebook_set_show_tabs (self->notebook, TRUE);
 }
 
 void

@@ -30,7 +30,7 @@ forget (gpointer unused, GObject *object)
 static void
 watch (gpointer object, gpointer unused)
 {
-  if (g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Ember") && g_hash_table_add (living, object))
+  if (g_hash_table_add (living, object))
     g_object_weak_ref (object, forget, NULL);
 }
 
@@ -102,7 +102,7 @@ measure_profile (const char *path)
   return count_heap () - before;
 }
 
-/* A single profile kept in any round would be twice the allowance. */
+/* The allowance is for caches, such as that of glyphs. It comes to some 20 KiB a round. */
 static void
 test_fifty_times (void)
 {
@@ -121,7 +121,7 @@ test_fifty_times (void)
   gint64 growth = count_heap () - warm;
   g_test_message ("A profile takes %d KiB; the heap grew by %d KiB", (int) (profile_size / 1024),
                   (int) (growth / 1024));
-  g_assert_cmpint (growth, <, profile_size / 2);
+  g_assert_cmpint (growth, <, profile_size / 16);
 }
 
 int
