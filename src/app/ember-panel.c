@@ -36,9 +36,10 @@ show_verdict (EmberPanel *self)
 void
 ember_panel_add_page (EmberPanel *self, GtkWidget *page)
 {
+  const char *title = _ (EMBER_PAGE_GET_CLASS (page)->spec.title);
   GtkBox *label = g_object_new (GTK_TYPE_BOX, "spacing", 5, "halign", GTK_ALIGN_CENTER, NULL);
 
-  gtk_box_append (label, gtk_label_new (_ (EMBER_PAGE_GET_CLASS (page)->spec.title)));
+  gtk_box_append (label, gtk_label_new (title));
   if (g_str_equal (id_of (page), "gates"))
     {
       self->verdict = GTK_IMAGE (gtk_image_new ());
@@ -51,6 +52,7 @@ ember_panel_add_page (EmberPanel *self, GtkWidget *page)
   gtk_notebook_append_page (self->notebook, page, NULL);
   gtk_notebook_set_tab_label (self->notebook, page, GTK_WIDGET (label));
   gtk_notebook_set_show_tabs (self->notebook, TRUE);
+  ember_set_accessible_name (gtk_widget_get_parent (GTK_WIDGET (label)), title);
 }
 
 void

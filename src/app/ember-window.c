@@ -1,6 +1,7 @@
 #include "app/ember-window.h"
 
 #include "app/ember-discard.h"
+#include "app/ember-focus-names.h"
 #include "app/ember-gates-ui.h"
 #include "app/ember-recent.h"
 #include "app/ember-welcome.h"
@@ -388,6 +389,7 @@ ember_window_init (EmberWindow *self)
 {
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  ember_name_focused_buttons (self);
 
   if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
     gtk_widget_add_css_class (GTK_WIDGET (self), "ember-opaque");

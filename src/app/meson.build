@@ -13,6 +13,7 @@ app_sources = files(
   'ember-details-pane.c',
   'ember-discard.c',
   'ember-document.c',
+  'ember-focus-names.c',
   'ember-gatekeeper.c',
   'ember-gates-ui.c',
   'ember-job.c',

@@ -204,6 +204,27 @@ test_dialogs (void)
 }
 
 static void
+test_spoken_names (void)
+{
+  ember_drive_open_trace (3);
+  ember_drive_keys ("ctrl+1 Down");
+
+  GtkWidget *row = gtk_root_get_focus (GTK_ROOT (ember_window));
+  g_autofree char *instead = gtk_test_accessible_check_property (
+      GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL,
+      "Kind kernel, Name gemm, Share 66.7%, Total 900.0 µs, Self 900.0 µs, Calls 3, Mean 300.0 µs, Min 300.0 µs, Median 300.0 µs, p95 300.0 µs, Max 300.0 µs");
+  g_assert_cmpstr (instead, ==, NULL);
+
+  GtkWidget *toggle = gtk_widget_get_first_child (ember_drive_find (ember_window, "GtkDropDown"));
+  gtk_widget_grab_focus (toggle);
+  gtk_test_accessible_assert_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_LABEL, "Kind");
+  ember_document_select (ember_drive_document (1), 0, EMBER_SHOW_IN_PLACE);
+  gtk_test_accessible_assert_property (GTK_ACCESSIBLE (ember_drive_find (ember_window, "EmberTimelineView")),
+                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                       "forward\nop  ·  400.0 µs, of which self 300.0 µs");
+}
+
+static void
 test_bundled_example (void)
 {
   gtk_widget_activate_action (GTK_WIDGET (ember_window), "win.example", NULL);
@@ -216,11 +237,9 @@ int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
-    { "/screens/examples", test_examples },
-    { "/screens/comparisons", test_comparisons },
-    { "/screens/odd-profiles", test_odd_profiles },
-    { "/screens/dialogs", test_dialogs },
-    { "/screens/bundled-example", test_bundled_example },
+    { "/screens/examples", test_examples },         { "/screens/comparisons", test_comparisons },
+    { "/screens/odd-profiles", test_odd_profiles }, { "/screens/dialogs", test_dialogs },
+    { "/screens/spoken-names", test_spoken_names }, { "/screens/bundled-example", test_bundled_example },
   };
 
   /* Without a backend, GTK does not keep accessible names. */

@@ -58,7 +58,12 @@ make_row (const EmberFinding *finding)
                                         (const char *[]){ "dim-label", "caption", NULL }, NULL));
   gtk_box_append (row, GTK_WIDGET (saving));
   gtk_box_append (row, GTK_WIDGET (texts));
-  return GTK_WIDGET (row);
+  GtkWidget *item = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", row, NULL);
+  g_autofree char *spoken =
+      g_strdup_printf ("%s. %s %s. %s %s", title, _ ("Could save"), ember_format_time (finding->cost).text,
+                       finding->evidence, finding->advice);
+  ember_set_accessible_name (item, spoken);
+  return item;
 }
 
 static void

@@ -123,6 +123,9 @@ add_costliest (EmberOverviewPage *self, GtkBox *column, const EmberSummary *summ
       gtk_box_append (
           line, g_object_new (GTK_TYPE_LABEL, "label", visible, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
       gtk_list_box_append (list, GTK_WIDGET (line));
+
+      g_autofree char *spoken = g_strdup_printf ("%s, %s", visible, value.text);
+      ember_set_accessible_name (gtk_widget_get_parent (GTK_WIDGET (line)), spoken);
     }
   ember_set_accessible_name (list, title);
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);

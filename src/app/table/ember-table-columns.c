@@ -8,6 +8,7 @@ enum
 {
   MEASURED_ROWS = 60,
   MAX_CHARS = 34,
+  MAX_SPOKEN_CHARS = 120,
   MIN_WIDE_CHARS = 26,
   CELL_PADDING = 16,
   HEADER_PADDING = 28,
@@ -67,6 +68,42 @@ fill_cell (EmberTableView *self, GtkListItem *item)
   ember_cell_set (EMBER_CELL (cell), text->str, &style);
 }
 
+static void
+name_row (EmberTableView *self, GtkWidget *row, guint position)
+{
+  g_autoptr (GString) name = g_string_new (NULL), text = g_string_new (NULL);
+  for (guint column = 0; column < self->columns->len; column++)
+    if (self->columns->pdata[column])
+      {
+        describe_cell (self, ember_table_view_row_at (self, position), column, text);
+
+        g_autofree char *visible = ember_visible_text (text->str, MAX_SPOKEN_CHARS);
+        if (*visible)
+          g_string_append_printf (name, "%s%s %s", name->len ? ", " : "", _ (spec_of (self, column)->field.title),
+                                  visible);
+      }
+  ember_set_accessible_name (row, name->str);
+}
+
+void
+ember_table_view_name_rows (EmberTableView *self)
+{
+  guint selected = ember_table_view_get_selected (self);
+  GHashTableIter iter;
+
+  g_hash_table_iter_init (&iter, self->bound);
+  for (gpointer item; self->table && g_hash_table_iter_next (&iter, &item, NULL);)
+    {
+      GtkWidget *holder = gtk_widget_get_parent (gtk_list_item_get_child (item)),
+                *row = holder ? gtk_widget_get_parent (holder) : NULL;
+      guint position = gtk_list_item_get_position (item);
+
+      if (row && !gtk_widget_get_prev_sibling (holder) && position < ember_table_count_rows (self->table)
+          && (gtk_widget_is_focus (row) || ember_table_view_row_at (self, position) == selected))
+        name_row (self, row, position);
+    }
+}
+
 void
 ember_table_view_refill_cells (EmberTableView *self)
 {
@@ -76,6 +113,7 @@ ember_table_view_refill_cells (EmberTableView *self)
   g_hash_table_iter_init (&iter, self->bound);
   while (g_hash_table_iter_next (&iter, &item, NULL))
     fill_cell (self, item);
+  ember_table_view_name_rows (self);
 }
 
 static void

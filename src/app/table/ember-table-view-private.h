@@ -36,6 +36,8 @@ ember_table_view_row_at (const EmberTableView *self, guint position)
 /* Makes the view's columns match the table's. */
 void ember_table_view_update_columns (EmberTableView *self);
 void ember_table_view_refill_cells (EmberTableView *self);
+/* Gives the focused and the selected rows their text as their name: those are what a screen reader speaks. */
+void ember_table_view_name_rows (EmberTableView *self);
 /* Sets @sort_column and @sort_reverse from the header that was clicked. */
 void ember_table_view_read_order (EmberTableView *self);
 void ember_table_view_load_choices (EmberTableView *self);

@@ -80,14 +80,22 @@ replace_model (EmberTableView *self, guint count)
   gtk_column_view_set_model (self->view, selection);
 }
 
+/* Returns: (nullable): the column view's inner list. In GTK 4.8 only that can be told to scroll. */
+static GtkWidget *
+find_list (EmberTableView *self)
+{
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+
+  while (child && !GTK_IS_LIST_VIEW (child))
+    child = gtk_widget_get_next_sibling (child);
+  return child;
+}
+
 static void
 scroll_to (EmberTableView *self, guint position)
 {
-  /* In GTK 4.8 only the column view's inner list can be told to scroll. */
-  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view)); child;
-       child = gtk_widget_get_next_sibling (child))
-    if (GTK_IS_LIST_VIEW (child) && position < g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
-      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+  if (find_list (self) && position < g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
+    gtk_widget_activate_action (find_list (self), "list.scroll-to-item", "u", position);
 }
 
 void
@@ -107,6 +115,7 @@ ember_table_view_select (EmberTableView *self, guint row)
     gtk_selection_model_unselect_all (self->selection);
   self->is_quiet = FALSE;
   scroll_to (self, position);
+  ember_table_view_name_rows (self);
 }
 
 static gpointer
@@ -361,7 +370,17 @@ ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer o
   if (self->hooks->settings_id)
     ember_table_view_load_choices (self);
   ember_set_accessible_name (self->view, name);
+  if (find_list (self))
+    ember_set_accessible_name (find_list (self), name);
   return self;
+}
+
+static void
+ember_table_view_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ember_table_view_parent_class)->root (widget);
+  g_signal_connect_object (gtk_widget_get_root (widget), "notify::focus-widget",
+                           G_CALLBACK (ember_table_view_name_rows), widget, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -407,6 +426,7 @@ ember_table_view_class_init (EmberTableViewClass *klass)
                                    G_TYPE_NONE, 1, G_TYPE_UINT);
   signals[SORTED] = g_signal_new ("sorted", EMBER_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                                   2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+  widget_class->root = ember_table_view_root;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
   gtk_widget_class_install_action (widget_class, "rows.menu", NULL, open_menu);
   gtk_widget_class_install_action (widget_class, "rows.toggle", NULL, toggle);

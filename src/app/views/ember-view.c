@@ -143,9 +143,21 @@ ember_view_get_pointer (EmberView *self, double *x, double *y)
   return private_of (self)->has_pointer;
 }
 
+/* A table selects the row of a selected slice, and Orca goes there until it hears of the focus again. */
+static void
+restate_focus (GtkWidget *widget)
+{
+  if (!gtk_widget_has_focus (widget))
+    return;
+  gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
+  gtk_widget_grab_focus (widget);
+}
+
 void
 ember_view_announce (EmberView *self, const char *text)
 {
+  if (gtk_widget_has_visible_focus (GTK_WIDGET (self)))
+    ember_after_frame (self, restate_focus);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
