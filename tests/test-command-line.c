@@ -207,6 +207,33 @@ test_log_file (void)
   g_assert_cmpstr (run.out, ==, "======== Profiling result:\n");
 }
 
+/* Whichever file comes first, neither is measured in the other's terms. */
+static void
+test_mixed_files (void)
+{
+  static const struct
+  {
+    const char *other, *command, *columns, *out, *note;
+  } rows[] = {
+    { KATANA, "summary", "name,total", "op5,4000000000\nop2,2000000000\nop9,1000000000\nk,5000\n", "" },
+    { "main;f 90000\n", "hotspots", "name,share", "k,1\n", "Samples cannot be weighed" },
+    { "main 90000\n", "summary", "name,samples,share", "k,,1\nmain,90000,\n", "Samples cannot be weighed" },
+  };
+  g_autofree char *job = ember_test_job ("1 0 cpu_op 0 5 0 k"), *trace = ember_test_write ("caf\xe9.json", job);
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    for (int is_swapped = 0; is_swapped < 2; is_swapped++)
+      {
+        g_auto (EmberRunResult) run =
+            ember_test_cli (rows[i].other, rows[i].command, is_swapped ? trace : "-", is_swapped ? "-" : trace,
+                            "--format=csv", "--columns", rows[i].columns, NULL);
+
+        g_assert_cmpstr (strchr (run.out, '\n') + 1, ==, rows[i].out);
+        ember_assert_contains (run.err, rows[i].note);
+        g_assert_null (strstr (run.err, "repair"));
+      }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -217,6 +244,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &cases[i], test_case);
     }
+  g_test_add_func ("/command-line/mixed-files", test_mixed_files);
   g_test_add_func ("/output/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
   g_test_add_func ("/output/full-disk", test_full_disk);
   g_test_add_func ("/output/closed-pipe", test_closed_pipe);

@@ -67,17 +67,10 @@ add_track (const EmberProfile *profile, const EmberTrack *track, guint8 *known, 
                        ember_slice_end (slice));
 }
 
-static EmberRange
-get_extent (const GArray *spans)
-{
-  return (EmberRange){ g_array_index (spans, EmberSpan, 0).start,
-                       g_array_index (spans, EmberSpan, spans->len - 1).end };
-}
-
 static EmberBreakdown
 measure_timed (const EmberGroup *device, GPtrArray *const *sets)
 {
-  EmberBreakdown self = { device->run, device, TRUE, get_extent (device->busy),
+  EmberBreakdown self = { device->run, device, TRUE, ember_spans_extent (device->busy),
                           .busy = ember_spans_length (device->busy) };
   const GArray *compute = self.compute = ember_spans_unite (sets[EMBER_PART_COMPUTE]);
 
@@ -151,14 +144,9 @@ add_totals (const EmberProfile *profile, guint8 *known, GArray *gpus)
 static void
 measure_together (EmberBreakdowns *self)
 {
-  GPtrArray *sets = g_ptr_array_new ();
+  g_autoptr (GArray) busy = ember_profile_unite_busy (self->profile, NULL);
 
-  for (guint i = 0; i < self->n_gpus; i++)
-    if (self->gpus[i].has_clock)
-      g_ptr_array_add (sets, g_array_ref (self->gpus[i].device->busy));
-
-  g_autoptr (GArray) busy = ember_spans_unite (sets);
-  self->span = busy->len ? get_extent (busy).end - get_extent (busy).start : EMBER_ABSENT;
+  self->span = busy->len ? ember_spans_extent (busy).end - ember_spans_extent (busy).start : EMBER_ABSENT;
   self->busy = busy->len ? ember_spans_length (busy) : EMBER_ABSENT;
 }
 

@@ -110,13 +110,10 @@ find_caller (const EmberProfile *profile, const EmberItem *item, EmberItem *call
     *caller = ember_item_of_slice (item->track, item->slice->parent);
   else if (item->slice && ember_kind_is_gpu_work (item->kind) && item->slice->link != EMBER_NONE)
     {
-      const EmberTrack *track = ember_profile_track_of (profile, item->slice->link);
-      guint32 launch = item->slice->link - track->first_id;
-
+      *caller = ember_item_of_id (profile, item->slice->link);
       /* Straight under the operator: the launch call is the same for all, and says nothing. */
-      if (track->slices[launch].kind == EMBER_KIND_API && track->slices[launch].parent != EMBER_NONE)
-        launch = track->slices[launch].parent;
-      *caller = ember_item_of_slice (track, launch);
+      if (caller->kind == EMBER_KIND_API && caller->slice->parent != EMBER_NONE)
+        *caller = ember_item_of_slice (caller->track, caller->slice->parent);
     }
   else
     return FALSE;
@@ -154,7 +151,7 @@ find_node (Adding *self, const EmberItem *item)
   EmberItem at = *item, caller;
   guint32 node = self->node_of[place_of (self, item)];
 
-  if (item->total && item->total->op_id != EMBER_ABSENT)
+  if (ember_item_is_op (item))
     return add_op (self, item->total);
   for (; node == 0; at = caller)
     {
@@ -183,9 +180,7 @@ weigh (const Adding *self, const EmberItem *item)
 {
   if (self->by_memory)
     return item->total ? item->total->memory : EMBER_ABSENT;
-  if (item->slice || item->self != EMBER_ABSENT)
-    return item->self;
-  return item->duration != EMBER_ABSENT ? item->duration : item->total->self_samples;
+  return ember_item_get_weight (self->side->profile, item);
 }
 
 static void
@@ -203,7 +198,7 @@ add_item (const EmberItem *item, gpointer data)
     self->tree->total_nodes[item->id] = index;
   node->self[self->side_number] += (double) MAX (weigh (self, item), 0);
   node->calls = ember_add (node->calls, item->slice ? 1 : item->total->calls);
-  node->flags |= item->slice ? item->slice->flags : item->total->flags;
+  node->flags |= ember_item_get_flags (item);
   if (item->slice
       && (node->longest == EMBER_NONE
           || item->slice->duration > ember_profile_slice (self->side->profile, node->longest)->duration))

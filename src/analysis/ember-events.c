@@ -50,11 +50,8 @@ ember_events_collect (const EmberProfile *profile, const EmberFilter *filter, GC
 EmberItem
 ember_event_get (const EmberProfile *profile, guint32 id)
 {
-  if (id >= profile->n_slices)
-    return ember_item_of_total (profile, id - profile->n_slices);
-
-  const EmberTrack *track = ember_profile_track_of (profile, id);
-  return ember_item_of_slice (track, id - track->first_id);
+  return id < profile->n_slices ? ember_item_of_id (profile, id)
+                                : ember_item_of_total (profile, id - profile->n_slices);
 }
 
 double

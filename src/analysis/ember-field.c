@@ -9,10 +9,10 @@ static const EmberFieldInfo fields[EMBER_N_FIELDS] = {
   [EMBER_FIELD_KIND] = { "kind", N_ ("Kind"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
   [EMBER_FIELD_NAME] = { "name", N_ ("Name"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
   [EMBER_FIELD_SHORT_NAME] = { "short_name", N_ ("Short name"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
-  [EMBER_FIELD_DEVICE] = { "device", N_ ("Device"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
-  [EMBER_FIELD_STREAM] = { "stream", N_ ("Stream"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
+  [EMBER_FIELD_DEVICE] = { N_ ("device"), N_ ("Device"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
+  [EMBER_FIELD_STREAM] = { N_ ("stream"), N_ ("Stream"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
   [EMBER_FIELD_THREAD] = { "thread", N_ ("Thread"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
-  [EMBER_FIELD_RUN] = { "run", N_ ("Run"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
+  [EMBER_FIELD_RUN] = { N_ ("run"), N_ ("Run"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
   [EMBER_FIELD_OP_ID] = { "opId", N_ ("Op id"), EMBER_UNIT_NONE, EMBER_SENSE_ID },
   [EMBER_FIELD_OP_NAME] = { "opName", N_ ("Op name"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
   [EMBER_FIELD_OP_TYPE] = { "opType", N_ ("Op type"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
@@ -89,10 +89,18 @@ ember_item_of_total (const EmberProfile *profile, guint index)
   return (EmberItem){ NULL, NULL, total, index, total->name, total->kind, EMBER_ABSENT, total->total, total->self };
 }
 
+EmberItem
+ember_item_of_id (const EmberProfile *profile, guint32 slice_id)
+{
+  const EmberTrack *track = ember_profile_track_of (profile, slice_id);
+
+  return ember_item_of_slice (track, slice_id - track->first_id);
+}
+
 gint64
 ember_item_get_device (const EmberItem *item)
 {
-  const EmberGroup *group = item->track ? item->track->group : item->total->device;
+  const EmberGroup *group = ember_item_get_group (item);
 
   return group ? group->device : EMBER_ABSENT;
 }
@@ -145,7 +153,7 @@ ember_item_get_key (const EmberProfile *profile, const EmberItem *item, EmberFie
     case EMBER_FIELD_RUN:
       return (track ? track->group->run : item->total->run)->number;
     default:
-      return !track && item->total->op_id != EMBER_ABSENT ? get_op_key (item->total, field) : EMBER_ABSENT;
+      return ember_item_is_op (item) ? get_op_key (item->total, field) : EMBER_ABSENT;
     }
 }
 
@@ -164,4 +172,23 @@ ember_key_get_value (const EmberProfile *profile, EmberField field, gint64 key)
     return ember_integer (key);
   memcpy (&seconds, &key, sizeof seconds);
   return ember_real (seconds);
+}
+
+char *
+ember_keys_describe (const EmberField *keys, const EmberValue *values, guint count)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    {
+      if (values[i].type == EMBER_VALUE_ABSENT || (keys[i] == EMBER_FIELD_KIND && count > 1))
+        continue;
+      g_string_append (text, text->len ? " › " : "");
+      if (values[i].type == EMBER_VALUE_TEXT)
+        g_string_append (text, values[i].text);
+      else
+        g_string_append_printf (text, "%s %s", _ (fields[keys[i]].id),
+                                ember_format (ember_value_to_double (values[i]), fields[keys[i]].unit).text);
+    }
+  return g_string_free (text, FALSE);
 }

@@ -56,7 +56,7 @@ typedef struct
 /* A slice or a total, as a filter lets it through. */
 typedef struct
 {
-  const EmberTrack *track; /* with @slice and @id, or NULL for a total */
+  const EmberTrack *track; /* with @slice, or NULL for a total */
   const EmberSlice *slice;
   const EmberTotal *total;
   guint32 id; /* of the slice, or the total's index */
@@ -73,7 +73,47 @@ gboolean ember_field_parse (const char *name, guint count, EmberField *field, GE
 
 EmberItem ember_item_of_slice (const EmberTrack *track, guint index);
 EmberItem ember_item_of_total (const EmberProfile *profile, guint index);
+EmberItem ember_item_of_id (const EmberProfile *profile, guint32 slice_id);
 gint64 ember_item_get_device (const EmberItem *item);
 /* Returns: a number that is equal for items whose key @field is equal; absent if it has none */
 gint64 ember_item_get_key (const EmberProfile *profile, const EmberItem *item, EmberField field, gboolean mangled);
 EmberValue ember_key_get_value (const EmberProfile *profile, EmberField field, gint64 key);
+
+/* Returns: (transfer full): the @values of a group's @keys, as people read them */
+char *ember_keys_describe (const EmberField *keys, const EmberValue *values, guint count);
+
+/* Returns: (nullable): its process or GPU */
+static inline const EmberGroup *
+ember_item_get_group (const EmberItem *item)
+{
+  return item->track ? item->track->group : item->total->device;
+}
+
+static inline EmberFlags
+ember_item_get_flags (const EmberItem *item)
+{
+  return item->slice ? item->slice->flags : item->total->flags;
+}
+
+static inline gint64
+ember_item_get_bytes (const EmberProfile *profile, const EmberItem *item)
+{
+  return item->slice ? profile->details[item->slice->detail].bytes : item->total->bytes;
+}
+
+/* Whether it is an op of Katana. */
+static inline gboolean
+ember_item_is_op (const EmberItem *item)
+{
+  return item->total && item->total->op_id != EMBER_ABSENT;
+}
+
+/* Returns: its self time, or what stands in for that. A summary of NVTX ranges has only totals, and samples weigh only
+ * where nothing has a time. */
+static inline gint64
+ember_item_get_weight (const EmberProfile *profile, const EmberItem *item)
+{
+  if (item->slice || item->self != EMBER_ABSENT)
+    return item->self;
+  return ember_profile_has_samples (profile) ? item->total->self_samples : item->duration;
+}

@@ -99,8 +99,7 @@ ember_matcher_free (EmberMatcher *self)
 static gboolean
 judge_name (const EmberMatcher *self, guint32 name)
 {
-  const char *full =
-      self->filter.mangled ? ember_profile_string (self->profile, name) : ember_profile_name (self->profile, name);
+  const char *full = ember_profile_spell (self->profile, name, self->filter.mangled);
 
   if (self->filter.pattern && !g_regex_match (self->filter.pattern, full, 0, NULL))
     return FALSE;
@@ -122,7 +121,7 @@ accepts_name (EmberMatcher *self, guint32 name)
 static gboolean
 accepts_names (EmberMatcher *self, const EmberItem *item)
 {
-  const EmberTotal *op = item->total && item->total->op_id != EMBER_ABSENT ? item->total : NULL;
+  const EmberTotal *op = ember_item_is_op (item) ? item->total : NULL;
 
   return accepts_name (self, item->name)
          || (op

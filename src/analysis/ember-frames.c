@@ -289,14 +289,29 @@ ember_frames_get_default (const EmberFrames *self, gboolean steps_count)
 }
 
 GArray *
-ember_profile_find_steps (const EmberProfile *profile, EmberRange range, GCancellable *cancellable)
+ember_profile_find_steps (const EmberProfile *profile, const char *step_name, EmberRange range,
+                          GCancellable *cancellable)
 {
-  g_autoptr (EmberFrames) frames = ember_frames_new (profile, NULL, EMBER_STEP_NAME, range, cancellable);
+  g_autoptr (EmberFrames) frames =
+      ember_frames_new (profile, step_name, step_name ? NULL : EMBER_STEP_NAME, range, cancellable);
   const EmberFrameSource *source = ember_frames_get_default (frames, TRUE);
   GArray *steps = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
 
-  return source && source->origin == EMBER_FRAMES_STEPS ? g_array_append_vals (steps, source->frames, source->n_frames)
-                                                        : steps;
+  if (source && (step_name || source->origin == EMBER_FRAMES_STEPS))
+    g_array_append_vals (steps, source->frames, source->n_frames);
+  return steps;
+}
+
+gint64
+ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step)
+{
+  if (alignment == EMBER_ALIGN_FIRST_EVENT)
+    return profile->span == EMBER_ABSENT ? EMBER_ABSENT : 0;
+  if (alignment == EMBER_ALIGN_FIRST_GPU_WORK)
+    return ember_profile_get_gpu_extent (profile).start;
+
+  g_autoptr (GArray) steps = ember_profile_find_steps (profile, NULL, EMBER_ALL_TIME, NULL);
+  return step >= 1 && step <= steps->len ? g_array_index (steps, EmberFrame, step - 1).start : EMBER_ABSENT;
 }
 
 gint64

@@ -66,9 +66,22 @@ ember_frame_is_stutter (const EmberFrameSource *source, const EmberFrame *frame)
 /* Returns: (transfer full): up to @limit short names that could be frames, the likeliest first: those that repeat on
  * one CPU track, by the time that they cover */
 GStrv ember_frames_list_candidates (const EmberProfile *profile, guint limit, GCancellable *cancellable);
-/* Returns: (transfer full): the finished steps of the CPU track that has the most, as EmberFrame; it may be empty */
-GArray *ember_profile_find_steps (const EmberProfile *profile, EmberRange range, GCancellable *cancellable);
+/* Returns: (transfer full): the finished steps of the CPU track that has the most, as EmberFrame; it may be empty.
+ * @step_name is the repeating slice, or NULL for ProfilerStep. */
+GArray *ember_profile_find_steps (const EmberProfile *profile, const char *step_name, EmberRange range,
+                                  GCancellable *cancellable);
 /* Returns: the N of a step called "ProfilerStep#N", or absent */
 gint64 ember_step_get_number (const EmberProfile *profile, const EmberFrame *step);
+
+typedef enum
+{
+  EMBER_ALIGN_FIRST_EVENT,
+  EMBER_ALIGN_FIRST_GPU_WORK,
+  EMBER_ALIGN_STEP
+} EmberAlignment;
+
+/* Two timelines are aligned by showing their anchors at the same place. @step counts a profile's steps from 1,
+ * whatever their own numbers. Returns: the anchor's time, or absent if @profile has none */
+gint64 ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFrames, ember_frames_unref)

@@ -9,23 +9,10 @@ compare_spots (gconstpointer one, gconstpointer other)
   return EMBER_COMPARE (((const EmberHotspot *) other)->row->weight, ((const EmberHotspot *) one)->row->weight);
 }
 
-static const char *
-find_bound (const EmberSummary *summary, const EmberRow *row)
-{
-  EmberValue printed = ember_summary_get (summary, row, EMBER_FIELD_BOUND);
-
-  if (printed.type == EMBER_VALUE_TEXT)
-    return printed.text;
-  /* Katana gives CPU time alone. */
-  if (row->cpu == EMBER_ABSENT || row->total <= 0 || ember_profile_has_ops (summary->profile))
-    return NULL;
-  return row->cpu > row->total / 2 ? "cpu" : "io";
-}
-
 static gint64
-count_blocked_frames (const EmberSummary *summary, const EmberRow *row)
+count_blocked_frames (const EmberRow *row)
 {
-  if (row->max == EMBER_ABSENT || ember_profile_has_ops (summary->profile))
+  if (row->max == EMBER_ABSENT || ember_item_is_op (&row->first))
     return EMBER_ABSENT;
   return row->max / EMBER_SECOND * EMBER_SMOOTH_FPS + row->max % EMBER_SECOND * EMBER_SMOOTH_FPS / EMBER_SECOND;
 }
@@ -48,8 +35,8 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
   for (guint i = 0; i < summary->n_rows; i++)
     {
       const EmberRow *row = &summary->rows[i];
-      const EmberHotspot spot = { row, .bound = find_bound (summary, row),
-                                  .blocked_frames = count_blocked_frames (summary, row) };
+      const EmberHotspot spot = { row, .bound = ember_row_get_bound (row),
+                                  .blocked_frames = count_blocked_frames (row) };
 
       if (row->weight <= 0)
         continue;

@@ -1,5 +1,7 @@
 #include "analysis/ember-matches.h"
 
+#include "model/ember-bisect.h"
+
 /* Slices that start together are ordered by id. */
 typedef struct
 {
@@ -54,21 +56,16 @@ ember_matches_free (EmberMatches *self)
   g_free (self);
 }
 
+static inline gboolean
+is_below (const void *ids, guint index, gint64 id)
+{
+  return ((const guint32 *) ids)[index] < id;
+}
+
 guint
 ember_matches_seek (const EmberMatches *self, guint32 id)
 {
-  guint low = 0;
-
-  for (guint high = self->ids->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->ids, guint32, middle) < id)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (self->ids->data, 0, self->ids->len, is_below, id);
 }
 
 gboolean

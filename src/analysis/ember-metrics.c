@@ -193,8 +193,7 @@ is_of_launch (const EmberProfile *profile, const EmberMetric *metric, gpointer d
 EmberMetrics *
 ember_metrics_of_launch (const EmberProfile *profile, guint32 slice_id)
 {
-  const EmberTrack *track = ember_profile_track_of (profile, slice_id);
-  EmberItem item = ember_item_of_slice (track, slice_id - track->first_id);
+  EmberItem item = ember_item_of_id (profile, slice_id);
 
   return collect (profile, EMBER_METRICS_PER_LAUNCH | EMBER_METRICS_PER_INSTANCE, is_of_launch, &item);
 }
@@ -210,6 +209,5 @@ ember_metrics_free (EmberMetrics *self)
 const char *
 ember_metrics_kernel_name (const EmberMetrics *self, const EmberMetric *row)
 {
-  return self->mangled ? ember_profile_string (self->profile, row->kernel)
-                       : ember_profile_name (self->profile, row->kernel);
+  return ember_profile_spell (self->profile, row->kernel, self->mangled);
 }

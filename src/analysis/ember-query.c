@@ -113,21 +113,12 @@ find_group (Grouping *self, const EmberItem *item)
   return group;
 }
 
-/* A summary of NVTX ranges has no self time, and stacks have no time at all. */
-static inline gint64
-weigh (const EmberItem *item)
-{
-  return item->self != EMBER_ABSENT || item->slice ? item->self
-         : item->duration != EMBER_ABSENT          ? item->duration
-                                                   : item->total->self_samples;
-}
-
 static void
 add_weight (const EmberItem *item, gpointer data)
 {
-  gint64 *weights = data;
+  Grouping *self = data;
 
-  weights[item->kind] = ember_add (weights[item->kind], weigh (item));
+  self->weights[item->kind] = ember_add (self->weights[item->kind], ember_item_get_weight (self->profile, item));
 }
 
 static inline EmberRow *
@@ -139,8 +130,8 @@ add_member (Grouping *self, const EmberItem *item, guint32 group, gint64 calls)
   row->calls = ember_add (row->calls, calls);
   row->total = ember_add (row->total, item->duration);
   row->self = ember_add (row->self, item->self);
-  row->weight = ember_add (row->weight, weigh (item));
-  add_weight (item, self->weights);
+  row->weight = ember_add (row->weight, ember_item_get_weight (self->profile, item));
+  add_weight (item, self);
   if (item->duration != EMBER_ABSENT)
     row->timed_calls = ember_add (row->timed_calls, calls);
   if (item->duration != EMBER_ABSENT && calls == 1)
@@ -195,7 +186,7 @@ add_total (Grouping *self, const EmberItem *item)
   row->memory = ember_add (row->memory, total->memory);
   row->self_samples = ember_add (row->self_samples, total->self_samples);
   row->cpu_seconds = add_real (row->cpu_seconds, total->cpu_seconds);
-  row->median = row->members == 1 ? ember_value_to_double (ember_integer (total->median)) : NAN;
+  row->median = row->members == 1 ? ember_to_double (total->median) : NAN;
 }
 
 static void
@@ -301,7 +292,7 @@ weigh_classes (Grouping *self, GCancellable *cancellable)
 
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (self->profile, &whole);
   memset (self->weights, 0, sizeof self->weights);
-  ember_matcher_foreach (matcher, add_weight, self->weights, cancellable);
+  ember_matcher_foreach (matcher, add_weight, self, cancellable);
 }
 
 static void
@@ -341,11 +332,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   const EmberQuery *query = &self->query;
   EmberValue one = ember_summary_get (self, a, query->sort_by), other = ember_summary_get (self, b, query->sort_by);
   gboolean descends = (ember_field_info (query->sort_by)->sense == EMBER_SENSE_COST) != (query->reverse != FALSE);
-  int order = ember_value_compare (one, other);
+  int order = ember_value_order (one, other, descends);
 
-  /* Rows with no value come last either way. */
-  if (descends || one.type == EMBER_VALUE_ABSENT || other.type == EMBER_VALUE_ABSENT)
-    order = -order;
   for (guint i = 0; order == 0 && i <= query->n_group_by; i++)
     {
       EmberField field = i == 0 ? EMBER_FIELD_NAME : query->group_by[i - 1];
@@ -399,7 +387,7 @@ ember_summarize (const EmberProfile *profile, const EmberQuery *query, GCancella
 
   if (!ember_matcher_foreach (matcher, add_item, &grouping, cancellable))
     return NULL;
-  if (ember_profile_has_samples (profile))
+  if (profile->n_sampled > 0)
     count_samples (&grouping);
   add_percentiles (&grouping);
   weigh_classes (&grouping, cancellable);

@@ -20,6 +20,8 @@ EmberQuery ember_query_default (const EmberProfile *profile);
 /* Returns: the field that weighs this profile's rows: total time, CPU time or samples */
 EmberField ember_query_cost_field (const EmberProfile *profile);
 void ember_query_clear (EmberQuery *self);
+/* Returns: the kinds that @kinds are weighed against: GPU work is one class, and any other kind its own */
+guint ember_kinds_get_class (guint kinds);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberQuery, ember_query_clear)
 
@@ -51,13 +53,15 @@ typedef struct
 EmberSummary *ember_summarize (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);
 EmberSummary *ember_summary_ref (EmberSummary *self);
 void ember_summary_unref (EmberSummary *self);
+
+/* ember-summary.c */
+/* Returns: (nullable): "cpu" or "io" */
+const char *ember_row_get_bound (const EmberRow *row);
 /* A key field that differs among the row's members is absent. */
 EmberValue ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField field);
 /* Returns: (transfer full): the row's grouped fields as people read them */
 char *ember_summary_describe (const EmberSummary *self, const EmberRow *row);
 /* Returns: (transfer full): a filter that chooses the row's members */
 EmberFilter ember_summary_get_members (const EmberSummary *self, const EmberRow *row);
-/* Returns: the kinds that @kinds are weighed against: GPU work is one class, and any other kind its own */
-guint ember_kinds_get_class (guint kinds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberSummary, ember_summary_unref)

@@ -3,21 +3,18 @@
 
 #include <math.h>
 
-static const char *
-get_bound (const EmberRow *row)
+const char *
+ember_row_get_bound (const EmberRow *row)
 {
-  switch (row->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND))
-    {
-    case 0:
-      return NULL;
-    /* The printed class was computed before rounding, so it stands unless the members disagree. */
-    case EMBER_FLAG_CPU_BOUND:
-      return "cpu";
-    case EMBER_FLAG_IO_BOUND:
-      return "io";
-    default:
-      return row->cpu > row->total / 2 ? "cpu" : "io";
-    }
+  guint printed = row->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND);
+
+  /* The printed class was computed before rounding, so it stands unless the members disagree. */
+  if (printed == EMBER_FLAG_CPU_BOUND || printed == EMBER_FLAG_IO_BOUND)
+    return printed == EMBER_FLAG_CPU_BOUND ? "cpu" : "io";
+  /* Katana gives CPU time alone. */
+  if (!printed && (row->cpu == EMBER_ABSENT || row->total <= 0 || ember_item_is_op (&row->first)))
+    return NULL;
+  return row->cpu > row->total / 2 ? "cpu" : "io";
 }
 
 static gint64
@@ -67,7 +64,7 @@ ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField fie
     case EMBER_FIELD_CPU:
       return ember_integer (row->cpu);
     case EMBER_FIELD_BOUND:
-      return ember_text (get_bound (row));
+      return ember_text (row->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND) ? ember_row_get_bound (row) : NULL);
     case EMBER_FIELD_BYTES:
       return ember_integer (row->bytes);
     case EMBER_FIELD_SAMPLES:
@@ -82,24 +79,12 @@ ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField fie
 char *
 ember_summary_describe (const EmberSummary *self, const EmberRow *row)
 {
-  GString *text = g_string_new (NULL);
+  EmberValue values[EMBER_MAX_GROUP_FIELDS];
 
   for (guint i = 0; i < self->query.n_group_by; i++)
-    {
-      EmberField field = self->query.group_by[i] == EMBER_FIELD_OP_ID ? EMBER_FIELD_OP_NAME : self->query.group_by[i];
-      EmberValue value = ember_summary_get (self, row, field);
-      if (value.type == EMBER_VALUE_ABSENT || (field == EMBER_FIELD_KIND && self->query.n_group_by > 1))
-        continue;
-
-      if (text->len)
-        g_string_append (text, " › ");
-      if (value.type == EMBER_VALUE_TEXT)
-        g_string_append (text, value.text);
-      else
-        g_string_append_printf (text, "%s %s", ember_field_info (field)->id,
-                                ember_format (ember_value_to_double (value), ember_field_info (field)->unit).text);
-    }
-  return g_string_free (text, FALSE);
+    values[i] = ember_summary_get (
+        self, row, self->query.group_by[i] == EMBER_FIELD_OP_ID ? EMBER_FIELD_OP_NAME : self->query.group_by[i]);
+  return ember_keys_describe (self->query.group_by, values, self->query.n_group_by);
 }
 
 EmberFilter

@@ -50,7 +50,7 @@ open_stream (const EmberSource *source, EmberInputSpec *spec, GCancellable *canc
 static gboolean
 read_input (EmberInput *input, EmberBuilder *builder, GError **error)
 {
-  g_autofree char *file = g_path_get_basename (input->name);
+  g_autofree char *base = g_path_get_basename (input->name), *file = g_utf8_make_valid (base, -1);
 
   if (input->head_length == 0)
     return ember_fail (error, EMBER_ERROR_DAMAGED,

@@ -340,6 +340,7 @@ void
 ember_builder_add_metric (EmberBuilder *self, const EmberMetric *metric)
 {
   g_array_append_vals (self->metrics, metric, 1);
+  g_array_index (self->metrics, EmberMetric, self->metrics->len - 1).run = self->run;
 }
 
 GArray *

@@ -218,6 +218,20 @@ steal (GArray *array, guint *count)
   return ember_array_steal (array);
 }
 
+static void
+count_sorts_of_totals (EmberBuilder *self)
+{
+  EmberProfile *profile = self->profile;
+
+  for (const EmberTotal *total = profile->totals; total < profile->totals + profile->n_totals; total++)
+    {
+      profile->n_ops += total->op_id != EMBER_ABSENT;
+      profile->n_sampled += total->samples != EMBER_ABSENT;
+    }
+  if (profile->n_sampled > 0 && !ember_profile_has_samples (profile))
+    ember_builder_note (self, EMBER_NOTE_MIXED_SAMPLES, EMBER_NO_POSITION);
+}
+
 EmberProfile *
 ember_builder_finish (EmberBuilder *self)
 {
@@ -241,6 +255,7 @@ ember_builder_finish (EmberBuilder *self)
   profile->runs = (EmberRun **) g_ptr_array_steal (self->runs, NULL);
   profile->details = steal (self->details, NULL);
   profile->totals = steal (self->totals, &profile->n_totals);
+  count_sorts_of_totals (self);
   profile->metrics = steal (self->metrics, &profile->n_metrics);
   profile->series = steal (self->series, &profile->n_series);
   profile->facts = steal (self->facts, &profile->n_facts);

@@ -1,5 +1,7 @@
 #include "model/ember-index.h"
 
+#include "model/ember-bisect.h"
+
 #include <math.h>
 
 enum
@@ -62,19 +64,16 @@ source_for (const EmberTrack *track, const Row *row, guint shift)
   return (Source){ .slices = track->slices, .members = row->members, .count = row->n_members };
 }
 
+static inline gboolean
+starts_before (const void *source, guint index, gint64 time)
+{
+  return block_at (source, index).start < time;
+}
+
 static guint
 first_starting_from (const Source *source, guint low, gint64 time)
 {
-  for (guint high = source->count; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (block_at (source, middle).start < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (source, low, source->count, starts_before, time);
 }
 
 static inline gboolean
@@ -282,21 +281,16 @@ ember_track_find_neighbour (const EmberTrack *track, guint32 index, int directio
   return at >= 0 && at < row->n_members ? row->members[at] : EMBER_NONE;
 }
 
+static inline gboolean
+is_taken_by (const void *points, guint index, gint64 time)
+{
+  return ((const EmberPoint *) points)[index].time <= time;
+}
+
 guint
 ember_points_first_after (const GArray *points, gint64 time)
 {
-  guint low = 0;
-
-  for (guint high = points->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (points, EmberPoint, middle).time <= time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (points->data, 0, points->len, is_taken_by, time);
 }
 
 EmberExtremes

@@ -34,7 +34,7 @@ static const struct
   [EMBER_NOTE_PROFILER_LOSS] = { "profiler-loss", LOSS, N_ ("The profiler did not record everything") },
   [EMBER_NOTE_PROFILER_MESSAGE] = { "profiler-message", REMARK, N_ ("The profiler says") },
   [EMBER_NOTE_OVERLAP] = { "overlap", REMARK,
-                           N_ ("A slice overlaps another without nesting and is drawn on a spare lane") },
+                           N_ ("A slice overlaps another without lying inside it, so it does not count as its child") },
   [EMBER_NOTE_INVALID_METRIC] = { "invalid-metric", REMARK,
                                   N_ ("A metric value that overflowed or is invalid was left out") },
   [EMBER_NOTE_NO_HEADER] = { "no-header", LOSS,
@@ -45,6 +45,8 @@ static const struct
                                   N_ ("The rows are samples, not every frame, so stutters can be missed") },
   [EMBER_NOTE_SKIPPED] = { "skipped", REMARK, N_ ("A section of the file is not read") },
   [EMBER_NOTE_UNALIGNED] = { "unaligned", REMARK, N_ ("The runs share no clock, so each starts at zero") },
+  [EMBER_NOTE_MIXED_SAMPLES] = { "mixed-samples", REMARK,
+                                 N_ ("Samples cannot be weighed against times, so shares, hotspots and flame graphs leave them out") },
   [EMBER_NOTE_EMPTY] = { "empty", REMARK, N_ ("The profile holds nothing: no activity was recorded") },
 };
 

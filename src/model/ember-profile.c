@@ -1,5 +1,6 @@
 #include "model/ember-profile.h"
 
+#include "model/ember-bisect.h"
 #include "model/ember-index.h"
 
 static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",
@@ -72,6 +73,12 @@ ember_profile_short_name (const EmberProfile *self, guint32 name)
   return ember_profile_string (self, self->shortened[name]);
 }
 
+const char *
+ember_profile_spell (const EmberProfile *self, guint32 name, gboolean mangled)
+{
+  return ember_profile_string (self, mangled ? name : self->demangled[name]);
+}
+
 static int
 locate_slice (const void *key, const void *element)
 {
@@ -107,13 +114,13 @@ ember_profile_lost_data (const EmberProfile *self)
 gboolean
 ember_profile_has_ops (const EmberProfile *self)
 {
-  return self->n_totals > 0 && self->totals[0].op_id != EMBER_ABSENT;
+  return self->n_ops > 0 && self->n_ops == self->n_totals && self->n_slices == 0;
 }
 
 gboolean
 ember_profile_has_samples (const EmberProfile *self)
 {
-  return self->n_totals > 0 && self->totals[0].samples != EMBER_ABSENT;
+  return self->n_sampled > 0 && self->n_sampled == self->n_totals && self->n_slices == 0;
 }
 
 char *
@@ -130,21 +137,48 @@ ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group)
   return g_string_free (text, FALSE);
 }
 
+GArray *
+ember_profile_unite_busy (const EmberProfile *self, const EmberRun *run)
+{
+  GPtrArray *sets = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->n_groups; i++)
+    if (self->groups[i]->busy && self->groups[i]->busy->len > 0 && (!run || self->groups[i]->run == run))
+      g_ptr_array_add (sets, g_array_ref (self->groups[i]->busy));
+  return ember_spans_unite (sets);
+}
+
+EmberRange
+ember_profile_get_gpu_extent (const EmberProfile *self)
+{
+  EmberRange all = { G_MAXINT64, EMBER_ABSENT };
+
+  for (guint i = 0; i < self->n_groups; i++)
+    if (self->groups[i]->busy && self->groups[i]->busy->len > 0)
+      {
+        EmberRange extent = ember_spans_extent (self->groups[i]->busy);
+
+        all = (EmberRange){ MIN (all.start, extent.start), MAX (all.end, extent.end) };
+      }
+  return (EmberRange){ all.end == EMBER_ABSENT ? EMBER_ABSENT : all.start, all.end };
+}
+
+double
+ember_run_threads_busy (const EmberRun *self)
+{
+  return self->wall > 0 ? ember_to_double (self->cpu) / (double) self->wall : NAN;
+}
+
+static inline gboolean
+starts_by (const void *slices, guint index, gint64 time)
+{
+  return ((const EmberSlice *) slices)[index].start <= time;
+}
+
 guint
 ember_track_first_after (const EmberTrack *self, gint64 time)
 {
-  guint low = 0, high = self->n_slices;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (self->slices[middle].start <= time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (self->slices, 0, self->n_slices, starts_by, time);
 }
 
 guint32

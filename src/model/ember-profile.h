@@ -172,6 +172,7 @@ typedef struct
   guint32 instance; /* EMBER_NONE for the whole device */
   gint64 invocations;
   double min, max, average;
+  const EmberRun *run; /* set by the builder */
 } EmberMetric;
 
 typedef enum
@@ -214,6 +215,7 @@ typedef struct
   EmberFact *facts;
   EmberNote *notes;
   guint n_totals, n_metrics, n_series, n_flows, n_facts, n_notes;
+  guint n_ops, n_sampled; /* of the totals */
   guint32 n_slices;
   guint kinds;
   gint64 span; /* absent if nothing has a clock */
@@ -231,14 +233,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberProfile, ember_profile_unref)
 const char *ember_profile_string (const EmberProfile *self, guint32 id);
 const char *ember_profile_name (const EmberProfile *self, guint32 name);
 const char *ember_profile_short_name (const EmberProfile *self, guint32 name);
+/* Returns: @name as the file has it if @mangled, else demangled */
+const char *ember_profile_spell (const EmberProfile *self, guint32 name, gboolean mangled);
 
 const EmberTrack *ember_profile_track_of (const EmberProfile *self, guint32 slice_id);
 const EmberSlice *ember_profile_slice (const EmberProfile *self, guint32 slice_id);
 gboolean ember_profile_lost_data (const EmberProfile *self);
+/* Whether all its costs are Katana ops, or all are samples. A mix of files has neither. */
 gboolean ember_profile_has_ops (const EmberProfile *self);
 gboolean ember_profile_has_samples (const EmberProfile *self);
 /* Returns: (transfer full): "GPU 0: Tesla T4", or a process's name */
 char *ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group);
+/* Returns: (transfer full): when any GPU of @run works, as EmberSpan. A NULL @run stands for all. */
+GArray *ember_profile_unite_busy (const EmberProfile *self, const EmberRun *run);
+/* Returns: the first start and last end of GPU work; both are absent if there is none */
+EmberRange ember_profile_get_gpu_extent (const EmberProfile *self);
+/* Returns: CPU time over wall time, or NAN */
+double ember_run_threads_busy (const EmberRun *self);
 
 /* Returns: the index of the first slice that starts after @time */
 guint ember_track_first_after (const EmberTrack *self, gint64 time);

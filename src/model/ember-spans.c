@@ -1,5 +1,7 @@
 #include "model/ember-spans.h"
 
+#include "model/ember-bisect.h"
+
 GArray *
 ember_spans_new (void)
 {
@@ -65,25 +67,53 @@ ember_spans_unite (GPtrArray *sets)
   return all;
 }
 
+static inline gboolean
+starts_before (const void *spans, guint index, gint64 time)
+{
+  return span_at (spans, index)->start < time;
+}
+
 gint64
 ember_spans_length_before (const GArray *spans, gint64 time)
 {
-  guint low = 0, high = spans->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (span_at (spans, middle)->start < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  if (low == 0)
+  guint count = ember_bisect (spans, 0, spans->len, starts_before, time);
+  if (count == 0)
     return 0;
 
-  const EmberSpan *span = span_at (spans, low - 1);
+  const EmberSpan *span = span_at (spans, count - 1);
   return span->before + (MIN (time, span->end) - span->start);
+}
+
+gint64
+ember_spans_length_within (const GArray *spans, EmberRange range)
+{
+  return ember_spans_length_before (spans, range.end) - ember_spans_length_before (spans, range.start);
+}
+
+EmberRange
+ember_spans_extent (const GArray *spans)
+{
+  return (EmberRange){ span_at (spans, 0)->start, span_at (spans, spans->len - 1)->end };
+}
+
+static inline gboolean
+ends_by (const void *spans, guint index, gint64 time)
+{
+  return span_at (spans, index)->end <= time;
+}
+
+guint
+ember_spans_first_ending_after (const GArray *spans, guint low, gint64 time)
+{
+  guint high = low;
+
+  /* Callers walk forward in time, so the answer is usually near. */
+  for (guint stride = 1; high < spans->len && ends_by (spans, high, time); stride *= 2)
+    {
+      low = high + 1;
+      high = MIN (spans->len, high + stride);
+    }
+  return ember_bisect (spans, low, high, ends_by, time);
 }
 
 gint64

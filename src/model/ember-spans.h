@@ -24,6 +24,11 @@ GArray *ember_spans_unite (GPtrArray *sets);
 gint64 ember_spans_length (const GArray *spans);
 /* Returns: the length of what lies before @time */
 gint64 ember_spans_length_before (const GArray *spans, gint64 time);
+gint64 ember_spans_length_within (const GArray *spans, EmberRange range);
+/* @spans must not be empty. */
+EmberRange ember_spans_extent (const GArray *spans);
+/* Returns: an index, at least @low */
+guint ember_spans_first_ending_after (const GArray *spans, guint low, gint64 time);
 gint64 ember_spans_overlap (const GArray *a, const GArray *b);
 
 static inline gboolean

@@ -39,7 +39,7 @@ format_time (const char *sign, double ns)
 EmberText
 ember_format_time (gint64 ns)
 {
-  return ember_format (ember_value_to_double (ember_integer (ns)), EMBER_UNIT_NANOSECONDS);
+  return ember_format (ember_to_double (ns), EMBER_UNIT_NANOSECONDS);
 }
 
 static void
@@ -137,6 +137,25 @@ ember_format (double number, EmberUnit unit)
     default:
       return format_plain (number);
     }
+}
+
+EmberText
+ember_format_share (gint64 part, gint64 whole)
+{
+  return ember_format ((double) part / (double) MAX (whole, 1), EMBER_UNIT_SHARE);
+}
+
+const char *
+ember_unit_id (EmberUnit unit)
+{
+  static const char *const ids[EMBER_N_UNITS] = {
+    [EMBER_UNIT_NANOSECONDS] = "ns", [EMBER_UNIT_MILLISECONDS] = "ms",
+    [EMBER_UNIT_BYTES] = "B",        [EMBER_UNIT_BYTES_PER_SECOND] = "B/s",
+    [EMBER_UNIT_SHARE] = "ratio",    [EMBER_UNIT_CHANGE] = "ratio",
+    [EMBER_UNIT_PERCENT] = "%",      [EMBER_UNIT_FPS] = "fps"
+  };
+
+  return ids[unit];
 }
 
 EmberText

@@ -24,6 +24,7 @@ typedef enum
   EMBER_UNIT_CHANGE, /* a signed share */
   EMBER_UNIT_PERCENT,
   EMBER_UNIT_FPS,
+  EMBER_N_UNITS
 } EmberUnit;
 
 /* Four significant digits: "12.35 ms". */
@@ -32,10 +33,13 @@ EmberText ember_format_time (gint64 ns);
 EmberText ember_format_exact_time (gint64 ns);
 EmberText ember_format_bytes (double bytes);
 EmberText ember_format_count (gint64 count);
+EmberText ember_format_share (gint64 part, gint64 whole);
 /* For people to read; NAN is a dash. */
 EmberText ember_format (double number, EmberUnit unit);
 /* For programs to read: the shortest text that gives @number back. */
 EmberText ember_format_real (double number);
+/* Returns: what programs read for @unit, such as "ns"; NULL for a plain number */
+const char *ember_unit_id (EmberUnit unit);
 
 void ember_append_integer (GString *out, gint64 integer);
 /* Appends @integer / 10^@decimals with that many decimals. */

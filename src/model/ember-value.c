@@ -26,6 +26,12 @@ ember_flag (gboolean flag)
   return (EmberValue){ EMBER_VALUE_FLAG, .integer = flag != FALSE };
 }
 
+EmberValue
+ember_triple (const guint32 *triple)
+{
+  return (EmberValue){ triple[0] ? EMBER_VALUE_TRIPLE : EMBER_VALUE_ABSENT, .triple = triple };
+}
+
 double
 ember_value_to_double (EmberValue value)
 {
@@ -53,6 +59,14 @@ ember_value_compare (EmberValue a, EmberValue b)
   if (a.type == EMBER_VALUE_INTEGER)
     return EMBER_COMPARE (a.integer, b.integer);
   return EMBER_COMPARE (ember_value_to_double (a), ember_value_to_double (b));
+}
+
+int
+ember_value_order (EmberValue a, EmberValue b, gboolean descends)
+{
+  int order = ember_value_compare (a, b);
+
+  return descends || a.type == EMBER_VALUE_ABSENT || b.type == EMBER_VALUE_ABSENT ? -order : order;
 }
 
 gint64

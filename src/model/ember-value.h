@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 /* A whole number that the file does not give. Absent is never zero. */
 #define EMBER_ABSENT G_MININT64
@@ -43,11 +44,15 @@ EmberValue ember_integer (gint64 integer);
 EmberValue ember_real (double real);
 EmberValue ember_text (const char *text);
 EmberValue ember_flag (gboolean flag);
+/* Absent if its x is zero. */
+EmberValue ember_triple (const guint32 *triple);
 
 /* Returns: NAN for what is no number */
 double ember_value_to_double (EmberValue value);
 /* Orders two values of one field; absent ones come first. */
 int ember_value_compare (EmberValue a, EmberValue b);
+/* The order of rows: those with no value come last either way. */
+int ember_value_order (EmberValue a, EmberValue b, gboolean descends);
 
 /* Adds optional numbers: absent only if both are. Saturates, since a damaged file can hold anything. */
 static inline gint64
@@ -58,6 +63,12 @@ ember_add (gint64 a, gint64 b)
   if (a == EMBER_ABSENT || b == EMBER_ABSENT)
     return a == EMBER_ABSENT ? b : a;
   return __builtin_add_overflow (a, b, &sum) ? G_MAXINT64 : sum;
+}
+
+static inline double
+ember_to_double (gint64 number)
+{
+  return number == EMBER_ABSENT ? NAN : (double) number;
 }
 
 static inline gint64

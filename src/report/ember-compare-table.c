@@ -2,7 +2,6 @@
 #include "report/ember-compare-table.h"
 
 #include "model/ember-escape.h"
-#include "report/ember-gates-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -55,12 +55,6 @@ static const EmberColumn columns[] = {
 };
 
 static EmberValue
-get_triple (const guint32 *triple)
-{
-  return (EmberValue){ triple[0] ? EMBER_VALUE_TRIPLE : EMBER_VALUE_ABSENT, .triple = triple };
-}
-
-static EmberValue
 get_slice_cell (const EmberProfile *profile, const EmberItem *item, guint key)
 {
   const EmberDetail *detail = &profile->details[item->slice->detail];
@@ -76,9 +70,9 @@ get_slice_cell (const EmberProfile *profile, const EmberItem *item, guint key)
     case CORRELATION:
       return ember_integer (ember_optional (item->slice->correlation));
     case GRID:
-      return get_triple (detail->grid);
+      return ember_triple (detail->grid);
     case BLOCK:
-      return get_triple (detail->block);
+      return ember_triple (detail->block);
     case REGISTERS:
       return ember_integer (ember_optional (detail->registers));
     case STATIC_SMEM:
@@ -105,8 +99,7 @@ get_cell (gconstpointer data, guint row, guint key)
     case KIND:
       return ember_text (ember_kind_name (item.kind));
     case NAME:
-      return ember_text (events->mangled ? ember_profile_string (events->profile, item.name)
-                                         : ember_profile_name (events->profile, item.name));
+      return ember_text (ember_profile_spell (events->profile, item.name, events->mangled));
     case START:
       return ember_integer (item.start);
     case DURATION:

@@ -10,19 +10,6 @@ enum
   MAX_SUBJECT = 60
 };
 
-const char *
-ember_unit_id (EmberUnit unit)
-{
-  static const char *const ids[EMBER_UNIT_FPS + 1] = {
-    [EMBER_UNIT_NANOSECONDS] = "ns", [EMBER_UNIT_MILLISECONDS] = "ms",
-    [EMBER_UNIT_BYTES] = "B",        [EMBER_UNIT_BYTES_PER_SECOND] = "B/s",
-    [EMBER_UNIT_SHARE] = "ratio",    [EMBER_UNIT_CHANGE] = "ratio",
-    [EMBER_UNIT_PERCENT] = "%",      [EMBER_UNIT_FPS] = "fps"
-  };
-
-  return ids[unit];
-}
-
 static void
 add_columns (EmberTable *table, gboolean has_several_files)
 {

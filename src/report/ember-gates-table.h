@@ -8,5 +8,3 @@
 EmberTable *ember_gates_table_new (const GPtrArray *verdicts, gboolean for_people);
 /* A test suite for each profile. A failed gate is a failure and an unjudged one an error; a warning passes. */
 void ember_gates_write_junit (const GPtrArray *verdicts, GString *out);
-/* Returns: what programs read for @unit, such as "ns"; NULL for a plain number */
-const char *ember_unit_id (EmberUnit unit);

@@ -57,7 +57,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
 static EmberValue
 in_milliseconds (gint64 ns)
 {
-  return ember_real (ember_value_to_double (ember_integer (ns)) / 1e6);
+  return ember_real (ember_to_double (ns) / 1e6);
 }
 
 static char *

@@ -23,7 +23,7 @@ append_run (GString *out, const EmberProfile *profile, const EmberRun *run)
   add_member (out, "format", ember_text (run->format));
   add_member (out, "wall_ns", ember_integer (run->wall));
   add_member (out, "cpu_ns", ember_integer (run->cpu));
-  add_member (out, "threads_busy", ember_real (ember_info_threads_busy (run)));
+  add_member (out, "threads_busy", ember_real (ember_run_threads_busy (run)));
   add_member (out, "memory", ember_integer (run->memory));
   g_string_append (out, ", \"facts\": [");
   for (const EmberFact *fact = profile->facts; fact < profile->facts + profile->n_facts; fact++)

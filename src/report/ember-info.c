@@ -60,12 +60,6 @@ ember_info_count_events (const EmberProfile *profile)
   return count;
 }
 
-double
-ember_info_threads_busy (const EmberRun *run)
-{
-  return run->wall > 0 && run->cpu != EMBER_ABSENT ? (double) run->cpu / (double) run->wall : NAN;
-}
-
 static void
 add_run (Section section, const EmberProfile *profile, const EmberRun *run)
 {
@@ -78,9 +72,9 @@ add_run (Section section, const EmberProfile *profile, const EmberRun *run)
       add_line (section, _ (fact->label), fact->value);
   add_number (section, _ ("Wall time"), run->wall, EMBER_UNIT_NANOSECONDS);
   add_number (section, _ ("CPU time"), run->cpu, EMBER_UNIT_NANOSECONDS);
-  if (!isnan (ember_info_threads_busy (run)))
+  if (!isnan (ember_run_threads_busy (run)))
     add_line (section, _ ("Threads kept busy"),
-              g_ascii_formatd (ratio, sizeof ratio, "%.2f", ember_info_threads_busy (run)));
+              g_ascii_formatd (ratio, sizeof ratio, "%.2f", ember_run_threads_busy (run)));
   add_number (section, _ ("Memory"), run->memory, EMBER_UNIT_BYTES);
 }
 

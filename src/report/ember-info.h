@@ -26,5 +26,3 @@ void ember_info_write (const EmberBreakdowns *breakdowns, const EmberWriteOption
 void ember_info_append_json (const EmberBreakdowns *breakdowns, GString *out);
 /* Returns: the slices, and the calls that totals stand for */
 gint64 ember_info_count_events (const EmberProfile *profile);
-/* Returns: CPU time over wall time, or NAN */
-double ember_info_threads_busy (const EmberRun *run);

@@ -57,9 +57,9 @@ choose_shown (const EmberSummary *summary)
         }
       return shown;
     }
-  if (ember_profile_has_samples (summary->profile))
+  if (summary->profile->n_sampled > 0)
     shown |= BITS (EMBER_FIELD_SAMPLES, EMBER_FIELD_SELF_SAMPLES);
-  if (!ember_profile_has_samples (summary->profile) || any_row_has (summary, EMBER_FIELD_TOTAL))
+  if (!ember_profile_has_samples (summary->profile))
     shown |= TIME_FIELDS;
   return shown | (any_row_has (summary, EMBER_FIELD_BOUND) ? BITS (EMBER_FIELD_CPU, EMBER_FIELD_BOUND) : 0);
 }
@@ -72,7 +72,7 @@ ember_summary_table_new (EmberSummary *summary, gboolean every_field)
   guint shown = choose_shown (summary), added = 0;
   guint extra = every_field ? G_MAXUINT : TIME_FIELDS;
 
-  if (ember_profile_has_ops (summary->profile))
+  if (summary->profile->n_ops > 0)
     extra |= OP_FIELDS | BITS (EMBER_FIELD_KIND, EMBER_FIELD_NAME);
   if (summary->sum.bytes != EMBER_ABSENT)
     extra |= BIT (EMBER_FIELD_BYTES);

@@ -222,10 +222,7 @@ typedef struct
 static int
 compare_keyed (gconstpointer one, gconstpointer other, gpointer descends)
 {
-  EmberValue a = ((const Keyed *) one)->value, b = ((const Keyed *) other)->value;
-  int order = ember_value_compare (a, b);
-
-  return descends || a.type == EMBER_VALUE_ABSENT || b.type == EMBER_VALUE_ABSENT ? -order : order;
+  return ember_value_order (((const Keyed *) one)->value, ((const Keyed *) other)->value, GPOINTER_TO_INT (descends));
 }
 
 void

@@ -8,18 +8,6 @@ enum
   MAX_PATTERN = 16384
 };
 
-static GArray *
-find_steps (const EmberProfile *profile, const char *step_name, EmberRange range, GCancellable *cancellable)
-{
-  if (!step_name)
-    return ember_profile_find_steps (profile, range, cancellable);
-
-  g_autoptr (EmberFrames) frames = ember_frames_new (profile, step_name, NULL, range, cancellable);
-  const EmberFrameSource *source = ember_frames_get_default (frames, TRUE);
-  GArray *steps = g_array_new (FALSE, FALSE, sizeof (EmberFrame));
-  return source ? g_array_append_vals (steps, source->frames, source->n_frames) : steps;
-}
-
 static void
 take_side (EmberComparison *self, const EmberCompareOptions *options, guint side, GCancellable *cancellable)
 {
@@ -29,7 +17,7 @@ take_side (EmberComparison *self, const EmberCompareOptions *options, guint side
   for (guint i = 0; i < options->n_profiles[side]; i++)
     {
       const EmberProfile *profile = options->profiles[side][i];
-      GArray *steps = find_steps (profile, options->step_name, self->ranges[side], cancellable);
+      GArray *steps = ember_profile_find_steps (profile, options->step_name, self->ranges[side], cancellable);
 
       g_ptr_array_add (self->profiles[side], ember_profile_ref (profile));
       g_ptr_array_add (self->steps[side], steps);
@@ -179,7 +167,7 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
 
       if (field != EMBER_FIELD_NAME && field != EMBER_FIELD_SHORT_NAME)
         require (&filter, profile, first, field);
-      else if (!first->total || first->total->op_id == EMBER_ABSENT)
+      else if (!ember_item_is_op (first))
         require_names (self, row, side, field, &filter);
       else
         {
@@ -193,23 +181,7 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
 char *
 ember_comparison_describe (const EmberComparison *self, const EmberDifference *row)
 {
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < self->query.n_group_by; i++)
-    {
-      EmberValue value = row->keys[i];
-      if (value.type == EMBER_VALUE_ABSENT
-          || (self->query.group_by[i] == EMBER_FIELD_KIND && self->query.n_group_by > 1))
-        continue;
-
-      g_string_append (text, text->len ? " › " : "");
-      if (value.type == EMBER_VALUE_TEXT)
-        g_string_append (text, value.text);
-      else
-        g_string_append_printf (text, "%s %s", ember_field_info (self->query.group_by[i])->id,
-                                ember_format (ember_value_to_double (value), EMBER_UNIT_NONE).text);
-    }
-  return g_string_free (text, FALSE);
+  return ember_keys_describe (self->query.group_by, row->keys, self->query.n_group_by);
 }
 
 const char *
@@ -227,23 +199,4 @@ ember_relative_change (const double *values)
   double change = values[0] == values[1] ? 0 : (values[1] - values[0]) / fabs (values[0]);
 
   return isfinite (change) ? change : NAN;
-}
-
-gint64
-ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step)
-{
-  gint64 first = G_MAXINT64;
-
-  if (alignment == EMBER_ALIGN_FIRST_EVENT)
-    return profile->span == EMBER_ABSENT ? EMBER_ABSENT : 0;
-  if (alignment == EMBER_ALIGN_STEP)
-    {
-      g_autoptr (GArray) steps = ember_profile_find_steps (profile, EMBER_ALL_TIME, NULL);
-
-      return step >= 1 && step <= steps->len ? g_array_index (steps, EmberFrame, step - 1).start : EMBER_ABSENT;
-    }
-  for (guint i = 0; i < profile->n_groups; i++)
-    if (profile->groups[i]->busy && profile->groups[i]->busy->len > 0)
-      first = MIN (first, g_array_index (profile->groups[i]->busy, EmberSpan, 0).start);
-  return first == G_MAXINT64 ? EMBER_ABSENT : first;
 }

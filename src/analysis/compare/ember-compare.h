@@ -98,15 +98,4 @@ const char *ember_comparison_name_of (gconstpointer comparison, guint side, Embe
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);
 
-typedef enum
-{
-  EMBER_ALIGN_FIRST_EVENT,
-  EMBER_ALIGN_FIRST_GPU_WORK,
-  EMBER_ALIGN_STEP
-} EmberAlignment;
-
-/* Two timelines are aligned by showing their anchors at the same place. @step counts a profile's steps from 1,
- * whatever their own numbers. Returns: the anchor's time, or absent if @profile has none */
-gint64 ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment, guint step);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

@@ -1,6 +1,7 @@
 /* Adds up each side's work by matched names, and tests each row. */
 #include "analysis/compare/ember-compare-private.h"
 #include "analysis/ember-nesting.h"
+#include "model/ember-bisect.h"
 
 #include <math.h>
 
@@ -118,27 +119,24 @@ find_cached_row (Gathering *self, const EmberItem *item)
   return cached->row;
 }
 
+static inline gboolean
+starts_by (const void *steps, guint index, gint64 time)
+{
+  return ((const EmberFrame *) steps)[index].start <= time;
+}
+
 /* A GPU runs behind the CPU, so its work belongs to the step that launched it. */
 static guint32
 find_step (const Gathering *self, const EmberItem *item)
 {
   const EmberFrame *steps = (const EmberFrame *) self->steps->data;
-  guint low = 0, high = self->steps->len;
-  if (!item->slice || high == 0)
+  if (!item->slice || self->steps->len == 0)
     return EMBER_NONE;
 
   gboolean was_launched = item->track->group->device != EMBER_ABSENT && item->slice->link != EMBER_NONE;
   gint64 time = (was_launched ? ember_profile_slice (self->profile, item->slice->link) : item->slice)->start;
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (steps[middle].start <= time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low > 0 && time - steps[low - 1].start < steps[low - 1].length ? low - 1 : EMBER_NONE;
+  guint32 step = ember_bisect (steps, 0, self->steps->len, starts_by, time) - 1;
+  return step != EMBER_NONE && time - steps[step].start < steps[step].length ? step : EMBER_NONE;
 }
 
 static void
@@ -196,15 +194,13 @@ add_item (const EmberItem *item, gpointer data)
 
   sums->members++;
   sums->calls = ember_add (sums->calls, calls);
-  sums->self = ember_add (sums->self, is_sampled                   ? item->total->self_samples
-                                      : item->self != EMBER_ABSENT ? item->self
-                                                                   : total);
+  sums->self = ember_add (sums->self, total == EMBER_ABSENT ? total : ember_item_get_weight (self->profile, item));
   sums->memory = ember_add (sums->memory, item->total ? item->total->memory : EMBER_ABSENT);
   if (total == EMBER_ABSENT || (self->nesting && !ember_nesting_enter (self->nesting, item, row)))
     return;
 
   sums->total = ember_add (sums->total, total);
-  sums->has_sums |= calls != 1 || is_sampled || (item->total && item->total->op_id != EMBER_ABSENT);
+  sums->has_sums |= calls != 1 || is_sampled || ember_item_is_op (item);
   add_call (sums, (double) total);
   get_run_totals (self, row, self->side)[self->index] +=
       (double) total / (self->comparison->per_step ? self->steps->len : 1);
@@ -269,7 +265,7 @@ count_steps (const EmberComparison *comparison, guint side)
 static double
 average (const Sums *sums, gint64 sum, double divisor)
 {
-  return sums->members == 0 ? 0 : ember_value_to_double (ember_integer (sum)) / divisor;
+  return sums->members == 0 ? 0 : ember_to_double (sum) / divisor;
 }
 
 static void

@@ -16,12 +16,6 @@ typedef struct
   GCancellable *cancellable;
 } Run;
 
-static double
-to_double (gint64 number)
-{
-  return ember_value_to_double (ember_integer (number));
-}
-
 static gint64
 add_headers (const Run *run, glong offset)
 {
@@ -59,7 +53,7 @@ measure_wall (const Run *run)
   if (wall == EMBER_ABSENT && !ember_profile_has_ops (run->profile)
       && add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, cpu)) != EMBER_ABSENT)
     wall = add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, total));
-  return to_double (wall) / run->divisor;
+  return ember_to_double (wall) / run->divisor;
 }
 
 static double
@@ -75,13 +69,8 @@ measure_step (const Run *run)
 static double
 measure_gpu_busy (const Run *run)
 {
-  GPtrArray *sets = g_ptr_array_new ();
+  g_autoptr (GArray) busy = ember_profile_unite_busy (run->profile, NULL);
 
-  for (guint i = 0; i < run->profile->n_groups; i++)
-    if (run->profile->groups[i]->busy && run->profile->groups[i]->busy->len > 0)
-      g_ptr_array_add (sets, g_array_copy (run->profile->groups[i]->busy));
-
-  g_autoptr (GArray) busy = ember_spans_unite (sets);
   return busy->len > 0 ? (double) ember_spans_overlap (busy, run->window) / run->divisor : NAN;
 }
 
@@ -99,7 +88,7 @@ measure_gpu_work (const Run *run)
         if (ember_kind_is_gpu_work (track->slices[j].kind) && ember_slice_has_duration (&track->slices[j]))
           sum = ember_add (sum, track->slices[j].duration);
     }
-  return to_double (sum);
+  return ember_to_double (sum);
 }
 
 /* Absent unless every outermost slice gives its CPU time. */
@@ -135,7 +124,7 @@ measure_cpu (const Run *run)
     cpu = add_totals (run, EMBER_KINDS_DEFAULT,
                       ember_profile_has_ops (run->profile) ? G_STRUCT_OFFSET (EmberTotal, total)
                                                            : G_STRUCT_OFFSET (EmberTotal, cpu));
-  return to_double (ember_add (cpu, add_slices_cpu (run)));
+  return ember_to_double (ember_add (cpu, add_slices_cpu (run)));
 }
 
 /* Most traces give no CPU time, only how long their threads were inside a recorded slice. */
@@ -155,20 +144,21 @@ measure_threads (const Run *run)
       if (spans->len > 0)
         sum = ember_add (sum, ember_spans_overlap (spans, run->window));
     }
-  return to_double (sum) / run->divisor;
+  return ember_to_double (sum) / run->divisor;
 }
 
 static double
 measure_samples (const Run *run)
 {
-  return to_double (add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, samples)));
+  return ember_to_double (add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, samples)));
 }
 
 static double
 measure_memory (const Run *run)
 {
   gint64 of_ops = add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, memory));
-  double peak = to_double (of_ops != EMBER_ABSENT ? of_ops : add_headers (run, G_STRUCT_OFFSET (EmberRun, memory)));
+  double peak =
+      ember_to_double (of_ops != EMBER_ABSENT ? of_ops : add_headers (run, G_STRUCT_OFFSET (EmberRun, memory)));
 
   for (guint i = 0; i < run->profile->n_tracks; i++)
     {

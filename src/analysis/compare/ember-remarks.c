@@ -73,7 +73,7 @@ check_profiles (EmberComparison *self, guint side)
         remark (self, "lost-data", TRUE, "%s: %s", file, _ ("Data was lost on import"));
       if (profile->span == EMBER_ABSENT && !ember_range_is_all (self->ranges[side]))
         remark (self, "no-clock", TRUE, _ ("%s has no clock, so none of it lies in a range"), file);
-      if (ember_profile_has_samples (profile) && self->unit != EMBER_UNIT_COUNT)
+      if (profile->n_sampled > 0 && self->unit != EMBER_UNIT_COUNT)
         remark (self, "no-times", TRUE, _ ("%s holds samples, which cannot be compared with times"), file);
     }
 }

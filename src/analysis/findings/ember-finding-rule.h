@@ -121,12 +121,8 @@ EmberCall ember_scan_get_call (EmberScan *self, const EmberItem *item);
 const EmberSlice *ember_scan_get_launch (const EmberScan *self, const EmberSlice *work);
 /* Returns: (nullable): the breakdown of the GPU that @item ran on */
 const EmberBreakdown *ember_scan_get_gpu (const EmberScan *self, const EmberItem *item);
-gint64 ember_busy_within (const GArray *spans, EmberRange range);
-/* Returns: the index, at least @low, of the first of @spans that ends after @time */
-guint ember_find_span (const GArray *spans, guint low, gint64 time);
 /* Returns: the most that not blocking in this call could save */
 gint64 ember_scan_cost_of_blocking (const EmberScan *self, const EmberItem *call);
-EmberText ember_format_share (gint64 part, gint64 whole);
 
 /* ember-culprit.c */
 /* Returns: where the host was when it made this call, or launched this work */

@@ -1,4 +1,5 @@
 /* What several rules need to know about a run. */
+#include "analysis/ember-frames.h"
 #include "analysis/ember-order.h"
 #include "analysis/findings/ember-finding-rule.h"
 
@@ -52,7 +53,7 @@ ember_scan_get_parent (const EmberScan *self, const EmberItem *item, EmberItem *
 guint
 ember_item_get_bound (const EmberItem *item)
 {
-  return (item->slice ? item->slice->flags : item->total->flags) & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND);
+  return ember_item_get_flags (item) & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND);
 }
 
 gboolean
@@ -67,13 +68,13 @@ survey (EmberScan *self, const EmberItem *item, gpointer steps)
   self->kinds |= EMBER_KINDS (item->kind);
   if (item->slice || item->total->parent == EMBER_NONE)
     self->times[item->kind] = ember_add (self->times[item->kind], item->duration);
-  if (item->total && item->total->op_id != EMBER_ABSENT)
+  if (ember_item_is_op (item))
     self->domains |= EMBER_DOMAIN_KATANA;
   else if (ember_item_get_bound (item))
     self->domains |= EMBER_DOMAIN_PERF;
   else if (item->slice && item->track->role == EMBER_TRACK_THREAD && item->kind != EMBER_KIND_API
            && item->slice->row < 4
-           && g_str_has_prefix (ember_profile_string (self->profile, item->name), "ProfilerStep"))
+           && g_str_has_prefix (ember_profile_string (self->profile, item->name), EMBER_STEP_NAME))
     g_array_append_val ((GArray *) steps, item->duration);
 }
 
@@ -106,7 +107,6 @@ void
 ember_scan_prepare (EmberScan *self)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (gint64));
-  GPtrArray *sets = g_ptr_array_new ();
 
   ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, steps);
   if (self->metrics->len > 0
@@ -114,10 +114,7 @@ ember_scan_prepare (EmberScan *self)
     self->domains |= EMBER_DOMAIN_GPU | (was_replayed (self) ? 0 : EMBER_DOMAIN_PACE);
   self->length = measure_length (self);
   self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
-  EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
-    if (gpu->has_clock)
-      g_ptr_array_add (sets, g_array_ref (gpu->device->busy));
-  self->busy = ember_spans_unite (sets);
+  self->busy = ember_profile_unite_busy (self->profile, self->run);
   self->threads = g_ptr_array_new ();
   for (guint t = 0; t < self->n_tracks && self->threads->len < MAX_SEARCHED_THREADS; t++)
     if (self->tracks[t]->group->device == EMBER_ABSENT
@@ -186,7 +183,7 @@ ember_scan_get_launch (const EmberScan *self, const EmberSlice *work)
 const EmberBreakdown *
 ember_scan_get_gpu (const EmberScan *self, const EmberItem *item)
 {
-  const EmberGroup *device = item->track ? item->track->group : item->total->device;
+  const EmberGroup *device = ember_item_get_group (item);
 
   EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
     if (gpu->device == device)
@@ -194,40 +191,11 @@ ember_scan_get_gpu (const EmberScan *self, const EmberItem *item)
   return NULL;
 }
 
-gint64
-ember_busy_within (const GArray *spans, EmberRange range)
-{
-  return ember_spans_length_before (spans, range.end) - ember_spans_length_before (spans, range.start);
-}
-
-guint
-ember_find_span (const GArray *spans, guint low, gint64 time)
-{
-  guint high = low;
-
-  /* Callers walk forward in time, so the answer is usually near. */
-  for (guint stride = 1; high < spans->len && g_array_index (spans, EmberSpan, high).end <= time; stride *= 2)
-    {
-      low = high + 1;
-      high = MIN (spans->len, high + stride);
-    }
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (spans, EmberSpan, middle).end > time)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-  return low;
-}
-
 /* Returns: when a GPU next works; @time itself if none ever does */
 static gint64
 find_next_work (const GArray *busy, gint64 time)
 {
-  guint index = ember_find_span (busy, 0, time);
+  guint index = ember_spans_first_ending_after (busy, 0, time);
 
   return index < busy->len ? MAX (time, g_array_index (busy, EmberSpan, index).start) : time;
 }
@@ -255,11 +223,5 @@ ember_scan_cost_of_blocking (const EmberScan *self, const EmberItem *call)
   /* Before the first work, the context is being set up. */
   const EmberRange range = { MAX (call->start, g_array_index (self->busy, EmberSpan, 0).start),
                              find_next_work (self->busy, call->start + duration) };
-  return MIN (duration, range.end - range.start - ember_busy_within (self->busy, range));
-}
-
-EmberText
-ember_format_share (gint64 part, gint64 whole)
-{
-  return ember_format ((double) part / (double) MAX (whole, 1), EMBER_UNIT_SHARE);
+  return MIN (duration, range.end - range.start - ember_spans_length_within (self->busy, range));
 }

@@ -15,7 +15,7 @@ static void
 visit (EmberScan *scan, const EmberItem *item, gpointer data)
 {
   GHashTable *loads = data;
-  gpointer device = (gpointer) (item->track ? item->track->group : item->total->device);
+  gpointer device = (gpointer) ember_item_get_group (item);
   Load *load = g_hash_table_lookup (loads, device);
 
   if (!load)

@@ -36,7 +36,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     return;
 
   EmberInstance copy = ember_instance_of (scan, item);
-  copy.amounts[HIDDEN] = ember_busy_within (search->gpu->compute, copy.range);
+  copy.amounts[HIDDEN] = ember_spans_length_within (search->gpu->compute, copy.range);
   copy.cost -= copy.amounts[HIDDEN];
   ember_evidence_add (g_hash_table_lookup (search->tallies, search->gpu), &copy);
 }

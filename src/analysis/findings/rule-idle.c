@@ -119,7 +119,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   if (item->track != search->track)
     begin_track (scan, search, item);
 
-  guint index = search->next_span = ember_find_span (busy, search->next_span, item->start - 1);
+  guint index = search->next_span = ember_spans_first_ending_after (busy, search->next_span, item->start - 1);
   if (!search->gpu || index >= busy->len || spans[index].start != item->start || search->is_judged[index])
     return;
   search->is_judged[index] = TRUE;

@@ -26,8 +26,8 @@ end_stretch (EmberScan *scan, Search *search)
 
   if (stretch->count >= FEWEST_KERNELS && stretch->time < stretch->amounts[LAUNCH_TIME])
     {
-      stretch->cost =
-          stretch->range.end - stretch->range.start - ember_busy_within (search->track->group->busy, stretch->range);
+      stretch->cost = stretch->range.end - stretch->range.start
+                      - ember_spans_length_within (search->track->group->busy, stretch->range);
       ember_culprit_find_cover (scan, ember_profile_track_of (scan->profile, search->previous->link), stretch);
 
       ember_tallies_add (search->tallies, scan->profile, stretch);

@@ -28,7 +28,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
 
   const EmberSlice *launch = ember_scan_get_launch (scan, item->slice);
   EmberInstance copy = ember_instance_of (scan, item);
-  copy.amounts[BYTES] = item->slice ? detail->bytes : item->total->bytes;
+  copy.amounts[BYTES] = ember_item_get_bytes (scan->profile, item);
   if (launch && ember_scan_classify (scan, launch->name) == EMBER_CALL_ASYNC_COPY)
     copy.amounts[ASYNC_TIME] = copy.time;
   ember_tallies_add (search->tallies, NULL, &copy);

@@ -14,7 +14,7 @@ enum
 static void
 visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
 {
-  gint64 bytes = item->slice ? scan->profile->details[item->slice->detail].bytes : item->total->bytes;
+  gint64 bytes = ember_item_get_bytes (scan->profile, item);
   gint64 count = item->slice ? 1 : MAX (item->total->calls, 1);
 
   if (bytes != EMBER_ABSENT ? bytes / count >= TINY_BYTES

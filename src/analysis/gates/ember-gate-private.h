@@ -50,7 +50,6 @@ typedef struct
   double weight; /* for a mean */
   double largest;
   guint32 slice; /* of the largest reading */
-  guint32 name;
 } EmberReadingGroup;
 
 typedef struct

@@ -35,7 +35,7 @@ ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   const double values[] = { [EMBER_MEASURE_FPS] = source->average_fps,
                             [EMBER_MEASURE_LOW1_FPS] = source->low1_fps,
                             [EMBER_MEASURE_P99_FRAME] = source->p99_ms,
-                            [EMBER_MEASURE_STUTTERS] = ember_value_to_double (ember_integer (source->stutters)) };
+                            [EMBER_MEASURE_STUTTERS] = ember_to_double (source->stutters) };
   verdict->value = values[gate->measure];
   verdict->subject = g_strdup (source->name);
   verdict->slice = slowest->slice;
@@ -160,23 +160,6 @@ add_stretch (const EmberItem *item, gpointer data)
   ember_spans_add (spans, item->start, item->start + item->duration);
 }
 
-static double
-measure_gpu_span (const EmberProfile *profile)
-{
-  EmberRange span = { G_MAXINT64, G_MININT64 };
-
-  for (guint i = 0; i < profile->n_groups; i++)
-    {
-      const GArray *busy = profile->groups[i]->busy;
-
-      if (!busy || busy->len == 0)
-        continue;
-      span.start = MIN (span.start, g_array_index (busy, EmberSpan, 0).start);
-      span.end = MAX (span.end, g_array_index (busy, EmberSpan, busy->len - 1).end);
-    }
-  return span.start < span.end ? (double) (span.end - span.start) : NAN;
-}
-
 void
 ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
 {
@@ -187,7 +170,8 @@ ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellab
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (verdict->profile, &on_gpu.filter);
   g_autoptr (GPtrArray) stretches = g_ptr_array_new ();
   g_auto (EmberReadings) readings = ember_readings_make (&on_gpu, verdict->profile);
-  double span = measure_gpu_span (verdict->profile);
+  EmberRange extent = ember_profile_get_gpu_extent (verdict->profile);
+  double span = extent.start < extent.end ? (double) (extent.end - extent.start) : NAN;
 
   ember_matcher_foreach (matcher, add_stretch, &(Busy){ &readings, stretches }, cancellable);
   for (guint i = 0; i < stretches->len; i++)

@@ -32,7 +32,7 @@ ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable
 {
   const EmberProfile *profile = verdict->profile;
 
-  if (ember_profile_has_ops (profile))
+  if (profile->n_ops > 0)
     {
       ember_measure_rows (gate, verdict, cancellable);
       return;
@@ -194,8 +194,7 @@ read_arguments (Values *self, GCancellable *cancellable)
   for (guint i = 0; i < self->holders->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       Holder holder = g_array_index (self->holders, Holder, i);
-      const EmberTrack *track = ember_profile_track_of (profile, holder.slice);
-      EmberItem item = ember_item_of_slice (track, holder.slice - track->first_id);
+      EmberItem item = ember_item_of_id (profile, holder.slice);
       double value =
           find_argument (ember_args_reader_get (reader, profile->details[item.slice->detail].end_args), key->str);
 

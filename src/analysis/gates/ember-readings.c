@@ -40,7 +40,6 @@ ember_readings_add (EmberReadings *self, const EmberItem *item, double value, do
     {
       group->largest = value;
       group->slice = item->slice ? item->id : EMBER_NONE;
-      group->name = item->name;
     }
   return index;
 }
@@ -54,10 +53,7 @@ describe_group (const EmberReadings *self, const EmberReadingGroup *group)
     return ember_gate_describe_rows (gate);
 
   EmberValue value = ember_key_get_value (self->profile, gate->each, group->key);
-  return value.type == EMBER_VALUE_TEXT
-             ? g_strdup (value.text)
-             : g_strdup_printf ("%s %s", ember_field_info (gate->each)->id,
-                                ember_format (ember_value_to_double (value), EMBER_UNIT_NONE).text);
+  return ember_keys_describe (&gate->each, &value, 1);
 }
 
 void

@@ -72,8 +72,7 @@ read_value (EmberCells row, gpointer data)
   const EmberCuptiId *known = reading->is_event ? ember_cupti_find_event (id) : ember_cupti_find_metric (id);
   const EmberMetric *launch = g_hash_table_lookup (reading->launches, GUINT_TO_POINTER (correlation));
   const char *kind = known ? known->value_kind : NULL;
-  double value =
-      row[VALUE].bytes ? decode (row[VALUE], kind) : ember_value_to_double (ember_integer (ember_cell (row[VALUE])));
+  double value = row[VALUE].bytes ? decode (row[VALUE], kind) : ember_to_double (ember_cell (row[VALUE]));
   EmberMetric metric = launch ? *launch : (EmberMetric){ .kernel = ember_builder_intern (builder, "[unnamed]", -1) };
 
   if ((ember_cell (row[FLAGS]) & OVERFLOWED_OR_INVALID) || !isfinite (value))

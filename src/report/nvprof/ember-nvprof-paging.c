@@ -40,7 +40,7 @@ add (const EmberItem *item, gpointer data)
 {
   Paging *self = data;
   const char *name = ember_profile_string (self->job->profile, item->name);
-  gpointer device = (gpointer) (item->track ? item->track->group : item->total->device);
+  gpointer device = (gpointer) ember_item_get_group (item);
   const EmberDetail *detail = &self->job->profile->details[item->slice ? item->slice->detail : 0];
   gint64 count = item->slice ? 1 : MAX (item->total->calls, 1);
   guint sort = 0;
@@ -55,8 +55,7 @@ add (const EmberItem *item, gpointer data)
     g_hash_table_insert (self->devices, device, g_new0 (Row, G_N_ELEMENTS (sorts)));
 
   Row *row = (Row *) g_hash_table_lookup (self->devices, device) + sort;
-  double bytes = ember_value_to_double (ember_integer (item->slice ? detail->bytes : item->total->bytes)),
-         single = count == 1 ? bytes : NAN;
+  double bytes = ember_to_double (ember_item_get_bytes (self->job->profile, item)), single = count == 1 ? bytes : NAN;
   row->least = row->count ? fmin (row->least, single) : single;
   row->most = row->count ? fmax (row->most, single) : single;
   row->count = ember_add (row->count, count);

@@ -140,7 +140,7 @@ put_rows (EmberNvprofGrid *grid, gpointer data)
           ember_nvprof_put_amount (grid, (double) row->total);
           ember_nvprof_put_integer (grid, row->calls);
           for (guint i = 0; i < G_N_ELEMENTS (times); i++)
-            ember_nvprof_put_amount (grid, ember_value_to_double (ember_integer (times[i])));
+            ember_nvprof_put_amount (grid, ember_to_double (times[i]));
           ember_nvprof_put_text (grid, row->name);
           ember_nvprof_end_row (grid);
         }
@@ -176,7 +176,7 @@ add_to_whole (const EmberItem *item, gpointer data)
 
   if (item->kind != EMBER_KIND_OP)
     add (self, item->kind == EMBER_KIND_API ? API : GPU, item);
-  else if ((item->slice ? item->slice->flags : item->total->flags) & EMBER_FLAG_EXCLUSIVE)
+  else if (ember_item_get_flags (item) & EMBER_FLAG_EXCLUSIVE)
     add (self, g_str_has_prefix (ember_profile_string (self->job->profile, item->name), "omp") ? OPENMP : OPENACC,
          item);
 }
@@ -199,7 +199,7 @@ static void
 add_to_device (const EmberItem *item, gpointer data)
 {
   const Collecting *collecting = data;
-  gpointer device = (gpointer) (item->track ? item->track->group : item->total->device);
+  gpointer device = (gpointer) ember_item_get_group (item);
   Summary *summary = g_hash_table_lookup (collecting->summaries, device);
 
   if (!summary)

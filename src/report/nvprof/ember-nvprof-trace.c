@@ -73,12 +73,6 @@ compare_lines (gconstpointer one, gconstpointer other)
   return a->time != b->time ? EMBER_COMPARE (a->time, b->time) : a->is_host - b->is_host;
 }
 
-static double
-to_amount (gint64 number)
-{
-  return number == EMBER_ABSENT ? NAN : (double) number;
-}
-
 static void
 put_triple (EmberNvprofGrid *grid, Trace *self, const guint32 *sizes)
 {
@@ -119,7 +113,7 @@ put_transfer (EmberNvprofGrid *grid, const EmberProfile *profile, const EmberSli
       ember_nvprof_put_blanks (grid, DEVICE - SIZE);
       return;
     }
-  ember_nvprof_put_amount (grid, to_amount (detail->bytes));
+  ember_nvprof_put_amount (grid, ember_to_double (detail->bytes));
   ember_nvprof_put_amount (grid, floor (ember_slice_get_throughput (profile, slice)));
   /* nvprof gives the one memory of a memset as its source. */
   EmberMemory source = is_memset ? MIN (detail->source, detail->target) : detail->source;
@@ -171,8 +165,8 @@ put_gpu_cells (EmberNvprofGrid *grid, Trace *self, const EmberItem *item)
   put_triple (grid, self, detail->grid);
   put_triple (grid, self, detail->block);
   ember_nvprof_put_integer (grid, ember_optional (detail->registers));
-  ember_nvprof_put_amount (grid, to_amount (ember_optional (detail->static_smem)));
-  ember_nvprof_put_amount (grid, to_amount (ember_optional (detail->dynamic_smem)));
+  ember_nvprof_put_amount (grid, ember_to_double (ember_optional (detail->static_smem)));
+  ember_nvprof_put_amount (grid, ember_to_double (ember_optional (detail->dynamic_smem)));
   put_transfer (grid, self->job->profile, item->slice);
   ember_nvprof_put_text (grid, is_paging && item->duration <= 0 && detail->bytes == EMBER_ABSENT
                                    ? NULL
@@ -244,7 +238,7 @@ put_rows (EmberNvprofGrid *grid, gpointer data)
       gboolean is_instant = item.kind == EMBER_KIND_RANGE || (item.kind == EMBER_KIND_PAGING && item.duration == 0);
 
       ember_nvprof_put_amount (grid, (double) (line->time - first->time));
-      ember_nvprof_put_amount (grid, is_instant ? NAN : to_amount (item.duration));
+      ember_nvprof_put_amount (grid, is_instant ? NAN : ember_to_double (item.duration));
       if (ember_kind_is_gpu_work (item.kind) || item.kind == EMBER_KIND_PAGING)
         put_gpu_cells (grid, self, &item);
       else

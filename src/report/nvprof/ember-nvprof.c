@@ -17,7 +17,7 @@ enum
 const char *
 ember_nvprof_name (const EmberNvprof *self, guint32 name)
 {
-  return self->options->mangled ? ember_profile_string (self->profile, name) : ember_profile_name (self->profile, name);
+  return ember_profile_spell (self->profile, name, self->options->mangled);
 }
 
 char *
@@ -86,7 +86,7 @@ visit_if_chosen (const EmberItem *item, gpointer data)
 
   if (item->total && (item->total->flags & EMBER_FLAG_UNTIMED))
     return;
-  if (is_gpu && !ember_nvprof_chooses_device (visit->job, item->total ? item->total->device : item->track->group))
+  if (is_gpu && !ember_nvprof_chooses_device (visit->job, ember_item_get_group (item)))
     return;
   if (is_gpu && visit->job->kernel_name
       && (item->kind != EMBER_KIND_KERNEL
