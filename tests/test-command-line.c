@@ -41,6 +41,7 @@ static const Case cases[] = {
   { "summary/other-device", JOB, "summary --devices 1 - --format json", "{\"schema\": 1, \"rows\": []}\n" },
   { "summary/range", JOB, "summary --from 25us --to 0.045ms --kind kernel" CSV "calls,total",
     "calls,total_ns\n2,10000\n" },
+  { "summary/range-of-a-copy", JOB, "summary --to 70us --kind memcpy" CSV "bytes", "bytes\n1048576\n" },
   { "summary/all", JOB, "summary --all -l 1" CSV "name", "name\nwhole\n" },
   { "summary/mangled", JOB, "summary --no-demangle --kind kernel" CSV "name", "name\n_Z3addPf\n" },
   { "summary/text", JOB, "summary - --kind kernel,memcpy --columns kind,total,bytes -h",
@@ -103,6 +104,10 @@ static const Case cases[] = {
   { "nvprof/kernel-path", JOB, "nvprof -i - --print-gpu-summary --csv --kernels 1:7:add:2",
     NVPROF_SUMMARY
     ",%,us,,us,us,us,\n\"GPU activities\",100.000000,10.000000,1,10.000000,10.000000,10.000000,\"add(float*)\"\n" },
+  { "nvprof/path-to-a-qualified-name", "2 9 kernel 0 5 0 lib::k", "nvprof -i - --csv --kernels ::lib::k:2",
+    "~,5.000000,1,5.000000," },
+  { "nvprof/per-gpu-and-api", JOB, "nvprof -i - --print-summary-per-gpu --print-api-summary", "~API calls:  100.00%" },
+  { "nvprof/empty-api-trace", HOSTILE, "nvprof -i - --print-api-trace", "~No API activities were profiled." },
   { "nvprof/devices", JOB, "nvprof -i - --print-gpu-trace --devices 1 --log-file %1",
     "======== Profiling result:\nNo kernels were profiled.\n" },
   { "nvprof/levels", METRICS, "nvprof -i -", "~     Low (1)    High (8)     Mid (4)\n" },
@@ -234,6 +239,15 @@ test_mixed_files (void)
       }
 }
 
+static void
+test_json_is_valid_utf8 (void)
+{
+  g_autofree char *path = ember_test_write ("caf\xe9.log", "[FPS] 60.0\n");
+  g_auto (EmberRunResult) run = ember_test_cli (NULL, "gate", path, "--format=json", NULL);
+
+  ember_assert_contains (run.out, "caf\ufffd.log");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -246,6 +260,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/command-line/mixed-files", test_mixed_files);
   g_test_add_func ("/output/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
+  g_test_add_func ("/output/json-is-valid-utf-8", test_json_is_valid_utf8);
   g_test_add_func ("/output/full-disk", test_full_disk);
   g_test_add_func ("/output/closed-pipe", test_closed_pipe);
   g_test_add_func ("/output/profile-is-never-overwritten", test_profile_is_never_overwritten);

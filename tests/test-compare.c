@@ -1,11 +1,12 @@
-#include "analysis/compare/ember-compare.h"
 #include "ember-test-sketch.h"
+#include "report/ember-compare-table.h"
 
 #include <math.h>
 
 #define WHOLE .ranges = { EMBER_ALL_TIME, EMBER_ALL_TIME }
 #define K(name) "sum kernel 1 5 " name "|"
 #define L(name) "sum op 1 5 " name "|"
+#define NAMESAKE "{\"opId\": 2, \"opName\": \"op1\", \"opType\": \"Lua\", \"nodeName\": \"sky\", \"cpuTime\": 1}"
 #define SCENE(first, second) "{\"ops\": [" first "," second "]}"
 
 static EmberComparison *
@@ -107,6 +108,10 @@ static const Matching matchings[] = {
     L ("mesh n=1") "&&" L ("mesh n=2"),
     L ("mesh n=2") "&&" L ("mesh n=3"),
     { 0, 0, 0, 1 } },
+  { "/compare/match/ops-of-one-name",
+    SCENE (EMBER_TEST_OP (1, "trees", "Lua", 1, 1), NAMESAKE),
+    SCENE (NAMESAKE, EMBER_TEST_OP (1, "trees", "Lua", 2, 1)),
+    { 0, 2 } },
   { "/compare/match/ops-never-by-id",
     SCENE (EMBER_TEST_OP (1, "trees", "Lua", 1, 1), EMBER_TEST_OP (2, "rocks", "Lua", 1, 1)),
     SCENE (EMBER_TEST_OP (1, "sky", "Lua", 1, 1), EMBER_TEST_OP (2, "trees", "Lua", 1, 1)),
@@ -171,7 +176,7 @@ test_parts_of_a_change (void)
   g_assert_cmpfloat (top->more_calls, ==, 15);
   g_assert_cmpfloat (top->slower_calls, ==, 10);
   g_assert_cmpfloat (find_row (comparison, "main")->delta, ==, 40);
-  g_assert_cmpfloat (comparison->self_delta, ==, 40);
+  g_assert_cmpfloat (find_row (comparison, "main")->self_delta, ==, 14);
   g_assert_cmpint (find_row (comparison, "gone")->status, ==, EMBER_STATUS_REMOVED);
   g_assert_cmpint (find_row (comparison, "come")->status, ==, EMBER_STATUS_ADDED);
 }
@@ -225,6 +230,39 @@ test_per_step (void)
   g_assert_cmpfloat (find_row (stepped, "k")->delta, ==, 1);
   g_assert_cmpfloat (find_row (stepped, "ProfilerStep")->delta, ==, 0);
   ember_assert_contains (g_array_index (stepped->remarks, EmberRemark, 0).message, "2 (#1–#2) before, 3 (#2–#4) after");
+}
+
+static void
+test_one_step_a_side (void)
+{
+  g_autoptr (EmberComparison) comparison =
+      compare ("range 0 10 ProfilerStep#1", TWO_STEPS, (EmberCompareOptions){ WHOLE, .per_step = TRUE });
+
+  g_assert_cmpfloat (find_figure (comparison, "wall")[EMBER_BASE], ==, 10);
+  for (guint i = 0; i < comparison->headline->len; i++)
+    g_assert_cmpstr (g_array_index (comparison->headline, EmberHeadline, i).id, !=, "step");
+}
+
+static double
+get_first_number (const EmberTable *table, const char *id)
+{
+  guint column = 0;
+
+  g_assert_true (ember_table_find_column (table, id, &column, NULL));
+  return ember_value_to_double (ember_table_get (table, 0, column));
+}
+
+static void
+test_change_over_repeats (void)
+{
+  g_autoptr (EmberComparison) comparison =
+      compare ("op 0 100 f && op 0 100 f && op 0 100 f", "op 0 50 f && op 0 200 f && op 0 800 f",
+               (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberTable) rows = ember_differences_table_new (comparison),
+                         headline = ember_headline_table_new (comparison, FALSE);
+
+  g_assert_cmpfloat_with_epsilon (get_first_number (rows, "change"), 1, 1e-9);
+  g_assert_cmpfloat_with_epsilon (get_first_number (headline, "change"), 1, 1e-9);
 }
 
 static void
@@ -356,6 +394,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/parts-of-a-change", test_parts_of_a_change);
   g_test_add_func ("/compare/self-and-swapped", test_self_and_swapped);
   g_test_add_func ("/compare/per-step", test_per_step);
+  g_test_add_func ("/compare/one-step-a-side", test_one_step_a_side);
+  g_test_add_func ("/compare/change-over-repeats", test_change_over_repeats);
   g_test_add_func ("/compare/anchors", test_anchors);
   g_test_add_func ("/compare/ranges", test_ranges);
   g_test_add_func ("/compare/samples-of-one-run", test_samples_of_one_run);

@@ -103,7 +103,18 @@ test_example_through_gzip (void)
   g_autofree char *before = summarize (profile), *after = summarize (copy);
 
   g_assert_cmpint (run.status, ==, 0);
+  g_assert_cmpuint (copy->n_tracks, ==, profile->n_tracks);
   g_assert_cmpstr (after, ==, before);
+}
+
+static void
+test_value_is_no_key (void)
+{
+  g_autofree char *job = ember_test_job ("1 0 gpu_memcpy 0 5 0 Memcpy HtoD|'size':64,'unit':'bytes'"), *json = NULL;
+  g_autoptr (EmberProfile) profile = ember_test_load (job);
+
+  ember_profile_unref (round_trip (profile, &json));
+  ember_assert_contains (json, "\"bytes\": 64");
 }
 
 int
@@ -113,6 +124,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/every-kind", test_every_kind);
   g_test_add_func ("/export/arguments-flows-and-async", test_arguments_flows_and_async);
   g_test_add_func ("/export/runs-keep-their-launches", test_runs_keep_their_launches);
+  g_test_add_func ("/export/value-is-no-key", test_value_is_no_key);
   g_test_add_func ("/export/example-through-gzip", test_example_through_gzip);
   return g_test_run ();
 }

@@ -193,6 +193,16 @@ test_not_checked (void)
 }
 
 static void
+test_metrics_keep_their_run (void)
+{
+  g_autofree char *job = ember_test_job ("2 2000 kernel 0 1000 0 k");
+  g_autofree char *metrics = ember_test_write ("m.csv", "Kernel,Invocations,Metric Name,Min,Max,Avg\nk,1,ipc,1,1,1\n");
+  g_auto (EmberRunResult) run = ember_test_cli (job, "findings", "-", metrics, NULL);
+
+  ember_assert_contains (run.out, "[idle-unexplained]");
+}
+
+static void
 test_worst_instance (void)
 {
   g_autoptr (EmberProfile) profile = load ("1 0 kernel 0 100 0 a; 1 0 kernel 200 100 0 b; 1 0 kernel 900 100 0 c", "");
@@ -265,6 +275,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/findings/kernel-limits", test_kernel_limits);
   g_test_add_func ("/findings/not-checked", test_not_checked);
+  g_test_add_func ("/findings/metrics-keep-their-run", test_metrics_keep_their_run);
   g_test_add_func ("/findings/worst-instance", test_worst_instance);
   g_test_add_func ("/findings/cancelled", test_cancelled);
   g_test_add_func ("/findings/example", test_example);

@@ -170,6 +170,18 @@ static const Case cases[] = {
   { "unknown/gone", "op 0 5 g", CHANGE "\nmatch=f", "unknown -: Nothing matched", "op 0 5 f" },
   { "unknown/added", "op 0 5 f|op 5 5 g", CHANGE "\neach=name", "unknown f: The baseline has no time for “g”",
     "op 0 5 f" },
+  { "unknown/unfinished-change", "op 0 5 f|op 9 - f", CHANGE "\nmatch=f", "unknown f: A matching slice never ended",
+    "op 0 5 f|op 9 5 f" },
+  { "unknown/unfinished-gpu-work", "kernel 0 5 k|kernel 9 - k|memcpy 0 99 c", "measure=gpu-busy\nmatch=k\nat-most=50%",
+    "unknown k: A matching slice never ended" },
+  { "unknown/change-to-samples", "#main;g 9\n", CHANGE "\neach=name", "unknown f: The profile has no time for “g”",
+    "op 0 5 f" },
+  { "unknown/change-of-each-run", "op 0 5 f", CHANGE "\neach=run",
+    "unknown -: A run has no counterpart in the baseline, so each=run cannot be judged", "op 0 5 f" },
+  { "unknown/memory-of-a-kind", "bytes 5 heap", "measure=memory\nkind=paging\nat-most=1GB",
+    "unknown -: Memory counters cannot be chosen by kind, and are judged only by name or device" },
+  { "worst/counter-is-a-group", "op 0 1 a n=5|counter 60,40 n", "measure=sum:n\neach=name\nat-most=99",
+    "fail n: 100 is over 99" },
   { "runs/noisy", RUNS (90, 100, 111), CHANGE, "unknown -: Too noisy: the change lies between -21.2% and +26.8%",
     RUNS (90, 100, 111) },
   { "runs/clear-pass", RUNS (999, 1000, 1001), CHANGE, "pass -: Within the limit", RUNS (999, 1000, 1001) },
@@ -203,20 +215,36 @@ test_targets (void)
   g_assert_cmpint (by_frame->time.end, ==, 50);
 }
 
+/* Whatever the summary shows of it, a budget covers what its name says, and passes when it is made. */
 static void
 test_budget_from_row (void)
 {
-  g_autoptr (EmberProfile) profile =
-      ember_test_sketch ("kernel 0 1000 k[0];\\(float*)|kernel 1000 9 k[0];\\(float const*)");
-  g_auto (EmberQuery) query = ember_query_default (profile);
-  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
-  g_autoptr (EmberRule) rule = ember_rule_new_budget (summary, summary->rows);
-  g_autoptr (EmberRules) rules = ember_rules_new ();
+  static const struct
+  {
+    const char *sketch;
+    EmberField group_by;
+    const char *name;
+    double value;
+  } rows[] = {
+    { "kernel 0 1000 k[0];\\(float*)|kernel 1000 9 k[0];\\(float const*)", EMBER_FIELD_NAME, "k 0 ;\\(float*)", 1000 },
+    { "op 0 600 tile #1|op 600 400 tile #2", EMBER_FIELD_NAME, "tile", 1000 },
+    { "kernel 0 10 k|gpu 1 B|kernel 50 1000 k", EMBER_FIELD_DEVICE, "kernel, each device", 1000 },
+  };
 
-  g_assert_true (ember_rules_put (rules, EMBER_NONE, rule, NULL));
-  g_autoptr (GPtrArray) verdicts = ember_gates_judge (rules, &profile, 1, NULL, 0, NULL);
-  g_assert_cmpfloat (((EmberVerdict *) verdicts->pdata[0])->value, ==, 1000);
-  g_assert_cmpfloat (((EmberVerdict *) verdicts->pdata[0])->limit, ==, 1100);
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_sketch (rows[i].sketch);
+      const EmberQuery query = { { EMBER_KINDS_DEFAULT, .range = { 0, 20 } }, { rows[i].group_by }, 1 };
+      g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
+      g_autoptr (EmberRule) rule = ember_rule_new_budget (summary, summary->rows);
+      g_autoptr (EmberRules) rules = ember_rules_new ();
+
+      g_assert_cmpstr (rule->name, ==, rows[i].name);
+      g_assert_true (ember_rules_put (rules, EMBER_NONE, rule, NULL));
+      g_autoptr (GPtrArray) verdicts = ember_gates_judge (rules, &profile, 1, NULL, 0, NULL);
+      g_assert_cmpfloat (((EmberVerdict *) verdicts->pdata[0])->value, ==, rows[i].value);
+      g_assert_cmpfloat (((EmberVerdict *) verdicts->pdata[0])->limit, ==, rows[i].value + rows[i].value / 10);
+    }
 }
 
 static void

@@ -63,12 +63,34 @@ test_of_one (void)
   g_assert_cmpint (kernel->rows[0].invocations, ==, 4);
 }
 
+static void
+test_spellings_of_one_kernel (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_load ("Kernel,Invocations,Metric Name,Min,Max,Avg\n_Z4stepi,1,ipc,1,1,1\nstep(int),3,ipc,5,5,5\n");
+  g_autoptr (EmberMetrics) metrics = ember_metrics_new (profile, NULL, EMBER_METRICS_PER_KERNEL);
+
+  g_assert_cmpuint (metrics->n_rows, ==, 1);
+  g_assert_cmpfloat (metrics->rows[0].average, ==, 4);
+}
+
+static void
+test_launches_of_a_path (void)
+{
+  g_auto (EmberRunResult) run =
+      ember_test_cli (log_text, "nvprof", "-i", "-", "--csv", "--metrics=ipc", "--kernels=::step:", NULL);
+
+  ember_assert_contains (run.out, "\"Model A (0)\",\"step(int)\",3,\"ipc\"");
+}
+
 int
 main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].name, &cases[i], test_command);
+  g_test_add_func ("/metrics/spellings-of-one-kernel", test_spellings_of_one_kernel);
+  g_test_add_func ("/metrics/launches-of-a-path", test_launches_of_a_path);
   g_test_add_func ("/metrics/of-one-launch-or-kernel", test_of_one);
   return g_test_run ();
 }

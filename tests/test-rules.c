@@ -17,10 +17,10 @@ test_refusals (void)
     { "[A]\nat-most=1", "[A] measure: " },
     { TOTAL, "[A] at-most: A gate takes one limit" },
     { TOTAL "at-most=1s\nat-least=1ms", "[A] at-least: A gate takes one limit" },
-    { TOTAL "at-most=5", "[A] at-most: Unknown number or unit" },
+    { TOTAL "at-most=5", "[A] at-most: “5” needs a unit, as in 5ms" },
     { TOTAL "at-most=5 MB", "[A] at-most: Unknown number or unit" },
     { TOTAL "at-most=1,5s", "[A] at-most: Unknown number or unit" },
-    { "[A]\nmeasure=share\nat-most=25", "[A] at-most: Unknown number or unit" },
+    { "[A]\nmeasure=share\nat-most=25", "[A] at-most: “25” needs a unit, as in 25%" },
     { "[A]\nmeasure=calls\nat-most=nan", "[A] at-most: Unknown number or unit" },
     { TOTAL "at-most=2s\nfail-above=1s", "[A] fail-above: This must lie beyond" },
     { TOTAL "at-most=2s\nfail-below=1s", "[A] fail-below: This must lie beyond" },
@@ -56,7 +56,7 @@ static void
 test_as_people_type_it (void)
 {
   const char *text =
-      "\xef\xbb\xbf; budgets\r\n\r\n  [지형] \r\n\tMeasure = TOTAL \r\nKind=Kernel; memcpy\r\nAt-Most = 5 S\r\n";
+      "\xef\xbb\xbf; budgets\r\n\r\n  [지형] \r\n\tMeasure = TOTAL \r\nKind=Kernel; memcpy\r\nAt-Most = 5 S\r\n\f# x=y\r\n";
   g_autoptr (GError) error = NULL;
   g_autoptr (EmberRules) rules = ember_rules_parse (text, &error);
 
@@ -72,9 +72,10 @@ test_edits_keep_comments (void)
   g_autoptr (EmberRules) rules = ember_rules_parse (
       "# file\n[A]\nmeasure = total\nmatch=x\n# why\nat-most=1s\n\n# about B\n[B]\nmeasure=calls\nat-most=1\n\n# end\n",
       NULL);
-  g_autoptr (EmberRule) rule = ember_rule_copy (ember_rules_get (rules, 0));
+  g_autoptr (EmberRule) rule = ember_rule_new ("B");
 
-  ember_rule_set_name (rule, "B");
+  ember_rule_set (rule, EMBER_KEY_MEASURE, "total");
+  ember_rule_set (rule, EMBER_KEY_AT_MOST, "1s");
   g_assert_false (ember_rules_put (rules, 0, rule, NULL));
   ember_rule_set_name (rule, " Renamed ");
   ember_rule_set (rule, EMBER_KEY_MATCH, " ");

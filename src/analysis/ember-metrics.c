@@ -4,7 +4,12 @@
 
 #include <math.h>
 
-typedef gboolean (*Choose) (const EmberProfile *profile, const EmberMetric *metric, gpointer data);
+typedef struct
+{
+  const EmberProfile *profile;
+  gboolean mangled;
+  GHashTable *ranks; /* by kernel: the place of its first row */
+} Kernels;
 
 typedef struct
 {
@@ -19,13 +24,15 @@ get_device (const EmberMetric *metric)
   return metric->device ? metric->device->device : EMBER_ABSENT;
 }
 
-/* Returns: the key's place among those seen so far, from 0 */
-static guint32
-find_place (EmberStrings *keys, gint64 a, gint64 b, gint64 c, gint64 d, gint64 e)
-{
-  const gint64 key[] = { a, b, c, d, e };
+/* Returns: the place, from 0, of the key that the numbers make, among those seen so far */
+#define FIND_PLACE(keys, ...)                                                                                          \
+  (ember_strings_intern (keys, (gint64[]){ __VA_ARGS__ }, sizeof ((gint64[]){ __VA_ARGS__ })) - 1)
 
-  return ember_strings_intern (keys, key, sizeof key) - 1;
+/* One file may have a kernel's name mangled and the next demangled. */
+static guint32
+identify_kernel (const Kernels *kernels, const EmberMetric *metric)
+{
+  return kernels->mangled ? metric->kernel : kernels->profile->demangled[metric->kernel];
 }
 
 static void
@@ -40,67 +47,72 @@ merge (EmberMetric *row, const EmberMetric *metric)
 }
 
 static void
-add (GArray *rows, EmberStrings *keys, const EmberMetric *metric, EmberMetricsDetail detail)
+add (GArray *rows, EmberStrings *keys, guint32 kernel, const EmberMetric *metric, EmberMetricsDetail detail)
 {
   gboolean is_launch = (detail & EMBER_METRICS_PER_LAUNCH) && metric->launch != EMBER_NONE;
-  /* Each run counts its own launches, and has devices of its own. */
-  gint64 place = is_launch                           ? (gint64) GPOINTER_TO_SIZE (metric->device)
-                 : detail & EMBER_METRICS_PER_DEVICE ? get_device (metric)
-                                                     : 0;
+  /* Each run counts its own launches. */
+  gint64 run = is_launch || (detail & EMBER_METRICS_PER_RUN) ? metric->run->number : 0;
+  gint64 device = is_launch || (detail & EMBER_METRICS_PER_DEVICE) ? get_device (metric) : 0;
   EmberMetric row = *metric;
 
   row.launch = is_launch ? metric->launch : EMBER_NONE;
 
-  guint32 index = find_place (keys, row.kernel, row.name, place, row.launch, row.instance);
+  guint32 index = FIND_PLACE (keys, kernel, row.name, run, device, row.launch, row.instance);
   if (index == rows->len)
     g_array_append_val (rows, row);
   else
     merge (&g_array_index (rows, EmberMetric, index), metric);
 }
 
-static int
-compare_kernels (gconstpointer one, gconstpointer other, gpointer ranks)
+static guint
+get_rank (const Kernels *kernels, const EmberMetric *row)
 {
-  return EMBER_COMPARE (
-      GPOINTER_TO_UINT (g_hash_table_lookup (ranks, GUINT_TO_POINTER (((const EmberMetric *) one)->kernel))),
-      GPOINTER_TO_UINT (g_hash_table_lookup (ranks, GUINT_TO_POINTER (((const EmberMetric *) other)->kernel))));
+  return GPOINTER_TO_UINT (g_hash_table_lookup (kernels->ranks, GUINT_TO_POINTER (identify_kernel (kernels, row))));
+}
+
+static int
+compare_kernels (gconstpointer one, gconstpointer other, gpointer kernels)
+{
+  return EMBER_COMPARE (get_rank (kernels, one), get_rank (kernels, other));
 }
 
 static void
-group_by_kernel (GArray *rows)
+group_by_kernel (GArray *rows, Kernels *kernels)
 {
-  g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
-
   for (guint i = rows->len; i > 0; i--)
-    g_hash_table_insert (ranks, GUINT_TO_POINTER (g_array_index (rows, EmberMetric, i - 1).kernel),
+    g_hash_table_insert (kernels->ranks,
+                         GUINT_TO_POINTER (identify_kernel (kernels, &g_array_index (rows, EmberMetric, i - 1))),
                          GUINT_TO_POINTER (i));
-  g_array_sort_with_data (rows, compare_kernels, ranks);
+  g_array_sort_with_data (rows, compare_kernels, kernels);
 }
 
-static EmberMetrics *
-collect (const EmberProfile *profile, EmberMetricsDetail detail, Choose choose, gpointer data)
+EmberMetrics *
+ember_metrics_choose (const EmberProfile *profile, EmberMetricsDetail detail, gboolean mangled,
+                      EmberMetricChooser choose, gpointer data)
 {
+  g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
+  Kernels kernels = { profile, mangled, ranks };
   g_autoptr (EmberStrings) keys = ember_strings_new ();
   g_autoptr (EmberStrings) wholes = ember_strings_new ();
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (EmberMetric));
 
   for (guint i = 0; i < profile->n_metrics && !(detail & EMBER_METRICS_PER_INSTANCE); i++)
     if (profile->metrics[i].instance == EMBER_NONE)
-      find_place (wholes, profile->metrics[i].kernel, profile->metrics[i].name, 0, 0, 0);
+      (void) FIND_PLACE (wholes, identify_kernel (&kernels, &profile->metrics[i]), profile->metrics[i].name);
 
   guint32 n_wholes = ember_strings_count (wholes) - 1;
   for (guint i = 0; i < profile->n_metrics; i++)
     {
       const EmberMetric *metric = &profile->metrics[i];
-      gboolean is_covered =
-          metric->instance != EMBER_NONE && find_place (wholes, metric->kernel, metric->name, 0, 0, 0) < n_wholes;
+      guint32 kernel = identify_kernel (&kernels, metric);
+      gboolean is_covered = metric->instance != EMBER_NONE && FIND_PLACE (wholes, kernel, metric->name) < n_wholes;
 
       if (!is_covered && (!choose || choose (profile, metric, data)))
-        add (rows, keys, metric, detail);
+        add (rows, keys, kernel, metric, detail);
     }
-  group_by_kernel (rows);
+  group_by_kernel (rows, &kernels);
 
-  EmberMetrics metrics = { .profile = ember_profile_ref (profile), .n_rows = rows->len, .detail = detail };
+  EmberMetrics metrics = { .profile = ember_profile_ref (profile), .n_rows = rows->len, .mangled = mangled };
   metrics.rows = ember_array_steal (rows);
   g_array_unref (rows);
   return g_memdup2 (&metrics, sizeof metrics);
@@ -109,7 +121,7 @@ collect (const EmberProfile *profile, EmberMetricsDetail detail, Choose choose, 
 static guint32
 find_launch (EmberStrings *launches, const EmberGroup *device, guint32 correlation)
 {
-  return find_place (launches, (gint64) GPOINTER_TO_SIZE (device), correlation, 0, 0, 0);
+  return FIND_PLACE (launches, (gint64) GPOINTER_TO_SIZE (device), correlation);
 }
 
 static void
@@ -119,28 +131,25 @@ remember_launch (const EmberItem *item, gpointer launches)
     find_launch (launches, item->track->group, item->slice->correlation);
 }
 
-/* The filter judges a metric as it would a total of its kernel. */
-static gboolean
-accepts_name (const EmberProfile *profile, EmberMatcher *matcher, const EmberMetric *metric, guint32 name)
+EmberItem
+ember_item_of_metric (const EmberMetric *metric, EmberTotal *storage)
 {
-  const EmberTotal total = { .run = metric->device ? metric->device->run : profile->runs[0],
-                             .device = metric->device,
-                             .name = name,
-                             .parent = EMBER_NONE,
-                             .op_id = EMBER_ABSENT };
-
-  return ember_matcher_accepts (matcher, &(EmberItem){ .total = &total, .name = name, .kind = EMBER_KIND_KERNEL });
+  *storage = (EmberTotal){ metric->run, metric->device, metric->kernel, EMBER_NONE, .op_id = EMBER_ABSENT };
+  return (EmberItem){ .total = storage, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
 }
 
 static gboolean
 passes_filter (const EmberProfile *profile, const EmberMetric *metric, gpointer data)
 {
   Filtering *filtering = data;
+  EmberTotal storage;
+  EmberItem by_kernel = ember_item_of_metric (metric, &storage), by_name = by_kernel;
 
+  by_name.name = metric->name;
   return (!filtering->launches
           || find_launch (filtering->launches, metric->device, metric->launch) < filtering->n_launches)
-         && (accepts_name (profile, filtering->matcher, metric, metric->kernel)
-             || accepts_name (profile, filtering->matcher, metric, metric->name));
+         && (ember_matcher_accepts (filtering->matcher, &by_kernel)
+             || ember_matcher_accepts (filtering->matcher, &by_name));
 }
 
 static EmberStrings *
@@ -157,16 +166,13 @@ EmberMetrics *
 ember_metrics_new (const EmberProfile *profile, const EmberFilter *filter, EmberMetricsDetail detail)
 {
   if (!filter || profile->n_metrics == 0)
-    return collect (profile, detail, NULL, NULL);
+    return ember_metrics_choose (profile, detail, FALSE, NULL, NULL);
 
-  gboolean has_range = filter->range.start != EMBER_ALL_TIME.start || filter->range.end != EMBER_ALL_TIME.end;
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, filter);
-  g_autoptr (EmberStrings) launches = has_range ? list_launches (profile, filter->range) : NULL;
-  EmberMetrics *self = collect (profile, detail, passes_filter,
-                                &(Filtering){ matcher, launches, launches ? ember_strings_count (launches) - 1 : 0 });
-
-  self->mangled = filter->mangled;
-  return self;
+  g_autoptr (EmberStrings) launches =
+      ember_range_is_all (filter->range) ? NULL : list_launches (profile, filter->range);
+  return ember_metrics_choose (profile, detail, filter->mangled, passes_filter,
+                               &(Filtering){ matcher, launches, launches ? ember_strings_count (launches) - 1 : 0 });
 }
 
 static gboolean
@@ -178,7 +184,7 @@ is_of_kernel (const EmberProfile *profile, const EmberMetric *metric, gpointer n
 EmberMetrics *
 ember_metrics_of_kernel (const EmberProfile *profile, guint32 name)
 {
-  return collect (profile, EMBER_METRICS_PER_KERNEL, is_of_kernel, &name);
+  return ember_metrics_choose (profile, EMBER_METRICS_PER_KERNEL, FALSE, is_of_kernel, &name);
 }
 
 static gboolean
@@ -187,7 +193,8 @@ is_of_launch (const EmberProfile *profile, const EmberMetric *metric, gpointer d
   const EmberItem *item = data;
 
   return metric->launch != EMBER_NONE && metric->launch == item->slice->correlation
-         && metric->kernel == item->slice->name && metric->device == item->track->group;
+         && profile->demangled[metric->kernel] == profile->demangled[item->name]
+         && metric->device == item->track->group;
 }
 
 EmberMetrics *
@@ -195,7 +202,8 @@ ember_metrics_of_launch (const EmberProfile *profile, guint32 slice_id)
 {
   EmberItem item = ember_item_of_id (profile, slice_id);
 
-  return collect (profile, EMBER_METRICS_PER_LAUNCH | EMBER_METRICS_PER_INSTANCE, is_of_launch, &item);
+  return ember_metrics_choose (profile, EMBER_METRICS_PER_LAUNCH | EMBER_METRICS_PER_INSTANCE, FALSE, is_of_launch,
+                               &item);
 }
 
 void
@@ -210,4 +218,14 @@ const char *
 ember_metrics_kernel_name (const EmberMetrics *self, const EmberMetric *row)
 {
   return ember_profile_spell (self->profile, row->kernel, self->mangled);
+}
+
+EmberUnit
+ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric)
+{
+  const char *unit = ember_profile_string (profile, metric->unit);
+
+  return g_str_has_suffix (unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
+         : g_str_equal (unit, "%")     ? EMBER_UNIT_PERCENT
+                                       : EMBER_UNIT_NONE;
 }

@@ -58,6 +58,15 @@ ember_query_clear (EmberQuery *self)
   ember_filter_clear (&self->filter);
 }
 
+gboolean
+ember_query_groups_by (const EmberQuery *self, EmberField field)
+{
+  for (guint i = 0; i < self->n_group_by; i++)
+    if (self->group_by[i] == field)
+      return TRUE;
+  return FALSE;
+}
+
 guint
 ember_kinds_get_class (guint kinds)
 {
@@ -142,6 +151,15 @@ add_member (Grouping *self, const EmberItem *item, guint32 group, gint64 calls)
   return row;
 }
 
+/* Returns: as much of a slice's @amount as a range leaves of its time, so that adjoining ranges add up */
+static inline gint64
+take_clipped_part (const EmberItem *item, gint64 amount)
+{
+  if (amount == EMBER_ABSENT || item->duration == EMBER_ABSENT || item->duration == item->slice->duration)
+    return amount;
+  return ember_round ((double) amount * (double) item->duration / (double) item->slice->duration);
+}
+
 static void
 add_slice (Grouping *self, const EmberItem *item)
 {
@@ -161,13 +179,9 @@ add_slice (Grouping *self, const EmberItem *item)
   if (item->slice->detail != 0 && item->kind != EMBER_KIND_KERNEL)
     {
       const EmberDetail *detail = &self->profile->details[item->slice->detail];
-      gboolean is_clipped = item->duration != EMBER_ABSENT && item->duration < item->slice->duration;
 
-      row->bytes = ember_add (row->bytes, detail->bytes);
-      row->cpu = ember_add (
-          row->cpu, is_clipped && detail->cpu != EMBER_ABSENT
-                        ? ember_round ((double) detail->cpu * (double) item->duration / (double) item->slice->duration)
-                        : detail->cpu);
+      row->bytes = ember_add (row->bytes, take_clipped_part (item, detail->bytes));
+      row->cpu = ember_add (row->cpu, take_clipped_part (item, detail->cpu));
     }
 }
 
@@ -337,11 +351,8 @@ compare_rows (gconstpointer a, gconstpointer b, gpointer data)
   for (guint i = 0; order == 0 && i <= query->n_group_by; i++)
     {
       EmberField field = i == 0 ? EMBER_FIELD_NAME : query->group_by[i - 1];
-      gboolean is_grouped = i > 0;
 
-      for (guint j = 0; j < query->n_group_by; j++)
-        is_grouped |= query->group_by[j] == field;
-      if (is_grouped)
+      if (ember_query_groups_by (query, field))
         order = ember_value_compare (ember_summary_get (self, a, field), ember_summary_get (self, b, field));
     }
   return order;

@@ -20,6 +20,7 @@ EmberQuery ember_query_default (const EmberProfile *profile);
 /* Returns: the field that weighs this profile's rows: total time, CPU time or samples */
 EmberField ember_query_cost_field (const EmberProfile *profile);
 void ember_query_clear (EmberQuery *self);
+gboolean ember_query_groups_by (const EmberQuery *self, EmberField field);
 /* Returns: the kinds that @kinds are weighed against: GPU work is one class, and any other kind its own */
 guint ember_kinds_get_class (guint kinds);
 

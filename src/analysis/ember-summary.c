@@ -25,20 +25,11 @@ get_key (const EmberSummary *self, const EmberRow *row, EmberField field)
              : ember_item_get_key (self->profile, &row->first, field, self->query.filter.mangled);
 }
 
-static gboolean
-is_grouped_by (const EmberSummary *self, EmberField field)
-{
-  for (guint i = 0; i < self->query.n_group_by; i++)
-    if (self->query.group_by[i] == field)
-      return TRUE;
-  return FALSE;
-}
-
 EmberValue
 ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField field)
 {
   if ((field == EMBER_FIELD_CPU_TIME || field == EMBER_FIELD_MEMORY_USED)
-      && (row == &self->sum || !is_grouped_by (self, field)))
+      && (row == &self->sum || !ember_query_groups_by (&self->query, field)))
     return field == EMBER_FIELD_CPU_TIME ? ember_real (row->cpu_seconds) : ember_integer (row->memory);
 
   switch (field)

@@ -135,3 +135,18 @@ ember_args_reader_get (EmberArgsReader *self, guint32 id)
     unpack (block, unpacked);
   return unpacked->texts + unpacked->offsets[id - block->first_id];
 }
+
+/* Building a JSON tree for each of millions of events would take minutes. Inside a string a quote is escaped, so a
+ * quoted name before a colon is a key. */
+const char *
+ember_args_find_value (const char *json, const char *quoted_key)
+{
+  for (const char *at = strstr (json, quoted_key); at; at = strstr (at + 1, quoted_key))
+    {
+      const char *colon = at + strlen (quoted_key) + strspn (at + strlen (quoted_key), " \t\r\n");
+
+      if (*colon == ':' && (at == json || at[-1] != '\\'))
+        return colon + 1 + strspn (colon + 1, " \t\r\n");
+    }
+  return NULL;
+}

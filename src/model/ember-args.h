@@ -13,6 +13,8 @@ GBytes *ember_args_pack (const char *texts, gsize length);
 /* Takes @block, which was packed from @count texts of @length bytes in all. Returns: the id of the first */
 guint32 ember_args_add_block (EmberArgs *self, GBytes *block, gsize length, guint32 count);
 gsize ember_args_bytes (const EmberArgs *self);
+/* Returns: (nullable): where the value of the first member called @quoted_key starts in @json, at any depth */
+const char *ember_args_find_value (const char *json, const char *quoted_key);
 
 /* Keeps the last few blocks unpacked, so that reading a whole track is cheap. One for each thread. */
 typedef struct _EmberArgsReader EmberArgsReader;

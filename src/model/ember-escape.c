@@ -58,12 +58,15 @@ ember_append_json (GString *out, const char *text)
   g_string_append_c (out, '"');
   for (const guchar *at = (const guchar *) text; *at; at++)
     {
-      gboolean is_c1 = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+      gunichar c = *at < 0x80 ? *at : g_utf8_get_char_validated ((const char *) at, -1);
 
-      if (*at < ' ' || *at == 0x7f || is_c1)
+      if (c < ' ' || c >= 0x7f)
         {
-          at += is_c1;
-          g_string_append_printf (out, "\\u%04x", *at);
+          if (c < 0xa0)
+            g_string_append_printf (out, "\\u%04x", c);
+          else
+            g_string_append_unichar (out, c > 0x10ffff ? REPLACEMENT : c);
+          at += c > 0x10ffff ? 0 : g_utf8_skip[*at] - 1;
           continue;
         }
       if (*at == '"' || *at == '\\')

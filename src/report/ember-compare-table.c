@@ -25,14 +25,15 @@ start_table (const EmberColumn *columns, guint count)
 
 /* Fills the cells of change_columns; @texts holds their text. */
 static void
-set_change (EmberValue *cells, EmberText *texts, const double *values, EmberUnit unit, gboolean for_people)
+set_change (EmberValue *cells, EmberText *texts, const double *values, double change, EmberUnit unit,
+            gboolean for_people)
 {
   for (guint side = 0; side < 2; side++)
     {
       texts[side] = ember_format (values[side], unit);
       cells[side] = for_people ? ember_text (texts[side].text) : ember_real (values[side]);
     }
-  cells[2] = ember_real (ember_relative_change (values));
+  cells[2] = ember_real (change);
   cells[3] = ember_text (ember_unit_id (unit));
 }
 
@@ -57,7 +58,8 @@ ember_headline_table_new (const EmberComparison *comparison, gboolean for_people
                              ember_real (headline->test.high), ember_text (ember_trend_id (headline->test.verdict)) };
       EmberText texts[2];
 
-      set_change (cells + 1, texts, headline->values, headline->unit, for_people);
+      set_change (cells + 1, texts, headline->values, ember_tested_change (headline->values, &headline->test),
+                  headline->unit, for_people);
       ember_table_add_row (table, cells);
     }
   ember_table_hide_empty_columns (table);
@@ -80,11 +82,8 @@ ember_metric_changes_table_new (const EmberComparison *comparison, gboolean for_
                                                                                    ember_text (metric->name) };
       EmberText texts[2];
 
-      set_change (cells + G_N_ELEMENTS (columns), texts, metric->values,
-                  g_str_equal (metric->unit, "%")         ? EMBER_UNIT_PERCENT
-                  : g_str_has_suffix (metric->unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
-                                                          : EMBER_UNIT_NONE,
-                  for_people);
+      set_change (cells + G_N_ELEMENTS (columns), texts, metric->values, ember_relative_change (metric->values),
+                  metric->unit, for_people);
       ember_table_add_row (table, cells);
     }
   return table;

@@ -1,7 +1,7 @@
 #include "report/ember-details.h"
 
 #include "analysis/ember-events.h"
-#include "analysis/ember-metrics.h"
+
 #include "model/ember-escape.h"
 
 #include <glib/gi18n.h>
@@ -117,22 +117,13 @@ add_arguments (EmberTable *table, EmberArgsReader *reader, guint32 id)
     add_line (table, _ ("Arguments"), "", text);
 }
 
-EmberUnit
-ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric)
-{
-  const char *unit = ember_profile_string (profile, metric->unit);
-
-  return g_str_has_suffix (unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
-         : g_str_equal (unit, "%")     ? EMBER_UNIT_PERCENT
-                                       : EMBER_UNIT_NONE;
-}
-
 /* Those of this very launch where the file has them, else the kernel's averages. */
 static void
 add_metrics (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
 {
   g_autoptr (EmberMetrics) of_launch = ember_metrics_of_launch (profile, item->id);
-  g_autoptr (EmberMetrics) of_kernel = of_launch->n_rows ? NULL : ember_metrics_of_kernel (profile, item->name);
+  g_autoptr (EmberMetrics) of_kernel =
+      of_launch->n_rows ? NULL : ember_metrics_of_kernel (profile, profile->demangled[item->name]);
   const EmberMetrics *metrics = of_kernel ? of_kernel : of_launch;
 
   for (guint i = 0; i < metrics->n_rows; i++)

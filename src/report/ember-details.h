@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/ember-metrics.h"
 #include "report/ember-table.h"
 
 enum
@@ -14,5 +15,3 @@ enum
 EmberTable *ember_details_table_new (const EmberProfile *profile, guint32 slice_id);
 /* Returns: (transfer full): the name and those lines, for the clipboard */
 char *ember_details_to_text (const EmberProfile *profile, guint32 slice_id);
-/* Returns: how people read the figures of @metric */
-EmberUnit ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric);

@@ -80,7 +80,7 @@ get_figure (const EmberDifference *row, Key key)
                              [BASE_TOTAL] = row->total[0],
                              [NEW_TOTAL] = row->total[1],
                              [DELTA] = row->delta,
-                             [CHANGE] = ember_relative_change (row->total),
+                             [CHANGE] = ember_tested_change (row->total, &row->test),
                              [BASE_CALLS] = row->calls[0],
                              [NEW_CALLS] = row->calls[1],
                              [BASE_MEMORY] = row->memory[0],

@@ -130,7 +130,7 @@ add_details (GString *out, const char *own, const EmberTrack *track, const Ember
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
-    if (members[i].value.type != EMBER_VALUE_ABSENT && !strstr (own, members[i].key))
+    if (members[i].value.type != EMBER_VALUE_ABSENT && !ember_args_find_value (own, members[i].key))
       {
         g_string_append (out, out->str[out->len - 1] == '{' ? "" : ", ");
         g_string_append (out, members[i].key);
@@ -163,7 +163,7 @@ end_with_args (Export *self, const EmberTrack *track, guint index)
   if (slice->detail || track->group->device != EMBER_ABSENT)
     add_details (self->out, own, track, slice, detail);
   /* Of two members with one name, readers take the later. */
-  if (self->renumbers || !strstr (own, "\"correlation\""))
+  if (self->renumbers || !ember_args_find_value (own, "\"correlation\""))
     add_integer (self->out, "correlation", ember_optional (get_correlation (self, slice, track->first_id + index)));
   if (detail->end_args && (own = ember_args_reader_get (self->args, detail->end_args)))
     splice (self->out, own);
@@ -291,7 +291,9 @@ write_track (Export *self, const EmberTrack *track, guint order)
 {
   if (track->points)
     {
-      write_counter (self, track);
+      /* Import derives a counter of memory from the "[memory]" instants, which are written. */
+      if (!track->counts_bytes)
+        write_counter (self, track);
       return;
     }
   write_metadata (self, "thread_name", place_of (track), "name",
@@ -310,7 +312,7 @@ write_group (Export *self, const EmberGroup *group)
   write_metadata (self, "process_sort_index", place, "sort_index", ember_integer (group->order));
 }
 
-/* With no "ts", they count on import and are not drawn, as before. */
+/* With no "ts", they count on import and are not drawn. */
 static void
 write_untimed (Export *self, const EmberTotal *total)
 {
@@ -344,8 +346,8 @@ write_header (Export *self)
   g_string_append (out, "],\n\"traceEvents\": [");
 }
 
-gboolean
-ember_can_export (const EmberProfile *profile)
+static gboolean
+can_export (const EmberProfile *profile)
 {
   return profile->n_tracks > 0 || (profile->n_totals == 0 && profile->n_metrics == 0 && profile->n_series == 0);
 }
@@ -353,7 +355,7 @@ ember_can_export (const EmberProfile *profile)
 gboolean
 ember_export (const EmberProfile *profile, EmberOutput *output, GCancellable *cancellable, GError **error)
 {
-  if (!ember_can_export (profile))
+  if (!can_export (profile))
     return ember_fail (error, EMBER_ERROR_UNSUPPORTED,
                        _ ("%s: This profile has no timeline, so it cannot be written as a trace"),
                        profile->runs[0]->file);

@@ -4,7 +4,5 @@
 #include "model/ember-profile.h"
 #include "report/ember-output.h"
 
-/* Returns: whether it has anything with a clock */
-gboolean ember_can_export (const EmberProfile *profile);
 /* Streams. Fails if it has no clock or is cancelled; a failed write shows in ember_output_finish(). */
 gboolean ember_export (const EmberProfile *profile, EmberOutput *output, GCancellable *cancellable, GError **error);

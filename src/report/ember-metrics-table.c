@@ -81,8 +81,8 @@ get_cell (gconstpointer data, guint row, guint key)
     case UNIT:
       return get_string (metrics, metric->unit);
     case THROUGHPUT:
-      return ember_real (g_str_equal (ember_profile_string (metrics->profile, metric->unit), "B/s") ? metric->average
-                                                                                                    : NAN);
+      return ember_real (
+          ember_metric_get_unit (metrics->profile, metric) == EMBER_UNIT_BYTES_PER_SECOND ? metric->average : NAN);
     case TYPE:
       return ember_text (metric->is_event ? "event" : "metric");
     default:

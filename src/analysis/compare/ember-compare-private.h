@@ -7,5 +7,3 @@ void ember_comparison_add_rows (EmberComparison *self, gboolean nested_once, GCa
 void ember_comparison_add_headline (EmberComparison *self, GCancellable *cancellable);
 void ember_comparison_add_metrics (EmberComparison *self);
 void ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *options);
-
-gboolean ember_field_is_name (EmberField field);

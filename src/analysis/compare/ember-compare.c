@@ -27,6 +27,12 @@ take_side (EmberComparison *self, const EmberCompareOptions *options, guint side
     }
 }
 
+static gboolean
+field_is_name (EmberField field)
+{
+  return field == EMBER_FIELD_NAME || field == EMBER_FIELD_OP_NAME || field == EMBER_FIELD_OP_ID;
+}
+
 /* An op's id and name differ from one render to the next, and a run's number says nothing about the other side. */
 static void
 take_query (EmberComparison *self, const EmberQuery *query)
@@ -41,7 +47,7 @@ take_query (EmberComparison *self, const EmberQuery *query)
   self->query.filter.n_keys = self->query.n_group_by = 0;
   for (guint i = 0; i < query->n_group_by; i++)
     {
-      gboolean is_name = ember_field_is_name (query->group_by[i]);
+      gboolean is_name = field_is_name (query->group_by[i]);
 
       if (query->group_by[i] != EMBER_FIELD_RUN && !(is_name && has_name))
         self->query.group_by[self->query.n_group_by++] = is_name ? EMBER_FIELD_NAME : query->group_by[i];
@@ -199,4 +205,10 @@ ember_relative_change (const double *values)
   double change = values[0] == values[1] ? 0 : (values[1] - values[0]) / fabs (values[0]);
 
   return isfinite (change) ? change : NAN;
+}
+
+double
+ember_tested_change (const double *values, const EmberTest *test)
+{
+  return test->evidence == EMBER_BY_RUNS && isfinite (test->change) ? test->change : ember_relative_change (values);
 }

@@ -30,11 +30,11 @@ typedef enum
 typedef struct
 {
   EmberValue keys[EMBER_MAX_GROUP_FIELDS]; /* of the query's grouped fields */
-  guint kinds;
-  const EmberNameClass *name; /* NULL unless the rows are grouped by name */
+  guint kinds, flags;                      /* of its members on both sides */
+  const EmberNameClass *name;              /* NULL unless the rows are grouped by name */
   EmberStatus status;
   double calls[2], total[2], self[2], memory[2];
-  double delta, self_delta;        /* the self deltas of all rows add up to the comparison's */
+  double delta, self_delta;        /* the self deltas of all rows add up to the change of the whole */
   double more_calls, slower_calls; /* the two parts of @self_delta */
   double contribution;             /* its share of all rows' self deltas, each taken without its sign */
   EmberTest test;                  /* of the total */
@@ -52,7 +52,8 @@ typedef struct
 
 typedef struct
 {
-  const char *kernel, *name, *unit;
+  const char *kernel, *name;
+  EmberUnit unit;
   double values[2];
 } EmberMetricChange;
 
@@ -76,7 +77,6 @@ typedef struct
   GArray *rows;     /* EmberDifference, the largest contribution first */
   GArray *metrics;  /* EmberMetricChange, the largest relative change first */
   GArray *remarks;  /* EmberRemark */
-  double self_delta;
 } EmberComparison;
 
 /* Returns: (transfer full) (nullable): NULL if it was cancelled */
@@ -97,5 +97,8 @@ const char *ember_comparison_name_of (gconstpointer comparison, guint side, Embe
 
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);
+/* The same, or over repeated runs the ratio of their geometric means, which is what @test and its interval are about.
+ */
+double ember_tested_change (const double *values, const EmberTest *test);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

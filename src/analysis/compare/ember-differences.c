@@ -54,21 +54,14 @@ typedef struct
   CachedRow cache[CACHE_SIZE];
 } Gathering;
 
-gboolean
-ember_field_is_name (EmberField field)
-{
-  return field == EMBER_FIELD_NAME || field == EMBER_FIELD_OP_NAME || field == EMBER_FIELD_OP_ID;
-}
-
 /* Returns: a number that is equal on both sides for what belongs together */
 static gint64
 read_field (Gathering *self, const EmberItem *item, EmberField field, EmberDifference *row, EmberValue *value)
 {
-  const EmberNameClass *class =
-      ember_name_map_find (self->comparison->names, self->side, self->index, item->kind, item->name);
+  const EmberNameClass *class = ember_name_map_find_item (self->comparison->names, self->side, self->index, item);
   gint64 key = ember_item_get_key (self->profile, item, field, FALSE);
 
-  if (ember_field_is_name (field))
+  if (field == EMBER_FIELD_NAME)
     {
       row->name = class;
       *value = ember_text (ember_name_class_get_name (class));
@@ -192,6 +185,7 @@ add_item (const EmberItem *item, gpointer data)
   gboolean is_sampled = self->comparison->unit == EMBER_UNIT_COUNT && item->total;
   gint64 calls = item->total ? item->total->calls : 1, total = is_sampled ? item->total->samples : item->duration;
 
+  g_array_index (self->comparison->rows, EmberDifference, row).flags |= ember_item_get_flags (item);
   sums->members++;
   sums->calls = ember_add (sums->calls, calls);
   sums->self = ember_add (sums->self, total == EMBER_ABSENT ? total : ember_item_get_weight (self->profile, item));
@@ -359,7 +353,6 @@ finish_rows (const Gathering *self, GCancellable *cancellable)
       set_figures (self, row, sums);
       row->test = test_row (self, i, row, sums);
       tests[i] = &row->test;
-      self->comparison->self_delta += isnan (row->self_delta) ? 0 : row->self_delta;
       moved += isnan (row->self_delta) ? 0 : fabs (row->self_delta);
     }
   ember_noise_decide (tests, rows->len);

@@ -12,6 +12,7 @@ typedef struct
   EmberRange range;
   GArray *window;    /* the spans that are compared: the steps, or the range */
   gboolean is_whole; /* then figures with no clock count too */
+  gboolean per_step;
   double divisor;
   GCancellable *cancellable;
 } Run;
@@ -63,7 +64,7 @@ measure_step (const Run *run)
 
   for (guint i = 0; i < run->steps->len; i++)
     sum += (double) g_array_index (run->steps, EmberFrame, i).length;
-  return run->steps->len > 0 && run->divisor == 1 ? sum / run->steps->len : NAN;
+  return run->steps->len > 0 && !run->per_step ? sum / run->steps->len : NAN;
 }
 
 static double
@@ -210,6 +211,7 @@ measure_run (const EmberComparison *self, guint side, guint index, guint figure,
               self->ranges[side],
               window,
               !self->per_step && ember_range_is_all (self->ranges[side]),
+              self->per_step,
               1,
               cancellable };
 

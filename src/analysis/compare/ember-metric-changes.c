@@ -36,7 +36,7 @@ add_profile (Gathering *self, guint side, guint index)
           ember_name_map_find (self->comparison->names, side, index, EMBER_KIND_KERNEL, metric->kernel);
       const EmberMetricChange added = { ember_name_class_get_name (kernel),
                                         ember_profile_string (profile, metric->name),
-                                        ember_profile_string (profile, metric->unit) };
+                                        ember_metric_get_unit (profile, metric) };
       double launches = (double) MAX (metric->invocations, 1);
 
       g_string_printf (key, "%p %s", (gconstpointer) kernel, added.name);

@@ -26,7 +26,7 @@ struct _EmberNameMap
   GPtrArray *profiles[2];
   EmberStrings *keys; /* a kind's byte and a name; entry N has id N + 1 */
   GArray *entries, *classes, *links;
-  GPtrArray *lookups[2]; /* for each profile: by string id, the first link of the entries that use it, or 0 */
+  GPtrArray *lookups[2]; /* for each profile: by slot, the first link of the entries that use it, or 0 */
   gboolean *used_pairs;
 };
 
@@ -42,10 +42,17 @@ class_at (const EmberNameMap *self, guint32 index)
   return &g_array_index (self->classes, EmberNameClass, index);
 }
 
-static const Entry *
-find_entry (const EmberNameMap *self, const guint32 *lookup, EmberKind kind, guint32 name)
+/* A name's slot is its string id. Ops may share a name and differ in all else, so each has a slot after those. */
+static guint32
+get_op_slot (const EmberProfile *profile, const EmberTotal *op)
 {
-  for (guint32 at = lookup[name]; at != 0; at = g_array_index (self->links, Link, at).next)
+  return ember_strings_count (profile->strings) + (guint32) (op - profile->totals);
+}
+
+static const Entry *
+find_entry (const EmberNameMap *self, const guint32 *lookup, EmberKind kind, guint32 slot)
+{
+  for (guint32 at = lookup[slot]; at != 0; at = g_array_index (self->links, Link, at).next)
     {
       const Entry *entry = entry_at (self, g_array_index (self->links, Link, at).entry);
 
@@ -69,14 +76,15 @@ add_name (EmberNameMap *self, guint side, EmberKind kind, guint32 name, const Em
   guint index = self->lookups[side]->len - 1, holder = index * 2 + side + 1;
   guint32 *lookup = self->lookups[side]->pdata[index];
   const EmberProfile *profile = self->profiles[side]->pdata[index];
-  if (find_entry (self, lookup, kind, name))
+  guint32 slot = op ? get_op_slot (profile, op) : name;
+  if (find_entry (self, lookup, kind, slot))
     return;
 
   g_autofree char *op_name = op ? g_strdup_printf ("%s › %s", ember_profile_string (profile, op->node_name),
                                                    ember_profile_string (profile, op->op_type))
                                 : NULL;
   const Link link = { intern_with_kind (self->keys, kind, op ? op_name : ember_profile_name (profile, name)),
-                      lookup[name] };
+                      lookup[slot] };
   if (link.entry == self->entries->len)
     {
       const char *kept = ember_strings_get (self->keys, link.entry + 1) + 1;
@@ -90,14 +98,15 @@ add_name (EmberNameMap *self, guint side, EmberKind kind, guint32 name, const Em
   Entry *entry = entry_at (self, link.entry);
   entry->holders[side] += entry->last_holder != holder;
   entry->last_holder = holder;
-  lookup[name] = self->links->len;
+  lookup[slot] = self->links->len;
   g_array_append_val (self->links, link);
 }
 
 static void
 add_profile (EmberNameMap *self, guint side, const EmberProfile *profile, GCancellable *cancellable)
 {
-  g_ptr_array_add (self->lookups[side], g_new0 (guint32, ember_strings_count (profile->strings)));
+  g_ptr_array_add (self->lookups[side],
+                   g_new0 (guint32, (gsize) ember_strings_count (profile->strings) + profile->n_totals));
   for (guint i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     for (guint j = 0; j < profile->tracks[i]->n_slices; j++)
       add_name (self, side, profile->tracks[i]->slices[j].kind, profile->tracks[i]->slices[j].name, NULL);
@@ -351,6 +360,14 @@ ember_name_map_find (const EmberNameMap *self, guint side, guint index, EmberKin
   const Entry *entry = find_entry (self, self->lookups[side]->pdata[index], kind, name);
 
   return entry ? class_at (self, entry->class) : NULL;
+}
+
+const EmberNameClass *
+ember_name_map_find_item (const EmberNameMap *self, guint side, guint index, const EmberItem *item)
+{
+  return ember_name_map_find (self, side, index, item->kind,
+                              ember_item_is_op (item) ? get_op_slot (self->profiles[side]->pdata[index], item->total)
+                                                      : item->name);
 }
 
 gboolean

@@ -1,7 +1,7 @@
 /* Decides which names on two sides mean the same work. */
 #pragma once
 
-#include "model/ember-profile.h"
+#include "analysis/ember-field.h"
 
 #include <gio/gio.h>
 
@@ -46,6 +46,9 @@ void ember_name_map_free (EmberNameMap *self);
 /* @name is a string of the profile at @index on @side. Returns: NULL unless work of that @kind has it */
 const EmberNameClass *ember_name_map_find (const EmberNameMap *self, guint side, guint index, EmberKind kind,
                                            guint32 name);
+/* The same for an item, which may be an op of Katana. */
+const EmberNameClass *ember_name_map_find_item (const EmberNameMap *self, guint side, guint index,
+                                                const EmberItem *item);
 /* Whether both names of the pair at @index were found. */
 gboolean ember_name_map_used_pair (const EmberNameMap *self, guint index);
 

@@ -1,6 +1,7 @@
 /* Runs the table of rules over each run, and ranks what they find. */
 #include "analysis/findings/ember-finding-rule.h"
 
+#include "analysis/ember-metrics.h"
 #include "model/ember-array.h"
 
 enum
@@ -86,7 +87,7 @@ run_rule (const EmberFindingRule *rule, EmberScan *scan, GArray *all)
 }
 
 static EmberScan *
-divide_into_runs (const EmberBreakdowns *breakdowns, EmberScan shared)
+divide_into_runs (const EmberBreakdowns *breakdowns, const EmberMetrics *metrics, EmberScan shared)
 {
   const EmberProfile *profile = shared.profile;
   EmberScan *scans = g_new0 (EmberScan, profile->n_runs);
@@ -108,8 +109,8 @@ divide_into_runs (const EmberBreakdowns *breakdowns, EmberScan shared)
     }
   for (EmberTotal *total = profile->totals; total < profile->totals + profile->n_totals; total++)
     g_ptr_array_add (scans[total->run->number - 1].totals, total);
-  for (EmberMetric *metric = profile->metrics; metric < profile->metrics + profile->n_metrics; metric++)
-    g_ptr_array_add (scans[metric->device ? metric->device->run->number - 1 : 0].metrics, metric);
+  for (EmberMetric *metric = metrics->rows; metric < metrics->rows + metrics->n_rows; metric++)
+    g_ptr_array_add (scans[metric->run->number - 1].metrics, metric);
   for (guint i = 0; i < breakdowns->n_gpus; i++)
     g_ptr_array_add (scans[breakdowns->gpus[i].run->number - 1].gpus, &breakdowns->gpus[i]);
   return scans;
@@ -151,8 +152,9 @@ ember_findings_new (const EmberProfile *profile, GCancellable *cancellable)
   self->texts = g_string_chunk_new (4096);
 
   g_autofree guint8 *calls = g_new0 (guint8, ember_strings_count (profile->strings));
+  g_autoptr (EmberMetrics) metrics = ember_metrics_new (profile, NULL, EMBER_METRICS_PER_RUN);
   g_autofree EmberScan *scans = divide_into_runs (
-      breakdowns, (EmberScan){ profile, .calls = calls, .cancellable = cancellable, .texts = self->texts });
+      breakdowns, metrics, (EmberScan){ profile, .calls = calls, .cancellable = cancellable, .texts = self->texts });
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (EmberFinding));
   EmberLack lacks[G_N_ELEMENTS (rules)] = { EMBER_LACKS_NOTHING };
   guint domains = 0;

@@ -39,6 +39,8 @@ void ember_measure_change (const EmberGate *gate, EmberProfile *const *profiles,
                            GCancellable *cancellable);
 
 void ember_verdict_set_reason (EmberVerdict *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* @flags are the EmberFlags of all that was measured. */
+void ember_gate_doubt_unfinished (const EmberGate *gate, guint flags, EmberVerdict *verdict);
 /* Takes @subject and @rows. */
 void ember_verdict_point_at (EmberVerdict *self, char *subject, EmberFilter rows, guint32 slice);
 

@@ -95,6 +95,20 @@ parse_amount (const char *text, EmberMeasure measure, EmberUnit *unit)
 }
 
 static gboolean
+refuse_amount (const EmberGate *self, const char *text, GError **error)
+{
+  const EmberMeasureInfo *measure = ember_measure_info (self->measure);
+  g_autofree char *with_unit =
+      g_strconcat (text, measure->unit == EMBER_UNIT_SHARE || measure->unit == EMBER_UNIT_CHANGE ? "%" : "ms", NULL);
+  EmberUnit unit = EMBER_UNIT_NONE;
+
+  if (isfinite (parse_amount (with_unit, self->measure, &unit)))
+    return ember_fail (error, EMBER_ERROR_USAGE, _ ("“%s” needs a unit, as in %s"), text, with_unit);
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown number or unit in “%s”; write it like %s, with no commas"),
+                     text, measure->example);
+}
+
+static gboolean
 parse_limit (EmberGate *self, EmberRuleKey key, const char *text, GError **error)
 {
   gboolean is_band = key >= EMBER_KEY_FAIL_ABOVE, is_upper = key == EMBER_KEY_AT_MOST || key == EMBER_KEY_FAIL_ABOVE;
@@ -102,8 +116,7 @@ parse_limit (EmberGate *self, EmberRuleKey key, const char *text, GError **error
   double amount = parse_amount (text, self->measure, &unit);
 
   if (!isfinite (amount))
-    return ember_fail (error, EMBER_ERROR_USAGE, _ ("Unknown number or unit in “%s”; write it like %s, with no commas"),
-                       text, ember_measure_info (self->measure)->example);
+    return refuse_amount (self, text, error);
   if (is_band)
     {
       self->fail_limit = amount;

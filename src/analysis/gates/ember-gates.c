@@ -89,6 +89,14 @@ ember_verdict_set_reason (EmberVerdict *self, const char *format, ...)
   va_end (arguments);
 }
 
+/* A block that was asked for by name and never ended may have taken any time. */
+void
+ember_gate_doubt_unfinished (const EmberGate *gate, guint flags, EmberVerdict *verdict)
+{
+  if (gate->filter.globs && (flags & EMBER_FLAG_UNFINISHED))
+    ember_verdict_set_reason (verdict, _ ("A matching slice never ended"));
+}
+
 void
 ember_verdict_point_at (EmberVerdict *self, char *subject, EmberFilter rows, guint32 slice)
 {

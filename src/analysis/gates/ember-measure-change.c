@@ -19,8 +19,21 @@ rank (const EmberGate *gate, const EmberTest *test)
 static double
 get_change (const EmberDifference *row)
 {
-  return row->test.evidence == EMBER_BY_RUNS && isfinite (row->test.change) ? row->test.change
-                                                                            : ember_relative_change (row->total);
+  return ember_tested_change (row->total, &row->test);
+}
+
+/* Says why @row, which has no change, keeps the gate from passing. */
+static void
+doubt_row (const EmberGate *gate, const EmberComparison *comparison, const EmberDifference *row, EmberVerdict *verdict)
+{
+  gboolean lacks_time = isnan (row->total[EMBER_NEW]) && !(row->flags & EMBER_FLAG_UNFINISHED);
+  if (verdict->reason || !(lacks_time || row->total[EMBER_NEW] > 0))
+    return;
+
+  g_autofree char *name = ember_comparison_describe (comparison, row);
+  ember_verdict_set_reason (
+      verdict, lacks_time ? _ ("The profile has no time for “%s”") : _ ("The baseline has no time for “%s”"),
+      *name ? name : gate->rule->name);
 }
 
 static const EmberDifference *
@@ -36,16 +49,13 @@ find_worst (const EmberGate *gate, const EmberComparison *comparison, EmberVerdi
 
       if (gate->each != EMBER_N_FIELDS && row->keys[0].type == EMBER_VALUE_ABSENT)
         continue;
+      ember_gate_doubt_unfinished (gate, row->flags, verdict);
       has_new |= row->status != EMBER_STATUS_REMOVED;
       if (!isnan (get_change (row)))
         worst =
             order > 0 || (order == 0 && ember_gate_is_worse (gate, get_change (row), get_change (worst))) ? row : worst;
-      else if (!verdict->reason && row->total[EMBER_NEW] > 0)
-        {
-          g_autofree char *name = ember_comparison_describe (comparison, row);
-
-          ember_verdict_set_reason (verdict, _ ("The baseline has no time for “%s”"), *name ? name : gate->rule->name);
-        }
+      else
+        doubt_row (gate, comparison, row, verdict);
     }
   if (!has_new)
     ember_verdict_set_reason (verdict, _ ("Nothing matched"));
@@ -63,9 +73,11 @@ ember_measure_change (const EmberGate *gate, EmberProfile *const *profiles, guin
                                         { EMBER_ALL_TIME, EMBER_ALL_TIME },
                                         &query,
                                         .nested_once = TRUE };
-  if (n_baselines == 0)
+  if (n_baselines == 0 || gate->each == EMBER_FIELD_RUN)
     {
-      ember_verdict_set_reason (verdict, _ ("There is no baseline"));
+      ember_verdict_set_reason (
+          verdict, n_baselines == 0 ? _ ("There is no baseline")
+                                    : _ ("A run has no counterpart in the baseline, so each=run cannot be judged"));
       return;
     }
 

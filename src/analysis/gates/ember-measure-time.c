@@ -47,14 +47,6 @@ ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable
     ember_verdict_set_reason (verdict, _ ("The log holds samples, not every frame"));
 }
 
-/* A block that was asked for by name and never ended may have taken any time. */
-static void
-doubt_unfinished (const EmberGate *gate, guint flags, EmberVerdict *verdict)
-{
-  if (gate->filter.globs && (flags & EMBER_FLAG_UNFINISHED))
-    ember_verdict_set_reason (verdict, _ ("A matching slice never ended"));
-}
-
 void
 ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
 {
@@ -87,7 +79,7 @@ ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *
         }
     }
   if (gate->measure != EMBER_MEASURE_CALLS)
-    doubt_unfinished (gate, flags, verdict);
+    ember_gate_doubt_unfinished (gate, flags, verdict);
   if (!worst)
     return;
 
@@ -112,7 +104,7 @@ add_outermost (const EmberItem *item, gpointer data)
   Totalling *self = data;
 
   self->matches++;
-  self->flags |= item->slice ? item->slice->flags : 0;
+  self->flags |= ember_item_get_flags (item);
   if (item->duration != EMBER_ABSENT
       && ember_nesting_enter (self->nesting, item, ember_readings_get_key (self->readings, item)))
     ember_readings_add (self->readings, item, (double) item->duration, 1);
@@ -128,7 +120,7 @@ ember_measure_total (const EmberGate *gate, EmberVerdict *verdict, GCancellable 
 
   ember_matcher_foreach (matcher, add_outermost, &totalling, cancellable);
   ember_readings_finish (&readings, FALSE, verdict);
-  doubt_unfinished (gate, totalling.flags, verdict);
+  ember_gate_doubt_unfinished (gate, totalling.flags, verdict);
   if (totalling.matches == 0)
     ember_verdict_set_reason (verdict, _ ("Nothing matched"));
 }
@@ -137,12 +129,15 @@ typedef struct
 {
   EmberReadings *readings;
   GPtrArray *stretches; /* for each group, its sets of spans */
+  guint flags;
 } Busy;
 
 static void
 add_stretch (const EmberItem *item, gpointer data)
 {
   Busy *self = data;
+
+  self->flags |= ember_item_get_flags (item);
   if (!item->slice || item->duration == EMBER_ABSENT)
     return;
 
@@ -173,7 +168,9 @@ ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellab
   EmberRange extent = ember_profile_get_gpu_extent (verdict->profile);
   double span = extent.start < extent.end ? (double) (extent.end - extent.start) : NAN;
 
-  ember_matcher_foreach (matcher, add_stretch, &(Busy){ &readings, stretches }, cancellable);
+  Busy found = { &readings, stretches };
+
+  ember_matcher_foreach (matcher, add_stretch, &found, cancellable);
   for (guint i = 0; i < stretches->len; i++)
     {
       g_autoptr (GArray) busy = ember_spans_unite (stretches->pdata[i]);
@@ -181,6 +178,7 @@ ember_measure_gpu_busy (const EmberGate *gate, EmberVerdict *verdict, GCancellab
       g_array_index (readings.groups, EmberReadingGroup, i).sum = (double) ember_spans_length (busy) / span;
     }
   ember_readings_finish (&readings, FALSE, verdict);
-  if (isnan (verdict->value))
+  ember_gate_doubt_unfinished (gate, found.flags, verdict);
+  if (isnan (verdict->value) && !verdict->reason)
     ember_verdict_set_reason (verdict, isnan (span) ? _ ("There is no GPU work with a clock") : _ ("Nothing matched"));
 }

@@ -37,13 +37,22 @@ ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable
       ember_measure_rows (gate, verdict, cancellable);
       return;
     }
+  /* A counter is judged alone, and belongs to one device. */
+  if (gate->rule->values[EMBER_KEY_KIND]
+      || (gate->each != EMBER_N_FIELDS && gate->each != EMBER_FIELD_NAME && gate->each != EMBER_FIELD_SHORT_NAME
+          && gate->each != EMBER_FIELD_DEVICE))
+    {
+      ember_verdict_set_reason (verdict,
+                                _ ("Memory counters cannot be chosen by kind, and are judged only by name or device"));
+      return;
+    }
   for (guint i = 0; i < profile->n_tracks; i++)
     {
       const EmberTrack *track = profile->tracks[i];
       const EmberPoint *peak = NULL;
 
-      if (!track->points || !track->counts_bytes
-          || !chooses_counter (gate, ember_profile_string (profile, track->name)))
+      if (!track->points || !track->counts_bytes || !chooses_counter (gate, ember_profile_string (profile, track->name))
+          || (gate->each == EMBER_FIELD_DEVICE && track->group->device == EMBER_ABSENT))
         continue;
       for (guint j = 0; j < track->points->len; j++)
         if (!peak || g_array_index (track->points, EmberPoint, j).value > peak->value)
@@ -55,13 +64,11 @@ ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable
 
 /* A ratio such as the occupancy may have its limit written as a percentage. */
 static gboolean
-adopt_unit (const char *unit, EmberVerdict *verdict)
+adopt_unit (const EmberMetric *metric, EmberVerdict *verdict)
 {
-  EmberUnit own = g_str_equal (unit, "%")         ? EMBER_UNIT_PERCENT
-                  : g_str_has_suffix (unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
-                                                  : EMBER_UNIT_NONE;
+  EmberUnit own = ember_metric_get_unit (verdict->profile, metric);
 
-  if (verdict->unit == EMBER_UNIT_PERCENT && !*unit)
+  if (verdict->unit == EMBER_UNIT_PERCENT && !*ember_profile_string (verdict->profile, metric->unit))
     {
       verdict->limit /= 100;
       verdict->fail_limit /= 100;
@@ -79,19 +86,19 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   const EmberProfile *profile = verdict->profile;
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &gate->filter);
   g_auto (EmberReadings) readings = ember_readings_make (gate, profile);
-  g_autoptr (EmberMetrics) metrics = ember_metrics_new (profile, NULL, EMBER_METRICS_PER_DEVICE);
-  const char *unit = NULL;
+  g_autoptr (EmberMetrics) metrics =
+      ember_metrics_new (profile, NULL, EMBER_METRICS_PER_DEVICE | EMBER_METRICS_PER_RUN);
+  const EmberMetric *named = NULL;
 
   for (guint i = 0; i < metrics->n_rows; i++)
     {
       const EmberMetric *metric = &metrics->rows[i];
-      const EmberTotal kernel = { metric->device ? metric->device->run : profile->runs[0], metric->device,
-                                  .op_id = EMBER_ABSENT };
-      const EmberItem item = { .total = &kernel, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
+      EmberTotal storage;
+      const EmberItem item = ember_item_of_metric (metric, &storage);
 
       if (g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
         continue;
-      unit = ember_profile_string (profile, metric->unit);
+      named = metric;
       if (!ember_matcher_accepts (matcher, &item))
         continue;
       if (isnan (metric->average))
@@ -99,9 +106,9 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
       else
         ember_readings_add (&readings, &item, metric->average, (double) MAX (metric->invocations, 1));
     }
-  if (!unit)
+  if (!named)
     ember_verdict_set_reason (verdict, _ ("Nothing is called “%s”"), gate->argument);
-  else if (!adopt_unit (unit, verdict))
+  else if (!adopt_unit (named, verdict))
     ember_verdict_set_reason (verdict, _ ("The limit’s unit does not fit this metric"));
   else
     ember_readings_finish (&readings, TRUE, verdict);
@@ -154,21 +161,16 @@ read_label (const EmberItem *item, gpointer data)
     g_array_append_vals (self->holders, &(Holder){ item->slice->args, item->id }, 1);
 }
 
-/* Building a JSON tree for each of millions of events would take minutes. Inside a string a quote is escaped, so a
- * quoted name before a colon is a key. Returns: NAN if @quoted_key has no number */
+/* Returns: NAN if @quoted_key has no number */
 static double
 find_argument (const char *json, const char *quoted_key)
 {
-  for (const char *at = json ? strstr (json, quoted_key) : NULL; at; at = strstr (at + 1, quoted_key))
+  for (const char *start = json; start && (start = ember_args_find_value (start, quoted_key));)
     {
-      const char *colon = at + strlen (quoted_key) + strspn (at + strlen (quoted_key), " \t\r\n");
-      if (*colon != ':' || at[-1] == '\\')
-        continue;
-
-      const char *start = colon + 1 + strspn (colon + 1, " \t\r\n");
       gboolean is_quoted = *start == '"';
       char *end = NULL;
       double value = g_ascii_strtod (start + is_quoted, &end);
+
       if (end > start + is_quoted && isfinite (value) && (!is_quoted || *end == '"'))
         return value;
     }
@@ -216,6 +218,20 @@ is_counter_called (const char *name, const char *wanted)
              || (g_str_has_suffix (name, wanted) && strchr (" .", name[length - part - 1])));
 }
 
+/* With `each`, a counter is a group of its own. */
+static void
+add_up_counter (const EmberGate *gate, const EmberTrack *counter, EmberVerdict *verdict)
+{
+  EmberPoint sum = { g_array_index (counter->points, EmberPoint, 0).time, 0 };
+
+  for (guint i = 0; i < counter->points->len; i++)
+    sum.value += g_array_index (counter->points, EmberPoint, i).value;
+  if (gate->each != EMBER_N_FIELDS)
+    consider_point (gate, counter, &sum, verdict);
+  else
+    verdict->value = (isnan (verdict->value) ? 0 : verdict->value) + sum.value;
+}
+
 static void
 read_counters (const EmberGate *gate, EmberVerdict *verdict)
 {
@@ -224,17 +240,14 @@ read_counters (const EmberGate *gate, EmberVerdict *verdict)
       const EmberTrack *track = verdict->profile->tracks[i];
       const char *name = ember_profile_string (verdict->profile, track->name);
 
-      if (!track->points || !is_counter_called (name, gate->argument) || !chooses_counter (gate, name))
+      if (!track->points || track->points->len == 0 || !is_counter_called (name, gate->argument)
+          || !chooses_counter (gate, name))
         continue;
-      for (guint j = 0; j < track->points->len; j++)
-        {
-          const EmberPoint *point = &g_array_index (track->points, EmberPoint, j);
-
-          if (gate->measure == EMBER_MEASURE_VALUE)
-            consider_point (gate, track, point, verdict);
-          else
-            verdict->value = (isnan (verdict->value) ? 0 : verdict->value) + point->value;
-        }
+      if (gate->measure == EMBER_MEASURE_SUM)
+        add_up_counter (gate, track, verdict);
+      else
+        for (guint j = 0; j < track->points->len; j++)
+          consider_point (gate, track, &g_array_index (track->points, EmberPoint, j), verdict);
     }
 }
 

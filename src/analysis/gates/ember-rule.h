@@ -63,8 +63,8 @@ typedef struct
 } EmberRule;
 
 EmberRule *ember_rule_new (const char *name);
-EmberRule *ember_rule_copy (const EmberRule *self);
-/* Returns: (transfer full): a budget for @row, with its limit a tenth above what the row costs now */
+/* Returns: (transfer full): a budget for all of the profile that has @row's short name, or failing that for each of its
+ * groups. The limit is a tenth above what the rule measures now, which takes a pass over the profile. */
 EmberRule *ember_rule_new_budget (const EmberSummary *summary, const EmberRow *row);
 void ember_rule_free (EmberRule *self);
 /* Both trim @text. NULL or blank text unsets a key. */

@@ -147,7 +147,7 @@ read_key (EmberRules *self, GKeyFile *parsed, const char *text, GError **error)
 static gboolean
 read_line (EmberRules *self, const char *text, GError **error)
 {
-  const char *start = text + strspn (text, " \t");
+  const char *start = text + strspn (text, " \t\f\v");
   g_autofree char *alone = g_strconcat (*start == '[' ? "" : "[gate]\n", start, NULL);
   g_autoptr (GKeyFile) parsed = g_key_file_new ();
 

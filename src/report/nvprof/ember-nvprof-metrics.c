@@ -43,8 +43,9 @@ find_launch (const Table *self, const EmberMetric *row)
 }
 
 static gboolean
-is_chosen (const Table *self, const EmberMetric *row)
+is_chosen (const EmberProfile *profile, const EmberMetric *row, gpointer table)
 {
+  const Table *self = table;
   const EmberNvprofOptions *options = self->job->options;
 
   return ((!options->metrics && !options->events)
@@ -56,11 +57,11 @@ is_chosen (const Table *self, const EmberMetric *row)
 static EmberNvprofQuantity
 get_quantity (const EmberNvprof *job, const EmberMetric *row)
 {
-  const char *unit = get_string (job, row->unit);
+  EmberUnit unit = ember_metric_get_unit (job->profile, row);
 
-  return g_str_equal (unit, "%")     ? EMBER_NVPROF_PERCENT
-         : g_str_equal (unit, "B/s") ? EMBER_NVPROF_RATE
-                                     : EMBER_NVPROF_PLAIN;
+  return unit == EMBER_UNIT_PERCENT            ? EMBER_NVPROF_PERCENT
+         : unit == EMBER_UNIT_BYTES_PER_SECOND ? EMBER_NVPROF_RATE
+                                               : EMBER_NVPROF_PLAIN;
 }
 
 /* Files do not say which metrics are ratios, but their names do. */
@@ -271,24 +272,24 @@ void
 ember_nvprof_write_metrics (const EmberNvprof *self)
 {
   gboolean per_launch = self->options->gpu_trace;
-  /* Launches that a kernel path picks out are kept apart, since the others must not count. */
-  g_autoptr (EmberMetrics) metrics =
-      ember_metrics_new (self->profile, NULL,
-                         EMBER_METRICS_PER_DEVICE | (per_launch || self->chosen_kernels ? EMBER_METRICS_PER_LAUNCH : 0)
-                             | (self->options->per_instance ? EMBER_METRICS_PER_INSTANCE : 0));
+  EmberMetricsDetail detail = EMBER_METRICS_PER_DEVICE | (per_launch ? EMBER_METRICS_PER_LAUNCH : 0)
+                              | (self->options->per_instance ? EMBER_METRICS_PER_INSTANCE : 0);
   g_autoptr (EmberMatcher) kernels = ember_matcher_new (
       self->profile, &(EmberFilter){ .kinds = EMBER_KINDS (EMBER_KIND_KERNEL), .range = EMBER_ALL_TIME });
   g_autoptr (GHashTable) launches = g_hash_table_new (NULL, NULL);
   gboolean wrote = FALSE;
 
   ember_matcher_foreach (kernels, index_launch, launches, NULL);
+
+  g_autoptr (EmberMetrics) metrics =
+      ember_metrics_choose (self->profile, detail, self->options->mangled, is_chosen, &(Table){ self, NULL, launches });
   for (int of_events = !per_launch; of_events >= 0; of_events--)
     {
       g_autoptr (GPtrArray) rows = g_ptr_array_new ();
       Table table = { self, rows, launches };
 
       for (EmberMetric *row = metrics->rows; row < metrics->rows + metrics->n_rows; row++)
-        if ((per_launch || !row->is_event == !of_events) && is_chosen (&table, row))
+        if (per_launch || !row->is_event == !of_events)
           g_ptr_array_add (rows, row);
       if (rows->len == 0)
         continue;

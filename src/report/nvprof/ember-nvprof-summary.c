@@ -339,7 +339,12 @@ ember_nvprof_write_summaries (const EmberNvprof *self)
 
   if (options->per_gpu)
     write_devices (self);
-  else
+  if (options->per_gpu && (kinds & ~EMBER_KINDS_GPU_WORK))
+    {
+      g_string_append_c (self->output->text, '\n');
+      write_whole (self, kinds & ~EMBER_KINDS_GPU_WORK);
+    }
+  if (!options->per_gpu)
     write_whole (self,
                  kinds ? kinds : EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_OP));
   if (!kinds || options->gpu_summary)

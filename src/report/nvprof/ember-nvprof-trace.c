@@ -328,6 +328,7 @@ ember_nvprof_write_trace (const EmberNvprof *self)
   if (lines->len > 0)
     write_table (&trace);
   else
-    g_string_append (self->output->text, "No kernels were profiled.\n");
+    g_string_append (self->output->text,
+                     self->options->gpu_trace ? "No kernels were profiled.\n" : "No API activities were profiled.\n");
   g_free (trace.device_name);
 }

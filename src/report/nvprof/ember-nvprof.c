@@ -142,13 +142,32 @@ choose_launches (const EmberNvprof *self, GRegex *const *path)
   return chosen;
 }
 
+/* Returns: (transfer full) (nullable): the parts of @text if it is a path. A C++ name has its colons in pairs, so a
+ * path has an odd number: two before the name and one after it. */
+static GStrv
+split_path (const char *text)
+{
+  guint n_colons = 0;
+
+  for (const char *at = strchr (text, ':'); at; at = strchr (at + 1, ':'))
+    n_colons++;
+  if (n_colons < 3 || n_colons % 2 == 0 || (n_colons > 3 && g_ascii_isalpha (*text)))
+    return NULL;
+
+  GStrv parts = g_renew (char *, g_strsplit (text, ":", NAME + 1), N_PATH_PARTS + 1);
+  char *last = strrchr (parts[NAME], ':');
+  *last = '\0';
+  parts[INVOCATION] = g_strdup (last + 1);
+  parts[N_PATH_PARTS] = NULL;
+  return parts;
+}
+
 static gboolean
 parse_kernels (EmberNvprof *self, const char *text, GError **error)
 {
-  g_auto (GStrv) parts = g_strsplit (text, ":", -1);
+  g_auto (GStrv) parts = split_path (text);
   g_autoptr (GPtrArray) path = g_ptr_array_new_with_free_func ((GDestroyNotify) g_regex_unref);
-  /* A C++ name has its colons in pairs, and so never three. */
-  gboolean is_path = g_strv_length (parts) == N_PATH_PARTS;
+  gboolean is_path = parts != NULL;
 
   for (guint i = 0; i < (is_path ? N_PATH_PARTS : 1); i++)
     {
