@@ -9,7 +9,8 @@ typedef struct
   const char *name;
   const char *input; /* a job if it starts with a digit, else a file */
   const char *words; /* the input is standard input */
-  const char *out;   /* all of it; after ~, a part; after !, a part of the message with which it exits 2 */
+  const char
+      *out; /* all of it; after ~, a part; after !, a part of the message with which it exits 2; after ?, of a note */
 } Case;
 
 #define JOB                                                                                                                                                                                                                         \
@@ -23,6 +24,8 @@ typedef struct
 #define METRICS                                                                                                                   \
   "==1== Metric result:\nInvocations Metric Name Metric Description Min Max Avg\nDevice \"Model (0)\"\n    Kernel: add(float*)\n" \
   "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n  2  dram_utilization  Memory Use  Low (1)  High (8)  Mid (4)\n    Kernel: mul(float*)\n  1  gld_efficiency  Load Efficiency  5.00%  5.00%  5.00%\n"
+#define SIGNATURES                                                                                                     \
+  "1 0 kernel 0 9 0 void lib::add<int>(int); 1 0 kernel 9 5 0 mul(int); 1 0 kernel 20 1 0 mul(float); 1 0 kernel 30 1 0 void div<a>(a); 1 0 kernel 40 1 0 void div<b>(b)"
 #define CSV " - --format csv --columns "
 #define COPY "Memcpy HtoD (Pinned -> Device)"
 #define NVPROF_SUMMARY                                                                                                 \
@@ -57,6 +60,21 @@ static const Case cases[] = {
     "nodeName\nn\n" },
   { "katana/human-readable", KATANA, "summary - --group-by nodeType --sort-by memoryUsed --human-readable",
     "~4.00 MiB" },
+  { "katana/memory-share", KATANA, "summary - --group-by opType --sort-by memoryUsed --filter B --format markdown",
+    "~| Share of CPU time | Share of memory |\n" },
+  { "katana/memory-share-of-all", KATANA, "summary --filter op5" CSV "memory_share", "~memory_share\n0.249938" },
+  { "katana/hotspots", KATANA, "hotspots" CSV "name,self", "name,self_ns\nm,4000000000\nn,3000000000\n" },
+  { "summary/onnx-copies", "1 0 Kernel 0 9 0 MemcpyHostToDevice; 1 0 Kernel 9 5 0 MemcpyKernel",
+    "summary" CSV "kind,name", "kind,name\nmemcpy,MemcpyHostToDevice\nkernel,MemcpyKernel\n" },
+  { "markdown/short-names", SIGNATURES, "summary - --format markdown", "~| kernel | lib::add |" },
+  { "markdown/templates", SIGNATURES, "summary - --format markdown", "~| kernel | div\\<a\\> |" },
+  { "markdown/namesakes-stay-whole", SIGNATURES, "summary - --format markdown", "~| kernel | mul(int) |" },
+  { "findings/none", "1 0 kernel 0 9 0 k", "findings -", "~No rule found a fault worth mending." },
+  { "findings/titles-of-unchecked", JOB, "findings -", "~: “Low occupancy”, “Divergent branches”" },
+  { "said/range-without-clock", KATANA, "summary - --from 0", "?What has no clock lies in no range" },
+
+  { "said/junit", "[FPS] 60.0\n", "gate - --format junit --limit 1", "?--limit has no effect" },
+  { "said/frames", "[FPS] 60.0\n", "frames - --all", "?Frames are chosen only by" },
   { "katana/info", KATANA, "info - --format json", "~\"threads_busy\": 3.5" },
   { "events/order", JOB, "events --kind kernel,api" CSV "start,correlation,grid",
     "start_ns,correlation,grid\n10000,1,\n20000,1,4 2 1\n30000,2,\n40000,2,4 2 1\n" },
@@ -142,11 +160,11 @@ test_case (gconstpointer data)
   g_auto (EmberRunResult) run = ember_test_cli_words (input, (const char *const *) words);
 
   g_assert_cmpint (run.status, ==, row->out[0] == '!' ? 2 : 0);
-  if (row->out[0] == '!')
+  if (row->out[0] == '!' || row->out[0] == '?')
     ember_assert_contains (run.err, row->out + 1);
   if (row->out[0] == '~')
     ember_assert_contains (run.out, row->out + 1);
-  else
+  else if (row->out[0] != '?')
     g_assert_cmpstr (run.out, ==, row->out[0] == '!' ? "" : row->out);
 }
 
@@ -248,6 +266,19 @@ test_json_is_valid_utf8 (void)
   ember_assert_contains (run.out, "caf\ufffd.log");
 }
 
+static void
+test_flags_without_effect (void)
+{
+  g_auto (EmberRunResult) run = run_script (
+      "\"$0\" render \"$1\" --by-memory -o \"$2.svg\" && \"$0\" frames --help && \"$0\" compare \"$1\" \"$1\" --no-demangle --format csv -l 0");
+
+  g_assert_cmpint (run.status, ==, 0);
+  ember_assert_contains (run.err, "The flame graph is empty");
+  ember_assert_contains (run.err, "--no-demangle has no effect");
+  ember_assert_contains (run.out, "--from");
+  g_assert_null (strstr (run.out, "--filter"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -259,6 +290,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/command-line/mixed-files", test_mixed_files);
+  g_test_add_func ("/command-line/flags-without-effect", test_flags_without_effect);
   g_test_add_func ("/output/failed-write-keeps-the-old-file", test_failed_write_keeps_the_old_file);
   g_test_add_func ("/output/json-is-valid-utf-8", test_json_is_valid_utf8);
   g_test_add_func ("/output/full-disk", test_full_disk);

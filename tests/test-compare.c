@@ -160,7 +160,7 @@ test_pairs (void)
   g_assert_cmpfloat (row->delta, ==, -5);
   g_assert_cmpstr (row->name->label, ==, "void old<int>(int) → fused");
   g_assert_cmpstr (ember_comparison_name_of (comparison, EMBER_NEW, EMBER_KIND_KERNEL, row->first[EMBER_NEW].name), ==,
-                   "old");
+                   "old → fused");
   g_assert_true (has_remark (comparison, "unused-pair"));
 }
 
@@ -329,6 +329,48 @@ test_warnings (void)
   g_assert_cmpuint (alike->remarks->len, ==, 1);
 }
 
+static char *
+write_differences (EmberComparison *comparison)
+{
+  g_autoptr (EmberTable) table = ember_differences_table_new (comparison);
+  g_autoptr (EmberOutput) output = ember_output_new ();
+
+  ember_table_write (table, &(EmberWriteOptions){ EMBER_STYLE_TEXT }, output);
+  return g_strdup (output->text->str);
+}
+
+#define PINNED "memcpy 0 10 Memcpy HtoD (Pinned -> Device)|api 0 1 copy|api 10 900 sync"
+#define PAGEABLE "memcpy 0 300 Memcpy HtoD (Pageable -> Device)|api 0 1230 copy|api 2000 1 sync"
+
+static void
+test_cause_behind_waits (void)
+{
+  g_autoptr (EmberComparison) waits = compare (PINNED, PAGEABLE, (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) works = compare (PINNED, PAGEABLE "|op 3000 500 decode", (EmberCompareOptions){ WHOLE });
+  g_autofree char *text = write_differences (waits);
+
+  ember_assert_contains (g_array_index (waits->remarks, EmberRemark, 0).message,
+                         "“Memcpy HtoD ({Pinned → Pageable} -> Device)” (+290 ns)");
+  g_assert_false (has_remark (works, "gpu-work"));
+  ember_assert_contains (text, "×30.0  other memory  Memcpy HtoD ({Pinned → Pageable} -> Device)");
+  ember_assert_contains (text, "×1230 ");
+  g_assert_null (strstr (text, "Verdict"));
+}
+
+static void
+test_added_rows_show_no_verdict (void)
+{
+  const char *same = "op 0 100000 f|op 100000 100000 f|op 200000 100001 f";
+  g_autoptr (EmberComparison) comparison =
+      compare (same, "op 0 100000 f|op 100000 100000 f|op 200000 100000 f|api 400000 9 g|api 400010 9 g|api 400020 9 g",
+               (EmberCompareOptions){ WHOLE });
+  g_autofree char *text = write_differences (comparison);
+
+  g_assert_cmpint (find_row (comparison, "g")->test.verdict, ==, EMBER_SLOWER);
+  ember_assert_contains (text, "added  –        g");
+  ember_assert_contains (text, " 0.0%  –      same     f");
+}
+
 static void
 test_other_measures (void)
 {
@@ -401,6 +443,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/samples-of-one-run", test_samples_of_one_run);
   g_test_add_func ("/compare/calls-of-mixed-sizes", test_calls_of_mixed_sizes);
   g_test_add_func ("/compare/warnings", test_warnings);
+  g_test_add_func ("/compare/cause-behind-waits", test_cause_behind_waits);
+  g_test_add_func ("/compare/added-rows-show-no-verdict", test_added_rows_show_no_verdict);
   g_test_add_func ("/compare/other-measures", test_other_measures);
   g_test_add_func ("/compare/cpu-time-of-logs", test_cpu_time_of_logs);
   g_test_add_func ("/compare/command", test_command);

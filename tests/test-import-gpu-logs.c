@@ -308,6 +308,19 @@ static const EmberImportCase cases[] = {
     "range a b calls=2000 total=1234500\n"
     "note skipped x1: Total (MB)  Count  Avg (MB)  Operation\n"
     "note skipped x1: -------  ------\n" },
+  { "/nsys-columns/damaged-headers",
+    " Time (%)  Total Time (ns)  Instances  Nme\n"
+    " --------  ---------------  ---------  ---\n"
+    "    100.0               30          2  a\n"
+    " Tme (%)  Totl (ns)  Instnces  Name\n"
+    " -------  ---------  --------  ----\n"
+    "   100.0         30         2  b\n"
+    " Time (%)  Total Time (ns)  Num Calls  Name\n"
+    " --------  ---------------  ---------  ----\n"
+    "    100.0                7          1  cudaFree\n",
+    "api cudaFree calls=1 total=7\n"
+    "note skipped x1: Time (%)  Total Time (ns)  Instances  Nme\n"
+    "note skipped x1: -------  ---------  --------  ----\n" },
   { "/nsys-columns/old-and-in-a-comment",
     "# Time(%)  Total Time  Calls  Average  Minimum  Maximum  Name\n"
     "# 50.0  30  2  15.0  10  20  cudaFree\n"

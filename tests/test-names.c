@@ -89,6 +89,26 @@ test_times (void)
   g_assert_cmpstr (ember_format_bytes (10728607911.0).text, ==, "9.99 GiB");
 }
 
+static void
+test_show_change (void)
+{
+  static const char *const rows[][3] = {
+    { "f<float>(int)", "f<double>(int)", "f<{float → double}>(int)" },
+    { "mesh n=140", "mesh n=150", "mesh n={140 → 150}" },
+    { "a é", "a è", "a {é → è}" },
+    { "load", "load all", "load → load all" },
+    { "old", "told", "old → told" },
+    { "same", "same", NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autofree char *shown = ember_name_show_change (rows[i][0], rows[i][1]);
+
+      g_assert_cmpstr (shown, ==, rows[i][2]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -97,5 +117,6 @@ main (int argc, char **argv)
   g_test_add_func ("/names/demangle", test_demangle);
   g_test_add_func ("/names/values", test_values);
   g_test_add_func ("/units/times", test_times);
+  g_test_add_func ("/names/show-change", test_show_change);
   return g_test_run ();
 }

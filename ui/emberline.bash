@@ -21,7 +21,7 @@ _emberline() {
 _emberline_cli() {
   local command=${COMP_WORDS[1]} word=$2 flag=$3 words=
   local keys='kind name short_name device stream thread run opId opName opType nodeName nodeType cpuTime memoryUsed'
-  local figures='share total_ns self_ns calls mean_ns min_ns median_ns p95_ns max_ns cpu_ns bound bytes samples self_samples'
+  local figures='share total_ns self_ns calls mean_ns min_ns median_ns p95_ns max_ns cpu_ns bound bytes samples self_samples memory_share'
 
   # Bash splits --flag=value into three words.
   if [[ $flag == = ]]; then

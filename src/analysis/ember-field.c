@@ -34,6 +34,7 @@ static const EmberFieldInfo fields[EMBER_N_FIELDS] = {
   [EMBER_FIELD_BYTES] = { "bytes", N_ ("Size"), EMBER_UNIT_BYTES, EMBER_SENSE_COST },
   [EMBER_FIELD_SAMPLES] = { "samples", N_ ("Samples"), EMBER_UNIT_COUNT, EMBER_SENSE_COST },
   [EMBER_FIELD_SELF_SAMPLES] = { "self_samples", N_ ("Self samples"), EMBER_UNIT_COUNT, EMBER_SENSE_COST },
+  [EMBER_FIELD_MEMORY_SHARE] = { "memory_share", N_ ("Share of memory"), EMBER_UNIT_SHARE, EMBER_SENSE_COST },
 };
 
 const EmberFieldInfo *

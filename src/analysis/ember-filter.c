@@ -54,6 +54,13 @@ ember_filter_set_text (EmberFilter *self, const char *text, gboolean is_regex, G
 }
 
 gboolean
+ember_filter_narrows (const EmberFilter *self)
+{
+  return self->pattern || self->globs || self->devices || self->n_keys > 0
+         || (self->kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT;
+}
+
+gboolean
 ember_parse_kinds (const char *text, guint *kinds, GError **error)
 {
   g_auto (GStrv) names = g_strsplit_set (text, ",;", -1);

@@ -30,6 +30,8 @@ EmberFilter ember_filter_copy (const EmberFilter *self);
 void ember_filter_clear (EmberFilter *self);
 /* Case does not matter. Empty @text chooses all. */
 gboolean ember_filter_set_text (EmberFilter *self, const char *text, gboolean is_regex, GError **error);
+/* Whether it leaves out, by name, kind or device, anything that the default filter keeps. */
+gboolean ember_filter_narrows (const EmberFilter *self);
 /* Reads "kernel,memcpy". */
 gboolean ember_parse_kinds (const char *text, guint *kinds, GError **error);
 

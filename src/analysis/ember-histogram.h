@@ -13,7 +13,7 @@ typedef struct
   guint counts[2][EMBER_HISTOGRAM_BINS], sizes[2];
 } EmberHistogram;
 
-/* @sets are arrays of gint64; @other may be NULL. */
+/* Both are arrays of gint64; @other may be NULL. */
 EmberHistogram ember_histogram_make (const GArray *set, const GArray *other);
 /* Returns: the duration at @position, which runs from 0 to the number of bins */
 double ember_histogram_edge (const EmberHistogram *self, double position);

@@ -17,6 +17,14 @@ count_blocked_frames (const EmberRow *row)
   return row->max / EMBER_SECOND * EMBER_SMOOTH_FPS + row->max % EMBER_SECOND * EMBER_SMOOTH_FPS / EMBER_SECOND;
 }
 
+EmberQuery
+ember_hotspots_default_query (const EmberProfile *profile)
+{
+  if (ember_profile_has_ops (profile))
+    return (EmberQuery){ EMBER_FILTER_INIT, { EMBER_FIELD_NODE_NAME }, 1, EMBER_FIELD_SELF };
+  return ember_query_default (profile);
+}
+
 EmberHotspots *
 ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
 {

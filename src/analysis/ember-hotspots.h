@@ -19,6 +19,8 @@ typedef struct
   guint n_spots;
 } EmberHotspots;
 
+/* Returns: the grouping that is ranked unless another is asked for: Katana's ops by node, all else by kind and name */
+EmberQuery ember_hotspots_default_query (const EmberProfile *profile);
 /* Takes the filter and grouping from @query. Rows that cost nothing are left out.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);

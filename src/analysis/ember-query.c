@@ -369,6 +369,8 @@ make_summary (Grouping *grouping)
   self->query.filter = ember_filter_copy (&grouping->query->filter);
   self->sum = empty_row ();
   self->sum.mixed = G_MAXUINT;
+  for (guint i = 0; i < self->profile->n_totals; i++)
+    self->whole_memory = ember_add (self->whole_memory, self->profile->totals[i].memory);
   for (guint i = 0; i < rows->len; i++)
     {
       set_share (&g_array_index (rows, EmberRow, i), grouping->weights);

@@ -46,8 +46,9 @@ typedef struct
   EmberQuery query;
   EmberRow *rows;
   guint n_rows;
-  guint n_groups; /* before the limit */
-  EmberRow sum;   /* of all groups; it has no median or p95 */
+  guint n_groups;      /* before the limit */
+  EmberRow sum;        /* of all groups; it has no median or p95 */
+  gint64 whole_memory; /* of all ops, chosen or not */
 } EmberSummary;
 
 /* Returns: (transfer full) (nullable): NULL if it was cancelled */

@@ -36,6 +36,8 @@ ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField fie
     {
     case EMBER_FIELD_SHARE:
       return ember_real (row->share);
+    case EMBER_FIELD_MEMORY_SHARE:
+      return ember_real (ember_to_double (row->memory) / (double) self->whole_memory);
     case EMBER_FIELD_TOTAL:
       return ember_integer (row->total);
     case EMBER_FIELD_SELF:

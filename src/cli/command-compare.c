@@ -1,7 +1,6 @@
 #include "cli/ember-cli-inputs.h"
 #include "model/ember-error.h"
 #include "report/ember-compare-table.h"
-#include "report/ember-hotspots-table.h"
 
 #include <glib/gi18n.h>
 
@@ -108,9 +107,11 @@ print_for_programs (EmberCli *cli, const EmberComparison *comparison, EmberTable
 static EmberExit
 compare (EmberCli *cli, EmberCompareOptions *options, GError **error)
 {
-  g_auto (EmberQuery) query = { 0 };
-  if (!ember_cli_make_grouping (cli, options->profiles[EMBER_BASE][0], &query, error))
+  g_auto (EmberQuery) query = ember_query_default (options->profiles[EMBER_BASE][0]);
+  if (!ember_cli_apply_to_query (cli, &query, error))
     return EMBER_EXIT_UNUSABLE;
+  ember_cli_say_if_unused (cli->filter.mangled, "--no-demangle");
+  ember_cli_say_if_unused (cli->group_by && ember_query_groups_by (&query, EMBER_FIELD_RUN), "--group-by run");
 
   options->query = &query;
   g_autoptr (EmberComparison) comparison = ember_compare (options, NULL);

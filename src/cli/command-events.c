@@ -15,6 +15,8 @@ run (EmberCli *cli, GError **error)
   g_autoptr (EmberTable) table = ember_events_table_new (profile, ids, cli->filter.mangled);
   if (profile->n_slices == 0 && profile->n_totals > 0)
     ember_cli_say ("%s", _ ("This profile holds totals with no clock; “summary” shows them"));
+  else
+    ember_cli_check_range (cli, profile);
   ember_table_hide_empty_columns (table);
   return ember_cli_print (cli, table, error);
 }

@@ -9,9 +9,7 @@ write_for_people (EmberCli *cli, const EmberFindings *findings, const EmberTable
   gboolean is_markdown = cli->write.style == EMBER_STYLE_MARKDOWN;
 
   if (findings->n_findings == 0)
-    g_string_append_printf (cli->output->text, "%s\n",
-                            findings->n_checked ? _ ("No rule found anything that costs 1 percent of the run.")
-                                                : _ ("No rule applies to this profile."));
+    g_string_append_printf (cli->output->text, "%s\n", ember_findings_describe_none (findings));
   else if (is_markdown || cli->columns)
     ember_table_write (table, &cli->write, cli->output);
   else
@@ -23,11 +21,11 @@ static void
 write_for_programs (EmberCli *cli, const EmberFindings *findings, const EmberTable *table)
 {
   g_autoptr (EmberTable) unchecked = ember_unchecked_table_new (findings);
-  g_autoptr (GString) preamble = g_string_new ("\"not_checked\": ");
+  g_autoptr (GString) preamble = g_string_new (NULL);
   EmberWriteOptions options = cli->write;
 
-  ember_table_append_json (unchecked, preamble);
-  options.preamble = g_string_append (preamble, ", ")->str;
+  ember_cli_add_member (preamble, "not_checked", unchecked);
+  options.preamble = preamble->str;
   ember_table_write (table, &options, cli->output);
   for (guint i = 0; options.style == EMBER_STYLE_CSV && i < findings->n_unchecked; i++)
     ember_cli_say ("%s: %s: %s", _ ("Not checked"), findings->unchecked[i].rule, findings->unchecked[i].reason);
@@ -44,7 +42,7 @@ run (EmberCli *cli, GError **error)
   g_autoptr (EmberTable) table = ember_findings_table_new (findings);
   if (!ember_cli_arrange (cli, table, error))
     return EMBER_EXIT_UNUSABLE;
-  if (cli->write.style == EMBER_STYLE_TEXT || cli->write.style == EMBER_STYLE_MARKDOWN)
+  if (ember_cli_is_for_people (cli))
     write_for_people (cli, findings, table);
   else
     write_for_programs (cli, findings, table);

@@ -8,14 +8,6 @@ enum
   N_SUGGESTIONS = 5
 };
 
-static char *slice_name, *source_glob;
-
-static const GOptionEntry flags[] = {
-  { "frame", 0, 0, G_OPTION_ARG_FILENAME, &slice_name, N_ ("Take frames from this repeating slice"), "NAME" },
-  { "source", 0, 0, G_OPTION_ARG_FILENAME, &source_glob, N_ ("Keep the series with this name"), "GLOB" },
-  { NULL }
-};
-
 static void
 explain_no_frames (const EmberProfile *profile)
 {
@@ -34,11 +26,9 @@ run (EmberCli *cli, GError **error)
   if (!profile)
     return EMBER_EXIT_UNUSABLE;
 
-  g_autofree char *glob = source_glob ? g_utf8_make_valid (source_glob, -1) : NULL;
-  g_autofree char *name = slice_name ? g_utf8_make_valid (slice_name, -1) : NULL;
-  g_autoptr (EmberFrames) frames = ember_frames_new (profile, name, glob, cli->filter.range, NULL);
+  g_autoptr (EmberFrames) frames = ember_frames_new (profile, cli->frame, cli->source, cli->filter.range, NULL);
   g_autoptr (EmberTable) table = ember_frames_table_new (frames);
-  if (cli->filter.pattern || cli->filter.devices || (cli->filter.kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT)
+  if (ember_filter_narrows (&cli->filter) || cli->filter.kinds != EMBER_KINDS_DEFAULT || cli->filter.mangled)
     ember_cli_say ("%s", _ ("Frames are chosen only by --frame, --source, --from and --to"));
   if (frames->n_sources == 0)
     explain_no_frames (profile);
@@ -46,5 +36,6 @@ run (EmberCli *cli, GError **error)
 }
 
 const EmberCommand ember_command_frames = {
-  "frames", "FILE…", N_ ("Frame statistics"), EMBER_FLAGS_TABLE | EMBER_FLAGS_FILTER, 1, G_MAXUINT, run, flags
+  "frames",  "FILE…", N_ ("Frame statistics"),         EMBER_FLAGS_TABLE | EMBER_FLAGS_RANGE | EMBER_FLAGS_FRAMES, 1,
+  G_MAXUINT, run,     .unused_sets = EMBER_FLAGS_NAMES
 };

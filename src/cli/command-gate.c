@@ -24,7 +24,13 @@ report (EmberCli *cli, const GPtrArray *verdicts, GError **error)
   /* A reason is what a failed job is read for, so a narrow terminal does not cut it. */
   cli->write.width = 0;
   if (g_str_equal (cli->format, "junit"))
-    ember_gates_write_junit (verdicts, cli->output->text);
+    {
+      ember_cli_say_if_unused (cli->columns != NULL, "--columns");
+      ember_cli_say_if_unused (cli->sort_by != NULL, "--sort-by");
+      ember_cli_say_if_unused (cli->reverse, "--reverse");
+      ember_cli_say_if_unused (cli->limit != G_MAXUINT, "--limit");
+      ember_gates_write_junit (verdicts, cli->output->text);
+    }
   else if (ember_cli_print (cli, table, error) != EMBER_EXIT_OK)
     return EMBER_EXIT_UNUSABLE;
   return exits[ember_verdicts_get_worst (verdicts)];

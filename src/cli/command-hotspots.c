@@ -16,16 +16,19 @@ run (EmberCli *cli, GError **error)
   g_autoptr (EmberRules) rules = NULL;
   g_autoptr (EmberProfile) profile =
       ember_cli_load_rules (rules_path, &rules, error) ? ember_cli_load (cli, cli->files, cli->n_files, error) : NULL;
-  g_auto (EmberQuery) query = { 0 };
-
-  if (!profile || !ember_cli_make_grouping (cli, profile, &query, error))
+  if (!profile)
     return EMBER_EXIT_UNUSABLE;
+
+  g_auto (EmberQuery) query = ember_hotspots_default_query (profile);
+  if (!ember_cli_apply_to_query (cli, &query, error))
+    return EMBER_EXIT_UNUSABLE;
+  ember_cli_check_range (cli, profile);
 
   g_autoptr (EmberHotspots) hotspots = ember_hotspots_new (profile, &query, NULL);
   g_autoptr (GPtrArray) verdicts = rules ? ember_gates_judge (rules, &profile, 1, NULL, 0, NULL) : NULL;
-  gboolean is_baseline = cli->write.style == EMBER_STYLE_MARKDOWN && !cli->columns && !cli->sort_by;
+  gboolean is_document = cli->write.style == EMBER_STYLE_MARKDOWN && !cli->columns && !cli->sort_by;
   g_autoptr (EmberTable) table =
-      is_baseline ? ember_baseline_table_new (hotspots) : ember_hotspots_table_new (hotspots);
+      is_document ? ember_hotspot_document_table_new (hotspots) : ember_hotspots_table_new (hotspots);
   g_autoptr (EmberTable) scenarios = ember_scenarios_table_new (verdicts);
   g_autoptr (GString) preamble = g_string_new (NULL);
 

@@ -10,6 +10,8 @@ run (EmberCli *cli, GError **error)
   if (!profile)
     return EMBER_EXIT_UNUSABLE;
 
+  ember_cli_say_if_unused (cli->write.human_sizes, "--human-readable");
+
   g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (profile, NULL);
   ember_info_write (breakdowns, &cli->write, cli->output);
   return EMBER_EXIT_OK;

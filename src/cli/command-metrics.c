@@ -23,6 +23,8 @@ run (EmberCli *cli, GError **error)
     return EMBER_EXIT_UNUSABLE;
   if (profile->n_metrics == 0)
     ember_cli_say ("%s", _ ("The profile holds no metrics; nvprof records them with --metrics or --events"));
+  else
+    ember_cli_check_range (cli, profile);
 
   g_autoptr (EmberTable) table = ember_metrics_table_new (ember_metrics_new (profile, &cli->filter, detail));
   return ember_cli_print (cli, table, error);

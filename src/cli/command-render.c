@@ -36,7 +36,7 @@ typedef struct
   EmberFrames *frames[2];
 } Picture;
 
-static char *view_name, *slice_name, *source_glob;
+static char *view_name;
 static int width = 1600, height;
 static gboolean is_dark, is_bottom_up, by_memory;
 
@@ -48,8 +48,7 @@ static const GOptionEntry flags[] = {
   { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start the flame graph from where the time is spent"),
     NULL },
   { "by-memory", 0, 0, G_OPTION_ARG_NONE, &by_memory, N_ ("Weigh a Katana flame graph by memory"), NULL },
-  { "frame", 0, 0, G_OPTION_ARG_FILENAME, &slice_name, N_ ("Take frames from this repeating slice"), "NAME" },
-  { "source", 0, 0, G_OPTION_ARG_FILENAME, &source_glob, N_ ("Keep the series with this name"), "GLOB" },
+
   { NULL }
 };
 
@@ -83,13 +82,13 @@ parse_view (View *view, GError **error)
 }
 
 static View
-choose_view (const Picture *self)
+choose_view (const Picture *self, const EmberCli *cli)
 {
   const EmberProfile *first = self->profiles[0], *last = self->profiles[self->n_sides - 1];
 
-  if (slice_name || source_glob)
+  if (cli->frame || cli->source)
     return FRAMES;
-  if (first->n_tracks > 0 && last->n_tracks > 0 && !is_bottom_up)
+  if (first->n_tracks > 0 && last->n_tracks > 0 && !is_bottom_up && !by_memory)
     return TIMELINE;
   return first->n_slices + first->n_totals == 0 && first->n_series > 0 ? FRAMES : FLAME;
 }
@@ -105,7 +104,6 @@ static double
 prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
 {
   const EmberFilter *filter = &cli->filter;
-  gboolean chooses = filter->pattern || filter->devices || (filter->kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT;
   gint64 span = MAX (self->profiles[0]->span, self->profiles[self->n_sides - 1]->span);
   EmberRange range = { CLAMP (filter->range.start, 0, span), CLAMP (filter->range.end, 0, span) };
   double tallest = 0;
@@ -116,7 +114,7 @@ prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
         return ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: It has no clock, and so no timeline; try --view flame"),
                            cli->files[side]);
 
-      self->lit[side] = chooses ? ember_matches_new (self->profiles[side], filter, NULL) : NULL;
+      self->lit[side] = ember_filter_narrows (filter) ? ember_matches_new (self->profiles[side], filter, NULL) : NULL;
       self->timelines[side] =
           (EmberTimeline){ ember_layout_new (self->profiles[side]),
                            ember_viewport_fit (range, ember_range_is_all (filter->range) ? EMBER_RUN_MARGIN : 0),
@@ -154,18 +152,20 @@ prepare_flame (Picture *self, const EmberCli *cli, GError **error)
 
       self->tree = ember_call_tree_new_for_comparison (comparison, &cli->filter, tree_flags, NULL);
     }
+  for (guint side = 0; side < self->n_sides; side++)
+    ember_cli_check_range (cli, self->profiles[side]);
+  if (ember_node_width (self->tree->nodes) == 0)
+    ember_cli_say ("%s", by_memory ? _ ("The flame graph is empty: only Katana’s ops have a memory to weigh")
+                                   : _ ("The flame graph is empty: nothing that was chosen takes any time"));
   return ember_flame_full_height ((EmberFlame[]){ get_flame (self) });
 }
 
 static double
 prepare_frames (Picture *self, const EmberCli *cli, GError **error)
 {
-  g_autofree char *glob = source_glob ? g_utf8_make_valid (source_glob, -1) : NULL;
-  g_autofree char *name = slice_name ? g_utf8_make_valid (slice_name, -1) : NULL;
-
   for (guint side = 0; side < self->n_sides; side++)
     {
-      self->frames[side] = ember_frames_new (self->profiles[side], name, glob, cli->filter.range, NULL);
+      self->frames[side] = ember_frames_new (self->profiles[side], cli->frame, cli->source, cli->filter.range, NULL);
       if (self->frames[side]->n_sources == 0)
         return ember_fail (error, EMBER_ERROR_USAGE, "%s: %s", cli->files[side], _ ("No frames were found"));
     }
@@ -228,6 +228,18 @@ is_size (int size)
   return size >= MIN_SIZE && size <= EMBER_MAX_IMAGE_SIZE;
 }
 
+static void
+name_unused_flags (const EmberCli *cli, View view)
+{
+  ember_cli_say_if_unused (cli->filter.mangled, "--no-demangle");
+  ember_cli_say_if_unused (view != FLAME && is_bottom_up, "--bottom-up");
+  ember_cli_say_if_unused (view != FLAME && by_memory, "--by-memory");
+  ember_cli_say_if_unused (view != FRAMES && cli->frame, "--frame");
+  ember_cli_say_if_unused (view != FRAMES && cli->source, "--source");
+  if (view == FRAMES && ember_filter_narrows (&cli->filter))
+    ember_cli_say ("%s", _ ("Frames are chosen only by --frame, --source, --from and --to"));
+}
+
 static EmberExit
 run (EmberCli *cli, GError **error)
 {
@@ -249,7 +261,8 @@ run (EmberCli *cli, GError **error)
     if (!(picture.profiles[side] = ember_cli_load (cli, cli->files + side, 1, error)))
       return EMBER_EXIT_UNUSABLE;
 
-  picture.view = picture.view == N_VIEWS ? choose_view (&picture) : picture.view;
+  picture.view = picture.view == N_VIEWS ? choose_view (&picture, cli) : picture.view;
+  name_unused_flags (cli, picture.view);
   picture.canvas = ember_canvas_new ();
   ember_canvas_set_style (picture.canvas, NULL, is_dark, FALSE);
 
@@ -265,7 +278,7 @@ run (EmberCli *cli, GError **error)
 const EmberCommand ember_command_render = { "render",
                                             "FILE [NEW] -o OUT.png|svg|pdf",
                                             N_ ("Draw a timeline, flame graph or frames"),
-                                            EMBER_FLAGS_OUTPUT | EMBER_FLAGS_FILTER,
+                                            EMBER_FLAGS_OUTPUT | EMBER_FLAGS_FILTER | EMBER_FLAGS_FRAMES,
                                             1,
                                             2,
                                             run,

@@ -7,10 +7,17 @@ static EmberExit
 run (EmberCli *cli, GError **error)
 {
   g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files, cli->n_files, error);
-  g_auto (EmberQuery) query = { 0 };
-
-  if (!profile || !ember_cli_make_query (cli, profile, &query, error))
+  if (!profile)
     return EMBER_EXIT_UNUSABLE;
+
+  g_auto (EmberQuery) query = ember_query_default (profile);
+  query.reverse = cli->reverse;
+  if (cli->group_by)
+    query.sort_by = ember_query_cost_field (profile);
+  if (!ember_cli_apply_to_query (cli, &query, error)
+      || (cli->sort_by && !ember_field_parse (cli->sort_by, EMBER_N_FIELDS, &query.sort_by, error)))
+    return EMBER_EXIT_UNUSABLE;
+  ember_cli_check_range (cli, profile);
 
   g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
   g_autoptr (EmberTable) table = ember_summary_table_new (summary, cli->columns != NULL);

@@ -10,14 +10,15 @@
 
 typedef struct
 {
-  char *limit, *text, *kinds, *devices, *from, *to;
+  char *limit, *text, *kinds, *devices, *from, *to, *frame, *source;
   gboolean is_regex, all;
 } Words;
 
 static void
 clear_words (Words *words)
 {
-  char *owned[] = { words->limit, words->text, words->kinds, words->devices, words->from, words->to };
+  char *owned[] = { words->limit, words->text, words->kinds, words->devices,
+                    words->from,  words->to,   words->frame, words->source };
 
   for (guint i = 0; i < G_N_ELEMENTS (owned); i++)
     g_free (owned[i]);
@@ -26,7 +27,7 @@ clear_words (Words *words)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, clear_words)
 
 static void
-add_shared_flags (GOptionContext *context, EmberFlagSets sets, EmberCli *cli, Words *words)
+add_shared_flags (GOptionContext *context, const EmberCommand *command, EmberCli *cli, Words *words)
 {
   /* Taken as file names, which GLib leaves as they are, so that UTF-8 text works in the C locale of a CI job too. */
   const GOptionArg text = G_OPTION_ARG_FILENAME, toggle = G_OPTION_ARG_NONE;
@@ -46,23 +47,32 @@ add_shared_flags (GOptionContext *context, EmberFlagSets sets, EmberCli *cli, Wo
     { EMBER_FLAGS_ROWS, { "reverse", 'r', 0, toggle, &cli->reverse, N_ ("Reverse the order"), NULL } },
     { EMBER_FLAGS_ROWS, { "limit", 'l', 0, text, &words->limit, N_ ("Show the first N rows"), "N" } },
     { EMBER_FLAGS_ROWS, { "columns", 0, 0, text, &cli->columns, N_ ("Show these columns"), "FIELD,…" } },
-    { EMBER_FLAGS_FILTER, { "filter", 0, 0, text, &words->text, N_ ("Keep names that hold this text"), "TEXT" } },
-    { EMBER_FLAGS_FILTER,
+    { EMBER_FLAGS_NAMES, { "filter", 0, 0, text, &words->text, N_ ("Keep names that hold this text"), "TEXT" } },
+    { EMBER_FLAGS_NAMES,
       { "regex", 0, 0, toggle, &words->is_regex, N_ ("Take the filter as a regular expression"), NULL } },
-    { EMBER_FLAGS_FILTER,
+    { EMBER_FLAGS_NAMES,
       { "kind", 0, 0, text, &words->kinds, N_ ("Keep these kinds, such as kernel,memcpy"), "KIND,…" } },
-    { EMBER_FLAGS_FILTER, { "devices", 0, 0, text, &words->devices, N_ ("Keep the work of these GPUs"), "ID,…" } },
-    { EMBER_FLAGS_FILTER, { "from", 0, 0, text, &words->from, N_ ("Start at this time, such as 1.5ms"), "TIME" } },
-    { EMBER_FLAGS_FILTER, { "to", 0, 0, text, &words->to, N_ ("End at this time"), "TIME" } },
-    { EMBER_FLAGS_FILTER,
+    { EMBER_FLAGS_NAMES, { "devices", 0, 0, text, &words->devices, N_ ("Keep the work of these GPUs"), "ID,…" } },
+    { EMBER_FLAGS_RANGE, { "from", 0, 0, text, &words->from, N_ ("Start at this time, such as 1.5ms"), "TIME" } },
+    { EMBER_FLAGS_RANGE, { "to", 0, 0, text, &words->to, N_ ("End at this time"), "TIME" } },
+    { EMBER_FLAGS_NAMES,
       { "all", 0, 0, toggle, &words->all, N_ ("Include slices that span or repeat other work"), NULL } },
-    { EMBER_FLAGS_FILTER, { "no-demangle", 0, 0, toggle, &cli->filter.mangled, N_ ("Leave C++ names mangled"), NULL } },
+    { EMBER_FLAGS_NAMES, { "no-demangle", 0, 0, toggle, &cli->filter.mangled, N_ ("Leave C++ names mangled"), NULL } },
+    { EMBER_FLAGS_FRAMES,
+      { "frame", 0, 0, text, &words->frame, N_ ("Take frames from this repeating slice"), "NAME" } },
+    { EMBER_FLAGS_FRAMES, { "source", 0, 0, text, &words->source, N_ ("Keep the series with this name"), "GLOB" } },
     { 0, { "encoding", 0, 0, text, &cli->encoding, N_ ("The character set of a text file"), "NAME" } },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (flags); i++)
-    if (!flags[i].set || (flags[i].set & sets))
-      g_option_context_add_main_entries (context, (GOptionEntry[]){ flags[i].entry, { NULL } }, GETTEXT_PACKAGE);
+    {
+      GOptionEntry entries[] = { flags[i].entry, { NULL } };
+
+      if (flags[i].set & command->unused_sets)
+        entries->flags |= G_OPTION_FLAG_HIDDEN;
+      if (!flags[i].set || (flags[i].set & (command->flag_sets | command->unused_sets)))
+        g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+    }
 }
 
 static gboolean
@@ -177,20 +187,23 @@ ember_cli_parse (EmberCli *self, const EmberCommand *command, char **arguments, 
   g_option_context_set_ignore_unknown_options (context, command->takes_any_flag);
   if (command->flags)
     g_option_context_add_main_entries (context, command->flags, GETTEXT_PACKAGE);
-  add_shared_flags (context, command->flag_sets, self, &words);
+  add_shared_flags (context, command, self, &words);
 
   if (!g_option_context_parse_strv (context, &rest, error) || !take_files (self, command, rest, error)
       || !parse_filter (&words, &self->filter, error)
       || (words.limit && !parse_count ("--limit", words.limit, &limit, error)) || !parse_format (self, command, error))
     return FALSE;
   self->limit = (guint) limit;
+  self->frame = words.frame ? g_utf8_make_valid (words.frame, -1) : NULL;
+  self->source = words.source ? g_utf8_make_valid (words.source, -1) : NULL;
   return ember_cli_open_output (self, self->output_path, self->files, error);
 }
 
 void
 ember_cli_clear (EmberCli *self)
 {
-  char *owned[] = { self->encoding, self->format, self->sort_by, self->group_by, self->columns, self->output_path };
+  char *owned[] = { self->encoding, self->format,      self->sort_by, self->group_by,
+                    self->columns,  self->output_path, self->frame,   self->source };
 
   for (guint i = 0; i < G_N_ELEMENTS (owned); i++)
     g_free (owned[i]);

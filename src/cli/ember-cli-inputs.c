@@ -32,26 +32,3 @@ ember_cli_load_rules (const char *path, EmberRules **rules, GError **error)
          && (ember_rules_count (*rules) > 0
              || ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: There is no gate in this file"), path));
 }
-
-gboolean
-ember_cli_is_for_people (const EmberCli *self)
-{
-  return self->write.style == EMBER_STYLE_TEXT || self->write.style == EMBER_STYLE_MARKDOWN;
-}
-
-void
-ember_cli_add_member (GString *preamble, const char *name, const EmberTable *table)
-{
-  g_string_append_printf (preamble, "\"%s\": ", name);
-  ember_table_append_json (table, preamble);
-  g_string_append (preamble, ", ");
-}
-
-gboolean
-ember_cli_make_grouping (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error)
-{
-  EmberCli unsorted = *self;
-
-  unsorted.sort_by = NULL;
-  return ember_cli_make_query (&unsorted, profile, query, error);
-}

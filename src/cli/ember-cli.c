@@ -24,6 +24,24 @@ ember_cli_say (const char *format, ...)
   fprintf (stderr, "emberline-cli: %s\n", visible);
 }
 
+void
+ember_cli_say_if_unused (gboolean is_given, const char *flag)
+{
+  if (is_given)
+    ember_cli_say (_ ("%s has no effect here"), flag);
+}
+
+void
+ember_cli_check_range (const EmberCli *self, const EmberProfile *profile)
+{
+  gboolean lacks_clock = profile->span == EMBER_ABSENT;
+
+  for (guint i = 0; i < profile->n_totals; i++)
+    lacks_clock |= !(profile->totals[i].flags & EMBER_FLAG_UNTIMED);
+  if (lacks_clock && !ember_range_is_all (self->filter.range))
+    ember_cli_say ("%s", _ ("What has no clock lies in no range, so --from and --to leave it out"));
+}
+
 static void
 show_progress (double fraction, gpointer data)
 {
@@ -88,15 +106,24 @@ parse_group_by (const char *text, EmberQuery *query, GError **error)
 }
 
 gboolean
-ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error)
+ember_cli_apply_to_query (const EmberCli *self, EmberQuery *query, GError **error)
 {
-  *query = ember_query_default (profile);
   query->filter = ember_filter_copy (&self->filter);
-  query->reverse = self->reverse;
-  if (self->group_by)
-    query->sort_by = ember_query_cost_field (profile);
-  return (!self->group_by || parse_group_by (self->group_by, query, error))
-         && (!self->sort_by || ember_field_parse (self->sort_by, EMBER_N_FIELDS, &query->sort_by, error));
+  return !self->group_by || parse_group_by (self->group_by, query, error);
+}
+
+gboolean
+ember_cli_is_for_people (const EmberCli *self)
+{
+  return self->write.style == EMBER_STYLE_TEXT || self->write.style == EMBER_STYLE_MARKDOWN;
+}
+
+void
+ember_cli_add_member (GString *preamble, const char *name, const EmberTable *table)
+{
+  g_string_append_printf (preamble, "\"%s\": ", name);
+  ember_table_append_json (table, preamble);
+  g_string_append (preamble, ", ");
 }
 
 gboolean

@@ -17,9 +17,12 @@ typedef enum
 {
   EMBER_FLAGS_FORMAT = 1 << 0, /* --format, --human-readable */
   EMBER_FLAGS_ROWS = 1 << 1,   /* --sort-by, --reverse, --limit, --columns */
-  EMBER_FLAGS_FILTER = 1 << 2, /* --filter, --regex, --kind, --devices, --from, --to, --all, --no-demangle */
+  EMBER_FLAGS_NAMES = 1 << 2,  /* --filter, --regex, --kind, --devices, --all, --no-demangle */
   EMBER_FLAGS_GROUP = 1 << 3,  /* --group-by */
   EMBER_FLAGS_OUTPUT = 1 << 4, /* --output, which is required */
+  EMBER_FLAGS_RANGE = 1 << 5,  /* --from, --to */
+  EMBER_FLAGS_FRAMES = 1 << 6, /* --frame, --source */
+  EMBER_FLAGS_FILTER = EMBER_FLAGS_NAMES | EMBER_FLAGS_RANGE,
   EMBER_FLAGS_TABLE = EMBER_FLAGS_FORMAT | EMBER_FLAGS_ROWS,
 } EmberFlagSets;
 
@@ -28,6 +31,7 @@ typedef struct
   GStrv files;
   guint n_files;
   char *encoding, *format, *sort_by, *group_by, *columns, *output_path;
+  char *frame, *source; /* valid UTF-8 */
   gboolean reverse;
   guint limit; /* G_MAXUINT for none */
   EmberFilter filter;
@@ -46,6 +50,7 @@ typedef struct
   const GOptionEntry *flags; /* its own, or NULL */
   const char *extra_format;  /* a further value of --format, or NULL */
   gboolean takes_any_flag;   /* unknown flags are left among the files */
+  EmberFlagSets unused_sets; /* accepted, but left out of --help */
 } EmberCommand;
 
 gboolean ember_cli_parse (EmberCli *self, const EmberCommand *command, char **arguments, GError **error);
@@ -55,14 +60,21 @@ gboolean ember_cli_parse_devices (const char *text, EmberFilter *filter, GError 
 
 /* Loads @paths as one profile, and prints its notes on standard error. */
 EmberProfile *ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error);
-/* Sets @query from the flags, over the profile's defaults. */
-gboolean ember_cli_make_query (const EmberCli *self, const EmberProfile *profile, EmberQuery *query, GError **error);
+/* Puts the filter flags and --group-by into @query, which holds defaults and no filter of its own. */
+gboolean ember_cli_apply_to_query (const EmberCli *self, EmberQuery *query, GError **error);
+/* Whether the chosen format is read by people, not by programs. */
+gboolean ember_cli_is_for_people (const EmberCli *self);
+/* Appends @table to @preamble as the JSON member @name. */
+void ember_cli_add_member (GString *preamble, const char *name, const EmberTable *table);
 /* Applies --sort-by, --reverse, --limit and --columns. */
 gboolean ember_cli_arrange (const EmberCli *self, EmberTable *table, GError **error);
 /* Arranges @table and writes it. Returns: the exit status */
 EmberExit ember_cli_print (EmberCli *self, EmberTable *table, GError **error);
 /* A line on standard error; control characters in it are made visible. */
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void ember_cli_say_if_unused (gboolean is_given, const char *flag);
+/* Says so if the range leaves out rows that have no clock. */
+void ember_cli_check_range (const EmberCli *self, const EmberProfile *profile);
 /* Refuses to write over one of @inputs. */
 gboolean ember_cli_open_output (EmberCli *self, const char *path, char *const *inputs, GError **error);
 

@@ -32,6 +32,7 @@ import_sources = files(
   'log/ember-sheet.c',
   'trace/ember-arrange.c',
   'trace/ember-batch.c',
+  'trace/ember-category.c',
   'trace/ember-container.c',
   'trace/ember-decode.c',
   'trace/ember-edges.c',

@@ -193,6 +193,33 @@ ember_name_shorten (const char *name, GString *out)
     g_string_assign (out, name);
 }
 
+static gboolean
+splits_word (const char *name, gsize at)
+{
+  return at > 0 && is_word (name[at - 1]) && is_word (name[at]);
+}
+
+char *
+ember_name_show_change (const char *before, const char *after)
+{
+  gsize head = 0, old_end = strlen (before), new_end = strlen (after);
+
+  if (g_str_equal (before, after))
+    return NULL;
+  while (before[head] == after[head])
+    head++;
+  while (splits_word (before, head) || splits_word (after, head))
+    head--;
+  for (; MIN (old_end, new_end) > head && before[old_end - 1] == after[new_end - 1]; new_end--)
+    old_end--;
+  for (; splits_word (before, old_end) || splits_word (after, new_end); new_end++)
+    old_end++;
+  if (head == 0 || MIN (old_end, new_end) == head)
+    return g_strdup_printf ("%s → %s", before, after);
+  return g_strdup_printf ("%.*s{%.*s → %.*s}%s", (int) head, before, (int) (old_end - head), before + head,
+                          (int) (new_end - head), after + head, before + old_end);
+}
+
 gboolean
 ember_name_find_value (const char *name, const char *key, double *value)
 {

@@ -8,6 +8,9 @@ char *ember_name_demangle (const char *name);
 /* Sets @out to @name without return type, template arguments, parameters and run-time values.
  * Numbers that identify a block, as in "Phase 1", stay. */
 void ember_name_shorten (const char *name, GString *out);
+/* Returns: (transfer full) (nullable): "f<{float → double}>", with the words that both share given once; NULL if they
+ * are equal */
+char *ember_name_show_change (const char *before, const char *after);
 /* Finds "@key=number" in a label. */
 gboolean ember_name_find_value (const char *name, const char *key, double *value);
 /* Returns: the length of an API call's name without CUPTI's version suffix, as in "cudaMemcpy_v3020" */

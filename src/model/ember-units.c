@@ -13,7 +13,10 @@ with_decimals (const char *sign, double number, int decimals, const char *suffix
   EmberText result;
 
   g_ascii_formatd (digits, sizeof digits, fabs (number) < 1e15 ? format : "%.3e", number);
-  g_snprintf (result.text, sizeof result.text, "%s%s%s", sign, digits, suffix);
+  /* What rounds to zero has no sign. */
+  gboolean is_zero = !digits[strspn (digits, "-0.")];
+  g_snprintf (result.text, sizeof result.text, "%s%s%s", is_zero ? "" : sign, digits + (is_zero && *digits == '-'),
+              suffix);
   return result;
 }
 
@@ -101,6 +104,18 @@ format_plain (double number)
   return result;
 }
 
+/* From tenfold on, a factor to three digits is easier to read than a percentage. */
+static EmberText
+format_change (double change)
+{
+  double factor = 1 + change;
+  if (factor < 10)
+    return with_decimals (change > 0 ? "+" : "", change * 100, 1, "%");
+
+  double step = pow (10, floor (log10 (factor)) - 2);
+  return with_decimals ("×", round (factor / step) * step, factor < 99.95, "");
+}
+
 EmberText
 ember_format (double number, EmberUnit unit)
 {
@@ -129,7 +144,7 @@ ember_format (double number, EmberUnit unit)
     case EMBER_UNIT_SHARE:
       return with_decimals ("", number * 100, 1, "%");
     case EMBER_UNIT_CHANGE:
-      return with_decimals (number > 0 ? "+" : "", number * 100, 1, "%");
+      return format_change (number);
     case EMBER_UNIT_PERCENT:
       return with_decimals ("", number, 2, "%");
     case EMBER_UNIT_FPS:

@@ -21,7 +21,7 @@ typedef enum
   EMBER_UNIT_BYTES,
   EMBER_UNIT_BYTES_PER_SECOND,
   EMBER_UNIT_SHARE,  /* 0 to 1, shown as a percentage */
-  EMBER_UNIT_CHANGE, /* a signed share */
+  EMBER_UNIT_CHANGE, /* a signed share, shown from tenfold on as a factor */
   EMBER_UNIT_PERCENT,
   EMBER_UNIT_FPS,
   EMBER_N_UNITS

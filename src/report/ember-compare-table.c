@@ -45,7 +45,7 @@ ember_headline_table_new (const EmberComparison *comparison, gboolean for_people
     { { "change_low", N_ ("At least"), EMBER_UNIT_CHANGE } },
     { { "change_high", N_ ("At most"), EMBER_UNIT_CHANGE } },
     { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT },
-      ember_comparison_has_repeats (comparison) ? 0 : EMBER_COLUMN_EXTRA },
+      EMBER_COLUMN_WORD | (ember_comparison_has_repeats (comparison) ? 0 : EMBER_COLUMN_EXTRA) },
   };
   EmberTable *table = start_table (&name, 1);
 

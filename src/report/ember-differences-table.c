@@ -23,6 +23,7 @@ typedef enum
   NEW_MEMORY,
   MEMORY_DELTA,
   VERDICT,
+  SHOWN_VERDICT,
   NOTE,
   STATUS,
   MATCH,
@@ -42,7 +43,7 @@ static const struct
   EmberColumn column;
   const char *sample_id; /* its name in a comparison of stacks */
 } columns[] = {
-  { { { "contribution", N_ ("Share"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR, CONTRIBUTION } },
+  { { { "contribution", N_ ("Share of change"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR, CONTRIBUTION } },
   { { { "self_delta_ns", N_ ("Self Δ"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SELF_DELTA }, "self_delta_samples" },
   { { { "more_calls_ns", N_ ("More calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, MORE_CALLS } },
   { { { "slower_calls_ns", N_ ("Slower calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SLOWER_CALLS } },
@@ -56,11 +57,11 @@ static const struct
   { { { "new_calls", N_ ("Calls after"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, NEW_CALLS } },
   { { { "base_memory", N_ ("Memory before"), EMBER_UNIT_BYTES }, 0, BASE_MEMORY } },
   { { { "new_memory", N_ ("Memory after"), EMBER_UNIT_BYTES }, 0, NEW_MEMORY } },
-  { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, EMBER_COLUMN_EXTRA, MEMORY_DELTA } },
-  { { { "verdict", N_ ("Verdict"), TEXT }, 0, VERDICT } },
-  { { { "note", N_ ("Note"), TEXT }, 0, NOTE } },
-  { { { "status", N_ ("Status"), TEXT }, EMBER_COLUMN_EXTRA, STATUS } },
-  { { { "match", N_ ("Match"), TEXT }, EMBER_COLUMN_EXTRA, MATCH } },
+  { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, 0, MEMORY_DELTA } },
+  { { { "verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, VERDICT } },
+  { { { "note", N_ ("Note"), TEXT }, EMBER_COLUMN_WORD, NOTE } },
+  { { { "status", N_ ("Status"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, STATUS } },
+  { { { "match", N_ ("Match"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, MATCH } },
   { { { "new_name", N_ ("Name after"), TEXT }, EMBER_COLUMN_EXTRA, NEW_NAME } },
   { { { "base_self_ns", N_ ("Self before"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, BASE_SELF },
     "base_self_samples" },
@@ -68,6 +69,7 @@ static const struct
     "new_self_samples" },
   { { { "p_value", "p", EMBER_UNIT_NONE, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA, P_VALUE } },
   { { { "evidence", N_ ("Samples"), TEXT }, EMBER_COLUMN_EXTRA, EVIDENCE } },
+  { { { "shown_verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_WORD, SHOWN_VERDICT } },
 };
 
 static double
@@ -107,8 +109,8 @@ get_kind (const EmberDifference *row)
 static EmberValue
 get_cell (gconstpointer data, guint index, guint key)
 {
-  static const char *const statuses[] = { "both", "added", "removed" };
-  static const char *const matches[] = { NULL, "exact", "spelling", "loose", "paired" };
+  static const char *const statuses[] = { N_ ("both"), N_ ("added"), N_ ("removed") };
+  static const char *const matches[] = { NULL, N_ ("exact"), N_ ("spelling"), N_ ("loose"), N_ ("paired") };
   const EmberDifference *row = &g_array_index (((const EmberComparison *) data)->rows, EmberDifference, index);
   EmberMatch match = row->name && row->status == EMBER_STATUS_BOTH ? row->name->match : EMBER_MATCH_NONE;
 
@@ -123,7 +125,12 @@ get_cell (gconstpointer data, guint index, guint key)
       return ember_text (row->name->label ? row->name->label : ember_name_class_get_name (row->name));
     case VERDICT:
       return ember_text (ember_trend_id (row->test.verdict));
+    case SHOWN_VERDICT:
+      /* A row that one side lacks is neither slower nor faster to people, and its note says what it is. */
+      return ember_text (row->status == EMBER_STATUS_BOTH ? ember_trend_id (row->test.verdict) : NULL);
     case NOTE:
+      if (match != EMBER_MATCH_NONE && row->name->changes_memory)
+        return ember_text (N_ ("other memory"));
       return ember_text (row->status != EMBER_STATUS_BOTH ? statuses[row->status]
                          : match > EMBER_MATCH_EXACT      ? matches[match]
                                                           : NULL);
@@ -167,6 +174,19 @@ add_grouped_columns (EmberTable *table, const EmberQuery *query)
     ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_EXTRA, NO_VALUE });
 }
 
+static gboolean
+has_verdicts (const EmberComparison *comparison)
+{
+  for (guint i = 0; i < comparison->rows->len; i++)
+    {
+      const EmberDifference *row = &g_array_index (comparison->rows, EmberDifference, i);
+
+      if (row->status == EMBER_STATUS_BOTH && row->test.verdict != EMBER_UNTESTED)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 EmberTable *
 ember_differences_table_new (EmberComparison *comparison)
 {
@@ -182,6 +202,8 @@ ember_differences_table_new (EmberComparison *comparison)
       if (column.field.unit == EMBER_UNIT_BYTES && !has_memory)
         continue;
       if ((column.key == LOW || column.key == HIGH) && !ember_comparison_has_repeats (comparison))
+        column.flags |= EMBER_COLUMN_EXTRA;
+      if (column.key == SHOWN_VERDICT && !has_verdicts (comparison))
         column.flags |= EMBER_COLUMN_EXTRA;
       if (columns[i].sample_id && comparison->unit == EMBER_UNIT_COUNT)
         {

@@ -3,7 +3,7 @@
 
 #include "model/ember-error.h"
 #include "model/ember-escape.h"
-#include "report/ember-table.h"
+#include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -33,10 +33,8 @@ place_of (const EmberTrack *track)
 static void
 add_integer (GString *out, const char *name, gint64 integer)
 {
-  if (integer == EMBER_ABSENT)
-    return;
-  ember_json_begin_member (out, name);
-  ember_append_integer (out, integer);
+  if (integer != EMBER_ABSENT)
+    ember_json_add_member (out, name, ember_integer (integer));
 }
 
 static void
@@ -51,10 +49,8 @@ add_time (GString *out, const char *name, gint64 ns)
 static void
 add_text (GString *out, const char *name, const char *text)
 {
-  if (!text)
-    return;
-  ember_json_begin_member (out, name);
-  ember_append_json (out, text);
+  if (text)
+    ember_json_add_member (out, name, ember_text (text));
 }
 
 static void
@@ -80,8 +76,7 @@ static void
 write_metadata (Export *self, const char *name, Place place, const char *key, EmberValue value)
 {
   begin_event (self, "M", NULL, name, place, EMBER_ABSENT);
-  ember_json_begin_member (g_string_append (self->out, ", \"args\": {"), key);
-  ember_value_append_json (value, self->out);
+  ember_json_add_member (g_string_append (self->out, ", \"args\": {"), key, value);
   g_string_append (self->out, "}}");
 }
 

@@ -117,10 +117,10 @@ ember_findings_append_unchecked (const EmberFindings *findings, gboolean is_mark
     {
       if (!g_hash_table_add (reasons, (gpointer) first->reason))
         continue;
-      g_string_append_printf (out, "%s%s: %s", is_markdown ? "- " : "  ", first->reason, first->rule);
+      g_string_append_printf (out, "%s%s: “%s”", is_markdown ? "- " : "  ", first->reason, first->title);
       for (const EmberUnchecked *rule = first + 1; rule < end; rule++)
         if (g_str_equal (rule->reason, first->reason))
-          g_string_append_printf (out, ", %s", rule->rule);
+          g_string_append_printf (out, ", “%s”", rule->title);
       g_string_append_c (out, '\n');
     }
 }

@@ -8,5 +8,5 @@ EmberTable *ember_findings_table_new (EmberFindings *findings);
 EmberTable *ember_unchecked_table_new (const EmberFindings *findings);
 /* Appends a paragraph for each row of @table, which is too wordy for columns in a terminal. */
 void ember_findings_append_text (const EmberTable *table, guint width, GString *out);
-/* Appends the rules that lacked their data, those with one reason together. */
+/* Appends the titles of the rules that lacked their data, those with one reason together. */
 void ember_findings_append_unchecked (const EmberFindings *findings, gboolean is_markdown, GString *out);

@@ -14,7 +14,7 @@ static void
 add_columns (EmberTable *table, gboolean has_several_files)
 {
   const EmberColumn columns[] = {
-    { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WORD },
     { { "name", N_ ("Gate"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
     { { "value", N_ ("Value") } },
     { { "limit", N_ ("Limit") } },

@@ -1,6 +1,7 @@
 #include "report/ember-hotspots-table.h"
 
 #include "analysis/gates/ember-gates.h"
+#include "report/ember-summary-table.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -17,7 +18,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
     { *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_WIDE },
     { *ember_field_info (EMBER_FIELD_SELF) },
     { *ember_field_info (EMBER_FIELD_SELF_SAMPLES) },
-    { *ember_field_info (EMBER_FIELD_SHARE), EMBER_COLUMN_BAR },
+    { { "share", ember_summary_name_share (summary, TRUE), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR },
     { { "cumulative_share", N_ ("Cumulative"), EMBER_UNIT_SHARE } },
     { *ember_field_info (EMBER_FIELD_TOTAL) },
     { *ember_field_info (EMBER_FIELD_CALLS) },
@@ -72,7 +73,7 @@ describe_effect (gint64 frames)
 }
 
 EmberTable *
-ember_baseline_table_new (const EmberHotspots *hotspots)
+ember_hotspot_document_table_new (const EmberHotspots *hotspots)
 {
   static const EmberColumn columns[] = {
     { { "name", N_ ("Hotspot"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
@@ -116,7 +117,7 @@ ember_scenarios_table_new (const GPtrArray *verdicts)
     { { "name", N_ ("Scenario"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
     { { "total_ns", N_ ("Total"), EMBER_UNIT_NANOSECONDS } },
     { { "budget_ns", N_ ("Budget"), EMBER_UNIT_NANOSECONDS } },
-    { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "verdict", N_ ("Verdict"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WORD },
   };
   EmberTable *table = ember_table_new_stored ();
 
@@ -134,19 +135,10 @@ ember_scenarios_table_new (const GPtrArray *verdicts)
 }
 
 void
-ember_table_write_below (const EmberTable *table, const EmberWriteOptions *options, EmberOutput *output)
-{
-  if (ember_table_count_rows (table) == 0)
-    return;
-  g_string_append_c (output->text, '\n');
-  ember_table_write (table, options, output);
-}
-
-void
 ember_baseline_write (const EmberHotspots *hotspots, const GPtrArray *verdicts, EmberOutput *output)
 {
   const EmberWriteOptions options = { EMBER_STYLE_MARKDOWN };
-  g_autoptr (EmberTable) spots = ember_baseline_table_new (hotspots);
+  g_autoptr (EmberTable) spots = ember_hotspot_document_table_new (hotspots);
   g_autoptr (EmberTable) scenarios = ember_scenarios_table_new (verdicts);
 
   ember_table_write (spots, &options, output);

@@ -5,11 +5,9 @@
 
 /* A row for each hotspot, in the same order. */
 EmberTable *ember_hotspots_table_new (const EmberHotspots *hotspots);
-/* The same rows as the baseline document has them: hotspot, wall ms, CPU ms, category, effect on 60 FPS, priority. */
-EmberTable *ember_baseline_table_new (const EmberHotspots *hotspots);
-/* Each scenario's total against its budget: those of @verdicts that measure `total`. */
+/* The same rows for a document: hotspot, wall ms, CPU ms, category, effect on 60 FPS, priority. */
+EmberTable *ember_hotspot_document_table_new (const EmberHotspots *hotspots);
+/* Each scenario's total against its budget: those of @verdicts that set an upper limit to `total`. */
 EmberTable *ember_scenarios_table_new (const GPtrArray *verdicts);
 /* Both tables, as Markdown. @verdicts may be NULL. */
 void ember_baseline_write (const EmberHotspots *hotspots, const GPtrArray *verdicts, EmberOutput *output);
-/* Writes @table after an empty line, unless it has no rows. */
-void ember_table_write_below (const EmberTable *table, const EmberWriteOptions *options, EmberOutput *output);

@@ -1,12 +1,5 @@
 #include "report/ember-info.h"
-
-/* Appends "name": value to the object that is open at the end of @out. */
-static void
-add_member (GString *out, const char *name, EmberValue value)
-{
-  ember_json_begin_member (out, name);
-  ember_value_append_json (value, out);
-}
+#include "report/ember-value-text.h"
 
 static void
 begin_element (GString *out)
@@ -18,20 +11,20 @@ static void
 append_run (GString *out, const EmberProfile *profile, const EmberRun *run)
 {
   begin_element (out);
-  add_member (out, "run", ember_integer (run->number));
-  add_member (out, "file", ember_text (run->file));
-  add_member (out, "format", ember_text (run->format));
-  add_member (out, "wall_ns", ember_integer (run->wall));
-  add_member (out, "cpu_ns", ember_integer (run->cpu));
-  add_member (out, "threads_busy", ember_real (ember_run_threads_busy (run)));
-  add_member (out, "memory", ember_integer (run->memory));
+  ember_json_add_member (out, "run", ember_integer (run->number));
+  ember_json_add_member (out, "file", ember_text (run->file));
+  ember_json_add_member (out, "format", ember_text (run->format));
+  ember_json_add_member (out, "wall_ns", ember_integer (run->wall));
+  ember_json_add_member (out, "cpu_ns", ember_integer (run->cpu));
+  ember_json_add_member (out, "threads_busy", ember_real (ember_run_threads_busy (run)));
+  ember_json_add_member (out, "memory", ember_integer (run->memory));
   g_string_append (out, ", \"facts\": [");
   for (const EmberFact *fact = profile->facts; fact < profile->facts + profile->n_facts; fact++)
     if (fact->run == run)
       {
         begin_element (out);
-        add_member (out, "name", ember_text (fact->label));
-        add_member (out, "value", ember_text (fact->value));
+        ember_json_add_member (out, "name", ember_text (fact->label));
+        ember_json_add_member (out, "value", ember_text (fact->value));
         g_string_append_c (out, '}');
       }
   g_string_append (out, "]}");
@@ -41,11 +34,12 @@ static void
 begin_device (GString *out, const EmberProfile *profile, const EmberRun *run, const EmberGroup *device)
 {
   begin_element (out);
-  add_member (out, "run", ember_integer (run->number));
-  add_member (out, "device", ember_integer (device ? device->device : EMBER_ABSENT));
-  add_member (out, "name", ember_text (device && device->name ? ember_profile_string (profile, device->name) : NULL));
-  add_member (out, "multiprocessors", ember_integer (device ? device->multiprocessors : EMBER_ABSENT));
-  add_member (out, "memory", ember_integer (device ? device->memory : EMBER_ABSENT));
+  ember_json_add_member (out, "run", ember_integer (run->number));
+  ember_json_add_member (out, "device", ember_integer (device ? device->device : EMBER_ABSENT));
+  ember_json_add_member (out, "name",
+                         ember_text (device && device->name ? ember_profile_string (profile, device->name) : NULL));
+  ember_json_add_member (out, "multiprocessors", ember_integer (device ? device->multiprocessors : EMBER_ABSENT));
+  ember_json_add_member (out, "memory", ember_integer (device ? device->memory : EMBER_ABSENT));
 }
 
 static void
@@ -56,16 +50,16 @@ append_devices (GString *out, const EmberBreakdowns *breakdowns)
   for (const EmberBreakdown *gpu = breakdowns->gpus; gpu < breakdowns->gpus + breakdowns->n_gpus; gpu++)
     {
       begin_device (out, profile, gpu->run, gpu->device);
-      add_member (out, "span_ns", ember_integer (gpu->has_clock ? gpu->span : EMBER_ABSENT));
-      add_member (out, "busy_ns", ember_integer (gpu->busy));
+      ember_json_add_member (out, "span_ns", ember_integer (gpu->has_clock ? gpu->span : EMBER_ABSENT));
+      ember_json_add_member (out, "busy_ns", ember_integer (gpu->busy));
       for (EmberPart part = 0; part < EMBER_N_PARTS; part++)
         {
           g_autofree char *name = g_strconcat (ember_part_get_id (part), "_ns", NULL);
 
-          add_member (out, name, ember_integer (gpu->parts[part]));
+          ember_json_add_member (out, name, ember_integer (gpu->parts[part]));
         }
-      add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
-      add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
+      ember_json_add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
+      ember_json_add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
       g_string_append_c (out, '}');
     }
   for (guint i = 0; breakdowns->n_gpus == 0 && i < profile->n_groups; i++)
@@ -82,11 +76,11 @@ append_note (GString *out, const EmberNote *note)
   g_autofree char *message = ember_note_describe (note);
 
   begin_element (out);
-  add_member (out, "kind", ember_text (ember_note_get_id (note)));
-  add_member (out, "count", ember_integer ((gint64) note->count));
-  add_member (out, "lost", ember_flag (ember_note_is_loss (note)));
-  add_member (out, "message", ember_text (message));
-  add_member (out, "file", ember_text (note->file));
+  ember_json_add_member (out, "kind", ember_text (ember_note_get_id (note)));
+  ember_json_add_member (out, "count", ember_integer ((gint64) note->count));
+  ember_json_add_member (out, "lost", ember_flag (ember_note_is_loss (note)));
+  ember_json_add_member (out, "message", ember_text (message));
+  ember_json_add_member (out, "file", ember_text (note->file));
   g_string_append_c (out, '}');
 }
 
@@ -96,11 +90,11 @@ ember_info_append_json (const EmberBreakdowns *breakdowns, GString *out)
   const EmberProfile *profile = breakdowns->profile;
 
   g_string_append (out, "{\"schema\": 1");
-  add_member (out, "format", ember_text (profile->runs[0]->format));
-  add_member (out, "events", ember_integer (ember_info_count_events (profile)));
-  add_member (out, "span_ns", ember_integer (profile->span));
-  add_member (out, "gpu_span_ns", ember_integer (breakdowns->span));
-  add_member (out, "gpu_busy_ns", ember_integer (breakdowns->busy));
+  ember_json_add_member (out, "format", ember_text (profile->runs[0]->format));
+  ember_json_add_member (out, "events", ember_integer (ember_info_count_events (profile)));
+  ember_json_add_member (out, "span_ns", ember_integer (profile->span));
+  ember_json_add_member (out, "gpu_span_ns", ember_integer (breakdowns->span));
+  ember_json_add_member (out, "gpu_busy_ns", ember_integer (breakdowns->busy));
   g_string_append (out, ",\n\"runs\": [");
   for (guint i = 0; i < profile->n_runs; i++)
     append_run (out, profile, profile->runs[i]);

@@ -24,12 +24,30 @@ any_row_has (const EmberSummary *summary, EmberField field)
   return FALSE;
 }
 
+const char *
+ember_summary_name_share (const EmberSummary *summary, gboolean is_one_whole)
+{
+  guint kinds = summary->sum.kinds;
+
+  if (ember_profile_has_ops (summary->profile))
+    return N_ ("Share of CPU time");
+  if (ember_profile_has_samples (summary->profile))
+    return N_ ("Share of samples");
+  if (is_one_whole)
+    return N_ ("Share of self time");
+  if (ember_kinds_get_class (kinds) == EMBER_KINDS_GPU_WORK)
+    return N_ ("Share of GPU time");
+  return kinds & (kinds - 1) ? N_ ("Share of its kind") : N_ ("Share of self time");
+}
+
 static void
 add_field (EmberTable *table, const EmberSummary *summary, EmberField field, gboolean is_extra)
 {
   EmberColumn column = { *ember_field_info (field), is_extra ? EMBER_COLUMN_EXTRA : 0, field };
 
   if (field == EMBER_FIELD_SHARE)
+    column.field.title = ember_summary_name_share (summary, FALSE);
+  if (column.field.unit == EMBER_UNIT_SHARE)
     column.flags |= EMBER_COLUMN_BAR;
   if (field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME)
     column.flags |= EMBER_COLUMN_WIDE;
@@ -55,6 +73,8 @@ choose_shown (const EmberSummary *summary)
           if (is_uniform || field >= EMBER_FIELD_CPU_TIME)
             shown |= BIT (field);
         }
+      if (summary->query.sort_by == EMBER_FIELD_MEMORY_USED || summary->query.sort_by == EMBER_FIELD_MEMORY_SHARE)
+        shown |= BIT (EMBER_FIELD_MEMORY_SHARE);
       return shown;
     }
   if (summary->profile->n_sampled > 0)
@@ -70,10 +90,10 @@ ember_summary_table_new (EmberSummary *summary, gboolean every_field)
   EmberTable *table =
       ember_table_new (summary->n_rows, get_cell, ember_summary_ref (summary), (GDestroyNotify) ember_summary_unref);
   guint shown = choose_shown (summary), added = 0;
-  guint extra = every_field ? G_MAXUINT : TIME_FIELDS;
+  guint extra = every_field ? ~BIT (EMBER_FIELD_MEMORY_SHARE) : TIME_FIELDS;
 
   if (summary->profile->n_ops > 0)
-    extra |= OP_FIELDS | BITS (EMBER_FIELD_KIND, EMBER_FIELD_NAME);
+    extra |= OP_FIELDS | BIT (EMBER_FIELD_MEMORY_SHARE) | BITS (EMBER_FIELD_KIND, EMBER_FIELD_NAME);
   if (summary->sum.bytes != EMBER_ABSENT)
     extra |= BIT (EMBER_FIELD_BYTES);
   for (guint i = 0; i < summary->query.n_group_by; i++)

@@ -1,6 +1,8 @@
 /* A table as text, CSV, JSON or Markdown, written row by row. */
 #include "model/ember-escape.h"
+#include "report/ember-brief-names.h"
 #include "report/ember-table.h"
+#include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
 
@@ -19,45 +21,10 @@ typedef struct
   GArray *shown; /* column numbers */
   guint *widths;
   GString *raw, *cell;
+  GHashTable *brief_names; /* Markdown only */
 } Writer;
 
 #define HEADER G_MAXUINT
-
-void
-ember_value_append_json (EmberValue value, GString *out)
-{
-  switch (value.type)
-    {
-    case EMBER_VALUE_INTEGER:
-      ember_append_integer (out, value.integer);
-      break;
-    case EMBER_VALUE_REAL:
-      g_string_append (out, ember_format_real (value.real).text);
-      break;
-    case EMBER_VALUE_TEXT:
-      ember_append_json (out, value.text);
-      break;
-    case EMBER_VALUE_TRIPLE:
-      ember_append_triple (g_string_append_c (out, '['), value.triple, ", ");
-      g_string_append_c (out, ']');
-      break;
-    case EMBER_VALUE_FLAG:
-      g_string_append (out, value.integer ? "true" : "false");
-      break;
-    default:
-      g_string_append (out, "null");
-    }
-}
-
-void
-ember_json_begin_member (GString *out, const char *name)
-{
-  if (out->str[out->len - 1] != '{')
-    g_string_append_len (out, ", ", 2);
-  g_string_append_c (out, '"');
-  g_string_append (out, name);
-  g_string_append_len (out, "\": ", 3);
-}
 
 static void
 append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
@@ -69,10 +36,8 @@ append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
     {
       g_string_append (out, row ? ",\n  {" : "\n  {");
       for (guint column = 0; column < ember_table_count_columns (table); column++)
-        {
-          ember_json_begin_member (out, ember_table_get_column (table, column)->field.id);
-          ember_value_append_json (ember_table_get (table, row, column), out);
-        }
+        ember_json_add_member (out, ember_table_get_column (table, column)->field.id,
+                               ember_table_get (table, row, column));
       g_string_append_c (out, '}');
     }
   g_string_append (out, n_rows ? "\n]" : "]");
@@ -124,7 +89,14 @@ format_cell (const Writer *self, guint row, guint place)
 
   if (value.type == EMBER_VALUE_ABSENT)
     return "–";
-  ember_value_format (value, is_exact_size ? EMBER_UNIT_COUNT : field->unit, g_string_truncate (self->raw, 0));
+  if (value.type == EMBER_VALUE_TEXT && self->brief_names && (shown_column (self, place)->flags & EMBER_COLUMN_WIDE)
+      && g_hash_table_lookup (self->brief_names, value.text))
+    value.text = g_hash_table_lookup (self->brief_names, value.text);
+  g_string_truncate (self->raw, 0);
+  if (is_exact_size || row == HEADER)
+    ember_value_format (value, EMBER_UNIT_COUNT, self->raw);
+  else
+    ember_column_format (shown_column (self, place), value, self->raw);
   if (value.type != EMBER_VALUE_TEXT)
     return self->raw->str;
   g_string_truncate (self->cell, 0);
@@ -231,10 +203,21 @@ ember_table_write (const EmberTable *self, const EmberWriteOptions *options, Emb
   g_autofree guint *widths = g_new0 (guint, ember_table_count_columns (self));
   g_autoptr (GString) raw = g_string_new (NULL);
   g_autoptr (GString) cell = g_string_new (NULL);
-  Writer writer = { self, options, shown, widths, raw, cell };
+  g_autoptr (GHashTable) brief_names =
+      options->style == EMBER_STYLE_MARKDOWN ? ember_table_find_brief_names (self) : NULL;
+  Writer writer = { self, options, shown, widths, raw, cell, brief_names };
 
   lay_out (&writer);
   append_line[options->style](&writer, HEADER, output->text);
   for (guint row = 0; row < ember_table_count_rows (self) && ember_output_drain (output); row++)
     append_line[options->style](&writer, row, output->text);
+}
+
+void
+ember_table_write_below (const EmberTable *self, const EmberWriteOptions *options, EmberOutput *output)
+{
+  if (ember_table_count_rows (self) == 0)
+    return;
+  g_string_append_c (output->text, '\n');
+  ember_table_write (self, options, output);
 }

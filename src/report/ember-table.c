@@ -1,6 +1,7 @@
 #include "report/ember-table.h"
 
 #include "model/ember-error.h"
+#include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
 
@@ -149,31 +150,17 @@ ember_table_get (const EmberTable *self, guint row, guint column)
 }
 
 void
-ember_append_triple (GString *out, const guint32 *triple, const char *separator)
+ember_column_format (const EmberColumn *self, EmberValue value, GString *out)
 {
-  for (int axis = 0; axis < 3; axis++)
-    ember_append_integer (axis ? g_string_append (out, separator) : out, triple[axis]);
+  if (value.type == EMBER_VALUE_TEXT && (self->flags & EMBER_COLUMN_WORD))
+    value.text = _ (value.text);
+  ember_value_format (value, self->field.unit, out);
 }
 
 void
 ember_table_format (const EmberTable *self, guint row, guint column, GString *out)
 {
-  ember_value_format (ember_table_get (self, row, column), ember_table_get_column (self, column)->field.unit, out);
-}
-
-void
-ember_value_format (EmberValue value, EmberUnit unit, GString *out)
-{
-  if (value.type == EMBER_VALUE_TEXT)
-    g_string_append (out, value.text);
-  else if (value.type == EMBER_VALUE_TRIPLE)
-    ember_append_triple (out, value.triple, "×");
-  else if (value.type == EMBER_VALUE_FLAG)
-    g_string_append (out, value.integer ? _ ("yes") : _ ("no"));
-  else if (value.type == EMBER_VALUE_INTEGER && (unit == EMBER_UNIT_NONE || unit == EMBER_UNIT_COUNT))
-    ember_append_integer (out, value.integer);
-  else
-    g_string_append (out, ember_format (ember_value_to_double (value), unit).text);
+  ember_column_format (ember_table_get_column (self, column), ember_table_get (self, row, column), out);
 }
 
 gboolean

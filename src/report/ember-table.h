@@ -11,6 +11,7 @@ typedef enum
   EMBER_COLUMN_EXTRA = 1 << 0, /* in JSON and CSV; people see it only if they choose it */
   EMBER_COLUMN_BAR = 1 << 1,   /* a share, which the window draws as a bar */
   EMBER_COLUMN_WIDE = 1 << 2,  /* long text: last in a terminal, stretched in the window */
+  EMBER_COLUMN_WORD = 1 << 3,  /* its text is an id, which people see translated */
 } EmberColumnFlags;
 
 typedef struct
@@ -44,9 +45,7 @@ guint ember_table_get_source_row (const EmberTable *self, guint row);
 gpointer ember_table_get_data (const EmberTable *self);
 /* Appends a cell as people read it, not yet escaped. */
 void ember_table_format (const EmberTable *self, guint row, guint column, GString *out);
-void ember_value_format (EmberValue value, EmberUnit unit, GString *out);
-/* Appends x, y and z with @separator between them. */
-void ember_append_triple (GString *out, const guint32 *triple, const char *separator);
+void ember_column_format (const EmberColumn *self, EmberValue value, GString *out);
 
 /* Errors list the valid names. */
 gboolean ember_table_find_column (const EmberTable *self, const char *name, guint *column, GError **error);
@@ -70,7 +69,7 @@ typedef enum
 typedef struct
 {
   EmberTableStyle style;
-  gboolean human_sizes; /* KiB and MiB instead of bytes; never in JSON */
+  gboolean human_sizes; /* sizes in KiB and MiB; never in JSON. Text scales throughputs in any case */
   guint width;          /* of the terminal, or 0: the last column is cut to fit */
   const char *preamble; /* JSON only: further members, each followed by a comma */
 } EmberWriteOptions;
@@ -78,9 +77,7 @@ typedef struct
 void ember_table_write (const EmberTable *self, const EmberWriteOptions *options, EmberOutput *output);
 /* Appends the rows as a JSON array, for a further member of a report. */
 void ember_table_append_json (const EmberTable *self, GString *out);
-void ember_value_append_json (EmberValue value, GString *out);
-/* Appends "name": to the object that is open at the end of @out, after a comma unless it is the first member.
- * @name must need no escaping. */
-void ember_json_begin_member (GString *out, const char *name);
+/* Writes it after an empty line, unless it has no rows. */
+void ember_table_write_below (const EmberTable *self, const EmberWriteOptions *options, EmberOutput *output);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTable, ember_table_unref)

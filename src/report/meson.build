@@ -1,4 +1,5 @@
 report_sources = files(
+  'ember-brief-names.c',
   'ember-compare-table.c',
   'ember-details.c',
   'ember-differences-table.c',
@@ -15,6 +16,7 @@ report_sources = files(
   'ember-summary-table.c',
   'ember-table-write.c',
   'ember-table.c',
+  'ember-value-text.c',
   'nvprof/ember-nvprof-grid.c',
   'nvprof/ember-nvprof-metrics.c',
   'nvprof/ember-nvprof-paging.c',

@@ -187,16 +187,21 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
 char *
 ember_comparison_describe (const EmberComparison *self, const EmberDifference *row)
 {
-  return ember_keys_describe (self->query.group_by, row->keys, self->query.n_group_by);
+  EmberValue values[EMBER_MAX_GROUP_FIELDS];
+
+  for (guint i = 0; i < self->query.n_group_by; i++)
+    values[i] =
+        self->query.group_by[i] == EMBER_FIELD_NAME && row->name->label ? ember_text (row->name->label) : row->keys[i];
+  return ember_keys_describe (self->query.group_by, values, self->query.n_group_by);
 }
 
 const char *
-ember_comparison_name_of (gconstpointer comparison, guint side, EmberKind kind, guint32 name)
+ember_comparison_name_of (const EmberComparison *self, guint side, EmberKind kind, guint32 name)
 {
-  const EmberComparison *self = comparison;
   const EmberNameClass *class = ember_name_map_find (self->names, side, 0, kind, name);
 
-  return class ? class->short_name : ember_profile_short_name (self->profiles[side]->pdata[0], name);
+  return class ? ember_name_class_get_short_label (class)
+               : ember_profile_short_name (self->profiles[side]->pdata[0], name);
 }
 
 double

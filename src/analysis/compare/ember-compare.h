@@ -61,7 +61,7 @@ typedef struct
 {
   const char *id;
   char *message;
-  gboolean is_warning; /* otherwise it only says how the comparison was made */
+  gboolean is_warning; /* otherwise it says how the comparison was made, or with the id "gpu-work" where to look */
 } EmberRemark;
 
 typedef struct
@@ -89,11 +89,10 @@ gboolean ember_comparison_has_repeats (const EmberComparison *self);
 /* Returns: (transfer full): chooses the row's members in the first profile of @side; it has no kinds if none is there
  */
 EmberFilter ember_comparison_get_members (const EmberComparison *self, const EmberDifference *row, guint side);
-/* Returns: (transfer full): the row's grouped fields as people read them */
+/* Returns: (transfer full): the row's grouped fields as people read them, with both names of a match that has two */
 char *ember_comparison_describe (const EmberComparison *self, const EmberDifference *row);
-/* The name that merges a call in the first profile of @side with its match, short like a flame graph's others.
- * It fits EmberTreeSide, with the comparison as the data. */
-const char *ember_comparison_name_of (gconstpointer comparison, guint side, EmberKind kind, guint32 name);
+/* The name that merges a call in the first profile of @side with its match, short like a flame graph's others. */
+const char *ember_comparison_name_of (const EmberComparison *self, guint side, EmberKind kind, guint32 name);
 
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);

@@ -140,9 +140,13 @@ join (EmberNameMap *self, Entry *entry, guint32 index)
     }
   for (guint side = 0; side < 2; side++)
     if (entry->holders[side] > 0)
-      class->names[side] = !class->names[side]                ? entry->name
-                           : entry->kind == EMBER_KIND_MEMCPY ? ember_name_of_copy (ember_name_copy_kind (entry->name))
+      {
+        const char *common = entry->kind == EMBER_KIND_MEMCPY ? ember_name_of_copy (ember_name_copy_kind (entry->name))
                                                               : entry->short_name;
+
+        class->short_names[side] = class->names[side] ? common : entry->short_name;
+        class->names[side] = class->names[side] ? common : entry->name;
+      }
 }
 
 static gboolean
@@ -297,11 +301,17 @@ match_spellings (EmberNameMap *self, GCancellable *cancellable)
 static void
 label_class (EmberNameClass *class)
 {
-  gboolean is_telling =
-      class->match > EMBER_MATCH_SPELLING || (class->match == EMBER_MATCH_SPELLING && class->kind == EMBER_KIND_MEMCPY);
+  gboolean moves_bytes = class->kind == EMBER_KIND_MEMCPY || class->kind == EMBER_KIND_MEMSET;
+  if (class->match < EMBER_MATCH_SPELLING || (class->match == EMBER_MATCH_SPELLING && !moves_bytes))
+    return;
 
-  if (is_telling && !g_str_equal (class->names[EMBER_BASE], class->names[EMBER_NEW]))
-    class->label = g_strdup_printf ("%s → %s", class->names[EMBER_BASE], class->names[EMBER_NEW]);
+  /* "Memcpy HtoD (Pinned -> Device)" */
+  const char *before = strchr (class->names[EMBER_BASE], '('), *after = strchr (class->names[EMBER_NEW], '(');
+  class->changes_memory = moves_bytes && before && after && !g_str_equal (before, after);
+  if (class->changes_memory && class->match == EMBER_MATCH_SPELLING)
+    class->match = EMBER_MATCH_LOOSE;
+  class->label = ember_name_show_change (class->names[EMBER_BASE], class->names[EMBER_NEW]);
+  class->short_label = ember_name_show_change (class->short_names[EMBER_BASE], class->short_names[EMBER_NEW]);
 }
 
 EmberNameMap *
@@ -343,7 +353,10 @@ void
 ember_name_map_free (EmberNameMap *self)
 {
   for (guint i = 0; i < self->classes->len; i++)
-    g_free (class_at (self, i)->label);
+    {
+      g_free (class_at (self, i)->label);
+      g_free (class_at (self, i)->short_label);
+    }
   ember_strings_free (self->keys);
   g_array_unref (self->entries);
   g_array_unref (self->classes);

@@ -29,10 +29,11 @@ typedef enum
 /* Names that are compared as one. A Katana op is called "node name › op type". */
 typedef struct
 {
-  const char *names[2]; /* NULL on a side that lacks it; the short name where a side has several */
-  const char *short_name;
-  char *label;    /* "base → new" where they differ by more than a demangler's spelling; otherwise NULL */
-  EmberKind kind; /* only a pair can hold several; then it is the base's */
+  const char *names[2];                    /* NULL on a side that lacks it; the short name where a side has several */
+  const char *short_names[2], *short_name; /* the last is of whichever side joined first */
+  char *label, *short_label; /* both names where they differ by more than a demangler's spelling; otherwise NULL */
+  gboolean changes_memory;   /* a copy or memset that names other kinds of memory on each side */
+  EmberKind kind;            /* only a pair can hold several; then it is the base's */
   EmberMatch match;
 } EmberNameClass;
 
@@ -56,4 +57,10 @@ static inline const char *
 ember_name_class_get_name (const EmberNameClass *self)
 {
   return self->names[self->names[EMBER_BASE] ? EMBER_BASE : EMBER_NEW];
+}
+
+static inline const char *
+ember_name_class_get_short_label (const EmberNameClass *self)
+{
+  return self->short_label ? self->short_label : self->short_name;
 }

@@ -2,6 +2,7 @@
 
 #include "model/ember-value.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 /* The chance of any false alarm in a family. Timings are only roughly log-normal, so it keeps a margin below 5%. */
@@ -10,8 +11,8 @@
 /* Thousands of calls can make a change significant that is smaller than a clock's drift. */
 #define SMALLEST_CHANGE 0.01
 /* A row whose whole interval lies beyond this is not called the same, even if the correction leaves it unproven. */
-
 #define NOTABLE_CHANGE 0.05
+/* Noise that can hide a change this large shows nothing, least of all that there was none. */
 #define LARGE_CHANGE log (1.5)
 /* Beyond this the distribution is as good as normal, and its fraction converges slowly. */
 #define MAX_FREEDOM 2000
@@ -216,7 +217,6 @@ conclude (const EmberTest *test, gboolean is_significant)
                      : test->p <= INTERVAL_ALPHA ? INFINITY
                                                  : 0;
 
-  /* Noise that can hide a change this large shows nothing, least of all that there was none. */
   if (clearance <= 0 && fabs (log1p (test->change)) > LARGE_CHANGE)
     return EMBER_UNTESTED;
   if (clearance <= 0 || fabs (log1p (test->change)) < SMALLEST_CHANGE)
@@ -247,7 +247,7 @@ ember_noise_decide (EmberTest **tests, guint count)
 const char *
 ember_trend_id (EmberTrend trend)
 {
-  static const char *const ids[] = { "unknown", "same", "slower", "faster" };
+  static const char *const ids[] = { N_ ("unknown"), N_ ("same"), N_ ("slower"), N_ ("faster") };
 
   return ids[trend];
 }

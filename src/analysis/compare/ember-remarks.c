@@ -1,7 +1,17 @@
-/* Why two sides may be hardly comparable, and how they were compared. */
+/* Why two sides may be hardly comparable, how they were compared, and where to look first. */
 #include "analysis/compare/ember-compare-private.h"
+#include "model/ember-escape.h"
 
 #include <glib/gi18n.h>
+
+#define KINDS_THAT_WAIT (EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_WAIT))
+/* Of the first row's change. Less than this does not explain it. */
+#define LEAST_CAUSE 0.1
+
+enum
+{
+  MAX_NAME_CHARS = 100
+};
 
 static void G_GNUC_PRINTF (4, 5)
     remark (EmberComparison *self, const char *id, gboolean is_warning, const char *format, ...)
@@ -125,6 +135,32 @@ check_steps (EmberComparison *self, gboolean was_asked)
     remark (self, "step-counts", TRUE, _ ("The step counts differ (%u and %u); compare per step instead"), base, other);
 }
 
+/* Calls, waits and ranges grow with the GPU's work, and a wait that moves between two calls changes both by more than
+ * its cause. So the first row under them is named, if that is GPU work. */
+static void
+point_at_gpu_work (EmberComparison *self)
+{
+  const EmberDifference *rows = (const EmberDifference *) self->rows->data;
+  guint index = 0;
+
+  while (index < self->rows->len && !(rows[index].kinds & ~KINDS_THAT_WAIT))
+    index++;
+  if (index == 0 || index == self->rows->len)
+    return;
+
+  const EmberDifference *work = &rows[index];
+  if ((work->kinds & ~EMBER_KINDS_GPU_WORK) || work->test.verdict == EMBER_SAME
+      || !(work->contribution > rows->contribution * LEAST_CAUSE))
+    return;
+
+  g_autofree char *whole =
+      work->name ? g_strdup (ember_name_class_get_short_label (work->name)) : ember_comparison_describe (self, work);
+  g_autofree char *name = ember_visible_text (whole, MAX_NAME_CHARS);
+  remark (self, "gpu-work", FALSE,
+          _ ("The GPU work that changed most is “%s” (%s); the calls and ranges above it may only be waiting"), name,
+          ember_format (work->self_delta, EMBER_UNIT_NANOSECONDS_CHANGE).text);
+}
+
 void
 ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *options)
 {
@@ -132,6 +168,7 @@ ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *
   check_profiles (self, EMBER_BASE);
   check_profiles (self, EMBER_NEW);
   check_matches (self, options);
+  point_at_gpu_work (self);
   check_steps (self, options->per_step);
   if (ember_comparison_has_repeats (self))
     remark (self, "runs", FALSE, _ ("Figures are means of %u and %u runs, with 95%% intervals"), self->profiles[0]->len,

@@ -62,6 +62,25 @@ find_cover (const EmberTrack *track, guint kinds, EmberRange range)
   return NULL;
 }
 
+/* Returns: (nullable): the shortest cover on any host thread; that goes to @thread */
+static const EmberSlice *
+search_threads (const EmberScan *scan, guint kinds, EmberRange range, const EmberTrack **thread)
+{
+  const EmberSlice *cover = NULL;
+
+  EMBER_FOREACH (const EmberTrack, track, scan->threads)
+    {
+      const EmberSlice *other = track->kinds & kinds ? find_cover (track, kinds, range) : NULL;
+
+      if (other && (!cover || other->duration < cover->duration))
+        {
+          cover = other;
+          *thread = track;
+        }
+    }
+  return cover;
+}
+
 const EmberSlice *
 ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance)
 {
@@ -70,16 +89,10 @@ ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, Ember
 
   if (thread && !cover)
     cover = find_cover (thread, EMBER_KINDS (EMBER_KIND_API), instance->range);
-  for (guint i = 0, count = cover ? 0 : scan->threads->len; i < count; i++)
-    {
-      const EmberSlice *other = find_cover (scan->threads->pdata[i], kinds, instance->range);
-
-      if (other && (!cover || other->duration < cover->duration))
-        {
-          cover = other;
-          thread = scan->threads->pdata[i];
-        }
-    }
+  if (!cover)
+    cover = search_threads (scan, kinds, instance->range, &thread);
+  if (!cover && !thread)
+    cover = search_threads (scan, EMBER_KINDS (EMBER_KIND_API), instance->range, &thread);
   if (!cover)
     return NULL;
 

@@ -22,9 +22,9 @@ typedef enum
 typedef enum
 {
   EMBER_DOMAIN_GPU = 1 << 0,
-  EMBER_DOMAIN_PACE = 1 << 3, /* a GPU run whose kernels were not replayed for their metrics */
-  EMBER_DOMAIN_KATANA = 1 << 1,
-  EMBER_DOMAIN_PERF = 1 << 2
+  EMBER_DOMAIN_PACE = 1 << 1, /* a GPU run whose kernels were not replayed for their metrics */
+  EMBER_DOMAIN_KATANA = 1 << 2,
+  EMBER_DOMAIN_PERF = 1 << 3
 } EmberDomain;
 
 /* What a rule found missing. */
@@ -50,7 +50,7 @@ typedef struct
   EmberTrack *const *tracks;
   guint n_tracks;
   GPtrArray *totals, *metrics, *gpus; /* of EmberTotal, EmberMetric and EmberBreakdown */
-  GPtrArray *threads;                 /* the first few tracks that hold operators or ranges */
+  GPtrArray *threads;                 /* the first few tracks that hold operators, ranges or calls */
   guint kinds, domains;
   gint64 length;               /* of the run; with no clock, the least that its totals allow */
   gint64 step;                 /* the median length of a training step, or absent */
@@ -95,12 +95,12 @@ typedef struct
   gint64 worst_cost, lane_cost;
   gboolean is_mixed; /* the names differ in their run-time values */
   GHashTable *culprits;
-} EmberEvidence;
+} EmberTally;
 
 typedef struct
 {
   GHashTable *by_name;
-  GPtrArray *all; /* of EmberEvidence, in the order first seen */
+  GPtrArray *all; /* of EmberTally, in the order first seen */
 } EmberTallies;
 
 typedef void (*EmberVisitFunc) (EmberScan *scan, const EmberItem *item, gpointer data);
@@ -117,8 +117,8 @@ gboolean ember_scan_has (const EmberScan *self, guint kinds);
 EmberCall ember_scan_classify (EmberScan *self, guint32 name);
 /* A driver call inside a runtime call repeats it, and counts as EMBER_CALL_OTHER. */
 EmberCall ember_scan_get_call (EmberScan *self, const EmberItem *item);
-/* Returns: (nullable): the call that launched @work */
-const EmberSlice *ember_scan_get_launch (const EmberScan *self, const EmberSlice *work);
+/* Returns: (nullable): the call that launched GPU work, or the first work that a call launched */
+const EmberSlice *ember_scan_get_linked (const EmberScan *self, const EmberSlice *slice);
 /* Returns: (nullable): the breakdown of the GPU that @item ran on */
 const EmberBreakdown *ember_scan_get_gpu (const EmberScan *self, const EmberItem *item);
 /* Returns: the most that not blocking in this call could save */
@@ -131,7 +131,7 @@ EmberCulprit ember_culprit_of (const EmberProfile *profile, const EmberItem *ite
  * there does. The name stays as it is if nothing does. Returns: (nullable): that slice */
 const EmberSlice *ember_culprit_find_cover (const EmberScan *scan, const EmberTrack *thread, EmberInstance *instance);
 
-/* ember-evidence.c */
+/* ember-tally.c */
 /* Returns: @item as an instance that costs its whole duration */
 EmberInstance ember_instance_of (const EmberScan *scan, const EmberItem *item);
 EmberTallies *ember_tallies_new (void);
@@ -139,14 +139,14 @@ void ember_tallies_free (EmberTallies *self);
 /* The instances of one lane must come together. Subjects are told apart by their short names in @profile,
  * or by their whole names if that is NULL. */
 void ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberInstance *instance);
-void ember_evidence_add (EmberEvidence *self, const EmberInstance *instance);
-void ember_evidence_clear (EmberEvidence *self);
+void ember_tally_add (EmberTally *self, const EmberInstance *instance);
+void ember_tally_clear (EmberTally *self);
 /* Reports @tally, unless it costs too little. A NULL @subject stands for the tally's name. */
-void ember_scan_report (EmberScan *self, const EmberEvidence *tally, const char *subject, const char *advice,
+void ember_scan_report (EmberScan *self, const EmberTally *tally, const char *subject, const char *advice,
                         const char *evidence, ...) G_GNUC_PRINTF (5, 6);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTallies, ember_tallies_free)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberEvidence, ember_evidence_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberTally, ember_tally_clear)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot stand in parentheses */
 #define EMBER_FOREACH(Type, element, array)                                                                            \
@@ -158,7 +158,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberEvidence, ember_evidence_clear)
 extern const EmberFindingRule ember_rule_idle_host, ember_rule_idle_queued, ember_rule_idle_unexplained,
     ember_rule_copies_dominate, ember_rule_copies_not_overlapped, ember_rule_tiny_copies, ember_rule_pageable_copies,
     ember_rule_sync_copy, ember_rule_sync_memset, ember_rule_sync_in_loop, ember_rule_steady_allocation,
-    ember_rule_polling, ember_rule_launch_bound, ember_rule_small_grid, ember_rule_page_faults,
+    ember_rule_polling, ember_rule_start_up, ember_rule_launch_bound, ember_rule_small_grid, ember_rule_page_faults,
     ember_rule_low_occupancy, ember_rule_divergence, ember_rule_memory_efficiency, ember_rule_kernel_limit,
     ember_rule_serial_render, ember_rule_dominant_node_time, ember_rule_dominant_node_memory, ember_rule_serial_io,
     ember_rule_repeated_block;

@@ -22,6 +22,7 @@ static const EmberFindingRule *const rules[] = {
   &ember_rule_sync_in_loop,
   &ember_rule_steady_allocation,
   &ember_rule_polling,
+  &ember_rule_start_up,
   &ember_rule_launch_bound,
   &ember_rule_small_grid,
   &ember_rule_page_faults,
@@ -200,4 +201,14 @@ void
 ember_findings_unref (EmberFindings *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+const char *
+ember_findings_describe_none (const EmberFindings *self)
+{
+  if (self->n_checked == 0)
+    return _ ("No rule applies to this profile.");
+  return self->profile->n_slices + self->profile->n_totals > 0
+             ? _ ("No rule found a fault worth mending. Hotspots shows where the time goes.")
+             : _ ("No rule found a fault worth mending.");
 }

@@ -38,5 +38,7 @@ typedef struct
 EmberFindings *ember_findings_new (const EmberProfile *profile, GCancellable *cancellable);
 EmberFindings *ember_findings_ref (EmberFindings *self);
 void ember_findings_unref (EmberFindings *self);
+/* Returns: what to tell people when there are no findings */
+const char *ember_findings_describe_none (const EmberFindings *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFindings, ember_findings_unref)

@@ -48,7 +48,7 @@ typedef struct
 static void
 free_kernel (gpointer data)
 {
-  ember_evidence_clear (&((Kernel *) data)->metrics.launches);
+  ember_tally_clear (&((Kernel *) data)->metrics.launches);
   g_free (data);
 }
 
@@ -81,7 +81,7 @@ add_launch (EmberScan *scan, const EmberItem *item, gpointer unused)
     return;
 
   const EmberInstance launch = ember_instance_of (scan, item);
-  ember_evidence_add (&kernel->metrics.launches, &launch);
+  ember_tally_add (&kernel->metrics.launches, &launch);
 }
 
 static void
@@ -137,10 +137,10 @@ ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge)
   return judged ? EMBER_LACKS_NOTHING : EMBER_LACKS_METRICS;
 }
 
-EmberEvidence
+EmberTally
 ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part)
 {
-  EmberEvidence tally = self->launches;
+  EmberTally tally = self->launches;
 
   tally.sum.cost = tally.sum.time > 0          ? ember_round ((double) tally.sum.cost * part)
                    : part < LEAST_UNTIMED_GAIN ? 0

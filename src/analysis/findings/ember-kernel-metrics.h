@@ -18,7 +18,7 @@ typedef enum
 typedef struct
 {
   double gauges[EMBER_N_GAUGES]; /* NAN where it was not measured */
-  EmberEvidence launches;        /* its time is 0 if the file has none */
+  EmberTally launches;           /* its time is 0 if the file has none */
 } EmberKernelMetrics;
 
 /* At this share of its peak, a unit is what limits a kernel. */
@@ -30,4 +30,4 @@ typedef gboolean (*EmberKernelFunc) (EmberScan *scan, const EmberKernelMetrics *
 /* Visits the kernels, those launched most often first. */
 EmberLack ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge);
 /* Returns: the kernel's launches, at a cost of this @part of their time. It borrows from @self. */
-EmberEvidence ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part);
+EmberTally ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part);

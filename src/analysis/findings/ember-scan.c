@@ -103,6 +103,22 @@ measure_length (const EmberScan *self)
                              : MAX (work, MAX (self->times[EMBER_KIND_API], self->times[EMBER_KIND_OP]));
 }
 
+/* Threads with operators or ranges come first, since those say more than a call does. */
+static void
+find_threads (EmberScan *self)
+{
+  const guint telling = EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE);
+
+  for (int only_calls = 0; only_calls < 2; only_calls++)
+    for (guint t = 0; t < self->n_tracks && self->threads->len < MAX_SEARCHED_THREADS; t++)
+      {
+        guint kinds = self->tracks[t]->kinds & (telling | EMBER_KINDS (EMBER_KIND_API));
+
+        if (self->tracks[t]->group->device == EMBER_ABSENT && kinds && only_calls == !(kinds & telling))
+          g_ptr_array_add (self->threads, self->tracks[t]);
+      }
+}
+
 void
 ember_scan_prepare (EmberScan *self)
 {
@@ -116,10 +132,7 @@ ember_scan_prepare (EmberScan *self)
   self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
   self->busy = ember_profile_unite_busy (self->profile, self->run);
   self->threads = g_ptr_array_new ();
-  for (guint t = 0; t < self->n_tracks && self->threads->len < MAX_SEARCHED_THREADS; t++)
-    if (self->tracks[t]->group->device == EMBER_ABSENT
-        && (self->tracks[t]->kinds & (EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE))))
-      g_ptr_array_add (self->threads, self->tracks[t]);
+  find_threads (self);
 }
 
 /* CUDA's runtime and driver, and HIP, name their calls alike after the prefix. */
@@ -175,9 +188,9 @@ ember_scan_get_call (EmberScan *self, const EmberItem *item)
 }
 
 const EmberSlice *
-ember_scan_get_launch (const EmberScan *self, const EmberSlice *work)
+ember_scan_get_linked (const EmberScan *self, const EmberSlice *slice)
 {
-  return work && work->link != EMBER_NONE ? ember_profile_slice (self->profile, work->link) : NULL;
+  return slice && slice->link != EMBER_NONE ? ember_profile_slice (self->profile, slice->link) : NULL;
 }
 
 const EmberBreakdown *

@@ -22,7 +22,7 @@ static EmberCall
 classify (EmberScan *scan, const EmberItem *item)
 {
   EmberCall call = ember_scan_get_call (scan, item);
-  const EmberSlice *work = call == EMBER_CALL_ASYNC_COPY ? ember_scan_get_launch (scan, item->slice) : NULL;
+  const EmberSlice *work = call == EMBER_CALL_ASYNC_COPY ? ember_scan_get_linked (scan, item->slice) : NULL;
 
   return work && scan->profile->details[work->detail].target == EMBER_MEMORY_PAGEABLE ? EMBER_CALL_SYNC_COPY : call;
 }
@@ -37,7 +37,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     return;
 
   EmberInstance call = ember_instance_of (scan, item);
-  const EmberSlice *work = ember_scan_get_launch (scan, item->slice);
+  const EmberSlice *work = ember_scan_get_linked (scan, item->slice);
   call.cost = ember_scan_cost_of_blocking (scan, item);
   /* The copy itself could have run behind other work. */
   if (work && ember_kind_is_gpu_work (work->kind))
@@ -56,7 +56,7 @@ check (EmberScan *scan, Search search, const char *advice)
   g_autoptr (EmberTallies) tallies = search.tallies = ember_tallies_new ();
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, &search);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     if (tally->sum.count >= search.fewest)
       ember_scan_report (scan, tally, NULL, advice, _ ("The host is blocked for %s, on average %s a call."),
                          ember_format_time (tally->sum.time).text,

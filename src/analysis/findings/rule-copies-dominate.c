@@ -7,7 +7,7 @@ enum
 
 typedef struct
 {
-  EmberEvidence copies;
+  EmberTally copies;
   gint64 work;
 } Load;
 
@@ -25,7 +25,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     {
       const EmberInstance copy = ember_instance_of (scan, item);
 
-      ember_evidence_add (&load->copies, &copy);
+      ember_tally_add (&load->copies, &copy);
     }
 }
 
@@ -40,7 +40,7 @@ check (EmberScan *scan)
   EMBER_FOREACH (const EmberBreakdown, gpu, scan->gpus)
     {
       Load *load = g_hash_table_lookup (loads, gpu->device);
-      g_auto (EmberEvidence) copies = load->copies;
+      g_auto (EmberTally) copies = load->copies;
       g_autofree char *subject = ember_breakdown_describe (scan->profile, gpu);
 
       /* What runs behind compute costs nothing. */

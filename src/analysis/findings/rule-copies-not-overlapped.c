@@ -38,7 +38,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   EmberInstance copy = ember_instance_of (scan, item);
   copy.amounts[HIDDEN] = ember_spans_length_within (search->gpu->compute, copy.range);
   copy.cost -= copy.amounts[HIDDEN];
-  ember_evidence_add (g_hash_table_lookup (search->tallies, search->gpu), &copy);
+  ember_tally_add (g_hash_table_lookup (search->tallies, search->gpu), &copy);
 }
 
 static EmberLack
@@ -47,11 +47,11 @@ check (EmberScan *scan)
   g_autoptr (GHashTable) tallies = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   EMBER_FOREACH (EmberBreakdown, gpu, scan->gpus)
-    g_hash_table_insert (tallies, gpu, g_new0 (EmberEvidence, 1));
+    g_hash_table_insert (tallies, gpu, g_new0 (EmberTally, 1));
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, &(Search){ tallies, .name = EMBER_NONE });
   EMBER_FOREACH (const EmberBreakdown, gpu, scan->gpus)
     {
-      g_auto (EmberEvidence) copies = *(EmberEvidence *) g_hash_table_lookup (tallies, gpu);
+      g_auto (EmberTally) copies = *(EmberTally *) g_hash_table_lookup (tallies, gpu);
       g_autofree char *subject = ember_breakdown_describe (scan->profile, gpu);
 
       /* No more can be hidden than there is compute to hide it behind. */

@@ -11,7 +11,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 
   if (efficiency < ENOUGH_EFFICIENCY)
     {
-      const EmberEvidence tally = ember_kernel_metrics_cost (kernel, 1 - efficiency);
+      const EmberTally tally = ember_kernel_metrics_cost (kernel, 1 - efficiency);
 
       ember_scan_report (scan, &tally, NULL, _ ("Arrange the work so that the threads of a warp take the same branch."),
                          _ ("Branch or warp execution efficiency is %s."),

@@ -9,7 +9,7 @@ enum
 };
 
 static void
-report (EmberScan *scan, EmberEvidence *node, gint64 whole, gboolean is_memory)
+report (EmberScan *scan, EmberTally *node, gint64 whole, gboolean is_memory)
 {
   gint64 amount = node->sum.time;
   const char *advice = _ ("Simplify this node, or narrow the locations that it applies to.");
@@ -42,7 +42,7 @@ check (EmberScan *scan, gboolean is_memory)
                          &(EmberInstance){ op->node_name, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE,
                                            .range = EMBER_ALL_TIME });
     }
-  EMBER_FOREACH (EmberEvidence, node, nodes->all)
+  EMBER_FOREACH (EmberTally, node, nodes->all)
     /* "_NoName_" gathers the ops that no node made. */
     if (nodes->all->len >= FEWEST_NODES && whole > 0
         && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name

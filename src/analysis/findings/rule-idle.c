@@ -60,7 +60,7 @@ find_handover (const EmberSlice *launch, const EmberSlice *work, EmberRange gap,
 static void
 judge_gap (EmberScan *scan, Search *search, const EmberItem *next, EmberRange gap)
 {
-  const EmberSlice *launch = ember_scan_get_launch (scan, next->slice);
+  const EmberSlice *launch = ember_scan_get_linked (scan, next->slice);
 
   if ((launch == NULL) != (search->cause == UNEXPLAINED))
     return;
@@ -137,7 +137,7 @@ check (EmberScan *scan, Cause cause, const char *advice)
     return EMBER_LACKS_TIMELINE;
   ember_scan_foreach (scan, EMBER_KINDS_GPU_WORK, visit, &search);
   g_free (search.is_judged);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     ember_scan_report (scan, tally, tally->sum.name ? NULL : _ ("(outside any operator or range)"), advice,
                        _ ("The GPU stands idle for %s, %s of the run; the longest gap is %s."),
                        ember_format_time (tally->sum.cost).text,
@@ -163,7 +163,10 @@ check_queued (EmberScan *scan)
 static EmberLack
 check_unexplained (EmberScan *scan)
 {
-  return check (scan, UNEXPLAINED, _ ("Record the API calls too, to see whether the host was late."));
+  return check (scan, UNEXPLAINED,
+                ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API))
+                    ? _ ("The file does not link this work to its call; a database or CSV does.")
+                    : _ ("Record the API calls too, to see whether the host was late."));
 }
 
 const EmberFindingRule ember_rule_idle_host = { "idle-host", N_ ("GPU idle: the host had not launched yet"),

@@ -13,7 +13,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
   if (isnan (compute) || isnan (memory))
     return FALSE;
 
-  const EmberEvidence tally = ember_kernel_metrics_cost (kernel, MAX (LEAST_HEADROOM, 1 - MAX (compute, memory)));
+  const EmberTally tally = ember_kernel_metrics_cost (kernel, MAX (LEAST_HEADROOM, 1 - MAX (compute, memory)));
   const char *advice = MAX (compute, memory) < EMBER_SATURATED
                            ? _ ("It is bound by latency: keep more warps and more independent loads in flight.")
                        : compute > memory

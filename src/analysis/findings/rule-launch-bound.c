@@ -16,7 +16,7 @@ typedef struct
   EmberInstance stretch;
   const EmberTrack *track;
   const EmberSlice *previous;
-  EmberEvidence kernels, launches; /* of totals */
+  EmberTally kernels, launches; /* of totals */
 } Search;
 
 static void
@@ -48,7 +48,7 @@ continues (const Search *search, const EmberItem *kernel, const EmberSlice *laun
 static void
 add_kernel (EmberScan *scan, Search *search, const EmberItem *kernel)
 {
-  const EmberSlice *launch = ember_scan_get_launch (scan, kernel->slice);
+  const EmberSlice *launch = ember_scan_get_linked (scan, kernel->slice);
   EmberInstance *stretch = &search->stretch;
 
   if (!continues (search, kernel, launch))
@@ -79,7 +79,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
       /* The longest launch is the first, which loads the module. */
       if (item->kind == EMBER_KIND_API)
         total.time -= MIN (total.time, ember_or_zero (item->total->max));
-      ember_evidence_add (item->kind == EMBER_KIND_KERNEL ? &search->kernels : &search->launches, &total);
+      ember_tally_add (item->kind == EMBER_KIND_KERNEL ? &search->kernels : &search->launches, &total);
     }
 }
 
@@ -106,7 +106,7 @@ check (EmberScan *scan)
                       visit, &search);
   end_stretch (scan, &search);
   add_totals (&search);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     ember_scan_report (scan, tally, NULL, _ ("Fuse these kernels, give each more work, or launch them as a graph."),
                        _ ("On average a kernel runs for %s and its launch takes %s."),
                        ember_format_time (tally->sum.time / tally->sum.count).text,

@@ -14,7 +14,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 
   if (occupancy < ENOUGH_OCCUPANCY && !is_saturated)
     {
-      const EmberEvidence tally = ember_kernel_metrics_cost (kernel, 1 - occupancy / ENOUGH_OCCUPANCY);
+      const EmberTally tally = ember_kernel_metrics_cost (kernel, 1 - occupancy / ENOUGH_OCCUPANCY);
 
       ember_scan_report (scan, &tally, NULL,
                          _ ("Launch more threads, or use fewer registers and less shared memory in a block."),

@@ -12,7 +12,7 @@ judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 
   if (worse < ENOUGH_EFFICIENCY)
     {
-      const EmberEvidence tally = ember_kernel_metrics_cost (kernel, 1 - worse);
+      const EmberTally tally = ember_kernel_metrics_cost (kernel, 1 - worse);
 
       ember_scan_report (scan, &tally, NULL, _ ("Make neighbouring threads access neighbouring, aligned addresses."),
                          loads == worse ? _ ("Global load efficiency is %s.") : _ ("Global store efficiency is %s."),

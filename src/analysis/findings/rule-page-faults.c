@@ -7,7 +7,7 @@ enum
 
 typedef struct
 {
-  EmberEvidence faults, migrations;
+  EmberTally faults, migrations;
 } Search;
 
 static void
@@ -20,9 +20,9 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   if (item->slice)
     instance.count = MAX (1, ember_optional (scan->profile->details[item->slice->detail].count));
   if (strstr (name, "fault"))
-    ember_evidence_add (&search->faults, &instance);
+    ember_tally_add (&search->faults, &instance);
   else if (strstr (name, "Memcpy"))
-    ember_evidence_add (&search->migrations, &instance);
+    ember_tally_add (&search->migrations, &instance);
 }
 
 /* Returns: the name of the kernel that the fault held up, or else the fault's own */
@@ -50,7 +50,7 @@ check (EmberScan *scan)
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_PAGING), visit, &search);
 
-  g_auto (EmberEvidence) faults = search.faults, migrations = search.migrations;
+  g_auto (EmberTally) faults = search.faults, migrations = search.migrations;
   if (faults.sum.count >= FEWEST_FAULTS)
     {
       /* Pages migrate while a fault is being served, so the two times do not add up. */

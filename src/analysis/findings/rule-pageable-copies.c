@@ -26,7 +26,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
       && (has_kinds || !strstr (name, "Pageable")))
     return;
 
-  const EmberSlice *launch = ember_scan_get_launch (scan, item->slice);
+  const EmberSlice *launch = ember_scan_get_linked (scan, item->slice);
   EmberInstance copy = ember_instance_of (scan, item);
   copy.amounts[BYTES] = ember_item_get_bytes (scan->profile, item);
   if (launch && ember_scan_classify (scan, launch->name) == EMBER_CALL_ASYNC_COPY)
@@ -41,7 +41,7 @@ check (EmberScan *scan)
   Search search = { tallies, FALSE };
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, &search);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     {
       const EmberInstance *sum = &tally->sum;
       g_autoptr (GString) evidence = g_string_new (NULL);

@@ -21,7 +21,7 @@ check (EmberScan *scan)
   g_autoptr (EmberTallies) tallies = ember_tallies_new ();
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, tallies);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     if (tally->sum.count >= FEWEST_POLLS)
       ember_scan_report (scan, tally, NULL,
                          _ ("Wait on the event, or use a callback, and leave the CPU to other work."),

@@ -24,8 +24,8 @@ note_parent (EmberScan *scan, const EmberItem *block, gpointer data)
   if (!ember_scan_get_parent (scan, block, &outer))
     return;
 
-  EmberEvidence *own = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
-  const EmberEvidence *parent = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (outer.name));
+  EmberTally *own = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
+  const EmberTally *parent = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (outer.name));
   if (own && parent && parent != own)
     own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
 }
@@ -37,7 +37,7 @@ check (EmberScan *scan)
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, tallies);
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), note_parent, tallies);
-  EMBER_FOREACH (EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (EmberTally, tally, tallies->all)
     {
       EmberInstance *sum = &tally->sum;
 

@@ -59,7 +59,7 @@ check (EmberScan *scan)
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), tell_parent, inner_waits);
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, &(Waits){ inner_waits, tallies });
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     if (tally->sum.cost >= SHORTEST_WAIT)
       ember_scan_report (scan, tally, NULL, _ ("Issue these requests in parallel, or beside other work."),
                          _ ("Of %s of wall time, %s is spent waiting."), ember_format_time (tally->sum.time).text,

@@ -8,7 +8,7 @@ static EmberLack
 check (EmberScan *scan)
 {
   g_autoptr (EmberTallies) types = ember_tallies_new ();
-  const EmberEvidence *costliest = NULL;
+  const EmberTally *costliest = NULL;
   gint64 cpu = 0;
 
   EMBER_FOREACH (const EmberTotal, op, scan->totals)
@@ -20,7 +20,7 @@ check (EmberScan *scan)
           types, NULL,
           &(EmberInstance){ op->op_type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
     }
-  EMBER_FOREACH (const EmberEvidence, type, types->all)
+  EMBER_FOREACH (const EmberTally, type, types->all)
     if (!costliest || type->sum.time > costliest->sum.time)
       costliest = type;
   if (scan->run->wall <= 0 || !costliest)

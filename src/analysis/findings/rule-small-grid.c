@@ -56,7 +56,7 @@ check (EmberScan *scan)
   double solitude = measure_solitude (scan);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL), visit, &search);
-  EMBER_FOREACH (EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (EmberTally, tally, tallies->all)
     {
       EmberInstance *sum = &tally->sum;
 

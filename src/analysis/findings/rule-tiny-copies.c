@@ -21,7 +21,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
                             : item->duration == EMBER_ABSENT || item->duration / count >= TINY_TIME)
     return;
 
-  const EmberSlice *launch = ember_scan_get_launch (scan, item->slice);
+  const EmberSlice *launch = ember_scan_get_linked (scan, item->slice);
   EmberInstance copy = ember_instance_of (scan, item);
   copy.amounts[BYTES] = bytes;
   if (launch)
@@ -36,7 +36,7 @@ check (EmberScan *scan)
   const char *advice = _ ("Gather small transfers into one large one.");
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, tallies);
-  EMBER_FOREACH (const EmberEvidence, tally, tallies->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies->all)
     {
       const EmberInstance *sum = &tally->sum;
 

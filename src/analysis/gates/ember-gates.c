@@ -19,7 +19,7 @@ typedef struct
 const char *
 ember_outcome_id (EmberOutcome outcome)
 {
-  static const char *const ids[] = { "pass", "warn", "unknown", "fail" };
+  static const char *const ids[] = { N_ ("pass"), N_ ("warn"), N_ ("unknown"), N_ ("fail") };
 
   return ids[outcome];
 }

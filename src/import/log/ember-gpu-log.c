@@ -6,6 +6,11 @@
 
 #include <glib/gi18n.h>
 
+enum
+{
+  MAX_EARLY_SKIPS = 16
+};
+
 #define METRICS_HEADER "Invocations  Metric Name  Metric Description  Min  Max  Avg"
 #define KERNEL_TITLES "Start Duration Grid Size Block Size Regs SSMem DSMem "
 #define PLACE_TITLES "Device Context Stream "
@@ -15,6 +20,12 @@ static EmberSheet *
 make_sheet (EmberLog *log, const char *header)
 {
   return ember_sheet_new (log, &(EmberLine){ (char *) header, strlen (header) });
+}
+
+static void
+clear_line (gpointer line)
+{
+  g_free (((EmberLine *) line)->text);
 }
 
 static gpointer
@@ -41,6 +52,8 @@ start (EmberLog *log)
   self->devices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->message = g_string_new (NULL);
   self->listed = ember_strings_new ();
+  self->early_skips = g_array_new (FALSE, FALSE, sizeof (EmberLine));
+  g_array_set_clear_func (self->early_skips, clear_line);
   for (guint i = 0; i < G_N_ELEMENTS (layouts); i++)
     g_ptr_array_add (self->guesses, make_sheet (log, layouts[i]));
   return self;
@@ -87,16 +100,25 @@ add_row (EmberGpuLog *self, const EmberLine *line)
 }
 
 static void
-skip_table (EmberGpuLog *self, const EmberLine *line)
+note_skipped (EmberGpuLog *self, const EmberLine *line)
 {
-  if (!self->log->unread_table_line)
-    self->log->unread_table_line = line->number;
-  if (self->is_skipping || !(self->sheet || self->is_nvprof))
-    return;
-  ember_gpu_log_end_table (self);
-  self->is_skipping = TRUE;
   ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1,
                            ember_skip_blanks (line->text));
+}
+
+/* A section of nvprof's that is not read may hold several tables, while each of nsys's is a report. */
+static void
+skip_table (EmberGpuLog *self, const EmberLine *line)
+{
+  self->skipped_line = line->number;
+  if (self->is_nsys || (!self->is_skipping && (self->sheet || self->is_nvprof)))
+    {
+      ember_gpu_log_end_table (self);
+      self->is_skipping = TRUE;
+      note_skipped (self, line);
+    }
+  else if (!self->log->is_claimed && self->early_skips->len < MAX_EARLY_SKIPS)
+    g_array_append_vals (self->early_skips, &(EmberLine){ g_strdup (line->text), line->length, line->number }, 1);
 }
 
 static gboolean
@@ -109,6 +131,8 @@ take_header (EmberGpuLog *self, const EmberLine *line)
     return FALSE;
   if (sheet->type == EMBER_SHEET_UNKNOWN)
     {
+      if (!self->log->unread_table_line)
+        self->log->unread_table_line = line->number;
       skip_table (self, line);
       return FALSE;
     }
@@ -116,6 +140,10 @@ take_header (EmberGpuLog *self, const EmberLine *line)
   ember_gpu_log_end_message (self);
   ember_gpu_log_end_table (self);
   ember_log_claim (self->log, sheet->hints & EMBER_HINT_NSYS ? "nsys-csv" : "nvprof-log");
+  self->is_nsys = (sheet->hints & EMBER_HINT_NSYS) != 0;
+  for (guint i = 0; self->is_nsys && i < self->early_skips->len; i++)
+    note_skipped (self, &g_array_index (self->early_skips, EmberLine, i));
+  g_array_set_size (self->early_skips, 0);
   if (follows_table)
     self->section = EMBER_SECTION_UNKNOWN;
   if (sheet->by_role[EMBER_CELL_NAME])
@@ -141,19 +169,19 @@ take_quoted_header (EmberGpuLog *self, const EmberLine *line)
   return TRUE;
 }
 
-/* A rule that comes after rows is under titles that we do not know. */
+/* A rule that follows no known header is under titles that are unknown or damaged. */
 static gboolean
 take_rule (EmberGpuLog *self, const EmberLine *line)
 {
   EmberSheet *sheet = self->sheet;
 
-  if (!sheet || sheet->csv || !(sheet->hints & EMBER_HINT_NSYS) || !ember_sheet_is_rule (line))
+  if (!ember_sheet_is_rule (line) || (sheet ? sheet->csv || !(sheet->hints & EMBER_HINT_NSYS) : self->is_nvprof))
     return FALSE;
-  if (sheet->has_rows)
-    skip_table (self, line);
-  else
+  if (sheet && !sheet->has_rows && !sheet->is_ruled)
     ember_sheet_take_rule (sheet, line);
-  return TRUE;
+  else if (!self->skipped_line || line->number > self->skipped_line + 1)
+    skip_table (self, line);
+  return self->is_nsys;
 }
 
 static gboolean
@@ -331,6 +359,7 @@ finish (gpointer reader)
     ember_fail (&self->log->error, EMBER_ERROR_DAMAGED, _ ("nvprof recorded no profile: %s"), self->first_error);
   g_ptr_array_unref (self->guesses);
   g_array_unref (self->totals);
+  g_array_unref (self->early_skips);
   ember_strings_free (self->listed);
   g_hash_table_unref (self->open_ranges);
   g_hash_table_unref (self->devices);

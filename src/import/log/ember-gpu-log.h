@@ -42,8 +42,10 @@ typedef struct
 
   char *margin; /* what a launcher or a logger puts before every line, or NULL */
   char *command, *first_error;
-  gboolean is_nvprof, has_exited;
-  GString *message; /* a warning, which may go on in the next line */
+  gboolean is_nvprof, is_nsys, has_exited;
+  guint64 skipped_line; /* the header or rule of the last table that is not read */
+  GArray *early_skips;  /* of EmberLine, with its own text: such tables before anything showed whose log this is */
+  GString *message;     /* a warning, which may go on in the next line */
   guint64 message_line;
 } EmberGpuLog;
 

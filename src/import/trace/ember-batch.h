@@ -49,8 +49,12 @@ typedef enum
 
 typedef struct
 {
-  guint8 kind, role, is_known, is_our_own, is_launch, is_accelerator;
+  guint8 kind, role, is_known, is_our_own, is_launch, is_accelerator, may_hold_copies;
 } EmberCategory;
+
+EmberCategory ember_category_classify (const char *name);
+/* For a category of kernels that holds copies too. */
+gboolean ember_category_names_copy (EmberCategory category, const char *name);
 
 /* Texts, and what each has become in the profile. They last from stretch to stretch until there are too many. */
 typedef struct

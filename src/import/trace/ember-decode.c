@@ -15,36 +15,6 @@ enum
   MAX_SERIES_OF_EVENT = 65536
 };
 
-/* Kineto's, of every year, in lower case. */
-static const struct
-{
-  const char *name;
-  EmberKind kind;
-  EmberTrackRole role;
-} known_categories[] = {
-  { "cpu_op", EMBER_KIND_OP },
-  { "operator", EMBER_KIND_OP },
-  { "python_function", EMBER_KIND_OP },
-  { "user_annotation", EMBER_KIND_RANGE },
-  { "cuda_runtime", EMBER_KIND_API },
-  { "cuda_driver", EMBER_KIND_API },
-  { "runtime", EMBER_KIND_API },
-  { "mtia_runtime", EMBER_KIND_API },
-  { "xpu_runtime", EMBER_KIND_API },
-  { "xpu_driver", EMBER_KIND_API },
-  { "privateuse1_runtime", EMBER_KIND_API },
-  { "privateuse1_driver", EMBER_KIND_API },
-  { "kernel", EMBER_KIND_KERNEL },
-  { "mtia_ccp_events", EMBER_KIND_KERNEL },
-  { "gpu_memcpy", EMBER_KIND_MEMCPY },
-  { "memcpy", EMBER_KIND_MEMCPY },
-  { "gpu_memset", EMBER_KIND_MEMSET },
-  { "memset", EMBER_KIND_MEMSET },
-  { "gpu_user_annotation", EMBER_KIND_RANGE, EMBER_TRACK_ANNOTATIONS },
-  { "cuda_sync", EMBER_KIND_WAIT, EMBER_TRACK_WAITS },
-  { "trace", EMBER_KIND_OVERVIEW },
-};
-
 static const EmberToken *
 get (const EmberRawEvent *event, EmberKey key)
 {
@@ -84,30 +54,6 @@ add_text (EmberBatch *self, EmberDictionary *dictionary, const EmberToken *token
 }
 
 static EmberCategory
-classify (const char *name)
-{
-  EmberCategory category = { .kind = EMBER_KIND_OP,
-                             .is_launch = g_str_equal (name, "ac2g") || g_str_equal (name, "async")
-                                          || g_str_equal (name, "async_cpu_to_gpu"),
-                             .is_accelerator = g_str_equal (name, "mtia_ccp_events") };
-
-  for (guint i = 0; i < G_N_ELEMENTS (known_categories); i++)
-    if (g_ascii_strcasecmp (name, known_categories[i].name) == 0)
-      {
-        category.kind = known_categories[i].kind;
-        category.role = known_categories[i].role;
-        category.is_known = TRUE;
-      }
-  if (g_str_has_prefix (name, "ember.") && ember_kind_from_name (name + strlen ("ember.")) != EMBER_N_KINDS)
-    {
-      category.kind = ember_kind_from_name (name + strlen ("ember."));
-      category.role = category.kind == EMBER_KIND_PAGING ? EMBER_TRACK_PAGING : EMBER_TRACK_THREAD;
-      category.is_known = category.is_our_own = TRUE;
-    }
-  return category;
-}
-
-static EmberCategory
 get_category (EmberBatch *self, const EmberRawEvent *event)
 {
   guint known = self->categories.meanings->len;
@@ -117,7 +63,7 @@ get_category (EmberBatch *self, const EmberRawEvent *event)
   if (id == 0)
     return (EmberCategory){ .kind = EMBER_KIND_OP };
   if (id >= known)
-    *category = classify (ember_strings_get (self->categories.texts, id));
+    *category = ember_category_classify (ember_strings_get (self->categories.texts, id));
   return *category;
 }
 
@@ -246,7 +192,8 @@ add_slice (EmberBatch *self, const EmberRawEvent *event, EmberRecordType type)
   record->kind = category.kind;
   record->role = category.role;
   record->kind_is_stated = category.is_known;
-  if (category.is_accelerator && strstr (ember_strings_get (self->names.texts, record->name), "dma"))
+  if (category.may_hold_copies
+      && ember_category_names_copy (category, ember_strings_get (self->names.texts, record->name)))
     record->kind = EMBER_KIND_MEMCPY;
   /* clang's sums. */
   if (ember_event_has (event, EMBER_ARG_AVERAGE)

@@ -38,7 +38,7 @@ ember_instance_of (const EmberScan *scan, const EmberItem *item)
 }
 
 static void
-blame (EmberEvidence *self, EmberCulprit culprit, gint64 cost)
+blame (EmberTally *self, EmberCulprit culprit, gint64 cost)
 {
   const gint64 key = (gint64) culprit.range << 31 ^ culprit.op;
 
@@ -52,7 +52,7 @@ blame (EmberEvidence *self, EmberCulprit culprit, gint64 cost)
 }
 
 void
-ember_evidence_add (EmberEvidence *self, const EmberInstance *instance)
+ember_tally_add (EmberTally *self, const EmberInstance *instance)
 {
   EmberInstance *sum = &self->sum;
 
@@ -76,7 +76,7 @@ ember_evidence_add (EmberEvidence *self, const EmberInstance *instance)
 }
 
 void
-ember_evidence_clear (EmberEvidence *self)
+ember_tally_clear (EmberTally *self)
 {
   g_clear_pointer (&self->culprits, g_hash_table_unref);
 }
@@ -84,7 +84,7 @@ ember_evidence_clear (EmberEvidence *self)
 static void
 free_tally (gpointer tally)
 {
-  ember_evidence_clear (tally);
+  ember_tally_clear (tally);
   g_free (tally);
 }
 
@@ -107,18 +107,18 @@ void
 ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberInstance *instance)
 {
   gpointer key = GUINT_TO_POINTER (profile ? profile->shortened[instance->name] : instance->name);
-  EmberEvidence *tally = g_hash_table_lookup (self->by_name, key);
+  EmberTally *tally = g_hash_table_lookup (self->by_name, key);
 
   if (!tally)
     {
-      g_hash_table_insert (self->by_name, key, tally = g_new0 (EmberEvidence, 1));
+      g_hash_table_insert (self->by_name, key, tally = g_new0 (EmberTally, 1));
       g_ptr_array_add (self->all, tally);
     }
-  ember_evidence_add (tally, instance);
+  ember_tally_add (tally, instance);
 }
 
 static void
-append_culprit (GString *evidence, const EmberProfile *profile, const EmberEvidence *tally)
+append_culprit (GString *evidence, const EmberProfile *profile, const EmberTally *tally)
 {
   g_autoptr (GList) blames = tally->culprits ? g_hash_table_get_keys (tally->culprits) : NULL;
   const Blame *worst = NULL;
@@ -141,7 +141,7 @@ append_culprit (GString *evidence, const EmberProfile *profile, const EmberEvide
 }
 
 void
-ember_scan_report (EmberScan *self, const EmberEvidence *tally, const char *subject, const char *advice,
+ember_scan_report (EmberScan *self, const EmberTally *tally, const char *subject, const char *advice,
                    const char *evidence, ...)
 {
   const EmberInstance *sum = &tally->sum;
