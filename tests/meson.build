@@ -1,5 +1,6 @@
 support_sources = files(
   'support/ember-dump.c',
+  'support/ember-test-compare.c',
   'support/ember-test-job.c',
   'support/ember-test-sketch.c',
   'support/ember-test-trace.c',
@@ -10,6 +11,7 @@ core_tests = [
   'call-tree',
   'command-line',
   'compare',
+  'compare-report',
   'export',
   'findings',
   'frames',

@@ -1,49 +1,11 @@
-#include "ember-test-sketch.h"
-#include "report/ember-compare-table.h"
+#include "ember-test-compare.h"
 
 #include <math.h>
 
-#define WHOLE .ranges = { EMBER_ALL_TIME, EMBER_ALL_TIME }
 #define K(name) "sum kernel 1 5 " name "|"
 #define L(name) "sum op 1 5 " name "|"
 #define NAMESAKE "{\"opId\": 2, \"opName\": \"op1\", \"opType\": \"Lua\", \"nodeName\": \"sky\", \"cpuTime\": 1}"
 #define SCENE(first, second) "{\"ops\": [" first "," second "]}"
-
-static EmberComparison *
-compare (const char *base, const char *other, EmberCompareOptions options)
-{
-  g_autoptr (GPtrArray) before = ember_test_sketch_runs (base), after = ember_test_sketch_runs (other);
-
-  options.profiles[EMBER_BASE] = (EmberProfile **) before->pdata;
-  options.profiles[EMBER_NEW] = (EmberProfile **) after->pdata;
-  options.n_profiles[EMBER_BASE] = before->len;
-  options.n_profiles[EMBER_NEW] = after->len;
-  return ember_compare (&options, NULL);
-}
-
-static const EmberDifference *
-row_at (const EmberComparison *comparison, guint index)
-{
-  return &g_array_index (comparison->rows, EmberDifference, index);
-}
-
-static const EmberDifference *
-find_row (const EmberComparison *comparison, const char *name)
-{
-  for (guint i = 0; i < comparison->rows->len; i++)
-    if (g_str_equal (ember_name_class_get_name (row_at (comparison, i)->name), name))
-      return row_at (comparison, i);
-  g_error ("No row is called %s", name);
-}
-
-static gboolean
-has_remark (const EmberComparison *comparison, const char *id)
-{
-  for (guint i = 0; i < comparison->remarks->len; i++)
-    if (g_str_equal (g_array_index (comparison->remarks, EmberRemark, i).id, id))
-      return TRUE;
-  return FALSE;
-}
 
 static const double *
 find_figure (const EmberComparison *comparison, const char *id)
@@ -134,14 +96,14 @@ test_matching (gconstpointer data)
 
   for (int is_swapped = 0; is_swapped < 2; is_swapped++)
     {
-      g_autoptr (EmberComparison) comparison = compare (
+      g_autoptr (EmberComparison) comparison = ember_test_compare (
           is_swapped ? row->other : row->base, is_swapped ? row->base : row->other, (EmberCompareOptions){ WHOLE });
       guint counts[EMBER_MATCH_PAIRED] = { 0 };
 
       for (guint i = 0; i < comparison->rows->len; i++)
         {
-          counts[row_at (comparison, i)->name->match]++;
-          assert_members_add_up (comparison, row_at (comparison, i), EMBER_NEW);
+          counts[ember_test_row_at (comparison, i)->name->match]++;
+          assert_members_add_up (comparison, ember_test_row_at (comparison, i), EMBER_NEW);
         }
       for (guint i = 0; i < G_N_ELEMENTS (counts); i++)
         g_assert_cmpuint (counts[i], ==, row->expected[i]);
@@ -152,33 +114,34 @@ static void
 test_pairs (void)
 {
   const EmberPair pairs[] = { { { "old", "fused" } }, { { "old", "missing" } } };
-  g_autoptr (EmberComparison) comparison = compare ("kernel 0 9 void old<int>(int)", "kernel 0 4 fused",
-                                                    (EmberCompareOptions){ WHOLE, .pairs = pairs, .n_pairs = 2 });
-  const EmberDifference *row = row_at (comparison, 0);
+  g_autoptr (EmberComparison) comparison =
+      ember_test_compare ("kernel 0 9 void old<int>(int)", "kernel 0 4 fused",
+                          (EmberCompareOptions){ WHOLE, .pairs = pairs, .n_pairs = 2 });
+  const EmberDifference *row = ember_test_row_at (comparison, 0);
 
   g_assert_cmpuint (comparison->rows->len, ==, 1);
   g_assert_cmpfloat (row->delta, ==, -5);
   g_assert_cmpstr (row->name->label, ==, "void old<int>(int) → fused");
   g_assert_cmpstr (ember_comparison_name_of (comparison, EMBER_NEW, EMBER_KIND_KERNEL, row->first[EMBER_NEW].name), ==,
                    "old → fused");
-  g_assert_true (has_remark (comparison, "unused-pair"));
+  g_assert_true (ember_test_has_remark (comparison, "unused-pair"));
 }
 
 static void
 test_parts_of_a_change (void)
 {
   g_autoptr (EmberComparison) comparison =
-      compare ("op 0 100 main|op 0 10 f|op 10 10 f|op 50 3 gone",
-               "op 0 140 main|op 0 15 f|op 15 15 f|op 30 15 f|op 50 4 come", (EmberCompareOptions){ WHOLE });
-  const EmberDifference *top = row_at (comparison, 0);
+      ember_test_compare ("op 0 100 main|op 0 10 f|op 10 10 f|op 50 3 gone",
+                          "op 0 140 main|op 0 15 f|op 15 15 f|op 30 15 f|op 50 4 come", (EmberCompareOptions){ WHOLE });
+  const EmberDifference *top = ember_test_row_at (comparison, 0);
 
-  g_assert_true (top == find_row (comparison, "f"));
+  g_assert_true (top == ember_test_find_row (comparison, "f"));
   g_assert_cmpfloat (top->more_calls, ==, 15);
   g_assert_cmpfloat (top->slower_calls, ==, 10);
-  g_assert_cmpfloat (find_row (comparison, "main")->delta, ==, 40);
-  g_assert_cmpfloat (find_row (comparison, "main")->self_delta, ==, 14);
-  g_assert_cmpint (find_row (comparison, "gone")->status, ==, EMBER_STATUS_REMOVED);
-  g_assert_cmpint (find_row (comparison, "come")->status, ==, EMBER_STATUS_ADDED);
+  g_assert_cmpfloat (ember_test_find_row (comparison, "main")->delta, ==, 40);
+  g_assert_cmpfloat (ember_test_find_row (comparison, "main")->self_delta, ==, 14);
+  g_assert_cmpint (ember_test_find_row (comparison, "gone")->status, ==, EMBER_STATUS_REMOVED);
+  g_assert_cmpint (ember_test_find_row (comparison, "come")->status, ==, EMBER_STATUS_ADDED);
 }
 
 static void
@@ -194,7 +157,7 @@ test_self_and_swapped (void)
   g_assert_cmpuint (same->rows->len, >, 100);
   for (guint i = 0; i < same->rows->len; i++)
     {
-      const EmberDifference *row = row_at (same, i);
+      const EmberDifference *row = ember_test_row_at (same, i);
 
       g_assert_true (row->delta == 0 && row->self_delta == 0 && row->name->match == EMBER_MATCH_EXACT
                      && row->test.verdict <= EMBER_SAME);
@@ -202,14 +165,14 @@ test_self_and_swapped (void)
   g_assert_cmpuint (forth->rows->len, ==, back->rows->len);
   for (guint i = 0; i < forth->rows->len; i++)
     {
-      const EmberDifference *a = row_at (forth, i), *b = row_at (back, i);
+      const EmberDifference *a = ember_test_row_at (forth, i), *b = ember_test_row_at (back, i);
 
       g_assert_true (a->delta == -b->delta && a->self_delta == -b->self_delta && a->more_calls == -b->more_calls);
       g_assert_cmpint (a->test.verdict, ==,
                        b->test.verdict < EMBER_SLOWER ? b->test.verdict
                                                       : EMBER_SLOWER + EMBER_FASTER - b->test.verdict);
     }
-  assert_members_add_up (forth, row_at (forth, 0), EMBER_BASE);
+  assert_members_add_up (forth, ember_test_row_at (forth, 0), EMBER_BASE);
 }
 
 #define TWO_STEPS "range 0 10 ProfilerStep#1|range 10 10 ProfilerStep#2|launched 1 5 4 k|launched 11 30 4 k"
@@ -219,16 +182,17 @@ test_self_and_swapped (void)
 static void
 test_per_step (void)
 {
-  g_autoptr (EmberComparison) whole = compare (TWO_STEPS, THREE_STEPS, (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) whole = ember_test_compare (TWO_STEPS, THREE_STEPS, (EmberCompareOptions){ WHOLE });
   g_autoptr (EmberComparison) stepped =
-      compare (TWO_STEPS, THREE_STEPS, (EmberCompareOptions){ WHOLE, .per_step = TRUE });
-  g_autoptr (EmberComparison) stepless = compare (TWO_STEPS, K ("k"), (EmberCompareOptions){ WHOLE, .per_step = TRUE });
+      ember_test_compare (TWO_STEPS, THREE_STEPS, (EmberCompareOptions){ WHOLE, .per_step = TRUE });
+  g_autoptr (EmberComparison) stepless =
+      ember_test_compare (TWO_STEPS, K ("k"), (EmberCompareOptions){ WHOLE, .per_step = TRUE });
 
-  g_assert_true (has_remark (whole, "step-counts"));
-  g_assert_true (has_remark (stepless, "no-steps"));
-  g_assert_cmpfloat (find_row (whole, "k")->delta, ==, 8);
-  g_assert_cmpfloat (find_row (stepped, "k")->delta, ==, 1);
-  g_assert_cmpfloat (find_row (stepped, "ProfilerStep")->delta, ==, 0);
+  g_assert_true (ember_test_has_remark (whole, "step-counts"));
+  g_assert_true (ember_test_has_remark (stepless, "no-steps"));
+  g_assert_cmpfloat (ember_test_find_row (whole, "k")->delta, ==, 8);
+  g_assert_cmpfloat (ember_test_find_row (stepped, "k")->delta, ==, 1);
+  g_assert_cmpfloat (ember_test_find_row (stepped, "ProfilerStep")->delta, ==, 0);
   ember_assert_contains (g_array_index (stepped->remarks, EmberRemark, 0).message, "2 (#1–#2) before, 3 (#2–#4) after");
 }
 
@@ -236,33 +200,11 @@ static void
 test_one_step_a_side (void)
 {
   g_autoptr (EmberComparison) comparison =
-      compare ("range 0 10 ProfilerStep#1", TWO_STEPS, (EmberCompareOptions){ WHOLE, .per_step = TRUE });
+      ember_test_compare ("range 0 10 ProfilerStep#1", TWO_STEPS, (EmberCompareOptions){ WHOLE, .per_step = TRUE });
 
   g_assert_cmpfloat (find_figure (comparison, "wall")[EMBER_BASE], ==, 10);
   for (guint i = 0; i < comparison->headline->len; i++)
     g_assert_cmpstr (g_array_index (comparison->headline, EmberHeadline, i).id, !=, "step");
-}
-
-static double
-get_first_number (const EmberTable *table, const char *id)
-{
-  guint column = 0;
-
-  g_assert_true (ember_table_find_column (table, id, &column, NULL));
-  return ember_value_to_double (ember_table_get (table, 0, column));
-}
-
-static void
-test_change_over_repeats (void)
-{
-  g_autoptr (EmberComparison) comparison =
-      compare ("op 0 100 f && op 0 100 f && op 0 100 f", "op 0 50 f && op 0 200 f && op 0 800 f",
-               (EmberCompareOptions){ WHOLE });
-  g_autoptr (EmberTable) rows = ember_differences_table_new (comparison),
-                         headline = ember_headline_table_new (comparison, FALSE);
-
-  g_assert_cmpfloat_with_epsilon (get_first_number (rows, "change"), 1, 1e-9);
-  g_assert_cmpfloat_with_epsilon (get_first_number (headline, "change"), 1, 1e-9);
 }
 
 static void
@@ -280,10 +222,10 @@ test_anchors (void)
 static void
 test_ranges (void)
 {
-  g_autoptr (EmberComparison) comparison = compare ("kernel 0 10 k|kernel 20 10 k", "kernel 0 100 k",
-                                                    (EmberCompareOptions){ .ranges = { { 5, 25 }, { 70, 500 } } });
+  g_autoptr (EmberComparison) comparison = ember_test_compare (
+      "kernel 0 10 k|kernel 20 10 k", "kernel 0 100 k", (EmberCompareOptions){ .ranges = { { 5, 25 }, { 70, 500 } } });
 
-  g_assert_cmpfloat (row_at (comparison, 0)->delta, ==, 20);
+  g_assert_cmpfloat (ember_test_row_at (comparison, 0)->delta, ==, 20);
   g_assert_cmpfloat (find_figure (comparison, "wall")[EMBER_NEW], ==, 30);
   g_assert_cmpfloat (find_figure (comparison, "gpu_busy")[EMBER_BASE], ==, 10);
 }
@@ -291,112 +233,70 @@ test_ranges (void)
 static void
 test_samples_of_one_run (void)
 {
-  g_autoptr (EmberComparison) comparison =
-      compare ("op 0 100 f|op 200 101 f|op 400 99 f|op 600 1 once|sum api 9 90 sum",
-               "op 0 150 f|op 200 151 f|op 400 149 f|op 600 9 once|sum api 9 900 sum", (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) comparison = ember_test_compare (
+      "op 0 100 f|op 200 101 f|op 400 99 f|op 600 1 once|sum api 9 90 sum",
+      "op 0 150 f|op 200 151 f|op 400 149 f|op 600 9 once|sum api 9 900 sum", (EmberCompareOptions){ WHOLE });
 
-  g_assert_cmpint (find_row (comparison, "f")->test.verdict, ==, EMBER_SLOWER);
-  g_assert_cmpint (find_row (comparison, "once")->test.verdict, ==, EMBER_UNTESTED);
-  g_assert_cmpint (find_row (comparison, "sum")->test.verdict, ==, EMBER_UNTESTED);
-  g_assert_cmpfloat (find_row (comparison, "sum")->delta, ==, 810);
-  g_assert_true (has_remark (comparison, "few-runs"));
+  g_assert_cmpint (ember_test_find_row (comparison, "f")->test.verdict, ==, EMBER_SLOWER);
+  g_assert_cmpint (ember_test_find_row (comparison, "once")->test.verdict, ==, EMBER_UNTESTED);
+  g_assert_cmpint (ember_test_find_row (comparison, "sum")->test.verdict, ==, EMBER_UNTESTED);
+  g_assert_cmpfloat (ember_test_find_row (comparison, "sum")->delta, ==, 810);
+  g_assert_true (ember_test_has_remark (comparison, "few-runs"));
 }
 
 static void
 test_calls_of_mixed_sizes (void)
 {
   const char *base = "kernel 0 10 k|kernel 100 1000 k|kernel 2000 100 k|kernel 3000 500 k";
-  g_autoptr (EmberComparison) scaled = compare (
+  g_autoptr (EmberComparison) scaled = ember_test_compare (
       base, "kernel 0 13 k|kernel 100 1310 k|kernel 2000 129 k|kernel 3000 648 k", (EmberCompareOptions){ WHOLE });
-  g_autoptr (EmberComparison) outlier = compare (
+  g_autoptr (EmberComparison) outlier = ember_test_compare (
       base, "kernel 0 10 k|kernel 100 1000 k|kernel 2000 590 k|kernel 3000 500 k", (EmberCompareOptions){ WHOLE });
 
-  g_assert_cmpint (row_at (scaled, 0)->test.verdict, ==, EMBER_SLOWER);
-  g_assert_cmpint (row_at (outlier, 0)->test.verdict, ==, EMBER_SAME);
+  g_assert_cmpint (ember_test_row_at (scaled, 0)->test.verdict, ==, EMBER_SLOWER);
+  g_assert_cmpint (ember_test_row_at (outlier, 0)->test.verdict, ==, EMBER_SAME);
 }
 
 static void
 test_warnings (void)
 {
-  g_autoptr (EmberComparison) apart =
-      compare ("gpu 0 Tesla T4|kernel 0 1 a|lost", "gpu 0 NVIDIA A10|kernel 0 1 b", (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) apart = ember_test_compare (
+      "gpu 0 Tesla T4|kernel 0 1 a|lost", "gpu 0 NVIDIA A10|kernel 0 1 b", (EmberCompareOptions){ WHOLE });
   g_autoptr (EmberComparison) alike =
-      compare ("gpu 0 GeForce GTX 108|kernel 0 1 a", "gpu 0 NVIDIA GeForce GTX 1080 Ti|kernel 0 1 a",
-               (EmberCompareOptions){ WHOLE });
+      ember_test_compare ("gpu 0 GeForce GTX 108|kernel 0 1 a", "gpu 0 NVIDIA GeForce GTX 1080 Ti|kernel 0 1 a",
+                          (EmberCompareOptions){ WHOLE });
 
-  g_assert_true (has_remark (apart, "another-gpu") && has_remark (apart, "lost-data")
-                 && has_remark (apart, "few-matched"));
+  g_assert_true (ember_test_has_remark (apart, "another-gpu") && ember_test_has_remark (apart, "lost-data")
+                 && ember_test_has_remark (apart, "few-matched"));
   g_assert_cmpuint (alike->remarks->len, ==, 1);
-}
-
-static char *
-write_differences (EmberComparison *comparison)
-{
-  g_autoptr (EmberTable) table = ember_differences_table_new (comparison);
-  g_autoptr (EmberOutput) output = ember_output_new ();
-
-  ember_table_write (table, &(EmberWriteOptions){ EMBER_STYLE_TEXT }, output);
-  return g_strdup (output->text->str);
-}
-
-#define PINNED "memcpy 0 10 Memcpy HtoD (Pinned -> Device)|api 0 1 copy|api 10 900 sync"
-#define PAGEABLE "memcpy 0 300 Memcpy HtoD (Pageable -> Device)|api 0 1230 copy|api 2000 1 sync"
-
-static void
-test_cause_behind_waits (void)
-{
-  g_autoptr (EmberComparison) waits = compare (PINNED, PAGEABLE, (EmberCompareOptions){ WHOLE });
-  g_autoptr (EmberComparison) works = compare (PINNED, PAGEABLE "|op 3000 500 decode", (EmberCompareOptions){ WHOLE });
-  g_autofree char *text = write_differences (waits);
-
-  ember_assert_contains (g_array_index (waits->remarks, EmberRemark, 0).message,
-                         "“Memcpy HtoD ({Pinned → Pageable} -> Device)” (+290 ns)");
-  g_assert_false (has_remark (works, "gpu-work"));
-  ember_assert_contains (text, "×30.0  other memory  Memcpy HtoD ({Pinned → Pageable} -> Device)");
-  ember_assert_contains (text, "×1230 ");
-  g_assert_null (strstr (text, "Verdict"));
-}
-
-static void
-test_added_rows_show_no_verdict (void)
-{
-  const char *same = "op 0 100000 f|op 100000 100000 f|op 200000 100001 f";
-  g_autoptr (EmberComparison) comparison =
-      compare (same, "op 0 100000 f|op 100000 100000 f|op 200000 100000 f|api 400000 9 g|api 400010 9 g|api 400020 9 g",
-               (EmberCompareOptions){ WHOLE });
-  g_autofree char *text = write_differences (comparison);
-
-  g_assert_cmpint (find_row (comparison, "g")->test.verdict, ==, EMBER_SLOWER);
-  ember_assert_contains (text, "added  –        g");
-  ember_assert_contains (text, " 0.0%  –      same     f");
 }
 
 static void
 test_other_measures (void)
 {
   g_autoptr (EmberComparison) game =
-      compare ("frames 10 a|bytes 1,9 heap|metric 0.5 1 - ipc void k<int=1>()",
-               "frames 20 b|metric 0.75 1 - ipc void k<1>()", (EmberCompareOptions){ WHOLE });
+      ember_test_compare ("frames 10 a|bytes 1,9 heap|metric 0.5 1 - ipc void k<int=1>()",
+                          "frames 20 b|metric 0.75 1 - ipc void k<1>()", (EmberCompareOptions){ WHOLE });
   g_autoptr (EmberComparison) scene =
-      compare (SCENE (EMBER_TEST_OP (1, "a", "Lua", 1, 10), EMBER_TEST_OP (2, "a", "Lua", 1, 10)),
-               SCENE (EMBER_TEST_OP (7, "a", "Lua", 3, 50), EMBER_TEST_OP (8, "b", "Lua", 1, 1)),
-               (EmberCompareOptions){ WHOLE });
+      ember_test_compare (SCENE (EMBER_TEST_OP (1, "a", "Lua", 1, 10), EMBER_TEST_OP (2, "a", "Lua", 1, 10)),
+                          SCENE (EMBER_TEST_OP (7, "a", "Lua", 3, 50), EMBER_TEST_OP (8, "b", "Lua", 1, 1)),
+                          (EmberCompareOptions){ WHOLE });
   g_autoptr (EmberComparison) stacks =
-      compare ("#main;f;f 5\nmain;g 1\n", "#main;f;f 9\nmain;g 1\n", (EmberCompareOptions){ WHOLE });
+      ember_test_compare ("#main;f;f 5\nmain;g 1\n", "#main;f;f 9\nmain;g 1\n", (EmberCompareOptions){ WHOLE });
 
   g_assert_cmpfloat (ember_relative_change (find_figure (game, "fps")), ==, -0.5);
   g_assert_true (find_figure (game, "memory")[EMBER_BASE] == 9 && isnan (find_figure (game, "memory")[EMBER_NEW]));
   g_assert_cmpuint (game->metrics->len, ==, 1);
   g_assert_cmpfloat (ember_relative_change (g_array_index (game->metrics, EmberMetricChange, 0).values), ==, 0.5);
-  g_assert_cmpfloat (ember_relative_change (find_row (scene, "a › Lua")->memory), ==, 1.5);
+  g_assert_cmpfloat (ember_relative_change (ember_test_find_row (scene, "a › Lua")->memory), ==, 1.5);
   g_assert_cmpfloat (find_figure (scene, "cpu")[EMBER_NEW], ==, 4e9);
-  g_assert_cmpfloat (find_row (stacks, "f")->delta, ==, 4);
+  g_assert_cmpfloat (ember_test_find_row (stacks, "f")->delta, ==, 4);
 }
 
 static void
 test_cpu_time_of_logs (void)
 {
-  g_autoptr (EmberComparison) comparison = compare (
+  g_autoptr (EmberComparison) comparison = ember_test_compare (
       EMBER_TEST_BLOCK ("  part", 4.0, 1.0, "I/O/Net") EMBER_TEST_BLOCK ("all", 9.0, 2.0, "I/O/Net"),
       "[PERF] all: wall=9.0ms cpu=3.0ms (I/O/Net-bound) start=5.0ms thread=main\n", (EmberCompareOptions){ WHOLE });
 
@@ -437,14 +337,11 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/self-and-swapped", test_self_and_swapped);
   g_test_add_func ("/compare/per-step", test_per_step);
   g_test_add_func ("/compare/one-step-a-side", test_one_step_a_side);
-  g_test_add_func ("/compare/change-over-repeats", test_change_over_repeats);
   g_test_add_func ("/compare/anchors", test_anchors);
   g_test_add_func ("/compare/ranges", test_ranges);
   g_test_add_func ("/compare/samples-of-one-run", test_samples_of_one_run);
   g_test_add_func ("/compare/calls-of-mixed-sizes", test_calls_of_mixed_sizes);
   g_test_add_func ("/compare/warnings", test_warnings);
-  g_test_add_func ("/compare/cause-behind-waits", test_cause_behind_waits);
-  g_test_add_func ("/compare/added-rows-show-no-verdict", test_added_rows_show_no_verdict);
   g_test_add_func ("/compare/other-measures", test_other_measures);
   g_test_add_func ("/compare/cpu-time-of-logs", test_cpu_time_of_logs);
   g_test_add_func ("/compare/command", test_command);

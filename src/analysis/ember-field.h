@@ -87,13 +87,13 @@ char *ember_keys_describe (const EmberField *keys, const EmberValue *values, gui
 static inline const EmberGroup *
 ember_item_get_group (const EmberItem *item)
 {
-  return item->track ? item->track->group : item->total->device;
+  return item->track ? item->track->group : item->total ? item->total->device : NULL;
 }
 
 static inline EmberFlags
 ember_item_get_flags (const EmberItem *item)
 {
-  return item->slice ? item->slice->flags : item->total->flags;
+  return item->slice ? item->slice->flags : item->total ? item->total->flags : 0;
 }
 
 static inline gint64
@@ -114,7 +114,7 @@ ember_item_is_op (const EmberItem *item)
 static inline gint64
 ember_item_get_weight (const EmberProfile *profile, const EmberItem *item)
 {
-  if (item->slice || item->self != EMBER_ABSENT)
+  if (!item->total || item->self != EMBER_ABSENT)
     return item->self;
   return ember_profile_has_samples (profile) ? item->total->self_samples : item->duration;
 }

@@ -3,12 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The keys below these are places among the grouped fields. */
+/* The keys below these are places among the grouped fields, and those from LABELS on the same as people see them. */
 typedef enum
 {
   KIND = EMBER_MAX_GROUP_FIELDS,
   NO_VALUE,
-  LABEL,
   CONTRIBUTION,
   SELF_DELTA,
   MORE_CALLS,
@@ -33,7 +32,8 @@ typedef enum
   LOW,
   HIGH,
   P_VALUE,
-  EVIDENCE
+  EVIDENCE,
+  LABELS
 } Key;
 
 #define TEXT EMBER_UNIT_NONE, EMBER_SENSE_TEXT
@@ -120,9 +120,6 @@ get_cell (gconstpointer data, guint index, guint key)
       return ember_text (get_kind (row));
     case NO_VALUE:
       return ember_text (NULL);
-    case LABEL:
-      g_assert (row->name);
-      return ember_text (row->name->label ? row->name->label : ember_name_class_get_name (row->name));
     case VERDICT:
       return ember_text (ember_trend_id (row->test.verdict));
     case SHOWN_VERDICT:
@@ -143,6 +140,8 @@ get_cell (gconstpointer data, guint index, guint key)
     case EVIDENCE:
       return ember_text (ember_evidence_id (row->test.evidence));
     default:
+      if (key >= LABELS)
+        return ember_comparison_show_key (data, row, key - LABELS);
       return key < EMBER_MAX_GROUP_FIELDS ? row->keys[key] : ember_real (get_figure (row, key));
     }
 }
@@ -155,18 +154,18 @@ add_grouped_columns (EmberTable *table, const EmberQuery *query)
   for (guint i = 0; i < query->n_group_by; i++)
     {
       EmberField field = query->group_by[i];
+      gboolean is_name = field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME;
 
       if (added & (1U << field))
         continue;
       added |= 1U << field;
-      ember_table_add_column (table, (EmberColumn){ *ember_field_info (field),
-                                                    field == EMBER_FIELD_NAME         ? EMBER_COLUMN_EXTRA
-                                                    : field == EMBER_FIELD_SHORT_NAME ? EMBER_COLUMN_WIDE
-                                                                                      : 0,
-                                                    i });
+      ember_table_add_column (table, (EmberColumn){ *ember_field_info (field), is_name ? EMBER_COLUMN_EXTRA : 0, i });
       /* People see both names of a loose match, since the difference between them is often the cause. */
-      if (field == EMBER_FIELD_NAME)
-        ember_table_add_column (table, (EmberColumn){ { "label", N_ ("Name"), TEXT }, EMBER_COLUMN_WIDE, LABEL });
+      if (is_name)
+        ember_table_add_column (table, (EmberColumn){ { field == EMBER_FIELD_NAME ? "label" : "short_label",
+                                                        ember_field_info (field)->title, TEXT },
+                                                      EMBER_COLUMN_WIDE,
+                                                      LABELS + i });
     }
   if (!(added & (1U << EMBER_FIELD_KIND)))
     ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_KIND), EMBER_COLUMN_EXTRA, KIND });

@@ -184,14 +184,24 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
   return filter;
 }
 
+EmberValue
+ember_comparison_show_key (const EmberComparison *self, const EmberDifference *row, guint place)
+{
+  EmberField field = self->query.group_by[place];
+  const char *label = field == EMBER_FIELD_NAME         ? row->name->label
+                      : field == EMBER_FIELD_SHORT_NAME ? row->short_label
+                                                        : NULL;
+
+  return label ? ember_text (label) : row->keys[place];
+}
+
 char *
 ember_comparison_describe (const EmberComparison *self, const EmberDifference *row)
 {
   EmberValue values[EMBER_MAX_GROUP_FIELDS];
 
   for (guint i = 0; i < self->query.n_group_by; i++)
-    values[i] =
-        self->query.group_by[i] == EMBER_FIELD_NAME && row->name->label ? ember_text (row->name->label) : row->keys[i];
+    values[i] = ember_comparison_show_key (self, row, i);
   return ember_keys_describe (self->query.group_by, values, self->query.n_group_by);
 }
 

@@ -32,6 +32,7 @@ typedef struct
   EmberValue keys[EMBER_MAX_GROUP_FIELDS]; /* of the query's grouped fields */
   guint kinds, flags;                      /* of its members on both sides */
   const EmberNameClass *name;              /* NULL unless the rows are grouped by name */
+  const char *short_label; /* where they are grouped by short name, and a match in the row has two; otherwise NULL */
   EmberStatus status;
   double calls[2], total[2], self[2], memory[2];
   double delta, self_delta;        /* the self deltas of all rows add up to the change of the whole */
@@ -89,7 +90,9 @@ gboolean ember_comparison_has_repeats (const EmberComparison *self);
 /* Returns: (transfer full): chooses the row's members in the first profile of @side; it has no kinds if none is there
  */
 EmberFilter ember_comparison_get_members (const EmberComparison *self, const EmberDifference *row, guint side);
-/* Returns: (transfer full): the row's grouped fields as people read them, with both names of a match that has two */
+/* Returns: the row's grouped field at @place, with both names of a match that has two */
+EmberValue ember_comparison_show_key (const EmberComparison *self, const EmberDifference *row, guint place);
+/* Returns: (transfer full): all of those, as people read them */
 char *ember_comparison_describe (const EmberComparison *self, const EmberDifference *row);
 /* The name that merges a call in the first profile of @side with its match, short like a flame graph's others. */
 const char *ember_comparison_name_of (const EmberComparison *self, guint side, EmberKind kind, guint32 name);

@@ -67,6 +67,8 @@ read_field (Gathering *self, const EmberItem *item, EmberField field, EmberDiffe
       *value = ember_text (ember_name_class_get_name (class));
       return (gint64) GPOINTER_TO_SIZE (class);
     }
+  if (field == EMBER_FIELD_SHORT_NAME)
+    row->short_label = class->short_label;
   *value = field == EMBER_FIELD_SHORT_NAME ? ember_text (class->short_name)
            : field == EMBER_FIELD_KIND && class->match == EMBER_MATCH_PAIRED
                ? ember_text (ember_kind_name (class->kind))
@@ -97,6 +99,8 @@ find_row (Gathering *self, const EmberItem *item)
 
   EmberDifference *row = &g_array_index (rows, EmberDifference, index);
   row->kinds |= EMBER_KINDS (item->kind);
+  if (added.short_label)
+    row->short_label = added.short_label;
   if (self->index == 0 && !row->first[self->side].track && !row->first[self->side].total)
     row->first[self->side] = *item;
   return index;
