@@ -119,13 +119,13 @@ static const EmberImportCase cases[] = {
     "\"numOps\":1,\"wallTime\":1,\"cpuTime\":1.5,\"memoryUsed\":10728607911}",
     "Renderer: dl\n"
     "Katana release: 3.5v1\n"
-    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000 memory=10728607911\n" },
   { "/katana/no-memory-and-a-wrong-header",
     "{\"numOps\":3,\"cpuTime\":9,\"ops\":[\n"
     "{\"opId\":\"2\",\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5},\n"
     "{\"opId\":3}]}",
-    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
     "note bad-row x1\n"
     "note header-mismatch x1: numOps 3 ≠ 1\n"
@@ -135,7 +135,7 @@ static const EmberImportCase cases[] = {
     "{\"ops\":[\n"
     "{\"opId\":2,\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5},\n"
     "{\"opId\":3,\"opNa",
-    "Implicit ops, which no node made (_NoName_, _NoType_): 1\n"
+    "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
     "note cut x1\n" },
   { "/katana/not-json", "{\"ops\":[{\"opId\":1,,}]}", "error: not valid JSON" },

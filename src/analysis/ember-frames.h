@@ -57,6 +57,13 @@ void ember_frames_unref (EmberFrames *self);
 /* Returns: (nullable): the default source. Steps are frames only if @steps_count. */
 const EmberFrameSource *ember_frames_get_default (const EmberFrames *self, gboolean steps_count);
 
+/* For ember_bisect(). */
+static inline gboolean
+ember_frame_starts_by (const void *frames, guint index, gint64 time)
+{
+  return ((const EmberFrame *) frames)[index].start <= time;
+}
+
 static inline gboolean
 ember_frame_is_stutter (const EmberFrameSource *source, const EmberFrame *frame)
 {

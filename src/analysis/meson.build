@@ -20,6 +20,7 @@ analysis_sources = files(
   'ember-neighbours.c',
   'ember-nesting.c',
   'ember-order.c',
+  'ember-outline.c',
   'ember-query.c',
   'ember-summary.c',
   'findings/ember-culprit.c',

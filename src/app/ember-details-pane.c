@@ -5,11 +5,10 @@
 #include "model/ember-escape.h"
 #include "report/ember-details.h"
 
-/* The Copy button gives what is cut here. */
 enum
 {
   MAX_TITLE_CHARS = 200,
-  MAX_LINES = 250,
+
   ROOM_FOR_BOTH = 440 /* pixels: with less, the histogram gives way to the selected slice */
 };
 
@@ -36,17 +35,6 @@ set_title (GtkLabel *label, const char *text)
   gtk_label_set_text (label, visible);
 }
 
-static GtkGrid *
-add_section (EmberDetailsPane *self, const char *title)
-{
-  GtkGrid *grid = ember_grid_new ();
-
-  if (*title)
-    gtk_box_append (self->lines, ember_label_new (title, 0, "ember-heading"));
-  gtk_box_append (self->lines, GTK_WIDGET (grid));
-  return grid;
-}
-
 static void
 offer_relatives (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
@@ -69,21 +57,10 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, id);
   g_autoptr (EmberTable) table = ember_details_table_new (profile, id);
-  const char *section = "";
-  GtkGrid *grid = add_section (self, section);
 
   set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
   offer_relatives (self, profile, id);
-  for (guint row = 0; row < MIN (ember_table_count_rows (table), MAX_LINES); row++)
-    {
-      if (!g_str_equal (section, ember_table_get (table, row, EMBER_DETAILS_SECTION).text))
-        {
-          section = ember_table_get (table, row, EMBER_DETAILS_SECTION).text;
-          grid = add_section (self, section);
-        }
-      ember_grid_add_line (grid, ember_table_get (table, row, EMBER_DETAILS_LABEL).text,
-                           ember_table_get (table, row, EMBER_DETAILS_VALUE).text);
-    }
+  ember_box_append_sheet (self->lines, table, NULL, NULL);
 
   if (profile->shortened[slice->name] != profile->demangled[slice->name])
     {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/gates/ember-gates.h"
-#include "app/table/ember-table-export.h"
+#include "report/ember-table.h"
 
 #define EMBER_TYPE_GATEKEEPER (ember_gatekeeper_get_type ())
 /* Signals: "changed", once there are new verdicts; "file-chosen", when the rules move to another file or to none. */

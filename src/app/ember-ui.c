@@ -8,6 +8,7 @@ enum
 {
   MAX_LABEL_CHARS = 60,
   MAX_VALUE_CHARS = 600,
+  MAX_SHEET_LINES = 300,
   LABEL_WIDTH_CHARS = 18
 };
 
@@ -158,14 +159,8 @@ ember_figure_new (const char *title, const char *value)
   return box;
 }
 
-GtkGrid *
-ember_grid_new (void)
-{
-  return g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL);
-}
-
-void
-ember_grid_add_line (GtkGrid *grid, const char *label, const char *value)
+static void
+add_line (GtkGrid *grid, const char *label, const char *value)
 {
   GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (grid)),
             *title = ember_label_new (label, MAX_LABEL_CHARS, "dim-label"),
@@ -179,6 +174,38 @@ ember_grid_add_line (GtkGrid *grid, const char *label, const char *value)
   gtk_widget_set_hexpand (text, TRUE);
   gtk_grid_attach (grid, title, 0, row + 1, 1, 1);
   gtk_grid_attach (grid, text, 1, row + 1, 1, 1);
+}
+
+void
+ember_box_append_sheet (GtkBox *box, const EmberTable *table,
+                        void (*on_section) (GtkBox *box, guint number, gconstpointer data), gconstpointer data)
+{
+  enum
+  {
+    SECTION,
+    LABEL,
+    VALUE
+  };
+  guint count = ember_table_count_rows (table), n_sections = 0;
+  GtkGrid *grid = NULL;
+
+  for (guint row = 0; row < MIN (count, MAX_SHEET_LINES); row++)
+    {
+      const char *section = ember_table_get (table, row, SECTION).text;
+
+      if (!grid || !g_str_equal (section, ember_table_get (table, row - 1, SECTION).text))
+        {
+          if (*section)
+            gtk_box_append (box, ember_label_new (section, 2L * MAX_LABEL_CHARS, "ember-heading"));
+          if (on_section)
+            on_section (box, n_sections++, data);
+          grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL);
+          gtk_box_append (box, GTK_WIDGET (grid));
+        }
+      add_line (grid, ember_table_get (table, row, LABEL).text, ember_table_get (table, row, VALUE).text);
+    }
+  if (count > MAX_SHEET_LINES)
+    gtk_box_append (box, ember_label_new (_ ("There is more; a copy holds it all."), 0, "dim-label"));
 }
 
 gpointer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/ember-ask.h"
+#include "report/ember-table.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -20,9 +21,10 @@ GtkWidget *ember_drop_down_new (const char *name, const char *const *choices, GC
 GtkWidget *ember_figure_new (const char *title, const char *value);
 /* A line that is cut to fit, and shown whole as its tooltip. */
 GtkWidget *ember_line_label_new (const char *text, const char *css_class);
-/* Adds a dim label and its value as a row of @grid. */
-void ember_grid_add_line (GtkGrid *grid, const char *label, const char *value);
-GtkGrid *ember_grid_new (void);
+/* Appends the rows of @table, whose columns are section, label and value, as a grid under each section's heading.
+ * @on_section, which may be NULL, is called with the number of each after its heading. */
+void ember_box_append_sheet (GtkBox *box, const EmberTable *table,
+                             void (*on_section) (GtkBox *box, guint number, gconstpointer data), gconstpointer data);
 /* Scrolls @child up and down only. */
 GtkWidget *ember_scroller_new (GtkWidget *child);
 /* Returns: (nullable): the first widget of @type in sight, at or under @root */

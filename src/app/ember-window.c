@@ -291,14 +291,24 @@ ember_window_close_request (GtkWindow *window)
 }
 
 static void
-on_height_changed (EmberWindow *self)
+fit_tab_bar (GtkWidget *widget)
 {
+  EmberWindow *self = EMBER_WINDOW (widget);
   int width = 0, height = 0;
 
+  if (self->is_disposed)
+    return;
   gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
   adw_tab_bar_set_autohide (ADW_TAB_BAR (self->tab_bar), gtk_window_is_maximized (GTK_WINDOW (self))
                                                              ? self->has_short_screen
                                                              : height < SHORT_WINDOW);
+}
+
+/* This comes amid the layout, when no widget may change its size. */
+static void
+on_height_changed (EmberWindow *self)
+{
+  ember_after_frame (self, fit_tab_bar);
 }
 
 static void

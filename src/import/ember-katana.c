@@ -1,6 +1,7 @@
 /* The JSON of Katana's "Preview Render with Profiling": a header, and the CPU time and memory of each op. */
 #include "import/ember-format.h"
 #include "model/ember-error.h"
+#include "model/ember-names.h"
 #include "model/ember-units.h"
 
 #include <glib/gi18n.h>
@@ -172,7 +173,7 @@ add_op (JsonArray *ops, guint index, JsonNode *node, gpointer data)
 
   sums->n_ops++;
   sums->n_implicit +=
-      g_strcmp0 (get_text (op, "nodeName"), "_NoName_") == 0 || g_strcmp0 (get_text (op, "nodeType"), "_NoType_") == 0;
+      ember_name_is_implicit (get_text (op, "nodeName")) || ember_name_is_implicit (get_text (op, "nodeType"));
   sums->cpu = ember_add (sums->cpu, cpu);
   sums->memory = ember_add (sums->memory, total->memory);
 }
@@ -203,8 +204,7 @@ add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums)
   ember_builder_add_fact (builder, N_ ("Katana release"), g_strcmp0 (release, "<unset>") == 0 ? NULL : release);
   ember_builder_add_fact (builder, N_ ("Recorded"), get_text (root, "timestamp"));
   if (sums->n_implicit > 0)
-    ember_builder_add_fact (builder, N_ ("Implicit ops, which no node made (_NoName_, _NoType_)"),
-                            ember_format_count (sums->n_implicit).text);
+    ember_builder_add_fact (builder, N_ ("Implicit ops"), ember_format_count (sums->n_implicit).text);
   compare_with_ops (builder, "numOps", ember_round (get_number (root, "numOps")), sums->n_ops, 0, EMBER_UNIT_COUNT);
   compare_with_ops (builder, "cpuTime", run->cpu, sums->cpu, TOLERANCE, EMBER_UNIT_NANOSECONDS);
   compare_with_ops (builder, "memoryUsed", run->memory, sums->memory, TOLERANCE, EMBER_UNIT_BYTES);

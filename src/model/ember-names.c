@@ -291,3 +291,9 @@ ember_name_copy_kind (const char *name)
         return (guint8) kind;
   return 0;
 }
+
+gboolean
+ember_name_is_implicit (const char *name)
+{
+  return g_strcmp0 (name, "_NoName_") == 0 || g_strcmp0 (name, "_NoType_") == 0;
+}

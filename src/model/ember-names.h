@@ -21,3 +21,5 @@ const char *ember_name_of_copy (gint64 copy_kind);
 guint8 ember_name_copy_kind (const char *name);
 
 #define EMBER_MEMSET_NAME "[CUDA memset]"
+/* Whether it is the node name or node type that Katana gives to ops which no node made. */
+gboolean ember_name_is_implicit (const char *name);

@@ -14,6 +14,7 @@ model_sources = files(
   'ember-profile.c',
   'ember-spans.c',
   'ember-strings.c',
+  'ember-titles.c',
   'ember-units.c',
   'ember-value.c',
 )

@@ -1,5 +1,6 @@
 #include "render/ember-frames-graph.h"
 
+#include "model/ember-bisect.h"
 #include "model/ember-units.h"
 
 #include <glib/gi18n.h>
@@ -51,18 +52,7 @@ ember_frames_graph_area (const EmberFramesGraph *self)
 static guint
 frame_at (const EmberFrameSource *source, gint64 time)
 {
-  guint low = 0;
-
-  for (guint high = source->n_frames; low + 1 < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (source->frames[middle].start <= time)
-        low = middle;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (source->frames, 1, source->n_frames, ember_frame_starts_by, time) - 1;
 }
 
 static guint

@@ -1,5 +1,6 @@
 #include "render/ember-layout.h"
 
+#include "model/ember-bisect.h"
 #include "model/ember-index.h"
 
 #include <math.h>
@@ -276,20 +277,16 @@ ember_layout_find_place (const EmberLayout *self, const EmberTrack *track)
   return band ? band : ember_layout_find_header (self, track->group);
 }
 
+static gboolean
+ends_by (const void *bands, guint index, gint64 y)
+{
+  const EmberBand *band = (const EmberBand *) bands + index;
+
+  return band->y + band->height <= (double) y;
+}
+
 guint
 ember_bands_seek (const GArray *bands, double y)
 {
-  guint low = 0;
-
-  for (guint high = bands->len; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-      const EmberBand *band = &g_array_index (bands, EmberBand, middle);
-
-      if (band->y + band->height <= y)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return ember_bisect (bands->data, 0, bands->len, ends_by, (gint64) floor (y));
 }

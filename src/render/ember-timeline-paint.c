@@ -1,5 +1,6 @@
 /* Paints the timeline around its tracks: overview strip, names, selection and arrows. */
 #include "model/ember-index.h"
+#include "model/ember-titles.h"
 #include "model/ember-units.h"
 #include "render/ember-timeline.h"
 
@@ -85,9 +86,11 @@ paint_name (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *ban
   /* A tall track keeps its name in view. */
   double y = CLAMP (area.y, top, top + band->height - height);
 
+  g_autofree char *name = band->track ? ember_profile_get_track_title (profile, band->track)
+                                      : ember_profile_get_group_title (profile, band->group);
+
   if (!band->track)
     {
-      g_autofree char *name = ember_profile_describe_group (profile, band->group);
 
       paint_chevron (canvas, unit * 0.55, y + height / 2, band->is_collapsed);
       ember_canvas_text (canvas,
@@ -97,8 +100,7 @@ paint_name (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *ban
     }
   if (band->track->n_rows != 1)
     paint_chevron (canvas, unit * 0.9, y + height / 2, band->is_collapsed);
-  ember_canvas_text (canvas, (EmberRect){ unit * 1.4, y, area.x - unit * 2.4, height },
-                     ember_profile_string (profile, band->track->name), canvas->theme.text, 0);
+  ember_canvas_text (canvas, (EmberRect){ unit * 1.4, y, area.x - unit * 2.4, height }, name, canvas->theme.text, 0);
   if (band->track->points && !band->is_collapsed)
     {
       double peak = ember_track_get_extremes (band->track, 0, band->track->points->len).max;

@@ -3,6 +3,7 @@
 #include "analysis/ember-events.h"
 
 #include "model/ember-escape.h"
+#include "model/ember-titles.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
@@ -143,8 +144,9 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
   EmberTable *table = ember_table_new_stored ();
   EmberItem item = ember_event_get (profile, slice_id);
   g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
-  g_autofree char *group = ember_profile_describe_group (profile, item.track->group);
-  g_autofree char *track = g_strdup_printf ("%s › %s", group, ember_profile_string (profile, item.track->name));
+  g_autofree char *group = ember_profile_get_group_title (profile, item.track->group),
+                  *title = ember_profile_get_track_title (profile, item.track);
+  g_autofree char *track = g_strdup_printf ("%s › %s", group, title);
 
   for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
     ember_table_add_column (table, (EmberColumn){ { ids[i], ids[i], EMBER_UNIT_NONE, EMBER_SENSE_TEXT } });

@@ -1,6 +1,7 @@
 #include "report/ember-events-table.h"
 
 #include "analysis/ember-events.h"
+#include "model/ember-bisect.h"
 
 #include <glib/gi18n.h>
 
@@ -138,4 +139,30 @@ ember_events_table_get_id (const EmberTable *table, guint row)
   const Events *events = ember_table_get_data (table);
 
   return g_array_index (events->ids, guint32, ember_table_get_source_row (table, row));
+}
+
+static gint64
+get_start (const Events *events, guint row)
+{
+  return ember_event_get (events->profile, g_array_index (events->ids, guint32, row)).start;
+}
+
+/* Events with no time come last. */
+static gboolean
+starts_before (const void *events, guint row, gint64 time)
+{
+  return get_start (events, row) != EMBER_ABSENT && get_start (events, row) < time;
+}
+
+guint
+ember_events_table_find (const EmberTable *table, guint32 id)
+{
+  const Events *events = ember_table_get_data (table);
+  gint64 start = ember_profile_slice (events->profile, id)->start;
+
+  for (guint row = ember_bisect (events, 0, events->ids->len, starts_before, start);
+       row < events->ids->len && get_start (events, row) == start; row++)
+    if (g_array_index (events->ids, guint32, row) == id)
+      return row;
+  return EMBER_NONE;
 }

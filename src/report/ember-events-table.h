@@ -6,3 +6,5 @@
 EmberTable *ember_events_table_new (const EmberProfile *profile, GArray *ids, gboolean mangled);
 /* Returns: the id of the event in @row */
 guint32 ember_events_table_get_id (const EmberTable *table, guint row);
+/* Returns: the row of the slice @id in @table, which is not sorted, or EMBER_NONE */
+guint ember_events_table_find (const EmberTable *table, guint32 id);

@@ -32,6 +32,9 @@ void ember_table_add_row (EmberTable *self, const EmberValue *values);
 void ember_table_add_column (EmberTable *self, EmberColumn column);
 /* The key of each is its place in @columns. */
 void ember_table_add_columns (EmberTable *self, const EmberColumn *columns, guint count);
+/* Returns: (transfer full): a table that reads @rows of @table (all if NULL), and can be sorted on its own.
+ * @hidden, if not NULL, has a gboolean for each column: whether it is extra. */
+EmberTable *ember_table_subset_new (EmberTable *table, GArray *rows, const GArray *hidden);
 EmberTable *ember_table_ref (EmberTable *self);
 void ember_table_unref (EmberTable *self);
 
@@ -57,6 +60,14 @@ void ember_table_reverse (EmberTable *self);
 void ember_table_limit (EmberTable *self, guint limit);
 /* Marks the columns that have no value in any row as extra. */
 void ember_table_hide_empty_columns (EmberTable *self);
+
+/* Makes a table again. CSV and JSON are the same in every locale, so one with sentences is remade untranslated. */
+typedef struct
+{
+  EmberTable *(*make) (gpointer input);
+  gpointer input;
+  GDestroyNotify free_input;
+} EmberRemake;
 
 typedef enum
 {

@@ -212,7 +212,7 @@ test_spoken_names (void)
   GtkWidget *row = gtk_root_get_focus (GTK_ROOT (ember_window));
   g_autofree char *instead = gtk_test_accessible_check_property (
       GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL,
-      "Kind kernel, Name gemm, Share 66.7%, Total 900.0 µs, Self 900.0 µs, Calls 3, Mean 300.0 µs, Min 300.0 µs, Median 300.0 µs, p95 300.0 µs, Max 300.0 µs");
+      "Kind kernel, Name gemm, Share of its kind 66.7%, Total 900.0 µs, Self 900.0 µs, Calls 3, Mean 300.0 µs, Min 300.0 µs, Median 300.0 µs, p95 300.0 µs, Max 300.0 µs");
   g_assert_cmpstr (instead, ==, NULL);
 
   GtkWidget *toggle = gtk_widget_get_first_child (ember_drive_find (ember_window, "GtkDropDown"));

@@ -116,12 +116,6 @@ find_cached_row (Gathering *self, const EmberItem *item)
   return cached->row;
 }
 
-static inline gboolean
-starts_by (const void *steps, guint index, gint64 time)
-{
-  return ((const EmberFrame *) steps)[index].start <= time;
-}
-
 /* A GPU runs behind the CPU, so its work belongs to the step that launched it. */
 static guint32
 find_step (const Gathering *self, const EmberItem *item)
@@ -132,7 +126,7 @@ find_step (const Gathering *self, const EmberItem *item)
 
   gboolean was_launched = item->track->group->device != EMBER_ABSENT && item->slice->link != EMBER_NONE;
   gint64 time = (was_launched ? ember_profile_slice (self->profile, item->slice->link) : item->slice)->start;
-  guint32 step = ember_bisect (steps, 0, self->steps->len, starts_by, time) - 1;
+  guint32 step = ember_bisect (steps, 0, self->steps->len, ember_frame_starts_by, time) - 1;
   return step != EMBER_NONE && time - steps[step].start < steps[step].length ? step : EMBER_NONE;
 }
 

@@ -1,5 +1,6 @@
 /* One Katana node that takes most of the time, or of the memory. */
 #include "analysis/findings/ember-finding-rule.h"
+#include "model/ember-names.h"
 
 /* Of two nodes, one always has half. */
 enum
@@ -43,10 +44,10 @@ check (EmberScan *scan, gboolean is_memory)
                                            .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (EmberTally, node, nodes->all)
-    /* "_NoName_" gathers the ops that no node made. */
+
     if (nodes->all->len >= FEWEST_NODES && whole > 0
         && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name
-        && !g_str_equal (ember_profile_string (scan->profile, node->sum.name), "_NoName_"))
+        && !ember_name_is_implicit (ember_profile_string (scan->profile, node->sum.name)))
       report (scan, node, whole, is_memory);
   return whole == EMBER_ABSENT ? EMBER_LACKS_KATANA : EMBER_LACKS_NOTHING;
 }

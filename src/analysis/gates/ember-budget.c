@@ -1,8 +1,6 @@
 /* Makes a rule from a row of a summary. */
 #include "analysis/gates/ember-gates.h"
 
-#include <glib/gi18n.h>
-
 #define HEADROOM 1.1
 
 static char *
@@ -68,7 +66,7 @@ choose_rows (EmberRule *self, const EmberSummary *summary, const EmberRow *row)
     choose_by_name (self, name);
   else if (each != EMBER_FIELD_KIND)
     {
-      g_autofree char *title = g_strdup_printf (_ ("%s, each %s"), kinds->str, _ (ember_field_info (each)->id));
+      g_autofree char *title = g_strdup_printf ("%s, each %s", kinds->str, ember_field_info (each)->id);
 
       ember_rule_set_name (self, title);
       ember_rule_set (self, EMBER_KEY_EACH, ember_field_info (each)->id);

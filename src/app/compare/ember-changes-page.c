@@ -49,13 +49,9 @@ row_at (EmberChangesPage *self, guint row)
 static void
 decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
-  static const char *const words[] = { N_ ("slower"),  N_ ("faster"),   N_ ("same"),  N_ ("unknown"), N_ ("added"),
-                                       N_ ("removed"), N_ ("spelling"), N_ ("loose"), N_ ("paired"),  NULL };
+
   const EmberDifference *difference = row_at (owner, row);
 
-  if ((g_str_equal (column->field.id, "verdict") || g_str_equal (column->field.id, "note"))
-      && g_strv_contains (words, text->str))
-    g_string_assign (text, _ (text->str));
   if ((column->flags & EMBER_COLUMN_BAR) && fabs (difference->contribution) >= NOTABLE_SHARE)
     style->css_class = difference->self_delta > 0 ? "slower" : "faster";
 }
@@ -73,6 +69,8 @@ show_remarks (EmberChangesPage *self)
 
       if (remark->is_warning)
         gtk_box_append (self->remarks, ember_line_label_new (warning, "warning"));
+      else if (g_str_equal (remark->id, "gpu-work"))
+        gtk_box_append (self->remarks, ember_line_label_new (remark->message, "accent"));
       else
         g_string_append_printf (method, "%s%s", method->len ? "  ·  " : "", remark->message);
     }

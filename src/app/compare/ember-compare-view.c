@@ -26,7 +26,7 @@ G_DEFINE_FINAL_TYPE (EmberCompareView, ember_compare_view, EMBER_TYPE_CONTENT)
 static GtkWidget *
 make_headline_figure (const EmberHeadline *line)
 {
-  double change = ember_relative_change (line->values);
+  double change = ember_tested_change (line->values, &line->test);
   gboolean is_worse = (change > 0) != (line->unit == EMBER_UNIT_FPS);
   g_autofree char *values = g_strdup_printf ("%s → %s", ember_format (line->values[0], line->unit).text,
                                              ember_format (line->values[1], line->unit).text);

@@ -51,13 +51,13 @@ follow (EmberSides *self, guint leader)
 }
 
 static void
-follow_scroll (EmberSides *self, GtkAdjustment *leader)
+follow_scroll (EmberSides *self, EmberView *leader)
 {
   if (self->is_following || !is_linked (self))
     return;
   self->is_following = TRUE;
   for (guint side = 0; side < 2; side++)
-    ember_view_set_scroll (EMBER_VIEW (self->pictures[side]), gtk_adjustment_get_value (leader));
+    ember_view_set_scroll (EMBER_VIEW (self->pictures[side]), ember_view_get_scroll (leader));
   self->is_following = FALSE;
 }
 
@@ -184,8 +184,7 @@ add_alignment (EmberSides *self, GtkBox *toolbar)
     {
       g_signal_connect_object (self->documents[side], "changed", G_CALLBACK (on_document_changed), self,
                                G_CONNECT_SWAPPED);
-      g_signal_connect_object (ember_view_get_adjustment (EMBER_VIEW (self->pictures[side])), "value-changed",
-                               G_CALLBACK (follow_scroll), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->pictures[side], "scrolled", G_CALLBACK (follow_scroll), self, G_CONNECT_SWAPPED);
     }
   align (self);
 }

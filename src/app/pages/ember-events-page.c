@@ -28,29 +28,6 @@ collect (gpointer input, GCancellable *cancellable, GError **error)
   return table;
 }
 
-/* The table is in time order, so the search for a slice's row is by its start. */
-static guint
-find_row (const EmberTable *table, const EmberProfile *profile, guint32 id)
-{
-  gint64 start = ember_profile_slice (profile, id)->start;
-  guint low = 0, count = ember_table_count_rows (table);
-
-  for (guint high = count; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-      gint64 here = ember_event_get (profile, ember_events_table_get_id (table, middle)).start;
-
-      if (here != EMBER_ABSENT && here < start)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  for (; low < count && ember_event_get (profile, ember_events_table_get_id (table, low)).start == start; low++)
-    if (ember_events_table_get_id (table, low) == id)
-      return low;
-  return EMBER_NONE;
-}
-
 static void
 follow (EmberPage *page, guint changes)
 {
@@ -59,9 +36,8 @@ follow (EmberPage *page, guint changes)
   if (!(changes & EMBER_CHANGED_SELECTION) || ember_page_is_busy (page))
     return;
 
-  guint row = selected == EMBER_NONE
-                  ? EMBER_NONE
-                  : find_row (ember_table_view_get_table (view), ember_page_get_profile (page), selected);
+  guint row =
+      selected == EMBER_NONE ? EMBER_NONE : ember_events_table_find (ember_table_view_get_table (view), selected);
   if (row != ember_table_view_get_selected (view))
     ember_table_view_select (view, row);
 }

@@ -86,10 +86,7 @@ show_findings (gpointer owner, gpointer result, const GError *error)
     gtk_list_box_append (self->list, make_row (&findings->findings[i]));
   ember_findings_append_unchecked (findings, FALSE, unchecked);
   gtk_label_set_text (self->unchecked, g_strstrip (unchecked->str));
-  gtk_label_set_text (self->count, findings->n_findings ? count
-                                   : findings->n_checked + findings->n_unchecked
-                                       ? _ ("No rule found anything that costs 1 percent of the run.")
-                                       : _ ("No rule is meant for this kind of profile"));
+  gtk_label_set_text (self->count, findings->n_findings ? count : ember_findings_describe_none (findings));
 }
 
 static void

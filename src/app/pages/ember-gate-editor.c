@@ -37,6 +37,12 @@ typedef struct
   EmberRules *rules;
 } Trial;
 
+typedef struct
+{
+  EmberSummary *summary;
+  const EmberRow *row;
+} Budgeting;
+
 G_DEFINE_FINAL_TYPE (EmberGateEditor, ember_gate_editor, ADW_TYPE_WINDOW)
 
 static gboolean
@@ -68,7 +74,7 @@ read_rule (EmberGateEditor *self)
   g_autofree char *measure_text =
       g_strjoin (":", info->id, info->takes_name ? gtk_editable_get_text (self->value_name) : NULL, NULL);
   EmberRule *rule =
-      ember_rule_new (*gtk_editable_get_text (self->name) ? gtk_editable_get_text (self->name) : _ (info->title));
+      ember_rule_new (*gtk_editable_get_text (self->name) ? gtk_editable_get_text (self->name) : info->title);
 
   if (ember_measure_takes_key (measure, EMBER_KEY_EACH))
     ember_rule_set (rule, EMBER_KEY_EACH, self->each_values->pdata[gtk_drop_down_get_selected (self->each)]);
@@ -176,7 +182,7 @@ on_measure_chosen (EmberGateEditor *self)
   gtk_widget_set_visible (GTK_WIDGET (self->value_name), info->takes_name);
   gtk_widget_set_visible (self->row_keys, !info->uses_frames);
   gtk_widget_set_visible (self->frame_keys, info->uses_frames);
-  gtk_entry_set_placeholder_text (GTK_ENTRY (self->name), _ (info->title));
+  gtk_entry_set_placeholder_text (GTK_ENTRY (self->name), info->title);
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->limit), info->example);
   gtk_drop_down_set_selected (self->direction, info->wants_more ? AT_LEAST : AT_MOST);
   check (self);
@@ -259,14 +265,39 @@ ember_gate_editor_show (EmberPage *page, const EmberRule *rule, gboolean is_new)
   gtk_widget_grab_focus (GTK_WIDGET (*rule->name ? self->limit : self->name));
 }
 
-void
-ember_gate_editor_offer_budget (EmberPage *page, const EmberSummary *summary, const EmberRow *row)
+static gpointer
+make_budget (gpointer input, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (EmberRule) rule = row ? ember_rule_new_budget (summary, row) : NULL;
-  const EmberRule *known = rule ? ember_gatekeeper_find_rule (ember_page_get_gates (page), rule->name) : NULL;
+  const Budgeting *asked = input;
 
-  if (rule)
+  return ember_rule_new_budget (asked->summary, asked->row);
+}
+
+static void
+show_budget (gpointer page, gpointer result, const GError *error)
+{
+  g_autoptr (EmberRule) rule = result;
+  const EmberRule *known = ember_gatekeeper_find_rule (ember_page_get_gates (page), rule->name);
+
+  if (gtk_widget_get_mapped (page))
     ember_gate_editor_show (page, known ? known : rule, !known);
+}
+
+static void
+free_budgeting (gpointer asked)
+{
+  ember_summary_unref (((Budgeting *) asked)->summary);
+  g_free (asked);
+}
+
+void
+ember_gate_editor_offer_budget (EmberPage *page, EmberSummary *summary, const EmberRow *row)
+{
+  static const EmberJobType type = { make_budget, show_budget, free_budgeting, (GDestroyNotify) ember_rule_free };
+
+  if (row)
+    ember_job_start (ember_job_slot_of (page, "ember-budget"), &type, page,
+                     g_memdup2 (&(Budgeting){ ember_summary_ref (summary), row }, sizeof (Budgeting)));
   else
     ember_toast (GTK_WIDGET (page), _ ("Select a row first"));
 }

@@ -55,11 +55,10 @@ static void
 refresh (EmberPage *page)
 {
   static const EmberJobType type = { rank, show_ranking, ember_request_free, free_ranking };
-  EmberQuery query = ember_query_default (ember_page_get_profile (page));
+  EmberQuery query = ember_hotspots_default_query (ember_page_get_profile (page));
 
   query.filter = ember_page_get_filter (page);
-  if (ember_profile_has_ops (ember_page_get_profile (page)))
-    query = (EmberQuery){ query.filter, { EMBER_FIELD_NODE_NAME }, 1 };
+
   ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));
 }
 

@@ -6,7 +6,7 @@
 enum
 {
   N_COSTLIEST = 10,
-  MAX_LINES = 400,
+
   MAX_TITLE_CHARS = 120,
   MAX_NOTE_CHARS = 800
 };
@@ -56,26 +56,20 @@ add_heading (GtkBox *column, const char *title)
 
 /* The sections of the GPUs come in the order of their breakdowns. */
 static void
+add_breakdown (GtkBox *column, guint gpu, gconstpointer data)
+{
+  const EmberBreakdowns *breakdowns = data;
+
+  if (gpu < breakdowns->n_gpus)
+    gtk_box_append (column, ember_breakdown_view_new (&breakdowns->gpus[gpu]));
+}
+
+static void
 add_sections (GtkBox *column, const EmberBreakdowns *breakdowns, EmberInfoParts parts)
 {
   g_autoptr (EmberTable) table = ember_info_table_new (breakdowns, parts);
-  const char *section = NULL;
-  GtkGrid *grid = NULL;
 
-  for (guint row = 0, gpu = 0; row < MIN (ember_table_count_rows (table), MAX_LINES); row++)
-    {
-      if (!grid || g_strcmp0 (section, ember_table_get (table, row, EMBER_INFO_SECTION).text) != 0)
-        {
-          section = ember_table_get (table, row, EMBER_INFO_SECTION).text;
-          add_heading (column, section);
-          if (parts == EMBER_INFO_GPUS && gpu < breakdowns->n_gpus)
-            gtk_box_append (column, ember_breakdown_view_new (&breakdowns->gpus[gpu++]));
-          grid = ember_grid_new ();
-          gtk_box_append (column, GTK_WIDGET (grid));
-        }
-      ember_grid_add_line (grid, ember_table_get (table, row, EMBER_INFO_LABEL).text,
-                           ember_table_get (table, row, EMBER_INFO_VALUE).text);
-    }
+  ember_box_append_sheet (column, table, parts == EMBER_INFO_GPUS ? add_breakdown : NULL, breakdowns);
 }
 
 static void

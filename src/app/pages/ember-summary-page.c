@@ -1,9 +1,9 @@
 #include "analysis/ember-events.h"
 #include "app/pages/ember-gate-editor.h"
-#include "app/pages/ember-outline.h"
 #include "app/pages/ember-page.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
+#include "report/ember-outline-table.h"
 
 G_DECLARE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER, SUMMARY_PAGE, EmberPage)
 
@@ -34,11 +34,12 @@ get_outline (EmberSummaryPage *self)
 }
 
 /* Returns: (nullable): NULL also while the table is still that of the profile before a reload */
-static const EmberLine *
+static const EmberOutlineLine *
 get_line (EmberSummaryPage *self, guint row)
 {
   const EmberOutline *outline = get_outline (self);
-  const EmberLine *line = outline && row < outline->lines->len ? &g_array_index (outline->lines, EmberLine, row) : NULL;
+  const EmberOutlineLine *line =
+      outline && row < outline->lines->len ? &g_array_index (outline->lines, EmberOutlineLine, row) : NULL;
 
   return line && line->summary->profile == ember_page_get_profile (self) ? line : NULL;
 }
@@ -47,33 +48,31 @@ static void
 decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
   const EmberOutline *outline = get_outline (owner);
-  const EmberLine *line = &g_array_index (outline->lines, EmberLine, row);
+  const EmberOutlineLine *line = &g_array_index (outline->lines, EmberOutlineLine, row);
   const EmberQuery *query = &((const EmberSummary *) outline->summaries->pdata[0])->query;
   gboolean is_label =
       column->key == query->group_by[ember_profile_has_ops (line->summary->profile) ? 0 : query->n_group_by - 1];
 
   if (is_label)
     *style = (EmberCellStyle){ style->bar, FALSE, TRUE, line->depth,
-                               !ember_line_can_open (line) ? EMBER_LEAF
-                               : line->is_open             ? EMBER_OPEN
-                                                           : EMBER_CLOSED };
+                               !ember_outline_line_can_open (line) ? EMBER_LEAF
+                               : line->is_open                     ? EMBER_OPEN
+                                                                   : EMBER_CLOSED };
   if (is_label && line->depth > 0)
     {
-      g_autofree char *label = ember_line_describe (line);
+      g_autofree char *label = ember_outline_line_describe (line);
 
       g_string_assign (text, label);
     }
   if (line->call != EMBER_NONE && !is_label
       && (column->key < EMBER_N_KEY_FIELDS || ember_outline_get (outline, row, column->key).type == EMBER_VALUE_ABSENT))
     g_string_truncate (text, 0);
-  if (g_str_equal (text->str, "_NoName_") || g_str_equal (text->str, "_NoType_"))
-    g_string_append_printf (text, " (%s)", _ ("implicit ops"));
 }
 
 static gboolean
 is_detail (gpointer owner, guint row)
 {
-  return g_array_index (get_outline (owner)->lines, EmberLine, row).depth > 0;
+  return g_array_index (get_outline (owner)->lines, EmberOutlineLine, row).depth > 0;
 }
 
 static void
@@ -101,7 +100,7 @@ show_totals (EmberSummaryPage *self, const EmberSummary *summary)
 }
 
 static gboolean
-holds_item (const EmberLine *line, const EmberItem *item)
+holds_item (const EmberOutlineLine *line, const EmberItem *item)
 {
   const EmberQuery *query = &line->summary->query;
 
@@ -118,7 +117,7 @@ follow (EmberPage *page, guint changes)
 {
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
   EmberTimeline timeline = ember_document_get_timeline (ember_page_get_document (page));
-  const EmberLine *current = get_line (self, ember_table_view_get_selected (self->table));
+  const EmberOutlineLine *current = get_line (self, ember_table_view_get_selected (self->table));
   gboolean by_slice = (changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE;
   if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT))
       || (current && current->call != EMBER_NONE && current->call == timeline.selected))
@@ -135,7 +134,7 @@ follow (EmberPage *page, guint changes)
     return;
 
   guint row = 0;
-  for (const EmberLine *line; (by_slice || lit) && (line = get_line (self, row)); row++)
+  for (const EmberOutlineLine *line; (by_slice || lit) && (line = get_line (self, row)); row++)
     if (line->depth == 0 && (by_slice ? holds_item (line, &item) : ember_matcher_accepts (lit, &line->row->first)))
       break;
   if (by_slice || lit || timeline.selected == EMBER_NONE)
@@ -200,7 +199,7 @@ on_row_toggled (EmberSummaryPage *self, guint row)
 {
   static const EmberJobType type = { toggle_line, show_toggled, free_toggle, (GDestroyNotify) ember_table_unref };
 
-  if (!get_line (self, row) || !ember_line_can_open (get_line (self, row)) || ember_page_is_busy (self))
+  if (!get_line (self, row) || !ember_outline_line_can_open (get_line (self, row)) || ember_page_is_busy (self))
     return;
   ember_table_view_select (self->table, row);
   ember_page_start (self, &type, g_memdup2 (&(Toggle){ ember_outline_ref (get_outline (self)), row }, sizeof (Toggle)));
@@ -209,7 +208,7 @@ on_row_toggled (EmberSummaryPage *self, guint row)
 static void
 on_row_chosen (EmberSummaryPage *self, guint row, gboolean is_activated)
 {
-  const EmberLine *line = get_line (self, row);
+  const EmberOutlineLine *line = get_line (self, row);
 
   if (!line)
     return;
@@ -242,7 +241,7 @@ static void
 set_budget (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (widget);
-  const EmberLine *line = get_line (self, ember_table_view_get_selected (self->table));
+  const EmberOutlineLine *line = get_line (self, ember_table_view_get_selected (self->table));
 
   ember_gate_editor_offer_budget (EMBER_PAGE (self), line ? line->summary : NULL, line ? line->row : NULL);
 }

@@ -1,6 +1,7 @@
 /* The columns and cells of a table view. */
 #include "app/table/ember-table-view-private.h"
 #include "model/ember-escape.h"
+#include "model/ember-names.h"
 
 #include <math.h>
 
@@ -51,6 +52,8 @@ describe_cell (EmberTableView *self, guint row, guint column, GString *text)
     style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
   if (self->hooks->decorate)
     self->hooks->decorate (self->owner, row, spec, &style, text);
+  if (ember_name_is_implicit (text->str))
+    g_string_append_printf (text, " (%s)", _ ("implicit ops"));
   return style;
 }
 
@@ -326,6 +329,16 @@ on_column_toggled (GSimpleAction *action, GVariant *shown, EmberTableView *self)
   ember_table_view_refill_cells (self);
 }
 
+/* Whether it is what programs read of a column that people see in another form. */
+static gboolean
+is_twin (EmberTableView *self, guint column)
+{
+  for (guint i = 0; i < self->column_specs->len && (spec_of (self, column)->flags & EMBER_COLUMN_EXTRA); i++)
+    if (i > column && g_str_equal (spec_of (self, i)->field.title, spec_of (self, column)->field.title))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_column_action (EmberTableView *self, guint column)
 {
@@ -367,9 +380,9 @@ ember_table_view_update_columns (EmberTableView *self)
   g_array_set_size (self->column_specs, 0);
   g_menu_remove_all (self->column_menu);
   for (guint i = 0; i < count; i++)
-    {
-      g_array_append_vals (self->column_specs, ember_table_get_column (self->table, i), 1);
+    g_array_append_vals (self->column_specs, ember_table_get_column (self->table, i), 1);
+  for (guint i = 0; i < count; i++)
+    if (is_shown (self, i) || !is_twin (self, i))
       add_column_action (self, i);
-    }
   show_columns (self);
 }

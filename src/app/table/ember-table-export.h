@@ -4,14 +4,6 @@
 #include "app/ember-ui.h"
 #include "report/ember-table.h"
 
-/* Makes a table again. CSV and JSON are the same in every locale, so one with sentences is remade untranslated. */
-typedef struct
-{
-  EmberTable *(*make) (gpointer input);
-  gpointer input;
-  GDestroyNotify free_input;
-} EmberRemake;
-
 /* All is owned, and all but @table may be empty. */
 typedef struct
 {
@@ -29,5 +21,3 @@ void ember_table_export_add_actions (GActionMap *actions, GtkWidget *widget, Emb
 /* Returns: (transfer full) */
 GMenu *ember_table_export_menu_new (void);
 GtkWidget *ember_table_menu_button_new (GMenu *menu);
-/* Returns: (transfer full): a table that reads @rows of @table (all if NULL), and can be sorted on its own */
-EmberTable *ember_table_subset_new (EmberTable *table, GArray *rows, const GArray *hidden);

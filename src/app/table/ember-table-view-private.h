@@ -41,3 +41,6 @@ void ember_table_view_name_rows (EmberTableView *self);
 /* Sets @sort_column and @sort_reverse from the header that was clicked. */
 void ember_table_view_read_order (EmberTableView *self);
 void ember_table_view_load_choices (EmberTableView *self);
+
+void ember_table_view_install_actions (GtkWidgetClass *widget_class);
+void ember_table_view_accept_clicks (EmberTableView *self);

@@ -258,92 +258,6 @@ get_export (GtkWidget *widget)
   return export;
 }
 
-/* GTK would give it to the first widget of the page. */
-static void
-restore_focus (EmberTableView *self)
-{
-  if (self->focus_before_menu && gtk_widget_get_mapped (self->focus_before_menu))
-    gtk_widget_grab_focus (self->focus_before_menu);
-}
-
-static void
-show_menu (EmberTableView *self, double x, double y)
-{
-  g_set_weak_pointer (&self->focus_before_menu, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
-  if (!self->context_menu)
-    {
-      self->context_menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (self->menu));
-      gtk_popover_set_has_arrow (GTK_POPOVER (self->context_menu), FALSE);
-      gtk_widget_set_halign (self->context_menu, GTK_ALIGN_START);
-      gtk_widget_set_parent (self->context_menu, GTK_WIDGET (self));
-      g_signal_connect_object (self->context_menu, "hide", G_CALLBACK (restore_focus), self,
-                               G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-    }
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->context_menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->context_menu));
-}
-
-static void
-on_pressed (EmberTableView *self, int count, double x, double y, GtkGestureSingle *gesture)
-{
-  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
-  GtkWidget *cell = picked && !EMBER_IS_CELL (picked) ? gtk_widget_get_first_child (picked) : picked;
-  graphene_point_t point;
-  if (!cell || !EMBER_IS_CELL (cell)
-      || !gtk_widget_compute_point (GTK_WIDGET (self), cell, &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
-    return;
-
-  guint position = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (cell), "ember-position"));
-  gboolean opens_menu = gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY;
-  if (!opens_menu && !ember_cell_has_expander_at (EMBER_CELL (cell), point.x))
-    return;
-
-  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-  /* A cell sits in GTK's own, and that in its row. */
-  gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (cell)));
-  if (opens_menu && !gtk_selection_model_is_selected (self->selection, position))
-    gtk_selection_model_select_item (self->selection, position, TRUE);
-  if (opens_menu)
-    show_menu (self, x, y);
-  else
-    g_signal_emit (self, signals[TOGGLED], 0, ember_table_view_row_at (self, position));
-}
-
-static void
-open_menu (GtkWidget *widget, const char *action, GVariant *unused)
-{
-  show_menu (EMBER_TABLE_VIEW (widget), gtk_widget_get_width (widget) / 3.0, 0);
-}
-
-static void
-toggle (GtkWidget *widget, const char *action, GVariant *unused)
-{
-  guint row = ember_table_view_get_selected (EMBER_TABLE_VIEW (widget));
-
-  if (row != EMBER_NONE)
-    g_signal_emit (widget, signals[TOGGLED], 0, row);
-}
-
-/* Headers take no focus in GTK 4.8, so the keyboard sorts by stepping through the columns. */
-static void
-step_order (GtkWidget *widget, const char *action, GVariant *reverses)
-{
-  EmberTableView *self = EMBER_TABLE_VIEW (widget);
-  guint count = self->columns->len;
-
-  ember_table_view_read_order (self);
-  for (guint step = 0,
-             first = self->sort_column + !(g_variant_get_boolean (reverses) && self->sort_column != EMBER_NONE);
-       step < count; step++)
-    if (self->columns->pdata[(first + step) % count])
-      {
-        gtk_column_view_sort_by_column (self->view, self->columns->pdata[(first + step) % count],
-                                        g_variant_get_boolean (reverses) && !self->sort_reverse ? GTK_SORT_DESCENDING
-                                                                                                : GTK_SORT_ASCENDING);
-        return;
-      }
-}
-
 void
 ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action)
 {
@@ -428,21 +342,13 @@ ember_table_view_class_init (EmberTableViewClass *klass)
                                   2, G_TYPE_UINT, G_TYPE_BOOLEAN);
   widget_class->root = ember_table_view_root;
   gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
-  gtk_widget_class_install_action (widget_class, "rows.menu", NULL, open_menu);
-  gtk_widget_class_install_action (widget_class, "rows.toggle", NULL, toggle);
-  gtk_widget_class_install_action (widget_class, "rows.sort", "b", step_order);
-  ember_bind_keys (widget_class, "Menu|<Shift>F10", "rows.menu", NULL);
-  ember_bind_keys (widget_class, "e", "rows.toggle", NULL);
-  ember_bind_keys (widget_class, "o", "rows.sort", g_variant_new_boolean (FALSE));
-  ember_bind_keys (widget_class, "r", "rows.sort", g_variant_new_boolean (TRUE));
-  ember_bind_keys (widget_class, "<Control>c", "table.copy", g_variant_new_uint32 (0));
+  ember_table_view_install_actions (widget_class);
 }
 
 static void
 ember_table_view_init (EmberTableView *self)
 {
   GtkWidget *overlay = gtk_overlay_new ();
-  GtkGesture *click = gtk_gesture_click_new ();
 
   self->sort_column = EMBER_NONE;
   self->bound = g_hash_table_new (NULL, NULL);
@@ -473,8 +379,5 @@ ember_table_view_init (EmberTableView *self)
   ember_table_export_add_actions (G_ACTION_MAP (self->actions), GTK_WIDGET (self), get_export);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "table", G_ACTION_GROUP (self->actions));
 
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  ember_table_view_accept_clicks (self);
 }

@@ -2,6 +2,7 @@
 
 #include "model/ember-escape.h"
 #include "model/ember-index.h"
+#include "model/ember-titles.h"
 
 enum
 {
@@ -116,8 +117,8 @@ describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
 {
   const EmberProfile *profile = timeline->layout->profile;
   const EmberTrack *track = hit->band->track;
-  g_autofree char *name = track ? g_strdup (ember_profile_string (profile, track->name))
-                                : ember_profile_describe_group (profile, hit->band->group);
+  g_autofree char *name = track ? ember_profile_get_track_title (profile, track)
+                                : ember_profile_get_group_title (profile, hit->band->group);
 
   if (hit->part == EMBER_AT_PIN)
     return g_strdup (hit->band->is_pinned ? _ ("Unpin") : _ ("Pin to the Top"));

@@ -1,17 +1,11 @@
 #include "app/views/ember-view.h"
 
-#include "render/ember-image.h"
-#include "report/ember-output.h"
+#include "app/views/ember-hover.h"
 
 #include <math.h>
 
-#define FONT_SCALE 0.86
-
 enum
 {
-  CARD_PADDING = 7,
-  CARD_OFFSET = 14,
-  CARD_WIDTH_UNITS = 28,
   WHEEL_ROWS = 3,
   TOUCHPAD_NOTCH = 40
 };
@@ -25,10 +19,12 @@ typedef struct
   GtkAdjustment *scroll;
   GtkWidget *scrollbar;
   double x, y, press_x, press_y;
-  gboolean has_pointer, is_pressed, is_styled, is_saving;
+  gboolean has_pointer, is_pressed, is_styled, is_saving, is_resizing;
 } EmberViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberView, ember_view, GTK_TYPE_WIDGET)
+
+static guint scrolled_signal;
 
 static EmberViewPrivate *
 private_of (gpointer self)
@@ -51,7 +47,7 @@ get_canvas (EmberView *self)
           * (pango_font_description_get_size_is_absolute (font) ? 1 : (resolution > 0 ? resolution : 96) / 72);
       AdwStyleManager *style = adw_style_manager_get_default ();
 
-      pango_font_description_set_absolute_size (font, round (size * FONT_SCALE / PANGO_SCALE) * PANGO_SCALE);
+      pango_font_description_set_absolute_size (font, round (size * EMBER_VIEW_FONT_SCALE / PANGO_SCALE) * PANGO_SCALE);
       ember_canvas_set_style (priv->canvas, font, adw_style_manager_get_dark (style),
                               adw_style_manager_get_high_contrast (style));
       pango_font_description_free (font);
@@ -85,8 +81,10 @@ update_scroll_range (EmberView *self)
   EmberViewPrivate *priv = private_of (self);
   double height = gtk_widget_get_height (GTK_WIDGET (self)), full = MAX (ember_view_get_full_height (self), height);
 
+  priv->is_resizing = TRUE;
   gtk_adjustment_configure (priv->scroll, MIN (ember_view_get_scroll (self), full - height), 0, full,
                             ember_view_get_unit (self), height * 0.9, height);
+  priv->is_resizing = FALSE;
   gtk_widget_set_child_visible (priv->scrollbar, full > height && height > 0);
 }
 
@@ -107,10 +105,12 @@ restyle (EmberView *self)
   drop_picture (self);
 }
 
-GtkAdjustment *
-ember_view_get_adjustment (EmberView *self)
+static void
+on_scrolled (EmberView *self)
 {
-  return private_of (self)->scroll;
+  drop_picture (self);
+  if (!private_of (self)->is_resizing)
+    g_signal_emit (self, scrolled_signal, 0);
 }
 
 double
@@ -217,67 +217,15 @@ make_picture (EmberView *self, int width, int height, int scale)
                                                           &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
 }
 
-static GdkRGBA
-to_rgba (EmberColor color, float alpha)
-{
-  return (GdkRGBA){ (float) (color >> 16) / 255, (float) (color >> 8 & 0xff) / 255, (float) (color & 0xff) / 255,
-                    alpha };
-}
-
-static graphene_rect_t
-to_graphene (EmberRect area)
-{
-  return GRAPHENE_RECT_INIT ((float) round (area.x), (float) round (area.y), (float) round (area.width),
-                             (float) round (area.height));
-}
-
-static void
-snapshot_card (EmberView *self, GtkSnapshot *snapshot, const char *text)
-{
-  EmberViewPrivate *priv = private_of (self);
-  GtkWidget *widget = GTK_WIDGET (self);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
-  int width = 0, height = 0;
-
-  bold->end_index = (guint) strcspn (text, "\n");
-  pango_attr_list_insert (attributes, bold);
-  pango_attr_list_insert (attributes, pango_attr_scale_new (FONT_SCALE));
-  pango_layout_set_attributes (layout, attributes);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
-  pango_layout_set_width (layout, pango_units_from_double (MIN (priv->canvas->unit * CARD_WIDTH_UNITS,
-                                                                gtk_widget_get_width (widget) - 2 * CARD_PADDING)));
-  pango_layout_get_pixel_size (layout, &width, &height);
-
-  EmberRect card = { priv->x + CARD_OFFSET, priv->y + CARD_OFFSET, width + 2 * CARD_PADDING,
-                     height + 2 * CARD_PADDING };
-  card.x = MAX (0, MIN (card.x, gtk_widget_get_width (widget) - card.width));
-  if (card.y + card.height > gtk_widget_get_height (widget))
-    card.y = MAX (0, priv->y - CARD_OFFSET - card.height);
-
-  graphene_rect_t bounds = to_graphene (card);
-  GskRoundedRect shape;
-  gtk_snapshot_push_rounded_clip (snapshot, gsk_rounded_rect_init_from_rect (&shape, &bounds, CARD_PADDING));
-  gtk_snapshot_append_color (snapshot, (GdkRGBA[]){ to_rgba (0x101010, 0.9F) }, &bounds);
-  gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT (bounds.origin.x + CARD_PADDING, bounds.origin.y + CARD_PADDING));
-  gtk_snapshot_append_layout (snapshot, layout, (GdkRGBA[]){ to_rgba (0xffffff, 1) });
-  gtk_snapshot_pop (snapshot);
-}
-
 static void
 snapshot_hover (EmberView *self, GtkSnapshot *snapshot)
 {
   EmberViewPrivate *priv = private_of (self);
-  EmberRect outline = { 0 };
-  g_autofree char *text = EMBER_VIEW_GET_CLASS (self)->describe (self, priv->x, priv->y, &outline);
-  graphene_rect_t bounds = to_graphene (outline);
+  EmberHover hover = { priv->canvas, priv->x, priv->y };
+  g_autofree char *text = EMBER_VIEW_GET_CLASS (self)->describe (self, priv->x, priv->y, &hover.outline);
 
-  if (outline.width > 0)
-    gtk_snapshot_append_color (snapshot, (GdkRGBA[]){ to_rgba (priv->canvas->theme.text, 0.18F) }, &bounds);
-  if (text)
-    snapshot_card (self, snapshot, text);
+  hover.text = text;
+  ember_hover_snapshot (&hover, GTK_WIDGET (self), snapshot);
 }
 
 static void
@@ -411,48 +359,18 @@ scroll_by_page (GtkWidget *widget, const char *action, GVariant *direction)
                                    + g_variant_get_int32 (direction) * gtk_widget_get_height (widget) * 0.7);
 }
 
-static void
-paint_image (cairo_surface_t *surface, double width, double height, gpointer data)
+void
+ember_view_paint_for_file (EmberView *self, cairo_surface_t *surface, double top)
 {
-  EmberView **views = data;
-
-  for (guint i = 0; i < 2 && views[i]; i++)
-    {
-      private_of (views[i])->is_saving = TRUE;
-      paint_on (views[i], surface, i * gtk_widget_get_height (GTK_WIDGET (views[0])));
-      private_of (views[i])->is_saving = FALSE;
-    }
+  private_of (self)->is_saving = TRUE;
+  paint_on (self, surface, top);
+  private_of (self)->is_saving = FALSE;
 }
 
 gboolean
 ember_view_is_saving (EmberView *self)
 {
   return private_of (self)->is_saving;
-}
-
-static void
-save_image (GtkWidget *widget, GFile *const *files, guint n_files, gpointer below)
-{
-  g_autoptr (GError) error = NULL;
-  const char *path = g_file_peek_path (files[0]);
-  int height = gtk_widget_get_height (widget) + (below ? gtk_widget_get_height (below) : 0);
-  EmberImageFormat format = EMBER_IMAGE_PNG;
-  g_autoptr (EmberOutput) output =
-      ember_image_format_for (path, &format, &error) ? ember_output_new_for_file (path, &error) : NULL;
-
-  if (output
-      && ember_image_write (format, gtk_widget_get_width (widget), height, gtk_widget_get_scale_factor (widget),
-                            paint_image, (gpointer[]){ widget, below }, output->text, &error)
-      && ember_output_finish (output, &error))
-    ember_toast (widget, _ ("Saved"));
-  else
-    ember_show_error (widget, error->message);
-}
-
-void
-ember_view_save_image (EmberView *self, EmberView *below)
-{
-  ember_choose_to_save (GTK_WIDGET (self), _ ("Save Image as PNG, SVG or PDF"), "profile.png", save_image, below);
 }
 
 static void
@@ -476,6 +394,7 @@ ember_view_class_init (EmberViewClass *klass)
   widget_class->system_setting_changed = ember_view_system_setting_changed;
   widget_class->map = ember_view_map;
   widget_class->unmap = ember_view_unmap;
+  scrolled_signal = g_signal_new ("scrolled", EMBER_TYPE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_css_name (widget_class, "emberview");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_install_action (widget_class, "view.scroll", "i", scroll_by_page);
@@ -497,7 +416,7 @@ ember_view_init (EmberView *self)
   priv->scrollbar = gtk_scrollbar_new (GTK_ORIENTATION_VERTICAL, priv->scroll);
   gtk_widget_set_parent (priv->scrollbar, widget);
   g_object_set (self, "focusable", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, "hexpand", TRUE, "vexpand", TRUE, NULL);
-  g_signal_connect_object (priv->scroll, "value-changed", G_CALLBACK (drop_picture), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (priv->scroll, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (restyle), self, G_CONNECT_SWAPPED);
   g_signal_connect (self, "notify::scale-factor", G_CALLBACK (drop_picture), NULL);
   g_object_connect (motion, "swapped-signal::enter", on_motion, self, "swapped-signal::motion", on_motion, self,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/ember-query.h"
-#include "report/ember-table.h"
 
 typedef struct
 {
@@ -11,7 +10,7 @@ typedef struct
   guint32 call; /* a slice's id, or EMBER_NONE for a group */
   guint depth;
   gboolean is_open;
-} EmberLine;
+} EmberOutlineLine;
 
 /* Never changes, so another thread may write its table while the next is shown. */
 typedef struct
@@ -26,8 +25,6 @@ EmberOutline *ember_outline_toggle (const EmberOutline *self, guint index, GCanc
 EmberOutline *ember_outline_ref (EmberOutline *self);
 void ember_outline_unref (EmberOutline *self);
 EmberValue ember_outline_get (const EmberOutline *self, guint index, EmberField field);
-/* Takes @self. */
-EmberTable *ember_outline_table_new (EmberOutline *self);
-gboolean ember_line_can_open (const EmberLine *line);
+gboolean ember_outline_line_can_open (const EmberOutlineLine *line);
 /* Returns: (transfer full): what tells a member from the others of its group */
-char *ember_line_describe (const EmberLine *line);
+char *ember_outline_line_describe (const EmberOutlineLine *line);

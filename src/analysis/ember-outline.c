@@ -1,7 +1,9 @@
-#include "app/pages/ember-outline.h"
+#include "analysis/ember-outline.h"
 
 #include "analysis/ember-events.h"
-#include "report/ember-summary-table.h"
+#include "model/ember-titles.h"
+
+#include <glib/gi18n.h>
 
 enum
 {
@@ -19,7 +21,7 @@ create (void)
 {
   EmberOutline *self = g_atomic_rc_box_new (EmberOutline);
 
-  *self = (EmberOutline){ g_array_new (FALSE, FALSE, sizeof (EmberLine)),
+  *self = (EmberOutline){ g_array_new (FALSE, FALSE, sizeof (EmberOutlineLine)),
                           g_ptr_array_new_with_free_func ((GDestroyNotify) ember_summary_unref) };
   return self;
 }
@@ -29,7 +31,7 @@ add_rows (EmberOutline *self, EmberSummary *summary, guint depth)
 {
   g_ptr_array_add (self->summaries, ember_summary_ref (summary));
   for (guint i = 0; i < summary->n_rows; i++)
-    g_array_append_vals (self->lines, &(EmberLine){ summary, &summary->rows[i], EMBER_NONE, depth }, 1);
+    g_array_append_vals (self->lines, &(EmberOutlineLine){ summary, &summary->rows[i], EMBER_NONE, depth }, 1);
 }
 
 EmberOutline *
@@ -43,7 +45,7 @@ ember_outline_new (EmberSummary *summary)
 
 /* Returns: the field that splits the line's group, or EMBER_N_FIELDS if only its calls are left */
 static EmberField
-find_finer_field (const EmberLine *line)
+find_finer_field (const EmberOutlineLine *line)
 {
   static const EmberField fields[] = { EMBER_FIELD_OP_ID, EMBER_FIELD_NAME, EMBER_FIELD_RUN, EMBER_FIELD_DEVICE };
   const EmberQuery *query = &line->summary->query;
@@ -57,7 +59,7 @@ find_finer_field (const EmberLine *line)
 }
 
 gboolean
-ember_line_can_open (const EmberLine *line)
+ember_outline_line_can_open (const EmberOutlineLine *line)
 {
   return line->call == EMBER_NONE && (line->row->longest != EMBER_NONE || find_finer_field (line) != EMBER_N_FIELDS);
 }
@@ -78,7 +80,7 @@ keep_call (const EmberItem *item, gpointer data)
 }
 
 static gboolean
-add_members (EmberOutline *self, const EmberLine *line, GCancellable *cancellable)
+add_members (EmberOutline *self, const EmberOutlineLine *line, GCancellable *cancellable)
 {
   const EmberQuery *outer = &line->summary->query;
   g_auto (EmberQuery) query = {
@@ -99,14 +101,15 @@ add_members (EmberOutline *self, const EmberLine *line, GCancellable *cancellabl
   gboolean is_done = ember_matcher_foreach (matcher, keep_call, calls, cancellable);
   for (guint i = 0; i < calls->len; i++)
     g_array_append_vals (
-        self->lines, &(EmberLine){ line->summary, line->row, g_array_index (calls, Call, i).id, line->depth + 1 }, 1);
+        self->lines,
+        &(EmberOutlineLine){ line->summary, line->row, g_array_index (calls, Call, i).id, line->depth + 1 }, 1);
   return is_done;
 }
 
 EmberOutline *
 ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cancellable)
 {
-  const EmberLine *lines = (const EmberLine *) self->lines->data;
+  const EmberOutlineLine *lines = (const EmberOutlineLine *) self->lines->data;
   EmberOutline *next = create ();
   guint end = index + 1;
 
@@ -115,7 +118,7 @@ ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cance
   for (guint i = 0; i < self->summaries->len; i++)
     g_ptr_array_add (next->summaries, ember_summary_ref (self->summaries->pdata[i]));
   g_array_append_vals (next->lines, lines, index + 1);
-  g_array_index (next->lines, EmberLine, index).is_open = !lines[index].is_open;
+  g_array_index (next->lines, EmberOutlineLine, index).is_open = !lines[index].is_open;
   if (!lines[index].is_open && !add_members (next, &lines[index], cancellable))
     {
       ember_outline_unref (next);
@@ -147,7 +150,7 @@ ember_outline_unref (EmberOutline *self)
 EmberValue
 ember_outline_get (const EmberOutline *self, guint index, EmberField field)
 {
-  const EmberLine *line = &g_array_index (self->lines, EmberLine, index);
+  const EmberOutlineLine *line = &g_array_index (self->lines, EmberOutlineLine, index);
   if (line->call == EMBER_NONE)
     return ember_summary_get (line->summary, line->row, field);
 
@@ -161,33 +164,8 @@ ember_outline_get (const EmberOutline *self, guint index, EmberField field)
                                                      : EMBER_ABSENT);
 }
 
-static EmberValue
-get_cell (gconstpointer outline, guint row, guint field)
-{
-  return ember_outline_get (outline, row, field);
-}
-
-EmberTable *
-ember_outline_table_new (EmberOutline *self)
-{
-  g_autoptr (EmberTable) groups = ember_summary_table_new (self->summaries->pdata[0], TRUE);
-  EmberTable *table = ember_table_new (self->lines->len, get_cell, self, (GDestroyNotify) ember_outline_unref);
-  gboolean has_ops = ember_profile_has_ops (((EmberSummary *) self->summaries->pdata[0])->profile);
-
-  for (guint i = 0; i < ember_table_count_columns (groups); i++)
-    {
-      EmberColumn column = *ember_table_get_column (groups, i);
-
-      if (has_ops && i == 0)
-        column.flags |= EMBER_COLUMN_WIDE;
-      if (has_ops || column.key < EMBER_FIELD_OP_ID || column.key > EMBER_FIELD_MEMORY_USED)
-        ember_table_add_column (table, column);
-    }
-  return table;
-}
-
 char *
-ember_line_describe (const EmberLine *line)
+ember_outline_line_describe (const EmberOutlineLine *line)
 {
   const EmberProfile *profile = line->summary->profile;
 
@@ -195,8 +173,9 @@ ember_line_describe (const EmberLine *line)
     {
       EmberItem item = ember_event_get (profile, line->call);
 
-      return g_strdup_printf ("%s · %s", ember_format_exact_time (item.start).text,
-                              ember_profile_string (profile, item.track->name));
+      g_autofree char *track = ember_profile_get_track_title (profile, item.track);
+
+      return g_strdup_printf (_ ("at %s on %s"), ember_format_exact_time (item.start).text, track);
     }
   if (line->summary->query.group_by[0] != EMBER_FIELD_OP_ID)
     return ember_summary_describe (line->summary, line->row);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "analysis/ember-outline.h"
+#include "report/ember-table.h"
+
+/* Takes @self, which becomes the table's data. It has a row for each line. */
+EmberTable *ember_outline_table_new (EmberOutline *self);
