@@ -1,5 +1,6 @@
 #include "app/ember-ui.h"
 
+#include "app/ember-focus-names.h"
 #include "config.h"
 #include "ember-program.h"
 #include "model/ember-escape.h"
@@ -26,6 +27,13 @@ ember_settings (void)
       settings = schema ? g_settings_new_full (schema, NULL, NULL) : g_settings_new (EMBER_APP_ID);
     }
   return settings;
+}
+
+void
+ember_prepare_window (gpointer window)
+{
+  ember_set_css_class (window, "ember-opaque", !gdk_display_is_composited (gtk_widget_get_display (window)));
+  ember_name_focused_buttons (window);
 }
 
 GtkWidget *

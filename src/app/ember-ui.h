@@ -12,6 +12,9 @@
 /* Returns: (transfer none) */
 GSettings *ember_settings (void);
 
+/* For each window and dialog, once its template is built. */
+void ember_prepare_window (gpointer window);
+
 /* A label for text from a file, which wraps anywhere, is cut at @max_chars, and can be selected. */
 GtkWidget *ember_label_new (const char *text, glong max_chars, const char *css_class);
 /* @icon_name may be NULL. With an icon, @text is the tooltip and the accessible name. */

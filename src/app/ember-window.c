@@ -1,7 +1,6 @@
 #include "app/ember-window.h"
 
 #include "app/ember-discard.h"
-#include "app/ember-focus-names.h"
 #include "app/ember-gates-ui.h"
 #include "app/ember-recent.h"
 #include "app/ember-welcome.h"
@@ -399,10 +398,8 @@ ember_window_init (EmberWindow *self)
 {
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  ember_name_focused_buttons (self);
+  ember_prepare_window (self);
 
-  if (!gdk_display_is_composited (gtk_widget_get_display (GTK_WIDGET (self))))
-    gtk_widget_add_css_class (GTK_WIDGET (self), "ember-opaque");
   ember_window_accept_drops (self);
   restore_size (self);
 }

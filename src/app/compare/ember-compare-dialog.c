@@ -1,6 +1,5 @@
 #include "app/compare/ember-compare-dialog.h"
 
-#include "app/ember-focus-names.h"
 #include "model/ember-escape.h"
 
 enum
@@ -179,7 +178,7 @@ static void
 ember_compare_dialog_init (EmberCompareDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  ember_name_focused_buttons (self);
+  ember_prepare_window (self);
   self->choices = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   self->titles = gtk_string_list_new (NULL);
   gtk_drop_down_set_model (self->base, G_LIST_MODEL (self->titles));

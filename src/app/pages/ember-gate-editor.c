@@ -1,6 +1,5 @@
 #include "app/pages/ember-gate-editor.h"
 
-#include "app/ember-focus-names.h"
 #include "app/ember-gates-ui.h"
 #include "app/pages/ember-query-bar.h"
 #include "model/ember-escape.h"
@@ -355,7 +354,7 @@ ember_gate_editor_init (EmberGateEditor *self)
   self->is_quiet = TRUE;
   self->each_values = g_ptr_array_new_with_free_func (g_free);
   gtk_widget_init_template (GTK_WIDGET (self));
-  ember_name_focused_buttons (self);
+  ember_prepare_window (self);
   for (EmberMeasure measure = 0; measure < EMBER_N_MEASURES; measure++)
     gtk_string_list_append (measures, _ (ember_measure_info (measure)->title));
   gtk_drop_down_set_model (self->measure, G_LIST_MODEL (measures));
