@@ -151,7 +151,6 @@ finish_track (guint index, gpointer data)
     }
   else
     g_atomic_int_add (&finishing->n_overlapping, (int) ember_track_nest (track));
-  track->index = ember_index_new (track);
 }
 
 static void
@@ -197,17 +196,29 @@ spell_names (EmberProfile *profile)
     }
 }
 
+/* These write apart from each other, so the three that span all tracks run beside the indexing of each. */
+enum
+{
+  LINKING,
+  MEASURING,
+  SPELLING,
+  INDEXING
+};
+
 static void
-finish_across_tracks (guint index, gpointer data)
+finish_nested (guint index, gpointer data)
 {
   Finishing *finishing = data;
 
-  if (index == 0)
+  if (index == LINKING)
     ember_profile_link (finishing->profile, finishing->builder->flow_points, finishing->shifts);
-  else if (index == 1)
+  else if (index == MEASURING)
     measure_busy_time (finishing->profile);
-  else
+  else if (index == SPELLING)
     spell_names (finishing->profile);
+  else
+    finishing->profile->tracks[index - INDEXING]->index =
+        ember_index_new (finishing->profile->tracks[index - INDEXING]);
 }
 
 static gpointer
@@ -241,7 +252,7 @@ ember_builder_finish (EmberBuilder *self)
 
   arrange (self);
   ember_parallel_for (profile->n_tracks, finish_track, &finishing);
-  ember_parallel_for (3, finish_across_tracks, &finishing);
+  ember_parallel_for (INDEXING + profile->n_tracks, finish_nested, &finishing);
   profile->span = EMBER_ABSENT;
   for (guint i = 0; i < profile->n_tracks; i++)
     profile->span = MAX (profile->span, profile->tracks[i]->extent.end);

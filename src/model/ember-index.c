@@ -8,6 +8,7 @@ enum
 {
   MIN_REDUCTION = 3,    /* a level is kept if it is this many times smaller than the one below */
   MIN_LEVEL_SIZE = 256, /* below this, a walk over the level is cheap already */
+  LOOK_AHEAD = 24,      /* slices fetched before their turn */
   MAX_WALK = 16,        /* blocks looked at in one bucket before the rest is jumped */
   FAN_OUT = 16,         /* points under one node of a counter's tree */
 };
@@ -55,6 +56,14 @@ block_at (const Source *source, guint at)
   };
 }
 
+/* A row's slices lie far apart on their track. Unless this is inlined first, GCC drops it as having no effect. */
+static inline __attribute__ ((always_inline)) void
+look_ahead (const Source *source, guint at)
+{
+  if (!source->blocks && at + LOOK_AHEAD < source->count)
+    __builtin_prefetch (&source->slices[source->members[at + LOOK_AHEAD]].duration);
+}
+
 static Source
 source_for (const EmberTrack *track, const Row *row, guint shift)
 {
@@ -92,6 +101,8 @@ merge_run (const Source *source, guint *at, guint shift, guint max_walk)
   for (guint walked = 1; *at < source->count; walked++, ++*at)
     {
       EmberBlock next = block_at (source, *at);
+
+      look_ahead (source, *at);
       if (!joins (&run, &next, shift))
         break;
 
@@ -134,6 +145,7 @@ build_levels (const EmberTrack *track, Row *row)
       const EmberSlice *slice = &track->slices[row->members[i]];
       guint64 apart = (guint64) ((slice->start ^ track->slices[row->members[i - 1]].start) | slice->duration);
 
+      look_ahead (&(Source){ .slices = track->slices, .members = row->members, .count = row->n_members }, i);
       joined_at[apart ? 64 - __builtin_clzll (apart) : 0]++;
     }
   for (guint shift = 0; shift < 62 && kept > MIN_LEVEL_SIZE; shift++)

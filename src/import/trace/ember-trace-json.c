@@ -153,7 +153,7 @@ ember_trace_json_read (EmberInput *input, EmberBuilder *builder, const EmberTrac
 {
   g_autoptr (EmberContainer) container = ember_container_new (builder, tuning->scan);
   g_autoptr (GString) tail = g_string_new (NULL);
-  guint n_chunks = tuning->n_threads * CHUNKS_PER_THREAD + 2;
+  guint n_chunks = tuning->n_threads * CHUNKS_PER_THREAD;
   g_autofree Chunk *chunks = g_new0 (Chunk, n_chunks);
   Pipeline self = {
     input, container, tuning, chunks, n_chunks, tail, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER
