@@ -279,6 +279,37 @@ test_flags_without_effect (void)
   g_assert_null (strstr (run.out, "--filter"));
 }
 
+/* More rows than all threads write in one round. */
+static void
+test_long_trace_is_in_order (void)
+{
+  enum
+  {
+    N_KERNELS = 70001,
+    HEADER_LINES = 3
+  };
+  g_autoptr (GString) trace = g_string_new ("[");
+
+  for (guint i = N_KERNELS; i-- > 0;)
+    g_string_append_printf (
+        trace,
+        "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":0,\"tid\":%u,\"ts\":%u,\"dur\":1,\"args\":{\"correlation\":%u}}%c",
+        i % 3, i + 1, i, i ? ',' : ']');
+
+  g_autofree char *path = ember_test_write ("long.json", trace->str);
+  g_auto (EmberRunResult) result =
+      ember_test_cli (NULL, "nvprof", "-i", path, "--print-gpu-trace", "--csv", "-u", "us", NULL);
+  guint count = 0;
+  for (char *rest = NULL, *line = strtok_r (result.out, "\n", &rest); line;
+       line = strtok_r (NULL, "\n", &rest), count++)
+    if (count >= HEADER_LINES)
+      {
+        g_assert_cmpuint (g_ascii_strtoull (line, NULL, 10), ==, count - HEADER_LINES);
+        g_assert_cmpuint (g_ascii_strtoull (strrchr (line, ',') + 1, NULL, 10), ==, count - HEADER_LINES);
+      }
+  g_assert_cmpuint (count, ==, HEADER_LINES + N_KERNELS);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -297,5 +328,6 @@ main (int argc, char **argv)
   g_test_add_func ("/output/closed-pipe", test_closed_pipe);
   g_test_add_func ("/output/profile-is-never-overwritten", test_profile_is_never_overwritten);
   g_test_add_func ("/output/log-file", test_log_file);
+  g_test_add_func ("/nvprof/long-trace-is-in-order", test_long_trace_is_in_order);
   return g_test_run ();
 }

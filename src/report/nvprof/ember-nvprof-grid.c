@@ -259,7 +259,7 @@ ember_nvprof_put_amount (EmberNvprofGrid *self, double amount)
     }
 }
 
-gboolean
+void
 ember_nvprof_end_row (EmberNvprofGrid *self)
 {
   g_assert (self->next == self->n_columns);
@@ -267,7 +267,7 @@ ember_nvprof_end_row (EmberNvprofGrid *self)
   self->row_has_cells = FALSE;
   if (!self->is_measuring)
     g_string_append_c (self->job->output->text, '\n');
-  return ember_output_drain (self->job->output);
+  ember_output_drain (self->job->output);
 }
 
 static void

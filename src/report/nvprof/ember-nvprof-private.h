@@ -78,5 +78,4 @@ void ember_nvprof_put_amount (EmberNvprofGrid *self, double amount);
 /* With its unit, whatever the column's. */
 void ember_nvprof_put_quantity (EmberNvprofGrid *self, double amount, EmberNvprofQuantity quantity, int width);
 void ember_nvprof_put_unquoted (EmberNvprofGrid *self, const char *text);
-/* Returns: FALSE once writing has failed */
-gboolean ember_nvprof_end_row (EmberNvprofGrid *self);
+void ember_nvprof_end_row (EmberNvprofGrid *self);

@@ -1,5 +1,7 @@
 /* The GPU trace, the API trace, and the two as one table. */
 #include "analysis/ember-events.h"
+#include "model/ember-parallel.h"
+#include "model/ember-sort.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 #include <math.h>
@@ -23,7 +25,8 @@ enum
 {
   DEVICE_CHARS = 15,
   PAGING_SIZE_WIDTH = 12,
-  LAUNCH_CHARS = 255
+  LAUNCH_CHARS = 255,
+  PART_LINES = 1 << 14
 };
 
 typedef struct
@@ -43,6 +46,15 @@ typedef struct
   char *device_name;
   GString *text;
 } Trace;
+
+/* The lines that the threads write at one time, each a part of them to an output of its own. */
+typedef struct
+{
+  const EmberNvprofGrid *grid;
+  const Trace *trace;
+  guint first;
+  EmberOutput *outputs[EMBER_MAX_THREADS];
+} Round;
 
 static void
 collect (const EmberItem *item, gpointer data)
@@ -65,12 +77,12 @@ collect (const EmberItem *item, gpointer data)
     g_array_append_vals (self->lines, &(Line){ item->start + item->duration, item->id, TRUE, TRUE }, 1);
 }
 
-static int
-compare_lines (gconstpointer one, gconstpointer other)
+static inline gboolean
+comes_before (const void *one, const void *other)
 {
   const Line *a = one, *b = other;
 
-  return a->time != b->time ? EMBER_COMPARE (a->time, b->time) : a->is_host - b->is_host;
+  return a->time != b->time ? a->time < b->time : a->is_host < b->is_host;
 }
 
 static void
@@ -227,12 +239,11 @@ name_line (Trace *self, const EmberItem *item, gboolean is_end)
 }
 
 static void
-put_rows (EmberNvprofGrid *grid, gpointer data)
+put_lines (EmberNvprofGrid *grid, Trace *self, guint from, guint end)
 {
-  Trace *self = data;
   const Line *first = (const Line *) self->lines->data;
 
-  for (const Line *line = first; line < first + self->lines->len; line++)
+  for (const Line *line = first + from; line < first + end; line++)
     {
       const EmberItem item = ember_event_get (self->job->profile, line->id);
       gboolean is_instant = item.kind == EMBER_KIND_RANGE || (item.kind == EMBER_KIND_PAGING && item.duration == 0);
@@ -245,9 +256,55 @@ put_rows (EmberNvprofGrid *grid, gpointer data)
         ember_nvprof_put_blanks (grid, NAME - GRID);
       ember_nvprof_put_text (grid, grid->is_measuring ? NULL : name_line (self, &item, (gboolean) line->is_end));
       ember_nvprof_put_integer (grid, ember_optional (item.slice->correlation));
-      if (!ember_nvprof_end_row (grid))
-        return;
+      ember_nvprof_end_row (grid);
     }
+}
+
+static void
+put_part (guint index, gpointer data)
+{
+  const Round *round = data;
+  g_autoptr (GString) text = g_string_new (NULL), scratch = g_string_new (NULL);
+  g_autoptr (EmberArgsReader) args = ember_args_reader_new (round->trace->job->profile->args);
+  EmberNvprof job = *round->trace->job;
+  EmberNvprofGrid grid = *round->grid;
+  Trace trace = { &job, round->trace->lines, .has_peers = round->trace->has_peers, .text = text };
+  guint from = round->first + index * PART_LINES;
+
+  job.output = round->outputs[index];
+  job.args = args;
+  grid.job = &job;
+  grid.scratch = scratch;
+  put_lines (&grid, &trace, from, MIN (from + PART_LINES, trace.lines->len));
+  g_free (trace.device_name);
+}
+
+static void
+put_rows (EmberNvprofGrid *grid, gpointer data)
+{
+  Trace *self = data;
+  EmberOutput *output = self->job->output;
+  Round round = { grid, self, 0, { output } };
+  guint n_threads = ember_parallel_threads ();
+
+  if (grid->is_measuring)
+    {
+      put_lines (grid, self, 0, self->lines->len);
+      return;
+    }
+  for (guint i = 1; i < n_threads; i++)
+    round.outputs[i] = ember_output_new ();
+  for (; round.first < self->lines->len && ember_output_drain (output); round.first += n_threads * PART_LINES)
+    {
+      ember_parallel_for (MIN (n_threads, (self->lines->len - round.first - 1) / PART_LINES + 1), put_part, &round);
+      for (guint i = 1; i < n_threads; i++)
+        {
+          g_string_append_len (output->text, round.outputs[i]->text->str, (gssize) round.outputs[i]->text->len);
+          g_string_truncate (round.outputs[i]->text, 0);
+        }
+    }
+  for (guint i = 1; i < n_threads; i++)
+    ember_output_free (round.outputs[i]);
 }
 
 static void
@@ -324,7 +381,7 @@ ember_nvprof_write_trace (const EmberNvprof *self)
                         EMBER_KINDS (EMBER_KIND_PAGING) | (self->options->gpu_trace ? EMBER_KINDS_GPU_WORK : 0)
                             | (self->options->api_trace ? api : 0),
                         collect, &trace);
-  g_array_sort (lines, compare_lines);
+  ember_sort (lines->data, lines->len, sizeof (Line), comes_before);
   if (lines->len > 0)
     write_table (&trace);
   else
