@@ -70,7 +70,7 @@ def window_start(bench: Bench) -> Iterator[Row]:
     with display() as on_display:
         first, timeline, empty = bench.race([*on_display, bench.program("bench-window"), "first-frame", path],
                                             [*on_display, bench.program("bench-window"), "timeline", path],
-                                            [*on_display, bench.program("bench-peer-window")])
+                                            [*on_display, bench.program("bench-peer-window")], brief=True)
     yield at_most("Start to first frame with a small file, beside an empty window",
                   against(first.seconds, empty.seconds), first.seconds / empty.seconds, 1.5)
     yield Row("The same, until its timeline is drawn", against(timeline.seconds, empty.seconds),

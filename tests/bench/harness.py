@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, Optional, Union
 
 HERE = Path(__file__).parent
+BRIEF_RUNS_FACTOR = 7  # a few runs of a brief command measure mostly the scheduler
 Command = Sequence[Union[str, Path]]
 
 
@@ -102,8 +103,9 @@ class Bench:
         check_total(f"Emberline, on {path.name},", self.total_ns(path), made.total_ns)
         return made
 
-    def race(self, *commands: Command) -> list[Timing]:
+    def race(self, *commands: Command, brief: bool = False) -> list[Timing]:
         """Runs the commands in turn, so that a drift in the machine's speed touches them alike."""
-        rounds = [[run_once(command) for command in commands] for _ in range(self.runs)]
+        count = self.runs * (BRIEF_RUNS_FACTOR if brief else 1)
+        rounds = [[run_once(command) for command in commands] for _ in range(count)]
         return [Timing(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs),
                        [run.outputs[0] for run in runs]) for runs in zip(*rounds)]
