@@ -215,6 +215,26 @@ test_comparison_inherits (void)
   ember_assert_contains (csv, "\nfail,gemm,4500000,");
 }
 
+static void
+test_wide_letters_fit (void)
+{
+  const char *wide = "WWWWWWWWWWWWWWW";
+  g_autofree char *text = g_strdup_printf ("[iiiiiiiiiiiiiiii]\nmeasure=total\nat-most=1s\n"
+                                           "[%s]\nmeasure=total\nat-most=1s\n",
+                                           wide);
+  g_autofree char *rules = ember_drive_write ("letters.rules", text);
+  int needed = 0;
+
+  ember_drive_open_trace (2);
+  ember_drive_press (ember_drive_show_page ("Gates"), "Open Rules…");
+  ember_drive_choose (rules);
+
+  GtkWidget *cell = ember_drive_find_cell (table (), 1, "name");
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (cell, wide);
+  pango_layout_get_pixel_size (layout, &needed, NULL);
+  g_assert_cmpint (gtk_widget_get_width (cell), >=, needed);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -226,6 +246,7 @@ main (int argc, char **argv)
     { "/gates/removal-is-undone", test_removal_is_undone },
     { "/gates/unreadable-rerun-is-no-pass", test_unreadable_rerun_is_no_pass },
     { "/gates/comparison-inherits", test_comparison_inherits },
+    { "/gates/wide-letters-fit", test_wide_letters_fit },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

@@ -193,7 +193,8 @@ choose_width (EmberTableView *self, guint column)
       g_autofree char *visible =
           ember_visible_text (text->str, spec->flags & EMBER_COLUMN_WIDE ? MIN_WIDE_CHARS : MAX_CHARS);
 
-      if (ember_text_width (visible) > chars)
+      /* Digits are all as wide, and letters are not. */
+      if (spec->field.unit == EMBER_UNIT_NONE || ember_text_width (visible) > chars)
         width = MAX (measure (layout, visible) * 21 / 20, width);
       chars = MAX (chars, ember_text_width (visible));
       room = MAX (room, EXTRA_ROOM * (style.is_tree + (style.icon_name != NULL) + !isnan (style.bar)));
