@@ -160,10 +160,13 @@ stop_decoder (Decoder *self)
 static int
 consume (EmberDatabase *self, Decoder *decoders, EmberRowFunc func, gpointer data)
 {
+  const guint n_decoders = self->n_scanners;
+
+  g_assert (n_decoders > 0);
   for (guint64 number = 0; !self->error; number++)
     {
-      Decoder *decoder = &decoders[number % self->n_scanners];
-      const Batch *batch = &decoder->batches[number / self->n_scanners % N_BATCHES];
+      Decoder *decoder = &decoders[number % n_decoders];
+      const Batch *batch = &decoder->batches[number / n_decoders % N_BATCHES];
 
       wait_for (&decoder->full);
       for (gsize i = 0; i < batch->n_rows; i++)
