@@ -134,3 +134,21 @@ ember_drive_find_cell (EmberTableView *view, guint position, const char *id)
       return cells->pdata[i];
   g_error ("Row %u shows no %s", position, id);
 }
+
+EmberTableView *
+ember_drive_table (void)
+{
+  return ember_drive_find (ember_window, "EmberTableView");
+}
+
+const char *
+ember_drive_values (const char *id)
+{
+  return ember_drive_column (ember_drive_table (), id);
+}
+
+EmberTimeline
+ember_drive_timeline (void)
+{
+  return ember_timeline_view_get_timeline (ember_drive_find (ember_window, "EmberTimelineView"));
+}

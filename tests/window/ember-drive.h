@@ -82,3 +82,7 @@ gpointer ember_drive_show_page (const char *title);
 /* Returns: (transfer none): the values in a column, with commas between them; valid until the next call */
 const char *ember_drive_column (EmberTableView *view, const char *id);
 GtkWidget *ember_drive_find_cell (EmberTableView *view, guint position, const char *id);
+/* The window's first table, the values in one of its columns, and the window's first timeline. */
+EmberTableView *ember_drive_table (void);
+const char *ember_drive_values (const char *id);
+EmberTimeline ember_drive_timeline (void);

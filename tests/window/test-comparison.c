@@ -29,12 +29,6 @@ zoom (guint side)
                   "click --repeat 3 --delay 0 4");
 }
 
-static const char *
-column (const char *id)
-{
-  return ember_drive_column (ember_drive_find (ember_window, "EmberTableView"), id);
-}
-
 static void
 open_pair (void)
 {
@@ -77,11 +71,11 @@ test_swap_and_stack (void)
   graphene_rect_t place;
 
   open_pair ();
-  g_assert_true (g_str_has_prefix (column ("name"), "gemm,"));
-  ember_assert_contains (column ("self_delta"), "+1.500 ms,");
+  g_assert_true (g_str_has_prefix (ember_drive_values ("name"), "gemm,"));
+  ember_assert_contains (ember_drive_values ("self_delta"), "+1.500 ms,");
   ember_drive_press (ember_window, "Swap Sides");
   g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (ember_window)), "slow.json → fast.json"));
-  ember_assert_contains (column ("self_delta"), "-1.500 ms,");
+  ember_assert_contains (ember_drive_values ("self_delta"), "-1.500 ms,");
 
   ember_drive_press (ember_window, "Stacked");
   g_assert_true (gtk_widget_compute_bounds (view (1), view (0), &place));
@@ -94,7 +88,7 @@ static void
 test_row_lights_both (void)
 {
   open_pair ();
-  ember_drive_click (ember_drive_find_cell (ember_drive_find (ember_window, "EmberTableView"), 0, "self_delta"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "self_delta"));
   for (guint side = 0; side < 2; side++)
     g_assert_cmpuint (ember_document_get_timeline (ember_drive_document (side)).lit->ids->len, ==, 10);
   ember_drive_find (ember_window, "EmberHistogramView");
@@ -104,7 +98,7 @@ static void
 test_keys_go_to_the_selected_side (void)
 {
   open_pair ();
-  ember_drive_click (ember_drive_find_cell (ember_drive_find (ember_window, "EmberTableView"), 0, "self_delta"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "self_delta"));
   ember_drive_keys ("Return");
   ember_drive_keys ("j");
 
@@ -117,7 +111,7 @@ test_slice_selects_its_row (void)
 {
   open_pair ();
 
-  EmberTableView *table = ember_drive_find (ember_window, "EmberTableView");
+  EmberTableView *table = ember_drive_table ();
   const EmberProfile *profile = ember_document_get_profile (ember_drive_document (0));
   ember_document_select (ember_drive_document (0), profile->tracks[profile->n_tracks - 1]->first_id,
                          EMBER_SHOW_IN_PLACE);
@@ -144,7 +138,7 @@ test_kinds_of_both_sides (void)
 
   ember_drive_open (base, next);
   ember_drive_press (ember_window, "GPU Activities");
-  g_assert_cmpstr (column ("name"), ==, "gemm,relu,Memcpy DtoH");
+  g_assert_cmpstr (ember_drive_values ("name"), ==, "gemm,relu,Memcpy DtoH");
 }
 
 static void

@@ -81,8 +81,7 @@ test_reload (void)
   EMBER_WAIT_UNTIL (count_slices () == 120);
   ember_drive_settle ();
   assert_view (before);
-  g_assert_cmpstr (ember_drive_column (ember_drive_find (ember_window, "EmberTableView"), "calls"), ==,
-                   "20,20,40,20,20");
+  g_assert_cmpstr (ember_drive_column (ember_drive_table (), "calls"), ==, "20,20,40,20,20");
 
   g_free (ember_drive_write ("trace.json", "half written"));
   EMBER_WAIT_UNTIL (ember_drive_shows ("trace.json: "));

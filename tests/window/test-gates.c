@@ -1,24 +1,6 @@
 /* Setting, saving and losing gates. */
 #include "ember-drive.h"
 
-static EmberTableView *
-table (void)
-{
-  return ember_drive_find (ember_window, "EmberTableView");
-}
-
-static const char *
-column (const char *id)
-{
-  return ember_drive_column (table (), id);
-}
-
-static EmberTimeline
-timeline (void)
-{
-  return ember_timeline_view_get_timeline (ember_drive_find (ember_window, "EmberTimelineView"));
-}
-
 static void
 assert_verdict (const char *rules, EmberOutcome outcome, const char *word, int status)
 {
@@ -28,7 +10,7 @@ assert_verdict (const char *rules, EmberOutcome outcome, const char *word, int s
 
   g_assert_true (ember_gatekeeper_get_worst (ember_tab_get_gates (ember_drive_tab ()), &worst));
   g_assert_cmpint (worst, ==, outcome);
-  g_assert_cmpstr (column ("verdict"), ==, word);
+  g_assert_cmpstr (ember_drive_values ("verdict"), ==, word);
   g_assert_cmpint (judged.status, ==, status);
   ember_assert_contains (judged.out, word);
 }
@@ -66,8 +48,8 @@ test_gate (void)
   ember_drive_choose (rules);
   assert_verdict (rules, EMBER_OUTCOME_FAIL, "fail", 1);
 
-  ember_drive_click (ember_drive_find_cell (table (), 0, "verdict"));
-  g_assert_cmpuint (timeline ().lit->ids->len, ==, 10);
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "verdict"));
+  g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 10);
   ember_drive_press (ember_window, "Edit Gate");
   fill_in (ember_drive_find_dialog ("EmberGateEditor"), "limit", "3 ms");
   submit ();
@@ -78,7 +60,7 @@ static void
 set_budget (const char *limit)
 {
   ember_drive_keys ("ctrl+1");
-  ember_drive_click (ember_drive_find_cell (table (), 1, "calls"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
   ember_drive_keys ("ctrl+b");
 
   GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
@@ -94,7 +76,7 @@ test_budget_is_not_lost (void)
 {
   ember_drive_open_trace (10);
   set_budget ("1 ms");
-  g_assert_cmpstr (column ("verdict"), ==, "fail");
+  g_assert_cmpstr (ember_drive_values ("verdict"), ==, "fail");
 
   for (int n_tabs = 1; n_tabs >= 0; n_tabs--)
     {
@@ -111,7 +93,7 @@ test_second_budget_edits_the_first (void)
   ember_drive_open_trace (10);
   set_budget ("1 ms");
   set_budget ("5 ms");
-  g_assert_cmpstr (column ("verdict"), ==, "pass");
+  g_assert_cmpstr (ember_drive_values ("verdict"), ==, "pass");
 }
 
 static void
@@ -149,7 +131,7 @@ open_with_rules (void)
   ember_drive_open_trace (10);
   ember_drive_press (ember_drive_show_page ("Gates"), "Open Rules…");
   ember_drive_choose (rules);
-  g_assert_cmpstr (column ("name"), ==, "Slow,Few");
+  g_assert_cmpstr (ember_drive_values ("name"), ==, "Slow,Few");
   return rules;
 }
 
@@ -162,14 +144,14 @@ test_removal_is_undone (void)
     {
       g_autofree char *text = NULL;
 
-      ember_drive_click (ember_drive_find_cell (table (), 1, "name"));
+      ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "name"));
       ember_drive_keys ("Delete");
-      g_assert_cmpstr (column ("name"), ==, "Slow");
+      g_assert_cmpstr (ember_drive_values ("name"), ==, "Slow");
       if (by_key)
         ember_drive_keys ("ctrl+z");
       else
         ember_drive_press (ember_window, "Undo");
-      g_assert_cmpstr (column ("name"), ==, "Slow,Few");
+      g_assert_cmpstr (ember_drive_values ("name"), ==, "Slow,Few");
       g_assert_true (g_file_get_contents (rules, &text, NULL, NULL));
       g_assert_cmpstr (text, ==, two_gates);
     }
@@ -205,8 +187,8 @@ test_comparison_inherits (void)
   ember_drive_press (ember_drive_find_dialog ("EmberCompareDialog"), "Compare");
   ember_drive_focus (ember_window);
   ember_drive_show_page ("Gates");
-  g_assert_cmpstr (column ("file"), ==, "trace.json,slow.json");
-  g_assert_cmpstr (column ("verdict"), ==, "pass,fail");
+  g_assert_cmpstr (ember_drive_values ("file"), ==, "trace.json,slow.json");
+  g_assert_cmpstr (ember_drive_values ("verdict"), ==, "pass,fail");
   ember_drive_press (ember_window, "Table Menu");
   ember_drive_press (ember_window, "Copy as CSV");
 
@@ -229,7 +211,7 @@ test_wide_letters_fit (void)
   ember_drive_press (ember_drive_show_page ("Gates"), "Open Rules…");
   ember_drive_choose (rules);
 
-  GtkWidget *cell = ember_drive_find_cell (table (), 1, "name");
+  GtkWidget *cell = ember_drive_find_cell (ember_drive_table (), 1, "name");
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (cell, wide);
   pango_layout_get_pixel_size (layout, &needed, NULL);
   g_assert_cmpint (gtk_widget_get_width (cell), >=, needed);

@@ -1,24 +1,6 @@
 /* The tables under the timeline. */
 #include "ember-drive.h"
 
-static EmberTableView *
-table (void)
-{
-  return ember_drive_find (ember_window, "EmberTableView");
-}
-
-static const char *
-column (const char *id)
-{
-  return ember_drive_column (table (), id);
-}
-
-static EmberTimeline
-timeline (void)
-{
-  return ember_timeline_view_get_timeline (ember_drive_find (ember_window, "EmberTimelineView"));
-}
-
 static void
 pick (GtkDropDown *drop_down, const char *choice)
 {
@@ -30,27 +12,27 @@ static void
 test_group_sort_range (void)
 {
   ember_drive_open_trace (10);
-  g_assert_cmpstr (column ("name"), ==, "forward,gemm,cudaLaunchKernel,relu,Memcpy DtoH");
+  g_assert_cmpstr (ember_drive_values ("name"), ==, "forward,gemm,cudaLaunchKernel,relu,Memcpy DtoH");
   g_autoptr (GPtrArray) fields = ember_drive_list (ember_drive_find (ember_window, "EmberQueryBar"), "GtkDropDown");
   pick (fields->pdata[0], "Kind");
   pick (fields->pdata[1], gtk_string_list_get_string (GTK_STRING_LIST (gtk_drop_down_get_model (fields->pdata[1])), 0));
-  g_assert_cmpstr (column ("kind"), ==, "kernel,op,api,memcpy");
-  ember_drive_press (table (), "Mean");
-  g_assert_cmpstr (column ("kind"), ==, "op,kernel,api,memcpy");
-  ember_drive_press (table (), "Kind");
-  g_assert_cmpstr (column ("kind"), ==, "api,kernel,memcpy,op");
-  ember_drive_press (table (), "Kind");
-  g_assert_cmpstr (column ("kind"), ==, "op,memcpy,kernel,api");
-  g_assert_cmpstr (column ("calls"), ==, "10,10,20,20");
+  g_assert_cmpstr (ember_drive_values ("kind"), ==, "kernel,op,api,memcpy");
+  ember_drive_press (ember_drive_table (), "Mean");
+  g_assert_cmpstr (ember_drive_values ("kind"), ==, "op,kernel,api,memcpy");
+  ember_drive_press (ember_drive_table (), "Kind");
+  g_assert_cmpstr (ember_drive_values ("kind"), ==, "api,kernel,memcpy,op");
+  ember_drive_press (ember_drive_table (), "Kind");
+  g_assert_cmpstr (ember_drive_values ("kind"), ==, "op,memcpy,kernel,api");
+  g_assert_cmpstr (ember_drive_values ("calls"), ==, "10,10,20,20");
 
   /* Both ends lie in the gaps after a gemm, so that two whole steps are inside. */
-  EmberTimeline now = timeline ();
+  EmberTimeline now = ember_drive_timeline ();
   EmberRect ruler = ember_timeline_areas (&now).ruler;
   ember_drive_drag (ember_drive_find (ember_window, "EmberTimelineView"), ember_x_of (&now.viewport, ruler, 2600000),
                     ruler.y + ruler.height / 2, ember_x_of (&now.viewport, ruler, 4600000));
-  g_assert_cmpstr (column ("calls"), ==, "2,2,4,4");
+  g_assert_cmpstr (ember_drive_values ("calls"), ==, "2,2,4,4");
   ember_drive_press (ember_window, "Clear the Range");
-  g_assert_cmpstr (column ("calls"), ==, "10,10,20,20");
+  g_assert_cmpstr (ember_drive_values ("calls"), ==, "10,10,20,20");
 }
 
 static void
@@ -58,27 +40,29 @@ test_filter (void)
 {
   ember_drive_open_trace (10);
   ember_drive_press (ember_window, "GPU Activities");
-  g_assert_cmpstr (column ("name"), ==, "gemm,relu,Memcpy DtoH");
+  g_assert_cmpstr (ember_drive_values ("name"), ==, "gemm,relu,Memcpy DtoH");
   ember_drive_click (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkSearchEntry"));
   ember_drive_type ("Rel");
-  EMBER_WAIT_UNTIL (g_str_equal (column ("name"), "relu"));
+  EMBER_WAIT_UNTIL (g_str_equal (ember_drive_values ("name"), "relu"));
 }
 
 static void
 test_rows_and_slices (void)
 {
   ember_drive_open_trace (3);
-  ember_drive_click (ember_drive_find_cell (table (), 1, "calls"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
   g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "gemm");
-  g_assert_cmpuint (timeline ().lit->ids->len, ==, 3);
+  g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 3);
   ember_drive_find (ember_window, "EmberHistogramView");
 
-  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
-  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5 + 3);
-  ember_drive_click (ember_drive_find_cell (table (), 3, "total"));
-  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->duration, ==, 300000);
-  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
-  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5);
+  ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (ember_drive_table ())), ==, 5 + 3);
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 3, "total"));
+  g_assert_cmpint (
+      ember_profile_slice (ember_drive_timeline ().layout->profile, ember_drive_timeline ().selected)->duration, ==,
+      300000);
+  ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (ember_drive_table ())), ==, 5);
 }
 
 static char *
@@ -108,8 +92,8 @@ test_open_group_is_copied_once (void)
   ember_drive_open_trace (3);
 
   g_autofree char *closed = copy_as ("Copy as CSV");
-  ember_drive_at (ember_drive_find_cell (table (), 1, "name"), 8, 8, "click 1");
-  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (table ())), ==, 5 + 3);
+  ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "name"), 8, 8, "click 1");
+  g_assert_cmpuint (ember_table_count_rows (ember_table_view_get_table (ember_drive_table ())), ==, 5 + 3);
 
   g_autofree char *open = copy_as ("Copy as CSV");
   g_assert_cmpstr (open, ==, closed);
@@ -120,21 +104,23 @@ test_titles (void)
 {
   ember_drive_open_example (NULL, "katana-scene.json");
   ember_drive_press (ember_window, "Nodes by CPU");
-  g_assert_cmpint (gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (table (), "Node name"))), ==,
-                   GTK_ALIGN_START);
-  g_assert_cmpint (gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (table (), "Memory"))), ==,
-                   GTK_ALIGN_END);
+  g_assert_cmpint (
+      gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (ember_drive_table (), "Node name"))), ==,
+      GTK_ALIGN_START);
+  g_assert_cmpint (
+      gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (ember_drive_table (), "Memory"))), ==,
+      GTK_ALIGN_END);
 }
 
 static void
 test_focus_after_menu (void)
 {
   ember_drive_open_trace (3);
-  ember_drive_at (ember_drive_find_cell (table (), 1, "calls"), 8, 8, "click 3");
-  ember_drive_find (table (), "GtkPopover");
+  ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "calls"), 8, 8, "click 3");
+  ember_drive_find (ember_drive_table (), "GtkPopover");
   ember_drive_keys ("Escape");
   ember_drive_keys ("Down");
-  g_assert_cmpuint (ember_table_view_get_selected (table ()), ==, 2);
+  g_assert_cmpuint (ember_table_view_get_selected (ember_drive_table ()), ==, 2);
 }
 
 static void
@@ -142,11 +128,14 @@ test_events (void)
 {
   ember_drive_open_trace (20000);
   ember_drive_show_page ("Events");
-  GListModel *rows = G_LIST_MODEL (gtk_column_view_get_model (ember_drive_find (table (), "GtkColumnView")));
+  GListModel *rows =
+      G_LIST_MODEL (gtk_column_view_get_model (ember_drive_find (ember_drive_table (), "GtkColumnView")));
   EMBER_WAIT_UNTIL (g_list_model_get_n_items (rows) >= 60000);
-  ember_drive_click (ember_drive_find_cell (table (), 1, "name"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "name"));
   ember_drive_keys ("End");
-  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->start, ==, 19999900000);
+  g_assert_cmpint (
+      ember_profile_slice (ember_drive_timeline ().layout->profile, ember_drive_timeline ().selected)->start, ==,
+      19999900000);
 }
 
 int

@@ -207,7 +207,7 @@ static void
 test_spoken_names (void)
 {
   ember_drive_open_trace (3);
-  ember_drive_click (ember_drive_find_cell (ember_drive_find (ember_window, "EmberTableView"), 0, "calls"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "calls"));
   ember_drive_keys ("Down");
 
   GtkWidget *row = gtk_root_get_focus (GTK_ROOT (ember_window));
