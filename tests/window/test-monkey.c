@@ -3,11 +3,13 @@
 #include "ember-drive.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 enum
 {
   N_FILES = 4,
-  MAX_TABS = 4
+  MAX_TABS = 4,
+  MAX_AIMS = 20
 };
 
 #define PICK(array) (array)[roll (G_N_ELEMENTS (array))]
@@ -28,6 +30,14 @@ pick_file (void)
   return ember_drive_path (name);
 }
 
+/* GLib 2.74 leaves the end of a longer file standing. */
+static void
+overwrite (const char *path, const char *bytes, gsize length)
+{
+  g_assert_true (g_file_set_contents_full (path, bytes, (gssize) length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_no_errno (truncate (path, (off_t) length));
+}
+
 /* With a profile of any sort: whole, cut short, or large enough to be caught loading. */
 static void
 replace_file (void)
@@ -45,8 +55,7 @@ replace_file (void)
   else if (roll (12) == 0)
     g_unlink (path);
   else
-    g_assert_true (g_file_set_contents_full (path, bytes, (gssize) (roll (5) ? length : roll ((guint) length)),
-                                             G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    overwrite (path, bytes, roll (5) ? length : roll ((guint) length));
 }
 
 static void
@@ -82,18 +91,41 @@ front_window (void)
   return ember_drive_peek_dialog () ? (gpointer) ember_drive_peek_dialog () : (gpointer) ember_window;
 }
 
-/* The pointer stays off the title bar's own controls, which need a window manager. */
+/* A point that is scrolled out of sight may lie on the window's edge or title bar, which need a window manager.
+ * Without one GDK drags the window itself, and can then stop drawing it for good. */
+static gboolean
+may_press (GtkWidget *widget, guint x, guint y)
+{
+  GtkWidget *native = GTK_WIDGET (gtk_widget_get_native (widget)), *hit = NULL;
+  graphene_point_t point;
+
+  if (gtk_widget_compute_point (widget, native, &GRAPHENE_POINT_INIT ((float) x, (float) y), &point) && point.x >= 0
+      && point.y >= 0 && point.x < (float) gtk_widget_get_width (native)
+      && point.y < (float) gtk_widget_get_height (native))
+    hit = gtk_widget_pick (native, point.x, point.y, GTK_PICK_DEFAULT);
+  if (!hit || !(hit == widget || gtk_widget_is_ancestor (hit, widget)))
+    return FALSE;
+  return GTK_IS_POPOVER (native) || !gtk_widget_get_ancestor (hit, GTK_TYPE_WINDOW_HANDLE)
+         || (gtk_widget_get_ancestor (hit, GTK_TYPE_BUTTON)
+             && !gtk_widget_get_ancestor (hit, GTK_TYPE_WINDOW_CONTROLS));
+}
+
 static void
 point_at (const char *type_name, const char *commands)
 {
   GtkWidget *menu = ember_find_widget (front_window (), GTK_TYPE_POPOVER);
   g_autoptr (GPtrArray) widgets = ember_drive_list (menu ? menu : front_window (), menu ? "GtkLabel" : type_name);
-  GtkWidget *widget = widgets->len ? widgets->pdata[roll (widgets->len)] : NULL;
+  for (guint i = 0; i < MAX_AIMS && widgets->len > 0; i++)
+    {
+      GtkWidget *widget = widgets->pdata[roll (widgets->len)];
+      guint x = roll ((guint) gtk_widget_get_width (widget)), y = roll ((guint) gtk_widget_get_height (widget));
 
-  if (widget && !gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW_CONTROLS)
-      && (!gtk_widget_get_ancestor (widget, GTK_TYPE_WINDOW_HANDLE) || GTK_IS_BUTTON (widget) || menu))
-    ember_drive_at (widget, roll ((guint) gtk_widget_get_width (widget)), roll ((guint) gtk_widget_get_height (widget)),
-                    commands);
+      if (may_press (widget, x, y))
+        {
+          ember_drive_at (widget, x, y, commands);
+          return;
+        }
+    }
 }
 
 static void
