@@ -198,6 +198,29 @@ test_operator (void)
   g_assert_cmpuint (timeline ().selected, ==, find_slice ("forward", 2));
 }
 
+/* GTK warns, which is fatal here, if it has to draw a scrollbar that was never laid out. */
+static void
+test_reveal_brings_scrollbar (void)
+{
+  const guint depth = 80;
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (guint i = 0; i < depth; i++)
+    g_string_append_printf (text, "%s{\"ph\": \"X\", \"name\": \"f\", \"pid\": 1, \"tid\": 1, \"ts\": %u, \"dur\": %u}",
+                            i ? "," : "", i, 2 * (depth - i));
+
+  g_autofree char *path = ember_drive_write ("deep.json", g_string_append (text, "]")->str);
+  ember_drive_open (NULL, path);
+  ember_document_select (ember_drive_document (1), 0, EMBER_SHOW_IN_VIEW);
+  ember_drive_keys ("c");
+  g_assert_null (ember_find_widget (GTK_WIDGET (view ()), GTK_TYPE_SCROLLBAR));
+
+  ember_document_select (ember_drive_document (1), depth / 2, EMBER_SHOW_IN_VIEW);
+  ember_drive_settle ();
+  g_assert_nonnull (ember_find_widget (GTK_WIDGET (view ()), GTK_TYPE_SCROLLBAR));
+  g_assert_cmpfloat (timeline ().scroll, >, 0);
+}
+
 static void
 test_group_by_key (void)
 {
@@ -263,6 +286,7 @@ main (int argc, char **argv)
     { "/timeline/search", test_search },
     { "/timeline/operator", test_operator },
     { "/timeline/collapse-a-group-by-key", test_group_by_key },
+    { "/timeline/reveal-brings-the-scrollbar", test_reveal_brings_scrollbar },
     { "/timeline/pin-and-collapse", test_tracks },
     { "/timeline/overview-and-range", test_overview_and_range },
   };

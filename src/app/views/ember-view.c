@@ -132,6 +132,8 @@ ember_view_scroll_to (EmberView *self, EmberRect place, double top)
   double below = place.y + place.height + margin - gtk_widget_get_height (GTK_WIDGET (self));
 
   update_scroll_range (self);
+  /* That may have shown the scrollbar, which GTK does not lay out while it is hidden. */
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
   ember_view_set_scroll (self, scroll + MIN (MAX (below, 0), place.y - margin - top));
 }
 
