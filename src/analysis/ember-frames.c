@@ -212,8 +212,8 @@ add_slices (Search *search, const char *slice_name, gboolean may_use_gpu, GCance
         add_track (search, profile->tracks[i], matcher, slice_name);
 }
 
-static gboolean
-has_steps (const EmberProfile *profile)
+gboolean
+ember_profile_names_steps (const EmberProfile *profile)
 {
   for (guint32 id = 0; id < ember_strings_count (profile->strings); id++)
     if (g_str_has_prefix (ember_profile_string (profile, id), EMBER_STEP_NAME))
@@ -245,7 +245,7 @@ ember_frames_new (const EmberProfile *profile, const char *slice_name, const cha
 
   for (guint i = 0; !slice_name && i < profile->n_series; i++)
     add_series (&search, &profile->series[i]);
-  if (slice_name || has_steps (profile))
+  if (slice_name || ember_profile_names_steps (profile))
     add_slices (&search, slice_name ? slice_name : EMBER_STEP_NAME, slice_name != NULL, cancellable);
   g_array_sort (search.sources, compare_sources);
   self->profile = ember_profile_ref (profile);

@@ -77,6 +77,8 @@ GStrv ember_frames_list_candidates (const EmberProfile *profile, guint limit, GC
  * @step_name is the repeating slice, or NULL for ProfilerStep. */
 GArray *ember_profile_find_steps (const EmberProfile *profile, const char *step_name, EmberRange range,
                                   GCancellable *cancellable);
+/* Returns: whether a name begins with ProfilerStep. Unlike finding the steps, this reads no slices. */
+gboolean ember_profile_names_steps (const EmberProfile *profile);
 /* Returns: the N of a step called "ProfilerStep#N", or absent */
 gint64 ember_step_get_number (const EmberProfile *profile, const EmberFrame *step);
 

@@ -12,6 +12,7 @@ from typing import NamedTuple, Optional
 EPOCH = 1_750_000_000 * 10**9
 UPTIME = 4_200_000 * 10**9
 PROCESS, THREADS, COPY_STREAM, GPU = 52000, 4, 30, "Synthetic GPU"
+STEP = 10**8
 OPERATORS = [f"aten::{verb}{suffix}" for verb in "add mul mm norm pool gather index fill sort".split()
              for suffix in ("", "_", "_out")] + [f"nn.Module: Layer_{i}" for i in range(12)]
 KERNELS = [f"void synthetic::native::unrolled_elementwise_kernel<{i % 8}, synthetic::native::Functor{i}<float>, "
@@ -88,7 +89,12 @@ def kineto_flow(phase: str, number: int, where: str, time: int) -> tuple[str, in
 
 
 def kineto_events() -> Iterator[tuple[str, int]]:
+    n_steps = 0
     for number, thread, start, duration, work in simulate():
+        if start >= UPTIME + n_steps * STEP:
+            yield kineto_slice("user_annotation", f"ProfilerStep#{n_steps}", f'"pid": {PROCESS}, "tid": {PROCESS - 1}',
+                               UPTIME + n_steps * STEP, STEP, '"Record function id": 0')
+            n_steps += 1
         host, ids = f'"pid": {PROCESS}, "tid": {PROCESS + thread}', f'"External id": {number}'
         if not work:
             yield kineto_slice("cpu_op", OPERATORS[number * number % 1009 % len(OPERATORS)], host, start, duration,

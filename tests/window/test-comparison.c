@@ -1,4 +1,5 @@
 /* Two profiles in one tab. */
+#include "analysis/ember-frames.h"
 #include "ember-drive.h"
 
 static EmberViewport
@@ -63,6 +64,38 @@ test_link (void)
   g_assert_cmpfloat (viewport (1).length, <, length);
   ember_drive_press (ember_window, "Move Together");
   g_assert_true (move_together ());
+}
+
+/* Returns: (transfer full): the path of a trace of two steps that each last @step_us */
+static char *
+write_steps (const char *name, guint step_us)
+{
+  g_autofree char *text = g_strdup_printf (
+      "[{\"ph\": \"X\", \"name\": \"ProfilerStep#1\", \"pid\": 1, \"tid\": 1, \"ts\": 0, \"dur\": %u},"
+      " {\"ph\": \"X\", \"name\": \"ProfilerStep#2\", \"pid\": 1, \"tid\": 1, \"ts\": %u, \"dur\": %u}]",
+      step_us, step_us, step_us);
+
+  return ember_drive_write (name, text);
+}
+
+static void
+test_align_at_step (void)
+{
+  g_autofree char *fast = write_steps ("fast.json", 1000), *slow = write_steps ("slow.json", 1700);
+
+  ember_drive_open (fast, slow);
+  ember_drive_find_text (ember_window, "Per step");
+  gtk_drop_down_set_selected (ember_drive_find (ember_drive_find (ember_window, "EmberSides"), "GtkDropDown"),
+                              EMBER_ALIGN_STEP);
+
+  GtkSpinButton *step = ember_drive_find (ember_window, "GtkSpinButton");
+  gtk_spin_button_set_value (step, 2);
+  ember_drive_settle ();
+  g_assert_cmpint (viewport (1).start - viewport (0).start, ==, 700000);
+
+  gtk_spin_button_set_value (step, 3);
+  ember_drive_find_text (ember_window, "One side has no such point to align at");
+  g_assert_cmpint (viewport (1).start - viewport (0).start, ==, 700000);
 }
 
 static void
@@ -161,6 +194,7 @@ main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
     { "/comparison/sides-follow", test_link },
+    { "/comparison/align-at-step", test_align_at_step },
     { "/comparison/swap-and-stack", test_swap_and_stack },
     { "/comparison/row-lights-both-sides", test_row_lights_both },
     { "/comparison/keys-go-to-the-selected-side", test_keys_go_to_the_selected_side },

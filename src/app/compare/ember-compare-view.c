@@ -60,9 +60,7 @@ static void
 offer_per_step (EmberCompareView *self)
 {
   for (guint side = 0; side < 2; side++)
-    if (ember_profile_find_anchor (ember_document_get_profile (ember_pairing_get_document (self->pairing, side)),
-                                   EMBER_ALIGN_STEP, 1)
-        == EMBER_ABSENT)
+    if (!ember_profile_names_steps (ember_document_get_profile (ember_pairing_get_document (self->pairing, side))))
       return;
 
   GtkWidget *button = gtk_check_button_new_with_label (_ ("Per step"));

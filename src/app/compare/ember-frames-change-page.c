@@ -76,7 +76,7 @@ build (EmberPage *page)
 static gboolean
 suits (const EmberProfile *profile)
 {
-  return profile->n_series > 0 || ember_profile_find_anchor (profile, EMBER_ALIGN_STEP, 1) != EMBER_ABSENT;
+  return profile->n_series > 0 || ember_profile_names_steps (profile);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "app/compare/ember-sides.h"
 
 #include "analysis/compare/ember-compare.h"
+#include "app/ember-job.h"
 #include "app/ember-profile-view.h"
 #include "app/ember-range-button.h"
 
@@ -21,7 +22,14 @@ struct _EmberSides
   GtkToggleButton *link, *stack;
   gint64 anchors[2];
   gboolean is_following;
+  GCancellable *step_search;
 };
+
+typedef struct
+{
+  EmberProfile *profiles[2];
+  guint step;
+} StepSearch;
 
 G_DEFINE_FINAL_TYPE (EmberSides, ember_sides, GTK_TYPE_BOX)
 
@@ -85,22 +93,21 @@ find_anchor (EmberSides *self, guint side)
   guint alignment = gtk_drop_down_get_selected (self->alignment);
 
   if (alignment != ALIGN_SELECTED)
-    return ember_profile_find_anchor (profile, alignment, (guint) gtk_spin_button_get_value_as_int (self->step));
+    return ember_profile_find_anchor (profile, alignment, 0);
   return selected == EMBER_NONE ? EMBER_ABSENT : ember_profile_slice (profile, selected)->start;
 }
 
 /* Returns: whether both sides have what they are to be aligned at */
 static gboolean
-align (EmberSides *self)
+align_at (EmberSides *self, const gint64 *anchors)
 {
-  gint64 anchors[] = { find_anchor (self, 0), find_anchor (self, 1) };
   gboolean has_both = anchors[0] != EMBER_ABSENT && anchors[1] != EMBER_ABSENT;
   EmberViewport viewport = ember_document_get_timeline (self->documents[0]).viewport;
   gboolean showed_all =
       viewport.length >= ember_viewport_fit (ember_document_get_bounds (self->documents[0]), 0).length;
 
   if (has_both)
-    memcpy (self->anchors, anchors, sizeof anchors);
+    memcpy (self->anchors, anchors, sizeof self->anchors);
   share_bounds (self);
 
   double place = ember_viewport_place (&viewport, self->anchors[0]);
@@ -113,15 +120,66 @@ align (EmberSides *self)
 }
 
 static void
+report_no_anchor (EmberSides *self)
+{
+  ember_toast (GTK_WIDGET (self), gtk_drop_down_get_selected (self->alignment) == ALIGN_SELECTED
+                                      ? _ ("Select a slice on each side")
+                                      : _ ("One side has no such point to align at"));
+}
+
+static gpointer
+search_step (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const StepSearch *search = input;
+  gint64 *anchors = g_new (gint64, 2);
+
+  for (guint side = 0; side < 2; side++)
+    anchors[side] = ember_profile_find_anchor (search->profiles[side], EMBER_ALIGN_STEP, search->step);
+  return anchors;
+}
+
+static void
+align_at_step (gpointer owner, gpointer result, const GError *error)
+{
+  g_autofree gint64 *anchors = result;
+
+  if (!align_at (owner, anchors))
+    report_no_anchor (owner);
+}
+
+static void
+free_step_search (gpointer search)
+{
+  ember_profile_unref (((StepSearch *) search)->profiles[0]);
+  ember_profile_unref (((StepSearch *) search)->profiles[1]);
+  g_free (search);
+}
+
+/* Finding a step takes a pass over the slices, so it is a job. Returns: FALSE if a side is known to lack the point */
+static gboolean
+align (EmberSides *self)
+{
+  static const EmberJobType type = { search_step, align_at_step, free_step_search, g_free };
+
+  ember_job_cancel (&self->step_search);
+  if (gtk_drop_down_get_selected (self->alignment) != EMBER_ALIGN_STEP)
+    return align_at (self, (gint64[]){ find_anchor (self, 0), find_anchor (self, 1) });
+
+  StepSearch *search = g_new (StepSearch, 1);
+  search->step = (guint) gtk_spin_button_get_value_as_int (self->step);
+  for (guint side = 0; side < 2; side++)
+    search->profiles[side] = ember_profile_ref (ember_document_get_profile (self->documents[side]));
+  ember_job_start (&self->step_search, &type, self, search);
+  return TRUE;
+}
+
+static void
 on_alignment_chosen (EmberSides *self)
 {
-  guint alignment = gtk_drop_down_get_selected (self->alignment);
-
-  gtk_widget_set_visible (GTK_WIDGET (self->step), alignment == EMBER_ALIGN_STEP);
+  gtk_widget_set_visible (GTK_WIDGET (self->step), gtk_drop_down_get_selected (self->alignment) == EMBER_ALIGN_STEP);
   gtk_toggle_button_set_active (self->link, TRUE);
   if (!align (self))
-    ember_toast (GTK_WIDGET (self), alignment == ALIGN_SELECTED ? _ ("Select a slice on each side")
-                                                                : _ ("One side has no such point to align at"));
+    report_no_anchor (self);
 }
 
 static void
@@ -240,6 +298,13 @@ ember_sides_new (GPtrArray *const *sides, EmberGatekeeper *gates)
 }
 
 static void
+ember_sides_dispose (GObject *object)
+{
+  ember_job_cancel (&EMBER_SIDES (object)->step_search);
+  G_OBJECT_CLASS (ember_sides_parent_class)->dispose (object);
+}
+
+static void
 ember_sides_finalize (GObject *object)
 {
   g_clear_object (&EMBER_SIDES (object)->documents[0]);
@@ -250,6 +315,7 @@ ember_sides_finalize (GObject *object)
 static void
 ember_sides_class_init (EmberSidesClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = ember_sides_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_sides_finalize;
 }
 
