@@ -78,6 +78,31 @@ test_both_short_names (void)
   ember_assert_contains (text, "  Memcpy HtoD ({Pinned → Pageable} -> Device)\n");
 }
 
+static char *
+write_differences_of_texts (const char *base_text, const char *new_text)
+{
+  g_autoptr (EmberProfile) base = ember_test_load (base_text), other = ember_test_load (new_text);
+  g_autoptr (EmberComparison) comparison =
+      ember_compare (&(EmberCompareOptions){ WHOLE, .profiles = { &base, &other }, .n_profiles = { 1, 1 } }, NULL);
+
+  return write_differences (comparison);
+}
+
+#define OP(memory)                                                                                                     \
+  "{\"ops\": [{\"opId\": 1, \"opType\": \"A\", \"nodeName\": \"n\", \"cpuTime\": 1, \"memoryUsed\": " #memory "}]}"
+
+static void
+test_rises_have_a_sign (void)
+{
+  g_autofree char *more = write_differences_of_texts (OP (1024), OP (3072)),
+                  *less = write_differences_of_texts (OP (3072), OP (1024)),
+                  *samples = write_differences_of_texts ("main;f 3\n", "main;f 10\n");
+
+  ember_assert_contains (more, "  1.00 KiB      3.00 KiB  +2.00 KiB ");
+  ember_assert_contains (less, "  -2.00 KiB ");
+  ember_assert_contains (samples, " +7 ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -86,5 +111,6 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/cause-behind-waits", test_cause_behind_waits);
   g_test_add_func ("/compare/added-rows-show-no-verdict", test_added_rows_show_no_verdict);
   g_test_add_func ("/compare/both-short-names", test_both_short_names);
+  g_test_add_func ("/compare/rises-have-a-sign", test_rises_have_a_sign);
   return g_test_run ();
 }

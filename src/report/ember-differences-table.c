@@ -57,7 +57,7 @@ static const struct
   { { { "new_calls", N_ ("Calls after"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, NEW_CALLS } },
   { { { "base_memory", N_ ("Memory before"), EMBER_UNIT_BYTES }, 0, BASE_MEMORY } },
   { { { "new_memory", N_ ("Memory after"), EMBER_UNIT_BYTES }, 0, NEW_MEMORY } },
-  { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, 0, MEMORY_DELTA } },
+  { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, EMBER_COLUMN_SIGNED, MEMORY_DELTA } },
   { { { "verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, VERDICT } },
   { { { "note", N_ ("Note"), TEXT }, EMBER_COLUMN_WORD, NOTE } },
   { { { "status", N_ ("Status"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, STATUS } },
@@ -207,6 +207,7 @@ ember_differences_table_new (EmberComparison *comparison)
       if (columns[i].sample_id && comparison->unit == EMBER_UNIT_COUNT)
         {
           ember_table_add_column (table, (EmberColumn){ column.field, EMBER_COLUMN_EXTRA, NO_VALUE });
+          column.flags |= column.field.unit == EMBER_UNIT_NANOSECONDS_CHANGE ? EMBER_COLUMN_SIGNED : 0;
           column.field.id = columns[i].sample_id;
           column.field.unit = EMBER_UNIT_COUNT;
         }

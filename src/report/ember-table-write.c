@@ -64,7 +64,7 @@ append_csv_line (const Writer *self, guint row, GString *out)
       else if (value.type == EMBER_VALUE_TRIPLE)
         ember_append_triple (out, value.triple, " ");
       else if (value.type != EMBER_VALUE_ABSENT && field->unit == EMBER_UNIT_BYTES && self->options->human_sizes)
-        ember_table_format (self->table, row, column, out);
+        ember_value_format (value, field->unit, out);
       else if (value.type != EMBER_VALUE_ABSENT)
         ember_value_append_json (value, out);
     }

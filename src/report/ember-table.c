@@ -154,6 +154,8 @@ ember_column_format (const EmberColumn *self, EmberValue value, GString *out)
 {
   if (value.type == EMBER_VALUE_TEXT && (self->flags & EMBER_COLUMN_WORD))
     value.text = _ (value.text);
+  if (value.type == EMBER_VALUE_REAL && value.real > 0 && (self->flags & EMBER_COLUMN_SIGNED))
+    g_string_append_c (out, '+');
   ember_value_format (value, self->field.unit, out);
 }
 

@@ -8,10 +8,11 @@ typedef struct _EmberTable EmberTable;
 
 typedef enum
 {
-  EMBER_COLUMN_EXTRA = 1 << 0, /* in JSON and CSV; people see it only if they choose it */
-  EMBER_COLUMN_BAR = 1 << 1,   /* a share, which the window draws as a bar */
-  EMBER_COLUMN_WIDE = 1 << 2,  /* long text: last in a terminal, stretched in the window */
-  EMBER_COLUMN_WORD = 1 << 3,  /* its text is an id, which people see translated */
+  EMBER_COLUMN_EXTRA = 1 << 0,  /* in JSON and CSV; people see it only if they choose it */
+  EMBER_COLUMN_BAR = 1 << 1,    /* a share, which the window draws as a bar */
+  EMBER_COLUMN_WIDE = 1 << 2,   /* long text: last in a terminal, stretched in the window */
+  EMBER_COLUMN_WORD = 1 << 3,   /* its text is an id, which people see translated */
+  EMBER_COLUMN_SIGNED = 1 << 4, /* a difference in a unit that has no sign: people see a plus on a rise */
 } EmberColumnFlags;
 
 typedef struct
