@@ -56,6 +56,45 @@ test_gate (void)
   assert_verdict (rules, EMBER_OUTCOME_PASS, "pass", 0);
 }
 
+static gboolean
+is_marked (GtkWidget *editor, const char *field)
+{
+  return gtk_widget_has_css_class (GTK_WIDGET (gtk_widget_get_template_child (editor, G_OBJECT_TYPE (editor), field)),
+                                   "error");
+}
+
+static void
+test_form_points_at_the_fault (void)
+{
+  ember_drive_open_trace (10);
+  ember_drive_press (ember_drive_show_page ("Gates"), "Add Gate…");
+
+  GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
+  fill_in (editor, "limit", "3");
+  ember_drive_find_text (editor, "“3” needs a unit, as in 3ms");
+  g_assert_true (is_marked (editor, "limit"));
+
+  fill_in (editor, "limit", "3ms");
+  fill_in (editor, "kind", "kernle");
+  g_assert_false (is_marked (editor, "limit"));
+  g_assert_true (is_marked (editor, "kind"));
+  gtk_window_destroy (GTK_WINDOW (editor));
+}
+
+static void
+test_form_titles_a_foreign_field (void)
+{
+  ember_drive_open_example (NULL, "katana-scene.json");
+  ember_drive_show_page ("Gates");
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "verdict"));
+  ember_drive_press (ember_window, "Edit Gate");
+
+  GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
+  GtkDropDown *each = GTK_DROP_DOWN (gtk_widget_get_template_child (editor, G_OBJECT_TYPE (editor), "each"));
+  g_assert_cmpstr (gtk_string_object_get_string (gtk_drop_down_get_selected_item (each)), ==, "Name");
+  gtk_window_destroy (GTK_WINDOW (editor));
+}
+
 static void
 set_budget (const char *limit)
 {
@@ -222,6 +261,8 @@ main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
     { "/gates/as-on-the-command-line", test_gate },
+    { "/gates/form-points-at-the-fault", test_form_points_at_the_fault },
+    { "/gates/form-titles-a-foreign-field", test_form_titles_a_foreign_field },
     { "/gates/budget-is-not-lost", test_budget_is_not_lost },
     { "/gates/second-budget-edits-the-first", test_second_budget_edits_the_first },
     { "/gates/saved-on-closing-and-found-again", test_saved_on_closing_and_found_again },

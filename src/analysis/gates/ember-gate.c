@@ -179,10 +179,7 @@ ember_gate_init (EmberGate *self, const EmberRule *rule, EmberRuleKey *culprit, 
       *culprit = ember_measure_info (self->measure)->wants_more ? EMBER_KEY_AT_LEAST : EMBER_KEY_AT_MOST;
       ember_fail (error, EMBER_ERROR_USAGE, _ ("A gate takes one limit: at-most or at-least"));
     }
-  if (*culprit == EMBER_N_RULE_KEYS)
-    return TRUE;
-  g_prefix_error (error, "[%s] %s: ", rule->name, ember_rule_key_name (*culprit));
-  return FALSE;
+  return *culprit == EMBER_N_RULE_KEYS;
 }
 
 void

@@ -52,10 +52,22 @@ ember_rule_free (EmberRule *self)
 }
 
 gboolean
-ember_rule_check (const EmberRule *self, EmberRuleKey *culprit, GError **error)
+ember_rule_check_keys (const EmberRule *self, EmberRuleKey *culprit, GError **error)
 {
   g_auto (EmberGate) gate = { NULL };
-  EmberRuleKey unused;
 
-  return ember_gate_init (&gate, self, culprit ? culprit : &unused, error);
+  return ember_gate_init (&gate, self, culprit, error);
+}
+
+gboolean
+ember_rule_check (const EmberRule *self, EmberRuleKey *culprit, GError **error)
+{
+  EmberRuleKey key = EMBER_N_RULE_KEYS;
+  gboolean is_valid = ember_rule_check_keys (self, &key, error);
+
+  if (key < EMBER_N_RULE_KEYS)
+    g_prefix_error (error, "[%s] %s: ", self->name, ember_rule_key_name (key));
+  if (culprit)
+    *culprit = key;
+  return is_valid;
 }

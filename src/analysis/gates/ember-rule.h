@@ -72,5 +72,7 @@ void ember_rule_set_name (EmberRule *self, const char *text);
 void ember_rule_set (EmberRule *self, EmberRuleKey key, const char *text);
 /* The error names the gate and the key. @culprit, if not NULL, gets that key, or EMBER_N_RULE_KEYS for the name. */
 gboolean ember_rule_check (const EmberRule *self, EmberRuleKey *culprit, GError **error);
+/* The same for a form, which points at @culprit itself: the error says only what is wrong. */
+gboolean ember_rule_check_keys (const EmberRule *self, EmberRuleKey *culprit, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberRule, ember_rule_free)

@@ -156,6 +156,22 @@ start_trial (EmberGateEditor *self)
     gtk_label_set_text (self->preview, "");
 }
 
+/* @culprit may be NULL. */
+static void
+mark_entry (EmberGateEditor *self, const GtkEditable *culprit)
+{
+  GtkEditable *entries[] = { self->name,  self->value_name, self->limit, self->fail_limit,
+                             self->match, self->kind,       self->frame, self->source };
+
+  for (guint i = 0; i < G_N_ELEMENTS (entries); i++)
+    {
+      ember_set_css_class (GTK_WIDGET (entries[i]), "error", entries[i] == culprit);
+      gtk_accessible_update_state (GTK_ACCESSIBLE (entries[i]), GTK_ACCESSIBLE_STATE_INVALID,
+                                   entries[i] == culprit ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
+                                   -1);
+    }
+}
+
 /* An empty form is not scolded: a problem is named once there is a limit to judge it by. */
 static void
 check (EmberGateEditor *self)
@@ -165,8 +181,15 @@ check (EmberGateEditor *self)
 
   g_autoptr (EmberRule) rule = read_rule (self);
   g_autoptr (GError) error = NULL;
-  gtk_widget_set_sensitive (self->save, ember_rule_check (rule, NULL, &error));
-  show_problem (self, *gtk_editable_get_text (self->limit) ? error : NULL);
+  EmberRuleKey culprit = EMBER_N_RULE_KEYS;
+  gtk_widget_set_sensitive (self->save, ember_rule_check_keys (rule, &culprit, &error));
+  if (!*gtk_editable_get_text (self->limit))
+    g_clear_error (&error);
+  show_problem (self, error);
+  mark_entry (self, !error                         ? NULL
+                    : culprit == EMBER_N_RULE_KEYS ? self->name
+                    : culprit == EMBER_KEY_MEASURE ? self->value_name
+                                                   : entry_for (self, culprit));
   gtk_label_set_text (self->band_label, is_upper (self) ? _ ("Fail above") : _ ("Fail below"));
   start_trial (self);
 }
@@ -203,27 +226,26 @@ on_save (EmberGateEditor *self)
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
-/* Offers the fields that the profile has, and whatever else @current, which may be NULL, says. */
+/* Offers the fields that the profile has, and the one that @current, which may be NULL, names. */
 static void
 offer_fields (EmberGateEditor *self, const char *current)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("All together"), NULL });
+  EmberField named = EMBER_N_KEY_FIELDS;
   guint selected = 0;
+
+  if (current && !ember_field_parse (current, EMBER_N_KEY_FIELDS, &named, NULL))
+    named = EMBER_N_KEY_FIELDS;
 
   g_ptr_array_add (self->each_values, NULL);
   for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
-    if (ember_profile_offers_field (self->profile, field))
+    if (field == named || ember_profile_offers_field (self->profile, field))
       {
-        selected = g_strcmp0 (current, ember_field_info (field)->id) == 0 ? self->each_values->len : selected;
-        g_ptr_array_add (self->each_values, g_strdup (ember_field_info (field)->id));
+        selected = field == named ? self->each_values->len : selected;
+        g_ptr_array_add (self->each_values, g_strdup (field == named ? current : ember_field_info (field)->id));
         gtk_string_list_append (titles, _ (ember_field_info (field)->title));
       }
-  if (current && selected == 0)
-    {
-      selected = self->each_values->len;
-      g_ptr_array_add (self->each_values, g_strdup (current));
-      gtk_string_list_append (titles, current);
-    }
+
   gtk_drop_down_set_model (self->each, G_LIST_MODEL (titles));
   gtk_drop_down_set_selected (self->each, selected);
 }
