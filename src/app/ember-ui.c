@@ -180,6 +180,10 @@ add_line (GtkGrid *grid, const char *label, const char *value)
   g_object_set (title, "max-width-chars", LABEL_WIDTH_CHARS, "width-chars",
                 (int) MIN (g_utf8_strlen (label, -1), LABEL_WIDTH_CHARS - 4), NULL);
   gtk_widget_set_hexpand (text, TRUE);
+  /* A label in a taller script would otherwise sit below its value. */
+  gtk_widget_set_valign (title, GTK_ALIGN_BASELINE);
+  gtk_widget_set_valign (text, GTK_ALIGN_BASELINE);
+  gtk_grid_set_row_baseline_position (grid, row + 1, GTK_BASELINE_POSITION_TOP);
   gtk_grid_attach (grid, title, 0, row + 1, 1, 1);
   gtk_grid_attach (grid, text, 1, row + 1, 1, 1);
 }
