@@ -1,5 +1,4 @@
-/* nvprof's text and CSV, and the reports of `nsys stats`. All inputs are synthetic, and most have lost their alignment.
- */
+/* nvprof's text and CSV, and the reports of `nsys stats`. All inputs are synthetic, and most are unaligned. */
 #include "ember-test.h"
 
 static const EmberImportCase cases[] = {

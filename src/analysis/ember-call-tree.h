@@ -33,8 +33,8 @@ typedef enum
 } EmberTreeFlags;
 
 /* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it.
- * @filter chooses what weighs; a path holds every caller. Returns: (transfer full) (nullable): NULL if it was cancelled
- */
+ * @filter chooses what weighs; a path holds every caller.
+ * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
                                     GCancellable *cancellable);
 /* The first run of each side, merged by the comparison's matching of names, and within its ranges. */

@@ -109,7 +109,6 @@ on_startup (GApplication *application)
   g_autoptr (GAction) color_scheme = g_settings_create_action (ember_settings (), "color-scheme");
 
   g_action_map_add_action (G_ACTION_MAP (application), color_scheme);
-
   g_signal_connect (ember_settings (), "changed::color-scheme", G_CALLBACK (apply_color_scheme), NULL);
   apply_color_scheme (ember_settings ());
 }

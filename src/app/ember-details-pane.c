@@ -8,7 +8,6 @@
 enum
 {
   MAX_TITLE_CHARS = 200,
-
   ROOM_FOR_BOTH = 440 /* pixels: with less, the histogram gives way to the selected slice */
 };
 

@@ -10,7 +10,6 @@ G_DECLARE_FINAL_TYPE (EmberPanel, ember_panel, EMBER, PANEL, GtkBox)
 
 /* The tab of the page "gates" shows the worst verdict of @gates. */
 EmberPanel *ember_panel_new (EmberGatekeeper *gates);
-
 /* @page is an EmberPage. */
 void ember_panel_add_page (EmberPanel *self, GtkWidget *page);
 /* Shows the page that was last chosen, and remembers the next. */

@@ -325,7 +325,6 @@ restore_size (EmberWindow *self)
   gtk_window_set_default_size (GTK_WINDOW (self),
                                MIN (g_settings_get_int (ember_settings (), "window-width"), screen.width),
                                MIN (g_settings_get_int (ember_settings (), "window-height"), screen.height));
-
   if (g_settings_get_boolean (ember_settings (), "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
 }
@@ -396,10 +395,8 @@ ember_window_class_init (EmberWindowClass *klass)
 static void
 ember_window_init (EmberWindow *self)
 {
-
   gtk_widget_init_template (GTK_WIDGET (self));
   ember_prepare_window (self);
-
   ember_window_accept_drops (self);
   restore_size (self);
 }

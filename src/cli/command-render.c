@@ -48,7 +48,6 @@ static const GOptionEntry flags[] = {
   { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start the flame graph from where the time is spent"),
     NULL },
   { "by-memory", 0, 0, G_OPTION_ARG_NONE, &by_memory, N_ ("Weigh a Katana flame graph by memory"), NULL },
-
   { NULL }
 };
 

@@ -1,5 +1,4 @@
-/* The names that importers give to tracks and processes are data, the same in every locale. People see them translated.
- */
+/* Importers' names for tracks and processes are data, the same in every locale. People see them translated. */
 #pragma once
 
 #include "model/ember-profile.h"

@@ -45,8 +45,8 @@ add_gpu_activity (EmberLayout *self, const GArray *busy)
   double bin_length = (double) MAX (self->profile->span, 1) / EMBER_ACTIVITY_BINS;
 
   for (guint bin = 0; bin < EMBER_ACTIVITY_BINS && busy->len > 0; bin++)
-    self->gpu_activity[bin] += (float) (ember_spans_length_before (busy, (gint64) ((bin + 1) * bin_length))
-                                        - ember_spans_length_before (busy, (gint64) (bin * bin_length)));
+    self->gpu_activity[bin] += (float) ember_spans_length_within (
+        busy, (EmberRange){ (gint64) (bin * bin_length), (gint64) ((bin + 1) * bin_length) });
 }
 
 static void

@@ -9,7 +9,6 @@ typedef guint32 EmberColor;
 
 typedef struct
 {
-
   EmberColor background, gutter, header, grid, border, text, dim_text, accent;
   /* Blue against orange, which every common form of colour blindness keeps apart. */
   EmberColor better, worse, caution, neutral;

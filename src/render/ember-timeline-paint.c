@@ -91,7 +91,6 @@ paint_name (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *ban
 
   if (!band->track)
     {
-
       paint_chevron (canvas, unit * 0.55, y + height / 2, band->is_collapsed);
       ember_canvas_text (canvas,
                          (EmberRect){ unit, y, (band->group->busy->len ? area.x : canvas->width) - unit * 1.2, height },

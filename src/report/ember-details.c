@@ -1,7 +1,6 @@
 #include "report/ember-details.h"
 
 #include "analysis/ember-events.h"
-
 #include "model/ember-escape.h"
 #include "model/ember-titles.h"
 

@@ -87,8 +87,7 @@ void ember_comparison_unref (EmberComparison *self);
 
 /* Whether each side has enough runs for the tests to cover run-to-run noise. */
 gboolean ember_comparison_has_repeats (const EmberComparison *self);
-/* Returns: (transfer full): chooses the row's members in the first profile of @side; it has no kinds if none is there
- */
+/* Returns: (transfer full): chooses the row's members in the first profile of @side; with none, it has no kinds */
 EmberFilter ember_comparison_get_members (const EmberComparison *self, const EmberDifference *row, guint side);
 /* Returns: the row's grouped field at @place, with both names of a match that has two */
 EmberValue ember_comparison_show_key (const EmberComparison *self, const EmberDifference *row, guint place);
@@ -99,8 +98,7 @@ const char *ember_comparison_name_of (const EmberComparison *self, guint side, E
 
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);
-/* The same, or over repeated runs the ratio of their geometric means, which is what @test and its interval are about.
- */
+/* The same, or over repeated runs the ratio of their geometric means, which @test and its interval are about. */
 double ember_tested_change (const double *values, const EmberTest *test);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

@@ -1,6 +1,5 @@
 /* GPU metrics of matched kernels, averaged over their launches. */
 #include "analysis/compare/ember-compare-private.h"
-
 #include "analysis/ember-metrics.h"
 
 #include <math.h>

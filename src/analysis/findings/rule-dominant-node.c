@@ -44,7 +44,6 @@ check (EmberScan *scan, gboolean is_memory)
                                            .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (EmberTally, node, nodes->all)
-
     if (nodes->all->len >= FEWEST_NODES && whole > 0
         && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name
         && !ember_name_is_implicit (ember_profile_string (scan->profile, node->sum.name)))

@@ -4,7 +4,6 @@
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-histogram-view.h"
-
 #include "report/ember-compare-table.h"
 
 #include <math.h>
@@ -24,7 +23,6 @@ struct _EmberChangesPage
 {
   EmberPage parent_instance;
   EmberQueryBar *bar;
-
   EmberTableView *table;
   EmberHistogramView *histogram;
   GtkBox *remarks;
@@ -49,7 +47,6 @@ row_at (EmberChangesPage *self, guint row)
 static void
 decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
 {
-
   const EmberDifference *difference = row_at (owner, row);
 
   if ((column->flags & EMBER_COLUMN_BAR) && fabs (difference->contribution) >= NOTABLE_SHARE)
@@ -225,7 +222,6 @@ build (EmberPage *page)
   self->bar = ember_query_bar_new (profiles[1], profiles[0], TRUE);
   if (ember_profile_has_ops (profiles[1]))
     ember_query_bar_group_by (self->bar, EMBER_FIELD_NODE_NAME, EMBER_FIELD_OP_TYPE);
-
   self->table = ember_table_view_new (_ ("Changes"), &hooks, self);
   self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, "visible", FALSE, NULL);
   self->remarks = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
@@ -233,7 +229,6 @@ build (EmberPage *page)
   ember_table_view_add_menu_item (self->table, _ ("Pair the Two Rows"), "page.pair");
   ember_table_view_add_menu_item (self->table, _ ("Undo All Pairs"), "page.unpair");
   gtk_box_append (toolbar, GTK_WIDGET (self->bar));
-
   ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (row, GTK_WIDGET (self->table));
   gtk_box_append (row, GTK_WIDGET (self->histogram));

@@ -145,7 +145,6 @@ ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
                              ? "compare-share"
                              : "flame-share");
   g_signal_connect_object (self->pairing, "changed", G_CALLBACK (show_headline), self, G_CONNECT_SWAPPED);
-
   for (guint side = 0; side < 2; side++)
     g_signal_connect_object (sides[side]->pdata[0], "changed", G_CALLBACK (on_document_changed), self,
                              G_CONNECT_SWAPPED);
@@ -158,7 +157,6 @@ ember_compare_view_finalize (GObject *object)
   EmberCompareView *self = EMBER_COMPARE_VIEW (object);
 
   g_clear_object (&self->pairing);
-
   G_OBJECT_CLASS (ember_compare_view_parent_class)->finalize (object);
 }
 

@@ -130,7 +130,6 @@ ember_flame_pane_new (const EmberProfile *profile)
 static void
 ember_flame_pane_class_init (EmberFlamePaneClass *klass)
 {
-
   changed_signal =
       g_signal_new ("changed", EMBER_TYPE_FLAME_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

@@ -56,7 +56,6 @@ entry_for (EmberGateEditor *self, EmberRuleKey key)
 {
   GtkEditable *entries[EMBER_N_RULE_KEYS] = { [EMBER_KEY_MATCH] = self->match,
                                               [EMBER_KEY_KIND] = self->kind,
-
                                               [EMBER_KEY_FRAME] = self->frame,
                                               [EMBER_KEY_SOURCE] = self->source };
 

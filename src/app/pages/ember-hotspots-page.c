@@ -58,7 +58,6 @@ refresh (EmberPage *page)
   EmberQuery query = ember_hotspots_default_query (ember_page_get_profile (page));
 
   query.filter = ember_page_get_filter (page);
-
   ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));
 }
 

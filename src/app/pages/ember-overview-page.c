@@ -6,7 +6,6 @@
 enum
 {
   N_COSTLIEST = 10,
-
   MAX_TITLE_CHARS = 120,
   MAX_NOTE_CHARS = 800
 };

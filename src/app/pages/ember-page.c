@@ -114,8 +114,7 @@ catch_up (GtkWidget *widget)
     ember_page_invalidate (widget);
 }
 
-/* In a new tab the frame with the picture goes first: it would wait for the widgets and share the cores with the job.
- */
+/* In a new tab the picture is drawn first, or it would wait for the widgets and share the cores with the job. */
 static void
 ember_page_map (GtkWidget *widget)
 {

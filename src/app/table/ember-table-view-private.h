@@ -9,7 +9,6 @@ struct _EmberTableView
   const EmberTableHooks *hooks;
   gpointer owner;
   GtkColumnView *view;
-
   GtkLabel *placeholder;
   GtkSelectionModel *selection;
   EmberRowList *rows;

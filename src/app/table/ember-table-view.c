@@ -276,7 +276,6 @@ ember_table_view_new_menu_button (EmberTableView *self)
 EmberTableView *
 ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer owner)
 {
-
   EmberTableView *self = g_object_new (EMBER_TYPE_TABLE_VIEW, NULL);
 
   self->hooks = hooks;
@@ -329,7 +328,6 @@ ember_table_view_finalize (GObject *object)
 static void
 ember_table_view_class_init (EmberTableViewClass *klass)
 {
-
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_table_view_dispose;
@@ -356,7 +354,6 @@ ember_table_view_init (EmberTableView *self)
   self->columns = g_ptr_array_new ();
   self->column_specs = g_array_new (FALSE, FALSE, sizeof (EmberColumn));
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
-
   self->placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("Nothing to show"), "visible", FALSE, "can-target",
                                     FALSE, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->placeholder), "dim-label");

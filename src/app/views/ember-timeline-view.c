@@ -137,8 +137,7 @@ describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
     return NULL;
 
   EmberRange range = ember_viewport_range (&timeline->viewport);
-  gint64 busy = ember_spans_length_before (hit->band->group->busy, range.end)
-                - ember_spans_length_before (hit->band->group->busy, range.start);
+  gint64 busy = ember_spans_length_within (hit->band->group->busy, range);
   g_autofree char *share =
       g_strdup_printf (_ ("Busy for %s of the visible time"),
                        ember_format ((double) busy / (double) (range.end - range.start), EMBER_UNIT_SHARE).text);

@@ -1,6 +1,5 @@
 /* Saving what views show as an image. */
 #include "app/views/ember-view.h"
-
 #include "render/ember-image.h"
 #include "report/ember-output.h"
 

@@ -1,5 +1,4 @@
 #include "import/database/ember-database-private.h"
-
 #include "model/ember-error.h"
 
 #include <glib/gi18n.h>
