@@ -1,5 +1,5 @@
 /* Nesting, links, clocks and the index, held to their definitions on random profiles. */
-#include "ember-test.h"
+#include "ember-test-sketch.h"
 #include "model/ember-index.h"
 
 #include <math.h>
@@ -107,7 +107,7 @@ test_busy_time_is_the_union (void)
 {
   g_autoptr (EmberBuilder) builder = ember_builder_new ();
   gboolean is_busy[2100] = { TRUE };
-  gint64 expected = 0, found = 0;
+  gint64 expected = 0, times[G_N_ELEMENTS (is_busy)], lengths[G_N_ELEMENTS (is_busy)];
 
   begin_thread (builder);
   for (int i = 0; i < 200; i++)
@@ -122,15 +122,14 @@ test_busy_time_is_the_union (void)
     }
 
   g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
-  for (guint i = 0; i < G_N_ELEMENTS (is_busy); i++)
-    expected += is_busy[i];
-  for (guint i = 0; i < profile->groups[0]->busy->len; i++)
-    {
-      const EmberSpan *span = &g_array_index (profile->groups[0]->busy, EmberSpan, i);
-
-      found += span->end - span->start;
-    }
-  g_assert_cmpint (found, ==, expected);
+  const GArray *busy = profile->groups[0]->busy;
+  for (guint i = 0; i < G_N_ELEMENTS (times); i++)
+    times[i] = i;
+  ember_spans_lengths_before (busy, times, G_N_ELEMENTS (times), lengths);
+  for (guint i = 0; i < G_N_ELEMENTS (times); expected += is_busy[i++])
+    g_assert_cmpint (lengths[i], ==, expected);
+  g_assert_cmpint (ember_spans_length (busy), ==, expected);
+  g_assert_cmpint (ember_spans_length_within (busy, (EmberRange){ -50, G_MAXINT64 }), ==, expected);
 }
 
 /* Each launch owns two kernels, as a graph's does, and both runs use the same correlation ids. */
@@ -248,6 +247,21 @@ check_blocks (const EmberTrack *track, guint row, EmberRange range, guint shift)
 }
 
 static void
+test_block_goes_by_its_longest (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_sketch ("op 0 2 first|api 3 9 longest|op 20 4 last");
+  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (EmberBlock));
+
+  ember_track_get_blocks (profile->tracks[0], 0, (EmberRange){ 0, 100 }, 6, blocks);
+  g_assert_cmpuint (blocks->len, ==, 1);
+
+  const EmberBlock *block = &g_array_index (blocks, EmberBlock, 0);
+  g_assert_true (block->start == 0 && block->end == 24 && block->count == 3 && block->busy == 15);
+  g_assert_true (block->longest == 1 && block->kind == EMBER_KIND_API);
+  g_assert_cmpstr (ember_profile_name (profile, block->name), ==, "longest");
+}
+
+static void
 check_nearest (const EmberTrack *track, guint row, gint64 time, gint64 slack)
 {
   guint32 found = ember_track_find_near (track, row, time, slack);
@@ -323,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/model/details", test_details_are_shared_only_if_equal);
   g_test_add_func ("/model/clocks", test_clocks);
   g_test_add_func ("/model/index/slices", test_index);
+  g_test_add_func ("/model/index/merged-block", test_block_goes_by_its_longest);
   g_test_add_func ("/model/index/counters", test_counter_extremes);
   return g_test_run ();
 }

@@ -152,31 +152,49 @@ test_pins_stay_in_their_process (void)
   g_assert_false (ember_layout_find (reloaded, profile->tracks[1])->is_pinned);
 }
 
-/* A slice a millionth of a pixel wide still leaves a mark, at either density. */
-static void
-test_thin_slices_show (void)
+static EmberCanvas *
+make_canvas (EmberLayout *layout)
 {
-  g_autoptr (EmberLayout) layout = lay_out ("kernel 0 1 a|kernel 400000000 1 a|kernel 1000000000 1 a");
-  g_autoptr (EmberCanvas) canvas = ember_canvas_new ();
+  EmberCanvas *canvas = ember_canvas_new ();
   PangoFontDescription *font = pango_font_description_from_string ("Sans 12px");
 
   ember_canvas_set_style (canvas, font, FALSE, FALSE);
   pango_font_description_free (font);
   ember_layout_set_unit (layout, canvas->unit);
+  return canvas;
+}
+
+/* Returns: (transfer full): the device pixels of the picture at the height @y */
+static guint32 *
+paint_line (const EmberTimeline *timeline, EmberCanvas *canvas, int scale, double y)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH * scale, HEIGHT * scale);
+  gsize stride = (gsize) cairo_image_surface_get_stride (surface);
+
+  cairo_surface_set_device_scale (surface, scale, scale);
+  ember_canvas_begin (canvas, surface, (EmberRect){ 0, 0, WIDTH, HEIGHT });
+  ember_timeline_paint (timeline, canvas);
+  ember_canvas_end (canvas);
+
+  guint32 *line = g_memdup2 (cairo_image_surface_get_data (surface) + lround (y * scale) * stride, stride);
+  cairo_surface_destroy (surface);
+  return line;
+}
+
+/* A slice a millionth of a pixel wide still leaves a mark, at either density. */
+static void
+test_thin_slices_show (void)
+{
+  g_autoptr (EmberLayout) layout = lay_out ("kernel 0 1 a|kernel 400000000 1 a|kernel 1000000000 1 a");
+  g_autoptr (EmberCanvas) canvas = make_canvas (layout);
+
   for (int scale = 1; scale <= 2; scale++)
     {
-      cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH * scale, HEIGHT * scale);
       EmberTimeline timeline = show_all (layout);
       EmberRect place = locate (&timeline, 1);
+      g_autofree guint32 *line = paint_line (&timeline, canvas, scale, place.y + place.height / 2);
       guint marked = 0;
 
-      cairo_surface_set_device_scale (surface, scale, scale);
-      ember_canvas_begin (canvas, surface, (EmberRect){ 0, 0, WIDTH, HEIGHT });
-      ember_timeline_paint (&timeline, canvas);
-      ember_canvas_end (canvas);
-
-      const guint32 *line = (guint32 *) cairo_image_surface_get_data (surface)
-                            + lround ((place.y + place.height / 2) * scale) * WIDTH * scale;
       for (long x = lround ((place.x - 20) * scale); x < lround ((place.x + 20) * scale); x++)
         {
           EmberColor color = line[x] & 0xffffff;
@@ -185,7 +203,33 @@ test_thin_slices_show (void)
         }
       g_assert_cmpuint (marked, >=, 1);
       g_assert_cmpuint (marked, <=, 4);
-      cairo_surface_destroy (surface);
+    }
+}
+
+/* From many pixels to a nanosecond to many nanoseconds in a pixel. */
+static void
+test_busy_strip_follows_the_work (void)
+{
+  g_autoptr (EmberLayout) layout = lay_out ("kernel 0 5000 a|kernel 5007 4993 a|kernel 20000 9000 a");
+  g_autoptr (EmberCanvas) canvas = make_canvas (layout);
+  const EmberBand *header = ember_layout_find_header (layout, layout->profile->groups[0]);
+  EmberTimeline timeline = show_all (layout);
+  EmberRect area = ember_timeline_areas (&timeline).scrolled;
+
+  for (int half = 10; half < 20000; half += half / 2)
+    {
+      timeline.viewport = (EmberViewport){ 5003 - half, 0.4, 2 * half };
+
+      g_autofree guint32 *line = paint_line (&timeline, canvas, 1, area.y + header->y + header->height / 2);
+      for (int x = (int) area.x; x < area.x + area.width; x++)
+        {
+          EmberRange near = { ember_viewport_time_at (&timeline.viewport, (x - 2 - area.x) / area.width) - 1,
+                              ember_viewport_time_at (&timeline.viewport, (x + 3 - area.x) / area.width) + 1 };
+          gint64 busy = ember_spans_length_within (header->group->busy, near);
+
+          if (busy == 0 || busy == near.end - near.start)
+            g_assert_cmphex (line[x] & 0xffffff, ==, busy ? canvas->theme.accent : canvas->theme.header);
+        }
     }
 }
 
@@ -277,6 +321,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/hit", test_hit);
   g_test_add_func ("/timeline/collapse-and-pin", test_collapse_and_pin);
   g_test_add_func ("/timeline/thin-slices-show", test_thin_slices_show);
+  g_test_add_func ("/timeline/busy-strip", test_busy_strip_follows_the_work);
   g_test_add_func ("/selection/matches", test_matches);
   g_test_add_func ("/selection/histogram", test_histogram);
   g_test_add_func ("/selection/details", test_details);

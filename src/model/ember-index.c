@@ -60,8 +60,13 @@ block_at (const Source *source, guint at)
 static inline __attribute__ ((always_inline)) void
 look_ahead (const Source *source, guint at)
 {
-  if (!source->blocks && at + LOOK_AHEAD < source->count)
-    __builtin_prefetch (&source->slices[source->members[at + LOOK_AHEAD]].duration);
+  if (source->blocks || at + LOOK_AHEAD >= source->count)
+    return;
+
+  /* Most slices span two cache lines. */
+  const EmberSlice *slice = &source->slices[source->members[at + LOOK_AHEAD]];
+  __builtin_prefetch (&slice->start);
+  __builtin_prefetch (&slice->kind);
 }
 
 static Source
@@ -92,10 +97,11 @@ joins (const EmberBlock *run, const EmberBlock *next, guint shift)
 }
 
 /* Merges the run of blocks that starts at *@at, and moves *@at past it. */
-static inline EmberBlock
+static inline __attribute__ ((always_inline)) EmberBlock
 merge_run (const Source *source, guint *at, guint shift, guint max_walk)
 {
-  EmberBlock run = block_at (source, (*at)++);
+  guint leader = (*at)++; /* where the slices are longest on average */
+  EmberBlock run = block_at (source, leader);
   float longest = run.busy / (float) run.count;
 
   for (guint walked = 1; *at < source->count; walked++, ++*at)
@@ -120,18 +126,21 @@ merge_run (const Source *source, guint *at, guint shift, guint max_walk)
           if (!joins (&run, &next, shift))
             break;
         }
-      if (next.busy > longest * (float) next.count)
-        {
-          longest = next.busy / (float) next.count;
-          run.longest = next.longest;
-          run.name = next.name;
-          run.kind = next.kind;
-        }
+
+      float mean = next.busy / (float) next.count;
+      leader = mean > longest ? *at : leader;
+      longest = MAX (mean, longest);
       run.end = next.end;
       run.busy += next.busy;
       run.count += next.count;
     }
-  return run;
+
+  EmberBlock merged = block_at (source, leader);
+  merged.start = run.start;
+  merged.end = run.end;
+  merged.busy = run.busy;
+  merged.count = run.count;
+  return merged;
 }
 
 static void

@@ -67,27 +67,30 @@ ember_spans_unite (GPtrArray *sets)
   return all;
 }
 
-static inline gboolean
-starts_before (const void *spans, guint index, gint64 time)
+/* The searches advance in step, so that they wait for memory together and not one after another. */
+void
+ember_spans_lengths_before (const GArray *spans, const gint64 *times, guint count, gint64 *lengths)
 {
-  return span_at (spans, index)->start < time;
-}
+  gint64 *candidates = memset (lengths, 0, count * sizeof *lengths);
 
-gint64
-ember_spans_length_before (const GArray *spans, gint64 time)
-{
-  guint count = ember_bisect (spans, 0, spans->len, starts_before, time);
-  if (count == 0)
-    return 0;
+  for (guint left = spans->len, half; (half = left / 2) > 0; left -= half)
+    for (guint i = 0; i < count; i++)
+      candidates[i] += (gint64) half * (span_at (spans, (guint) candidates[i] + half)->start < times[i]);
+  for (guint i = 0; i < count && spans->len > 0; i++)
+    {
+      const EmberSpan *span = span_at (spans, (guint) candidates[i]);
 
-  const EmberSpan *span = span_at (spans, count - 1);
-  return span->before + (MIN (time, span->end) - span->start);
+      lengths[i] = span->before + (CLAMP (times[i], span->start, span->end) - span->start);
+    }
 }
 
 gint64
 ember_spans_length_within (const GArray *spans, EmberRange range)
 {
-  return ember_spans_length_before (spans, range.end) - ember_spans_length_before (spans, range.start);
+  gint64 lengths[2];
+
+  ember_spans_lengths_before (spans, (gint64[]){ range.start, range.end }, 2, lengths);
+  return lengths[1] - lengths[0];
 }
 
 EmberRange

@@ -22,8 +22,8 @@ void ember_spans_add (GArray *spans, gint64 start, gint64 end);
 /* Frees @sets and its members. Returns: (transfer full): their union */
 GArray *ember_spans_unite (GPtrArray *sets);
 gint64 ember_spans_length (const GArray *spans);
-/* Returns: the length of what lies before @time */
-gint64 ember_spans_length_before (const GArray *spans, gint64 time);
+/* Sets each of @lengths to the length of what lies before that one of @times. */
+void ember_spans_lengths_before (const GArray *spans, const gint64 *times, guint count, gint64 *lengths);
 gint64 ember_spans_length_within (const GArray *spans, EmberRange range);
 /* @spans must not be empty. */
 EmberRange ember_spans_extent (const GArray *spans);

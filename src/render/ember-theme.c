@@ -67,16 +67,6 @@ ember_tint_of (const char *name)
 }
 
 EmberColor
-ember_color_mix (EmberColor from, EmberColor to, double amount)
-{
-  guint32 part = (guint32) (CLAMP (amount, 0, 1) * 256), rest = 256 - part;
-  guint32 red_blue = ((from & 0xff00ff) * rest + (to & 0xff00ff) * part) >> 8;
-  guint32 green = ((from & 0xff00) * rest + (to & 0xff00) * part) >> 8;
-
-  return (red_blue & 0xff00ff) | (green & 0xff00);
-}
-
-EmberColor
 ember_color_ink (EmberColor fill)
 {
   double red = (fill >> 16) / 255.0, green = (fill >> 8 & 0xff) / 255.0, blue = (fill & 0xff) / 255.0;

@@ -19,7 +19,16 @@ typedef struct
 void ember_theme_init (EmberTheme *self, gboolean is_dark, gboolean high_contrast);
 /* Returns: a name's place in its kind's palette, the same in every profile */
 guint8 ember_tint_of (const char *name);
-/* Returns: @from moved towards @to by @amount, which runs from 0 to 1 */
-EmberColor ember_color_mix (EmberColor from, EmberColor to, double amount);
 /* Returns: black or white, whichever reads better on @fill */
 EmberColor ember_color_ink (EmberColor fill);
+
+/* Returns: @from moved towards @to by @amount, which runs from 0 to 1 */
+static inline EmberColor
+ember_color_mix (EmberColor from, EmberColor to, double amount)
+{
+  guint32 part = (guint32) (CLAMP (amount, 0, 1) * 256), rest = 256 - part;
+  guint32 red_blue = ((from & 0xff00ff) * rest + (to & 0xff00ff) * part) >> 8;
+  guint32 green = ((from & 0xff00) * rest + (to & 0xff00) * part) >> 8;
+
+  return (red_blue & 0xff00ff) | (green & 0xff00);
+}

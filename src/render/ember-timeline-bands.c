@@ -57,9 +57,11 @@ color_block (const Painting *self, const EmberBlock *block, double width)
   if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->track->first_id + block->longest)))
     return ember_color_mix (color, background, self->canvas->theme.dimming);
   /* Where slices are too small to see, strength of colour says how busy the row is. */
-  return width < 3 && block->kind != EMBER_KIND_MARK ? ember_color_mix (
-             background, color, (block->count > 1 ? 0.5 : 0.7) + block->busy / (MAX (width, 1) * self->pixel))
-                                                     : color;
+  if (width >= 3 || block->kind == EMBER_KIND_MARK)
+    return color;
+
+  double length = (double) (block->end - block->start);
+  return ember_color_mix (background, color, 0.7 - 0.2 * (block->count > 1) + block->busy / MAX (length, self->pixel));
 }
 
 /* The numbers that tell one call from the next go first when room is short, then a namespace, which many share. */
@@ -211,34 +213,28 @@ paint_counter (const Painting *self)
     }
 }
 
+/* A cell is a column of pixels or, where that is shorter than a nanosecond, a nanosecond. */
 static void
 paint_busy_strip (const Painting *self)
 {
-  const GArray *busy = self->band->group->busy;
   const EmberTheme *theme = &self->canvas->theme;
-  gint64 time = time_of_column (self, 0), before = ember_spans_length_before (busy, time);
-  double left = self->area.x;
+  guint n_edges = (guint) MAX (self->area.width, 0) + 2;
+  g_autofree gint64 *edges = g_new (gint64, n_edges), *before = g_new (gint64, n_edges);
+
+  if (self->pixel < 1)
+    n_edges = MIN (n_edges, (guint) (self->visible.end - self->visible.start) + 1);
+  for (guint i = 0; i < n_edges; i++)
+    edges[i] = self->pixel < 1 ? self->visible.start + i : time_of_column (self, (int) i);
+  ember_spans_lengths_before (self->band->group->busy, edges, n_edges, before);
 
   ember_canvas_begin_bars (self->canvas, self->top + round (self->band->height * 0.3),
                            round (self->band->height * 0.4));
-  for (int column = 1; column <= self->area.width; column++)
-    {
-      gint64 next_time = time_of_column (self, column);
-      if (next_time == time && column + 1 <= self->area.width)
-        continue;
-
-      next_time = MAX (next_time, time + 1);
-      gint64 next_before = ember_spans_length_before (busy, next_time);
-      double right = MAX (x_of (self, next_time), self->area.x + column);
-      if (next_before > before)
-        ember_canvas_bar (
-            self->canvas, left, right,
-            ember_color_mix (theme->header, theme->accent,
-                             0.25 + 0.75 * (double) (next_before - before) / (double) (next_time - time)));
-      left = self->pixel < 1 ? right : self->area.x + column;
-      time = next_time;
-      before = next_before;
-    }
+  for (guint i = 1; i < n_edges; i++)
+    if (before[i] > before[i - 1])
+      ember_canvas_bar (
+          self->canvas, x_of (self, edges[i - 1]), x_of (self, edges[i]),
+          ember_color_mix (theme->header, theme->accent,
+                           0.25 + 0.75 * (double) (before[i] - before[i - 1]) / (double) (edges[i] - edges[i - 1])));
   ember_canvas_end_bars (self->canvas);
 }
 
