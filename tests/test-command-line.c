@@ -279,7 +279,7 @@ test_flags_without_effect (void)
   g_assert_null (strstr (run.out, "--filter"));
 }
 
-/* More rows than all threads write in one round. */
+/* Enough rows for every thread to write several parts. */
 static void
 test_long_trace_is_in_order (void)
 {

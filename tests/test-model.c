@@ -1,6 +1,7 @@
 /* Nesting, links, clocks and the index, held to their definitions on random profiles. */
 #include "ember-test-sketch.h"
 #include "model/ember-index.h"
+#include "model/ember-parallel.h"
 
 #include <math.h>
 
@@ -324,6 +325,41 @@ test_counter_extremes (void)
     }
 }
 
+typedef struct
+{
+  guint n_used, n_wanted;
+} Usage;
+
+static gpointer
+make_index (guint index, gpointer data)
+{
+  g_usleep (index % 3 == 0 ? 200 : 0);
+  return g_memdup2 (&index, sizeof index);
+}
+
+static gboolean
+use_index (gpointer made, gpointer data)
+{
+  g_autofree guint *index = made;
+  Usage *usage = data;
+
+  g_assert_cmpuint (*index, >=, usage->n_used);
+  g_assert_true (*index == usage->n_used || usage->n_used >= usage->n_wanted);
+  return ++usage->n_used < usage->n_wanted;
+}
+
+static void
+test_parallel_in_order (void)
+{
+  Usage all = { 0, G_MAXUINT }, few = { 0, 10 };
+
+  ember_parallel_in_order (300, make_index, use_index, &all);
+  g_assert_cmpuint (all.n_used, ==, 300);
+  ember_parallel_in_order (300, make_index, use_index, &few);
+  g_assert_cmpuint (few.n_used, >=, few.n_wanted);
+  g_assert_cmpuint (few.n_used, <, few.n_wanted + EMBER_MAX_THREADS);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -339,5 +375,6 @@ main (int argc, char **argv)
   g_test_add_func ("/model/index/slices", test_index);
   g_test_add_func ("/model/index/merged-block", test_block_goes_by_its_longest);
   g_test_add_func ("/model/index/counters", test_counter_extremes);
+  g_test_add_func ("/model/parallel/in-order", test_parallel_in_order);
   return g_test_run ();
 }

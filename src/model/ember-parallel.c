@@ -1,5 +1,7 @@
 #include "model/ember-parallel.h"
 
+#include <pthread.h>
+
 typedef struct
 {
   EmberJob job;
@@ -7,6 +9,17 @@ typedef struct
   guint count;
   gint next;
 } Work;
+
+typedef struct
+{
+  EmberMakeFunc make;
+  EmberUseFunc use;
+  gpointer data;
+  pthread_mutex_t lock; /* ThreadSanitizer cannot see a GMutex */
+  pthread_cond_t passed;
+  guint turn;
+  gint is_stopped;
+} Queue;
 
 guint
 ember_parallel_threads (void)
@@ -36,4 +49,31 @@ ember_parallel_for (guint count, EmberJob job, gpointer data)
   for (guint i = 1; i < EMBER_MAX_THREADS; i++)
     if (helpers[i])
       g_thread_join (helpers[i]);
+}
+
+static void
+make_and_use (guint index, gpointer data)
+{
+  Queue *self = data;
+  gboolean is_wanted = !g_atomic_int_get (&self->is_stopped);
+  gpointer made = is_wanted ? self->make (index, self->data) : NULL;
+
+  pthread_mutex_lock (&self->lock);
+  while (self->turn != index)
+    pthread_cond_wait (&self->passed, &self->lock);
+  if (is_wanted && !self->use (made, self->data))
+    g_atomic_int_set (&self->is_stopped, TRUE);
+  self->turn++;
+  pthread_cond_broadcast (&self->passed);
+  pthread_mutex_unlock (&self->lock);
+}
+
+void
+ember_parallel_in_order (guint count, EmberMakeFunc make, EmberUseFunc use, gpointer data)
+{
+  Queue queue = { make, use, data, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER };
+
+  ember_parallel_for (count, make_and_use, &queue);
+  pthread_cond_destroy (&queue.passed);
+  pthread_mutex_destroy (&queue.lock);
 }

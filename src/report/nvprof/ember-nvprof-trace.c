@@ -26,7 +26,7 @@ enum
   DEVICE_CHARS = 15,
   PAGING_SIZE_WIDTH = 12,
   LAUNCH_CHARS = 255,
-  PART_LINES = 1 << 14
+  PART_LINES = 1 << 11
 };
 
 typedef struct
@@ -45,16 +45,8 @@ typedef struct
   const EmberGroup *device;
   char *device_name;
   GString *text;
-} Trace;
-
-/* The lines that the threads write at one time, each a part of them to an output of its own. */
-typedef struct
-{
   const EmberNvprofGrid *grid;
-  const Trace *trace;
-  guint first;
-  EmberOutput *outputs[EMBER_MAX_THREADS];
-} Round;
+} Trace;
 
 static void
 collect (const EmberItem *item, gpointer data)
@@ -260,51 +252,47 @@ put_lines (EmberNvprofGrid *grid, Trace *self, guint from, guint end)
     }
 }
 
-static void
-put_part (guint index, gpointer data)
+/* Returns: an output in memory, with one part of the lines */
+static gpointer
+write_part (guint index, gpointer data)
 {
-  const Round *round = data;
+  const Trace *whole = data;
   g_autoptr (GString) text = g_string_new (NULL), scratch = g_string_new (NULL);
-  g_autoptr (EmberArgsReader) args = ember_args_reader_new (round->trace->job->profile->args);
-  EmberNvprof job = *round->trace->job;
-  EmberNvprofGrid grid = *round->grid;
-  Trace trace = { &job, round->trace->lines, .has_peers = round->trace->has_peers, .text = text };
-  guint from = round->first + index * PART_LINES;
+  g_autoptr (EmberArgsReader) args = ember_args_reader_new (whole->job->profile->args);
+  EmberNvprof job = *whole->job;
+  EmberNvprofGrid grid = *whole->grid;
+  Trace trace = { &job, whole->lines, .has_peers = whole->has_peers, .text = text };
+  guint from = index * PART_LINES;
 
-  job.output = round->outputs[index];
+  job.output = ember_output_new ();
   job.args = args;
   grid.job = &job;
   grid.scratch = scratch;
   put_lines (&grid, &trace, from, MIN (from + PART_LINES, trace.lines->len));
   g_free (trace.device_name);
+  return job.output;
+}
+
+static gboolean
+print_part (gpointer made, gpointer data)
+{
+  g_autoptr (EmberOutput) part = made;
+  EmberOutput *output = ((const Trace *) data)->job->output;
+
+  g_string_append_len (output->text, part->text->str, (gssize) part->text->len);
+  return ember_output_drain (output);
 }
 
 static void
 put_rows (EmberNvprofGrid *grid, gpointer data)
 {
   Trace *self = data;
-  EmberOutput *output = self->job->output;
-  Round round = { grid, self, 0, { output } };
-  guint n_threads = ember_parallel_threads ();
 
+  self->grid = grid;
   if (grid->is_measuring)
-    {
-      put_lines (grid, self, 0, self->lines->len);
-      return;
-    }
-  for (guint i = 1; i < n_threads; i++)
-    round.outputs[i] = ember_output_new ();
-  for (; round.first < self->lines->len && ember_output_drain (output); round.first += n_threads * PART_LINES)
-    {
-      ember_parallel_for (MIN (n_threads, (self->lines->len - round.first - 1) / PART_LINES + 1), put_part, &round);
-      for (guint i = 1; i < n_threads; i++)
-        {
-          g_string_append_len (output->text, round.outputs[i]->text->str, (gssize) round.outputs[i]->text->len);
-          g_string_truncate (round.outputs[i]->text, 0);
-        }
-    }
-  for (guint i = 1; i < n_threads; i++)
-    ember_output_free (round.outputs[i]);
+    put_lines (grid, self, 0, self->lines->len);
+  else
+    ember_parallel_in_order ((self->lines->len + PART_LINES - 1) / PART_LINES, write_part, print_part, self);
 }
 
 static void
