@@ -15,6 +15,7 @@ enum
 
 EmberWindow *ember_window;
 gboolean ember_drive_hurries;
+static gboolean saw_job;
 
 void
 ember_drive_iterate (gint64 since, const char *awaited)
@@ -22,6 +23,7 @@ ember_drive_iterate (gint64 since, const char *awaited)
   if (g_get_monotonic_time () - since > PATIENCE_SECONDS * G_TIME_SPAN_SECOND)
     g_error ("Gave up waiting at %s", awaited);
   g_main_context_iteration (NULL, TRUE);
+  saw_job |= ember_jobs_running () > 0;
 }
 
 static void
@@ -66,19 +68,29 @@ handle_events (void)
   EMBER_WAIT_UNTIL (is_idle);
 }
 
+static void
+await_frames (void)
+{
+  await_frame (GTK_WIDGET (ember_drive_peek_dialog ()));
+  await_frame (GTK_WIDGET (ember_window));
+}
+
+/* A job's result is laid out in the next frame, which may put off the start of another job until after the second. */
 void
 ember_drive_settle (void)
 {
-  for (guint quiet_rounds = 0; quiet_rounds < (ember_drive_hurries ? 1 : 2); quiet_rounds++)
+  handle_events ();
+  if (ember_drive_hurries)
     {
+      await_frames ();
+      return;
+    }
+  for (guint quiet_frames = 0; quiet_frames < 2; quiet_frames = saw_job ? 0 : quiet_frames + 1)
+    {
+      EMBER_WAIT_UNTIL (ember_jobs_running () == 0);
+      saw_job = FALSE;
+      await_frames ();
       handle_events ();
-      await_frame (GTK_WIDGET (ember_drive_peek_dialog ()));
-      await_frame (GTK_WIDGET (ember_window));
-      if (!ember_drive_hurries && ember_jobs_running () > 0)
-        {
-          EMBER_WAIT_UNTIL (ember_jobs_running () == 0);
-          quiet_rounds = 0;
-        }
     }
 }
 
