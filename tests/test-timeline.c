@@ -206,6 +206,23 @@ test_thin_slices_show (void)
     }
 }
 
+static void
+test_overview_dims_both_sides_alike (void)
+{
+  g_autoptr (EmberLayout) layout = lay_out ("op 0 1024000 a");
+  g_autoptr (EmberCanvas) canvas = make_canvas (layout);
+  EmberTimeline timeline = show_all (layout);
+
+  timeline.viewport = (EmberViewport){ 500000, 0, 24000 };
+
+  EmberRect window = ember_timeline_overview_window (&timeline);
+  g_autofree guint32 *line = paint_line (&timeline, canvas, 1, window.y + window.height / 2);
+  guint32 before = line[lround (window.x) - 20], after = line[lround (window.x + window.width) + 20];
+
+  g_assert_cmphex (before, ==, after);
+  g_assert_cmphex (before & 0xffffff, !=, canvas->theme.gutter);
+}
+
 /* From many pixels to a nanosecond to many nanoseconds in a pixel. */
 static void
 test_busy_strip_follows_the_work (void)
@@ -321,6 +338,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/hit", test_hit);
   g_test_add_func ("/timeline/collapse-and-pin", test_collapse_and_pin);
   g_test_add_func ("/timeline/thin-slices-show", test_thin_slices_show);
+  g_test_add_func ("/timeline/overview-dimming", test_overview_dims_both_sides_alike);
   g_test_add_func ("/timeline/busy-strip", test_busy_strip_follows_the_work);
   g_test_add_func ("/selection/matches", test_matches);
   g_test_add_func ("/selection/histogram", test_histogram);

@@ -159,6 +159,9 @@ ember_canvas_begin (EmberCanvas *self, cairo_surface_t *surface, EmberRect area)
                                         is_image ? cairo_image_surface_get_height (surface) : G_MAXINT });
   ember_canvas_clip (self, all);
   ember_canvas_fill (self, all, self->theme.background);
+  /* On a surface that it takes to be still clear, cairo replaces pixels where it should blend. */
+  if (is_image)
+    cairo_surface_mark_dirty (surface);
 }
 
 void
