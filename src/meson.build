@@ -23,6 +23,7 @@ core_libraries = [
 # Parts that need compiler flags of their own.
 core_parts = []
 
+subdir('base')
 subdir('model')
 subdir('import')
 subdir('analysis')
@@ -35,7 +36,7 @@ core_dep = declare_dependency(
   link_whole: static_library(
     'ember-core',
     'ember-program.c',
-    model_sources + import_sources + analysis_sources + render_sources + report_sources,
+    base_sources + model_sources + import_sources + analysis_sources + render_sources + report_sources,
     dependencies: core_libraries,
     link_with: core_parts,
   ),

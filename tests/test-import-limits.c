@@ -1,6 +1,6 @@
 /* Text too large to write out in a table: limits, chunk borders, and inputs cut at every byte. */
+#include "base/ember-error.h"
 #include "ember-test.h"
-#include "model/ember-error.h"
 
 typedef struct
 {

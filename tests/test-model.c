@@ -1,7 +1,7 @@
 /* Nesting, links, clocks and the index, held to their definitions on random profiles. */
+#include "base/ember-parallel.h"
 #include "ember-test-sketch.h"
 #include "model/ember-index.h"
-#include "model/ember-parallel.h"
 
 #include <math.h>
 

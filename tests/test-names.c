@@ -1,6 +1,6 @@
+#include "base/ember-units.h"
 #include "ember-test.h"
 #include "model/ember-names.h"
-#include "model/ember-units.h"
 
 static void
 test_short_names (void)

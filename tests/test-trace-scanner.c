@@ -1,6 +1,6 @@
 /* The scanner against json-glib, on random valid JSON. */
+#include "base/ember-units.h"
 #include "ember-test-trace.h"
-#include "model/ember-units.h"
 
 #define PICK(choices) ((choices)[g_test_rand_int_range (0, G_N_ELEMENTS (choices))])
 

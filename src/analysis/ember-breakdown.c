@@ -1,6 +1,6 @@
 #include "analysis/ember-breakdown.h"
 
-#include "model/ember-array.h"
+#include "base/ember-array.h"
 
 #include <glib/gi18n.h>
 

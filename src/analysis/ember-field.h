@@ -1,8 +1,8 @@
 /* The named, typed, optional fields that analysis sees, whatever the format. */
 #pragma once
 
+#include "base/ember-units.h"
 #include "model/ember-profile.h"
-#include "model/ember-units.h"
 
 typedef enum
 {

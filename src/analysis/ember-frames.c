@@ -2,7 +2,7 @@
 
 #include "analysis/ember-filter.h"
 #include "analysis/ember-order.h"
-#include "model/ember-array.h"
+#include "base/ember-array.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/ember-hotspots.h"
 
 #include "analysis/ember-frames.h"
-#include "model/ember-array.h"
+#include "base/ember-array.h"
 
 static int
 compare_spots (gconstpointer one, gconstpointer other)

@@ -1,6 +1,6 @@
 #include "analysis/ember-matches.h"
 
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 
 /* Slices that start together are ordered by id. */
 typedef struct

@@ -1,6 +1,6 @@
 #include "analysis/ember-metrics.h"
 
-#include "model/ember-array.h"
+#include "base/ember-array.h"
 
 #include <math.h>
 

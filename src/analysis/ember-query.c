@@ -1,8 +1,8 @@
 #include "analysis/ember-query.h"
 
 #include "analysis/ember-order.h"
-#include "model/ember-array.h"
-#include "model/ember-parallel.h"
+#include "base/ember-array.h"
+#include "base/ember-parallel.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "app/ember-ask.h"
 
 #include "app/ember-window.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

@@ -2,7 +2,7 @@
 
 #include "analysis/ember-neighbours.h"
 #include "app/views/ember-histogram-view.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/ember-details.h"
 
 enum

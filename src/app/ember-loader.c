@@ -1,7 +1,7 @@
 #include "app/ember-loader.h"
 
 #include "app/ember-job.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
 

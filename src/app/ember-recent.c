@@ -1,6 +1,6 @@
 #include "app/ember-recent.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

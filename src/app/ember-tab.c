@@ -3,7 +3,7 @@
 #include "app/compare/ember-compare-view.h"
 #include "app/ember-profile-view.h"
 #include "app/ember-recent.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

@@ -1,9 +1,9 @@
 #include "app/ember-ui.h"
 
 #include "app/ember-focus-names.h"
+#include "base/ember-escape.h"
 #include "config.h"
 #include "ember-program.h"
-#include "model/ember-escape.h"
 
 enum
 {

@@ -4,8 +4,8 @@
 #include "app/ember-gates-ui.h"
 #include "app/ember-recent.h"
 #include "app/ember-welcome.h"
+#include "base/ember-escape.h"
 #include "config.h"
-#include "model/ember-escape.h"
 
 enum
 {

@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "cli/ember-cli-inputs.h"
-#include "model/ember-error.h"
 #include "report/ember-compare-table.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "cli/ember-cli.h"
-#include "model/ember-error.h"
 #include "report/nvprof/ember-nvprof.h"
 
 #include <glib/gi18n.h>

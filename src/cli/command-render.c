@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "cli/ember-cli.h"
-#include "model/ember-error.h"
 #include "render/ember-flame.h"
 #include "render/ember-frames-graph.h"
 #include "render/ember-image.h"

@@ -1,7 +1,7 @@
 /* From the words of a command line to an EmberCli. */
+#include "base/ember-error.h"
 #include "cli/ember-cli.h"
 #include "config.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>

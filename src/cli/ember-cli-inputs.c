@@ -1,6 +1,6 @@
 #include "cli/ember-cli-inputs.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

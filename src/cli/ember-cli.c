@@ -1,8 +1,8 @@
 #include "cli/ember-cli.h"
 
+#include "base/ember-error.h"
+#include "base/ember-escape.h"
 #include "import/ember-load.h"
-#include "model/ember-error.h"
-#include "model/ember-escape.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 /* Folded stacks: "main;parse;read 12". The weights are samples, not times. */
+#include "base/ember-units.h"
 #include "import/ember-lines.h"
-#include "model/ember-units.h"
 
 enum
 {

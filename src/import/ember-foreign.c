@@ -1,6 +1,6 @@
 /* Files that people expect to open here, and that only their own tools can read. Each is named, with what to do. */
+#include "base/ember-error.h"
 #include "import/ember-lines.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 

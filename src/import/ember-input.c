@@ -1,7 +1,7 @@
 #include "import/ember-input.h"
 
+#include "base/ember-error.h"
 #include "import/ember-gunzip.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 

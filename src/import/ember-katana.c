@@ -1,8 +1,8 @@
 /* The JSON of Katana's "Preview Render with Profiling": a header, and the CPU time and memory of each op. */
+#include "base/ember-error.h"
+#include "base/ember-units.h"
 #include "import/ember-format.h"
-#include "model/ember-error.h"
 #include "model/ember-names.h"
-#include "model/ember-units.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>

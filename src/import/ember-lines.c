@@ -1,6 +1,6 @@
 #include "import/ember-lines.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

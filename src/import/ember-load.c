@@ -1,7 +1,7 @@
 #include "import/ember-load.h"
 
+#include "base/ember-error.h"
 #include "import/ember-format.h"
-#include "model/ember-error.h"
 
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "model/ember-builder-private.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

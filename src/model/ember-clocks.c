@@ -1,6 +1,6 @@
 /* Decides which timestamps are real, and puts all runs on one clock that starts at zero. */
+#include "base/ember-parallel.h"
 #include "model/ember-builder-private.h"
-#include "model/ember-parallel.h"
 
 #define HOUR (3600 * EMBER_SECOND)
 #define YEAR (8760 * HOUR)

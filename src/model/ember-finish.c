@@ -1,10 +1,10 @@
 /* ember_builder_finish(): the steps from collected records to an immutable profile. */
-#include "model/ember-array.h"
+#include "base/ember-array.h"
+#include "base/ember-parallel.h"
+#include "base/ember-sort.h"
 #include "model/ember-builder-private.h"
 #include "model/ember-index.h"
 #include "model/ember-names.h"
-#include "model/ember-parallel.h"
-#include "model/ember-sort.h"
 
 typedef struct
 {

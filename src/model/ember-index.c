@@ -1,6 +1,6 @@
 #include "model/ember-index.h"
 
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Joins launches to their GPU work by correlation id, and other slices by flow events. */
-#include "model/ember-array.h"
+#include "base/ember-array.h"
+#include "base/ember-sort.h"
 #include "model/ember-builder-private.h"
-#include "model/ember-sort.h"
 
 /* The table is larger than the cache, so a slot is fetched this many slices before its turn. */
 enum

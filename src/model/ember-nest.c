@@ -1,6 +1,6 @@
 /* Orders one track's slices and stacks them into rows. */
+#include "base/ember-sort.h"
 #include "model/ember-builder-private.h"
-#include "model/ember-sort.h"
 
 /* Later lanes are kept in a heap by when they are free, so that slices that all overlap do not cost quadratic time. */
 enum

@@ -1,6 +1,6 @@
 #include "model/ember-profile.h"
 
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 #include "model/ember-index.h"
 
 static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",

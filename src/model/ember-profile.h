@@ -2,11 +2,11 @@
  * Times are nanoseconds from its first timed event; a guint32 called "name" is the id of a string. */
 #pragma once
 
+#include "base/ember-spans.h"
+#include "base/ember-strings.h"
+#include "base/ember-value.h"
 #include "model/ember-args.h"
 #include "model/ember-notes.h"
-#include "model/ember-spans.h"
-#include "model/ember-strings.h"
-#include "model/ember-value.h"
 
 typedef enum
 {

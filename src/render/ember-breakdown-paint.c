@@ -1,6 +1,6 @@
 #include "render/ember-breakdown-paint.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 void
 ember_breakdown_paint (const EmberBreakdown *breakdown, EmberCanvas *canvas)

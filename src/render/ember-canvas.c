@@ -1,6 +1,6 @@
 #include "render/ember-canvas.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "render/ember-frames-graph.h"
 
-#include "model/ember-bisect.h"
-#include "model/ember-units.h"
+#include "base/ember-bisect.h"
+#include "base/ember-units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

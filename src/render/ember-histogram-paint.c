@@ -1,6 +1,6 @@
 #include "render/ember-histogram-paint.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "render/ember-image.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

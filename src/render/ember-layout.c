@@ -1,6 +1,6 @@
 #include "render/ember-layout.h"
 
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 #include "model/ember-index.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "render/ember-ruler.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Paints what is on the tracks: slices, counters and the GPUs' busy strips. */
+#include "base/ember-units.h"
 #include "model/ember-index.h"
-#include "model/ember-units.h"
 #include "render/ember-timeline.h"
 
 #include <glib/gi18n.h>

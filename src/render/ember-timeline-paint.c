@@ -1,7 +1,7 @@
 /* Paints the timeline around its tracks: overview strip, names, selection and arrows. */
+#include "base/ember-units.h"
 #include "model/ember-index.h"
 #include "model/ember-titles.h"
-#include "model/ember-units.h"
 #include "render/ember-timeline.h"
 
 #include <glib/gi18n.h>

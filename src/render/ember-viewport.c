@@ -1,6 +1,6 @@
 #include "render/ember-viewport.h"
 
-#include "model/ember-value.h"
+#include "base/ember-value.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The visible stretch of time. Places in it are fractions, from 0 at its left edge to 1 at its right. */
 #pragma once
 
-#include "model/ember-spans.h"
+#include "base/ember-spans.h"
 
 typedef struct
 {

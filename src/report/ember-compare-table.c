@@ -1,7 +1,7 @@
 /* What a comparison says beside its differences. */
 #include "report/ember-compare-table.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

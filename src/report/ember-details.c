@@ -1,7 +1,7 @@
 #include "report/ember-details.h"
 
 #include "analysis/ember-events.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "model/ember-titles.h"
 
 #include <glib/gi18n.h>

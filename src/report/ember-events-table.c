@@ -1,7 +1,7 @@
 #include "report/ember-events-table.h"
 
 #include "analysis/ember-events.h"
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 
 #include <glib/gi18n.h>
 

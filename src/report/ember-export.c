@@ -1,8 +1,8 @@
 /* Follows PyTorch's layout, which other viewers know: a group is a process, and a track a thread. */
 #include "report/ember-export.h"
 
-#include "model/ember-error.h"
-#include "model/ember-escape.h"
+#include "base/ember-error.h"
+#include "base/ember-escape.h"
 #include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>

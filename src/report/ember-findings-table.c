@@ -1,6 +1,6 @@
 #include "report/ember-findings-table.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* A table as text, CSV, JSON or Markdown, written row by row. */
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/ember-brief-names.h"
 #include "report/ember-table.h"
 #include "report/ember-value-text.h"

@@ -1,6 +1,6 @@
 #include "report/ember-table.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 #include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>

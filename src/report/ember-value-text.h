@@ -1,7 +1,7 @@
 /* One value as text, for people or as JSON. */
 #pragma once
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 /* Appends @value as people read it, not yet escaped. */
 void ember_value_format (EmberValue value, EmberUnit unit, GString *out);

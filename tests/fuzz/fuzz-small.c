@@ -1,7 +1,7 @@
 /* The small parsers: names, numbers and times, and the gzip and character-set layers under every importer. */
+#include "base/ember-units.h"
 #include "import/ember-input.h"
 #include "model/ember-names.h"
-#include "model/ember-units.h"
 
 int LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size);
 

@@ -1,6 +1,6 @@
 /* A profile as text. Only what is present is written, so that expected dumps stay short. */
+#include "base/ember-units.h"
 #include "ember-test.h"
-#include "model/ember-units.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Adds up each side's work by matched names, and tests each row. */
 #include "analysis/compare/ember-compare-private.h"
 #include "analysis/ember-nesting.h"
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 
 #include <math.h>
 

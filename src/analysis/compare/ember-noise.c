@@ -1,6 +1,6 @@
 #include "analysis/compare/ember-noise.h"
 
-#include "model/ember-value.h"
+#include "base/ember-value.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Why two sides may be hardly comparable, how they were compared, and where to look first. */
 #include "analysis/compare/ember-compare-private.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Runs the table of rules over each run, and ranks what they find. */
 #include "analysis/ember-metrics.h"
 #include "analysis/findings/ember-finding-rule.h"
-#include "model/ember-array.h"
+#include "base/ember-array.h"
 
 enum
 {

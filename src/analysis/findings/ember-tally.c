@@ -1,6 +1,6 @@
 /* Adds up a rule's instances by subject, and turns the sums into findings. */
 #include "analysis/findings/ember-finding-rule.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

@@ -1,6 +1,6 @@
 /* From a rule's text to a gate that can be measured. */
 #include "analysis/gates/ember-gate-private.h"
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

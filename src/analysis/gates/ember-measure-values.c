@@ -1,7 +1,7 @@
 /* The measures of what is not time: memory, GPU metrics, counters, and numbers in arguments and labels. */
 #include "analysis/ember-metrics.h"
 #include "analysis/gates/ember-gate-private.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "model/ember-names.h"
 
 #include <glib/gi18n.h>

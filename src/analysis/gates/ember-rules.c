@@ -1,6 +1,6 @@
 #include "analysis/gates/ember-rules.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

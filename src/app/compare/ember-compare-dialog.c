@@ -1,6 +1,6 @@
 #include "app/compare/ember-compare-dialog.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

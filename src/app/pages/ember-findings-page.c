@@ -1,6 +1,6 @@
 #include "app/pages/ember-page.h"
 #include "app/table/ember-table-export.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/ember-findings-table.h"
 
 enum

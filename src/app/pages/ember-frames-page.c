@@ -1,7 +1,7 @@
 #include "app/pages/ember-page.h"
 #include "app/views/ember-frames-view.h"
 #include "app/views/ember-histogram-view.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <math.h>
 

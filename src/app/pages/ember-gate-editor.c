@@ -2,7 +2,7 @@
 
 #include "app/ember-gates-ui.h"
 #include "app/pages/ember-query-bar.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <math.h>
 

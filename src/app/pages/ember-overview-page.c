@@ -1,6 +1,6 @@
 #include "app/pages/ember-page.h"
 #include "app/views/ember-breakdown-view.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/ember-info.h"
 
 enum

@@ -1,6 +1,6 @@
 #include "app/table/ember-cell.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The columns and cells of a table view. */
 #include "app/table/ember-table-view-private.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "model/ember-names.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "app/views/ember-flame-view.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 
 enum
 {

@@ -1,6 +1,6 @@
 #include "app/views/ember-frames-view.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 #include <math.h>
 

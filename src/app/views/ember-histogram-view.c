@@ -1,6 +1,6 @@
 #include "app/views/ember-histogram-view.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 #include "render/ember-histogram-paint.h"
 
 struct _EmberHistogramView

@@ -1,6 +1,6 @@
 #include "app/views/ember-timeline-view.h"
 
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "model/ember-index.h"
 #include "model/ember-titles.h"
 

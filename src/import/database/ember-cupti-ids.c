@@ -1,7 +1,7 @@
 #include "import/database/ember-cupti-ids.h"
 
+#include "base/ember-value.h"
 #include "import/cupti-ids.h"
-#include "model/ember-value.h"
 
 static int
 compare_id (const void *id, const void *row)

@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "import/database/ember-cupti.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 

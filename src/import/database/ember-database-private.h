@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/ember-parallel.h"
 #include "import/database/ember-database.h"
-#include "model/ember-parallel.h"
 
 #include <sqlite3.h>
 

@@ -1,8 +1,8 @@
 /* Several threads have SQLite decode a table into batches of rows, while the caller's adds them to the profile.
  * Each thread steps through every row but decodes only each nth batch. Dividing by rowid would save the steps, but one
  * damaged rowid would then lose rows unnoticed. The semaphores are POSIX ones, which ThreadSanitizer can see. */
+#include "base/ember-error.h"
 #include "import/database/ember-database-private.h"
-#include "model/ember-error.h"
 
 #include <semaphore.h>
 

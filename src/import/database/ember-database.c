@@ -1,5 +1,5 @@
+#include "base/ember-error.h"
 #include "import/database/ember-database-private.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

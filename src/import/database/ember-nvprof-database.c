@@ -1,8 +1,8 @@
 /* What `nvprof -o` writes. */
+#include "base/ember-escape.h"
 #include "import/database/ember-cupti-ids.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
-#include "model/ember-escape.h"
 
 #include <glib/gi18n.h>
 

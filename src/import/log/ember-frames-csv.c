@@ -1,6 +1,6 @@
 /* Frame-time CSV: PresentMon and its relatives (OCAT, CapFrameX, FrameView), and MangoHud. */
+#include "base/ember-units.h"
 #include "import/log/ember-csv.h"
-#include "model/ember-units.h"
 
 #include <math.h>
 

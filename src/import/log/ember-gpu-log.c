@@ -1,8 +1,8 @@
 /* Decides what each line of a GPU profiler's output is. */
 #include "import/log/ember-gpu-log.h"
 
+#include "base/ember-error.h"
 #include "import/database/ember-cupti-ids.h"
-#include "model/ember-error.h"
 
 #include <glib/gi18n.h>
 

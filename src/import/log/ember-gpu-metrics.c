@@ -1,7 +1,7 @@
 /* Rows of metric and event tables. */
 
+#include "base/ember-units.h"
 #include "import/log/ember-gpu-log.h"
-#include "model/ember-units.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Rows of summary tables, which become totals. */
+#include "base/ember-units.h"
 #include "import/ember-paging.h"
 #include "import/log/ember-gpu-log.h"
-#include "model/ember-units.h"
 
 gboolean
 ember_gpu_log_is_cuda_call (const char *name)

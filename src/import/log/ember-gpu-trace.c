@@ -1,6 +1,6 @@
 /* Rows of GPU and API traces, which become slices. */
+#include "base/ember-units.h"
 #include "import/log/ember-gpu-log.h"
-#include "model/ember-units.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "import/log/ember-log.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

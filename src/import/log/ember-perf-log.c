@@ -1,6 +1,6 @@
 /* "[PERF] label: wall=1.0ms cpu=0.5ms (CPU-bound) start=2.0ms thread=main" and "[FPS] 60.0", amid any other output. */
+#include "base/ember-units.h"
 #include "import/log/ember-log.h"
-#include "model/ember-units.h"
 
 /* Times are printed to a tenth of a millisecond. */
 #define ROUNDING (50 * EMBER_MICROSECOND)

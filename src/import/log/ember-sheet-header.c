@@ -1,7 +1,7 @@
 /* Knows a table by its titles, and reads the row of units that may follow them. */
 
+#include "base/ember-units.h"
 #include "import/log/ember-sheet.h"
-#include "model/ember-units.h"
 
 enum
 {

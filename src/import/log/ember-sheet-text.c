@@ -1,7 +1,7 @@
 /* Cuts a row of nvprof's text into cells by what each must look like, since alignment is often lost. */
+#include "base/ember-units.h"
 #include "import/ember-words.h"
 #include "import/log/ember-sheet.h"
-#include "model/ember-units.h"
 
 enum
 {

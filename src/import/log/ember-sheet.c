@@ -1,7 +1,7 @@
 /* The cells of a table's current row, as numbers. */
 #include "import/log/ember-sheet.h"
 
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* Outside the events this only counts brackets, so that a value of any size is skipped without being held. */
 #include "import/trace/ember-container.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

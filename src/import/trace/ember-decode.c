@@ -1,6 +1,6 @@
 /* From the fields of one event to records. */
+#include "base/ember-units.h"
 #include "import/trace/ember-batch.h"
-#include "model/ember-units.h"
 
 #include <math.h>
 

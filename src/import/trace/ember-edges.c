@@ -1,6 +1,6 @@
 /* Matches begins with ends. */
+#include "base/ember-sort.h"
 #include "import/trace/ember-trace.h"
-#include "model/ember-sort.h"
 
 typedef struct
 {

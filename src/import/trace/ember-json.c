@@ -1,5 +1,5 @@
+#include "base/ember-units.h"
 #include "import/trace/ember-json-tokens.h"
-#include "model/ember-units.h"
 
 #include <pthread.h>
 

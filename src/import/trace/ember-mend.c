@@ -1,6 +1,6 @@
 #include "import/trace/ember-mend.h"
 
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 #include <glib/gi18n.h>
 

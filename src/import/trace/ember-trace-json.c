@@ -3,8 +3,8 @@
  * The locks are POSIX ones because ThreadSanitizer cannot see GLib's. */
 #include "import/trace/ember-trace-json.h"
 
+#include "base/ember-parallel.h"
 #include "import/trace/ember-container.h"
-#include "model/ember-parallel.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Chooses the tables, and what goes into them. */
 #include "analysis/ember-events.h"
-#include "model/ember-escape.h"
+#include "base/ember-escape.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 #include <json-glib/json-glib.h>

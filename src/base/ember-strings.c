@@ -1,4 +1,4 @@
-#include "model/ember-strings.h"
+#include "base/ember-strings.h"
 
 /* Open addressing over (text, length): GHashTable would need a NUL-terminated copy for every look-up. */
 typedef struct

@@ -1,4 +1,4 @@
-#include "model/ember-error.h"
+#include "base/ember-error.h"
 
 G_DEFINE_QUARK (ember_error, ember_error)
 

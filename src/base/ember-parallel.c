@@ -1,10 +1,10 @@
-#include "model/ember-parallel.h"
+#include "base/ember-parallel.h"
 
 #include <pthread.h>
 
 typedef struct
 {
-  EmberJob job;
+  EmberIndexedFunc job;
   gpointer data;
   guint count;
   gint next;
@@ -38,7 +38,7 @@ take_jobs (gpointer data)
 }
 
 void
-ember_parallel_for (guint count, EmberJob job, gpointer data)
+ember_parallel_for (guint count, EmberIndexedFunc job, gpointer data)
 {
   Work work = { job, data, count, 0 };
   GThread *helpers[EMBER_MAX_THREADS] = { NULL };

@@ -5,7 +5,7 @@
 /* Beyond this the serial steps, reading and merging, set the pace. */
 #define EMBER_MAX_THREADS 4
 
-typedef void (*EmberJob) (guint index, gpointer data);
+typedef void (*EmberIndexedFunc) (guint index, gpointer data);
 typedef gpointer (*EmberMakeFunc) (guint index, gpointer data);
 /* Takes over what was made. Returns: FALSE if no more need be made */
 typedef gboolean (*EmberUseFunc) (gpointer made, gpointer data);
@@ -13,6 +13,6 @@ typedef gboolean (*EmberUseFunc) (gpointer made, gpointer data);
 /* Returns: the threads worth using, the caller's included */
 guint ember_parallel_threads (void);
 /* Runs @job for each index below @count, in rising order, on several threads. Returns when all are done. */
-void ember_parallel_for (guint count, EmberJob job, gpointer data);
+void ember_parallel_for (guint count, EmberIndexedFunc job, gpointer data);
 /* Runs @make like a job, and hands all that it makes to @use in rising order, one at a time. */
 void ember_parallel_in_order (guint count, EmberMakeFunc make, EmberUseFunc use, gpointer data);

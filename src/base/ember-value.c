@@ -1,4 +1,4 @@
-#include "model/ember-value.h"
+#include "base/ember-value.h"
 
 #include <math.h>
 

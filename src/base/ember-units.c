@@ -1,4 +1,4 @@
-#include "model/ember-units.h"
+#include "base/ember-units.h"
 
 #include <math.h>
 

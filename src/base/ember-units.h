@@ -1,7 +1,7 @@
 /* Numbers to text and back. The decimal mark is a point in every locale. */
 #pragma once
 
-#include "model/ember-value.h"
+#include "base/ember-value.h"
 
 /* Returned by value, so that `ember_format_time (ns).text` needs no freeing. It lasts to the end of the expression. */
 typedef struct

@@ -1,6 +1,6 @@
-#include "model/ember-spans.h"
+#include "base/ember-spans.h"
 
-#include "model/ember-bisect.h"
+#include "base/ember-bisect.h"
 
 GArray *
 ember_spans_new (void)

@@ -1,0 +1,9 @@
+base_sources = files(
+  'ember-error.c',
+  'ember-escape.c',
+  'ember-parallel.c',
+  'ember-spans.c',
+  'ember-strings.c',
+  'ember-units.c',
+  'ember-value.c',
+)
