@@ -14,6 +14,7 @@ static const struct
   const char *id;
   Gravity gravity;
   const char *message;
+  EmberFigures bears_on;
 } kinds[EMBER_N_NOTE_KINDS] = {
   [EMBER_NOTE_NOT_A_NUMBER] = { "not-a-number", REPAIR, N_ ("A bare inf or nan was read as unknown") },
   [EMBER_NOTE_CONTROL_BYTE] = { "control-byte", REPAIR, N_ ("A raw control character in a string was kept") },
@@ -34,26 +35,57 @@ static const struct
   [EMBER_NOTE_PROFILER_LOSS] = { "profiler-loss", LOSS, N_ ("The profiler did not record everything") },
   [EMBER_NOTE_PROFILER_MESSAGE] = { "profiler-message", REMARK, N_ ("The profiler says") },
   [EMBER_NOTE_OVERLAP] = { "overlap", REMARK,
-                           N_ ("A slice overlaps another without lying inside it, so it does not count as its child") },
+                           N_ ("A slice overlaps another without lying inside it, so it does not count as its child"),
+                           EMBER_FIGURES_COSTS },
   [EMBER_NOTE_INVALID_METRIC] = { "invalid-metric", REMARK,
-                                  N_ ("A metric value that overflowed or is invalid was left out") },
+                                  N_ ("A metric value that overflowed or is invalid was left out"),
+                                  EMBER_FIGURES_METRICS },
   [EMBER_NOTE_NO_HEADER] = { "no-header", LOSS,
                              N_ ("A table’s header is missing, so its first rows may be missing too") },
-  [EMBER_NOTE_ORPHAN_BLOCK] = { "orphan-block", REMARK, N_ ("An indented block fits in no parent and stands alone") },
-  [EMBER_NOTE_HEADER_MISMATCH] = { "header-mismatch", REMARK, N_ ("The header disagrees with the sum of the ops") },
+  [EMBER_NOTE_ORPHAN_BLOCK] = { "orphan-block", REMARK, N_ ("An indented block fits in no parent and stands alone"),
+                                EMBER_FIGURES_COSTS },
+  [EMBER_NOTE_HEADER_MISMATCH] = { "header-mismatch", REMARK, N_ ("The header disagrees with the sum of the ops"),
+                                   EMBER_FIGURES_COSTS },
   [EMBER_NOTE_SAMPLED_FRAMES] = { "sampled-frames", REMARK,
-                                  N_ ("The rows are samples, not every frame, so stutters can be missed") },
+                                  N_ ("The rows are samples, not every frame, so stutters can be missed"),
+                                  EMBER_FIGURES_FRAMES },
   [EMBER_NOTE_SKIPPED] = { "skipped", REMARK, N_ ("A section of the file is not read") },
   [EMBER_NOTE_UNALIGNED] = { "unaligned", REMARK, N_ ("The runs share no clock, so each starts at zero") },
   [EMBER_NOTE_MIXED_SAMPLES] = { "mixed-samples", REMARK,
-                                 N_ ("Samples cannot be weighed against times, so shares, hotspots and flame graphs leave them out") },
+                                 N_ ("Samples cannot be weighed against times, so shares, hotspots and flame graphs leave them out"),
+                                 EMBER_FIGURES_COSTS },
   [EMBER_NOTE_EMPTY] = { "empty", REMARK, N_ ("The profile holds nothing: no activity was recorded") },
+  [EMBER_NOTE_ZERO_BYTES] = { "zero-bytes", LOSS, N_ ("A block of zero bytes stands where data should be") },
+  [EMBER_NOTE_MISSING_GPU_WORK] = { "missing-gpu-work", LOSS,
+                                    N_ ("A kernel was launched, and the profiler has no record of it on the GPU") },
+  [EMBER_NOTE_JOURNAL] = { "journal", LOSS, N_ ("Changes to the database lie in a file beside it, which is not read") },
+  [EMBER_NOTE_UNTIMED_VALUE] = { "untimed-value", LOSS,
+                                 N_ ("A counter’s value has no usable timestamp and was skipped") },
+  [EMBER_NOTE_PLACEHOLDER_TIMES] = { "placeholder-times", REMARK,
+                                     N_ ("The range profiler measures counters, not time, so its kernels have no duration"),
+                                     EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU },
 };
 
 const char *
 ember_note_get_id (const EmberNote *self)
 {
   return kinds[self->kind].id;
+}
+
+EmberNoteKind
+ember_note_kind_from_id (const char *id)
+{
+  EmberNoteKind kind = 0;
+
+  while (kind < EMBER_N_NOTE_KINDS && !g_str_equal (kinds[kind].id, id))
+    kind++;
+  return kind;
+}
+
+gboolean
+ember_note_bears_on (const EmberNote *self, EmberFigures figures)
+{
+  return (kinds[self->kind].bears_on & figures) != 0;
 }
 
 gboolean

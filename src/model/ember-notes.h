@@ -31,6 +31,11 @@ typedef enum
   EMBER_NOTE_UNALIGNED,
   EMBER_NOTE_MIXED_SAMPLES,
   EMBER_NOTE_EMPTY,
+  EMBER_NOTE_ZERO_BYTES,
+  EMBER_NOTE_MISSING_GPU_WORK,
+  EMBER_NOTE_JOURNAL,
+  EMBER_NOTE_UNTIMED_VALUE,
+  EMBER_NOTE_PLACEHOLDER_TIMES,
   EMBER_N_NOTE_KINDS
 } EmberNoteKind;
 
@@ -58,7 +63,20 @@ typedef struct
   const char *detail; /* NULL, or words from the file */
 } EmberNote;
 
+/* The figures that a remark can bear on. */
+typedef enum
+{
+  EMBER_FIGURES_COSTS = 1 << 0, /* totals, self times and shares */
+  EMBER_FIGURES_GPU = 1 << 1,   /* a GPU's busy and idle time */
+  EMBER_FIGURES_FRAMES = 1 << 2,
+  EMBER_FIGURES_METRICS = 1 << 3,
+} EmberFigures;
+
 const char *ember_note_get_id (const EmberNote *self);
+/* Returns: EMBER_N_NOTE_KINDS for an unknown @id */
+EmberNoteKind ember_note_kind_from_id (const char *id);
+/* Whether it is a remark that a reader of any of @figures should see beside them. */
+gboolean ember_note_bears_on (const EmberNote *self, EmberFigures figures);
 gboolean ember_note_is_loss (const EmberNote *self);
 gboolean ember_note_is_repair (const EmberNote *self);
 /* Returns: (transfer full): a sentence, with the position if there is one */
