@@ -14,6 +14,7 @@ core_tests = [
   'compare-report',
   'export',
   'findings',
+  'folded-weights',
   'frames',
   'gates',
   'import-databases',

@@ -175,12 +175,16 @@ find_node (Adding *self, const EmberItem *item)
   return node;
 }
 
-static gint64
+static double
 weigh (const Adding *self, const EmberItem *item)
 {
   if (self->by_memory)
-    return item->total ? item->total->memory : EMBER_ABSENT;
-  return ember_item_get_weight (self->side->profile, item);
+    return item->total ? ember_to_double (item->total->memory) : NAN;
+
+  const EmberProfile *profile = self->side->profile;
+  gint64 weight = ember_item_get_weight (profile, item);
+  return item->total && ember_profile_has_samples (profile) ? (double) ember_profile_count_samples (profile, weight)
+                                                            : ember_to_double (weight);
 }
 
 static void
@@ -196,7 +200,7 @@ add_item (const EmberItem *item, gpointer data)
   EmberNode *node = node_at (self->tree, index);
   if (item->total)
     self->tree->total_nodes[item->id] = index;
-  node->self[self->side_number] += (double) MAX (weigh (self, item), 0);
+  node->self[self->side_number] += fmax (weigh (self, item), 0);
   node->calls = ember_add (node->calls, item->slice ? 1 : item->total->calls);
   node->flags |= ember_item_get_flags (item);
   if (item->slice

@@ -61,9 +61,9 @@ ember_summary_get (const EmberSummary *self, const EmberRow *row, EmberField fie
     case EMBER_FIELD_BYTES:
       return ember_integer (row->bytes);
     case EMBER_FIELD_SAMPLES:
-      return ember_integer (row->samples);
+      return ember_profile_show_samples (self->profile, row->samples);
     case EMBER_FIELD_SELF_SAMPLES:
-      return ember_integer (row->self_samples);
+      return ember_profile_show_samples (self->profile, row->self_samples);
     default:
       return ember_key_get_value (self->profile, field, get_key (self, row, field));
     }

@@ -14,18 +14,34 @@ typedef struct
   guint32 first_total;
 } Tree;
 
+/* Returns: whether all of @text is a weight */
+static gboolean
+read_weight (const char *text, double *weight)
+{
+  gint64 whole;
+  const char *end = g_ascii_isdigit (*text) ? ember_read_digits (text, &whole) : NULL;
+
+  if (end && *end)
+    {
+      end = ember_parse_scaled (text, 0, &whole);
+      *weight = g_ascii_strtod (text, NULL);
+    }
+  else if (end)
+    *weight = (double) whole;
+  return end && !*end;
+}
+
 /* Returns: the length of the stack, or 0 if @text is not a stack and a count */
 static gsize
-split_count (const char *text, gint64 *count)
+split_count (const char *text, double *count)
 {
-  const char *number = text + strlen (text), *stack_end, *end;
+  const char *number = text + strlen (text), *stack_end;
 
   while (number > text && !g_ascii_isspace (number[-1]))
     number--;
   for (stack_end = number; stack_end > text && g_ascii_isspace (stack_end[-1]);)
     stack_end--;
-  end = g_ascii_isdigit (*number) ? ember_parse_scaled (number, 0, count) : NULL;
-  return end && !*end ? (gsize) (stack_end - text) : 0;
+  return read_weight (number, count) ? (gsize) (stack_end - text) : 0;
 }
 
 static gsize
@@ -45,7 +61,7 @@ sniff (const EmberInput *input)
   static const char *const marks[] = { "[PERF]", "[FPS]", "Profiling result", "PROF is profiling", "Time(%)" };
   g_autofree char *head = g_memdup2 (input->head, input->head_length + 1);
   guint n_lines = 0, n_stacks = 0, n_nested = 0;
-  gint64 count;
+  double count;
 
   head[ember_clean_text (head, input->head_length)] = '\0';
   for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
@@ -72,7 +88,7 @@ sniff (const EmberInput *input)
 }
 
 static guint32
-add_frame (Tree *tree, guint32 parent, guint32 name, gint64 count)
+add_frame (Tree *tree, guint32 parent, guint32 name)
 {
   const guint32 key[] = { parent, name };
   guint32 n_nodes = ember_strings_count (tree->nodes), node = ember_strings_intern (tree->nodes, key, sizeof key);
@@ -83,12 +99,8 @@ add_frame (Tree *tree, guint32 parent, guint32 name, gint64 count)
       EmberTotal *added = ember_builder_add_total (tree->builder, EMBER_KIND_OP, name, &index);
 
       added->parent = parent;
-      added->self_samples = 0;
       tree->first_total = index + 1 - node;
     }
-
-  EmberTotal *total = ember_builder_get_total (tree->builder, tree->first_total + node - 1);
-  total->samples = ember_add (total->samples, count);
   return tree->first_total + node - 1;
 }
 
@@ -97,7 +109,7 @@ take_line (const EmberLine *line, gpointer data, GError **error)
 {
   Tree *tree = data;
   const char *text = ember_skip_blanks (line->text);
-  gint64 count = 0;
+  double count = 0;
   const char *end = text + split_count (text, &count);
   guint32 node = EMBER_NONE;
 
@@ -113,20 +125,16 @@ take_line (const EmberLine *line, gpointer data, GError **error)
       guint32 name = frame_end > frame ? ember_builder_intern (tree->builder, frame, frame_end - frame)
                                        : ember_builder_intern (tree->builder, "[unnamed]", -1);
 
-      node = add_frame (tree, node, name, count);
+      node = add_frame (tree, node, name);
       frame = frame_end + 1;
     }
   /* py-spy writes a space and a count for the samples that found no Python frame. */
-  if (end == text && text > line->text && g_ascii_isdigit (*text) && !*ember_read_digits (text, &count))
-    node = add_frame (tree, node, ember_builder_intern (tree->builder, "[unnamed]", -1), count);
+  if (end == text && text > line->text && read_weight (text, &count))
+    node = add_frame (tree, node, ember_builder_intern (tree->builder, "[unnamed]", -1));
   if (node == EMBER_NONE)
     ember_note_bad_line (tree->builder, line);
   else
-    {
-      EmberTotal *leaf = ember_builder_get_total (tree->builder, node);
-
-      leaf->self_samples = ember_add (leaf->self_samples, count);
-    }
+    ember_builder_add_samples (tree->builder, node, count);
   return TRUE;
 }
 

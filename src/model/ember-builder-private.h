@@ -22,6 +22,7 @@ struct _EmberBuilder
   GArray *details, *totals, *metrics, *series, *flow_points, *facts, *notes;
   guint32 recent_details[1 << 12]; /* by hash */
   guint64 n_records, room;
+  double sample_sum;
   guint64 n_doubtful; /* slices that may turn out untimed, and become totals */
 };
 

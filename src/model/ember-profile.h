@@ -157,8 +157,8 @@ typedef struct
   guint8 kind, flags;
   gint64 calls, total, self, min, max, median;
   gint64 cpu, bytes, memory;
-  gint64 samples, self_samples;
-  gint64 op_id; /* this and the rest: Katana */
+  gint64 samples, self_samples; /* times ten to the profile's sample_decimals */
+  gint64 op_id;                 /* this and the rest: Katana */
   double cpu_seconds;
   guint32 op_type, node_name, node_type;
 } EmberTotal;
@@ -216,6 +216,7 @@ typedef struct
   EmberNote *notes;
   guint n_totals, n_metrics, n_series, n_flows, n_facts, n_notes;
   guint n_ops, n_sampled; /* of the totals */
+  guint sample_decimals;  /* 0 unless a stack's weight has a fraction */
   guint32 n_slices;
   guint kinds;
   gint64 span; /* absent if nothing has a clock */
@@ -242,6 +243,9 @@ gboolean ember_profile_lost_data (const EmberProfile *self);
 /* Whether all its costs are Katana ops, or all are samples. A mix of files has neither. */
 gboolean ember_profile_has_ops (const EmberProfile *self);
 gboolean ember_profile_has_samples (const EmberProfile *self);
+/* These turn the @samples of totals, or a sum of them, into the file's own weights. Absent gives absent, or NAN. */
+EmberValue ember_profile_show_samples (const EmberProfile *self, gint64 samples);
+long double ember_profile_count_samples (const EmberProfile *self, gint64 samples);
 /* Returns: (transfer full): "GPU 0: Tesla T4", or a process's name */
 char *ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group);
 /* Returns: (transfer full): when any GPU of @run works, as EmberSpan. A NULL @run stands for all. */

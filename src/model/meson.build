@@ -9,5 +9,6 @@ model_sources = files(
   'ember-nest.c',
   'ember-notes.c',
   'ember-profile.c',
+  'ember-samples.c',
   'ember-titles.c',
 )

@@ -39,7 +39,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
                                    ember_summary_get (summary, row, EMBER_FIELD_KIND),
                                    ember_text (name),
                                    ember_integer (row->self),
-                                   ember_integer (row->self_samples),
+                                   ember_summary_get (summary, row, EMBER_FIELD_SELF_SAMPLES),
                                    ember_real (spot->share),
                                    ember_real (spot->cumulative),
                                    ember_integer (row->total),

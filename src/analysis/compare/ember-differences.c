@@ -17,7 +17,8 @@ enum
 typedef struct
 {
   guint members;
-  gint64 calls, total, self, memory;
+  gint64 calls, memory;
+  long double total, self; /* or NAN; wide, so that fractions of samples add up as they were written */
   EmberMoments by_call, by_step;
   GArray *durations; /* of its first calls, as doubles; NULL until there are two */
   gboolean has_sums; /* a member stands for several calls, so not every call is a sample */
@@ -79,7 +80,7 @@ read_field (Gathering *self, const EmberItem *item, EmberField field, EmberDiffe
 static guint32
 find_row (Gathering *self, const EmberItem *item)
 {
-  static const Sums no_sums = { .calls = EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT };
+  static const Sums no_sums = { .calls = EMBER_ABSENT, EMBER_ABSENT, NAN, NAN };
   const EmberQuery *query = &self->comparison->query;
   GArray *rows = self->comparison->rows;
   gint64 keys[EMBER_MAX_GROUP_FIELDS] = { 0 };
@@ -170,6 +171,15 @@ clear_sums (gpointer sums)
     g_array_unref (durations);
 }
 
+static long double
+add_cost (const Gathering *self, long double sum, gint64 cost, gboolean is_sampled)
+{
+  if (cost == EMBER_ABSENT)
+    return sum;
+  return (isnan (sum) ? 0 : sum)
+         + (is_sampled ? ember_profile_count_samples (self->profile, cost) : (long double) cost);
+}
+
 static void
 add_item (const EmberItem *item, gpointer data)
 {
@@ -186,16 +196,17 @@ add_item (const EmberItem *item, gpointer data)
   g_array_index (self->comparison->rows, EmberDifference, row).flags |= ember_item_get_flags (item);
   sums->members++;
   sums->calls = ember_add (sums->calls, calls);
-  sums->self = ember_add (sums->self, total == EMBER_ABSENT ? total : ember_item_get_weight (self->profile, item));
+  sums->self = add_cost (self, sums->self, total == EMBER_ABSENT ? total : ember_item_get_weight (self->profile, item),
+                         is_sampled);
   sums->memory = ember_add (sums->memory, item->total ? item->total->memory : EMBER_ABSENT);
   if (total == EMBER_ABSENT || (self->nesting && !ember_nesting_enter (self->nesting, item, row)))
     return;
 
-  sums->total = ember_add (sums->total, total);
+  sums->total = add_cost (self, sums->total, total, is_sampled);
   sums->has_sums |= calls != 1 || is_sampled || ember_item_is_op (item);
   add_call (sums, (double) total);
   get_run_totals (self, row, self->side)[self->index] +=
-      (double) total / (self->comparison->per_step ? self->steps->len : 1);
+      (double) add_cost (self, 0, total, is_sampled) / (self->comparison->per_step ? self->steps->len : 1);
   if (step != EMBER_NONE)
     add_to_step (self, sums, (Part){ row, step, (double) total });
 }
@@ -255,9 +266,9 @@ count_steps (const EmberComparison *comparison, guint side)
 }
 
 static double
-average (const Sums *sums, gint64 sum, double divisor)
+average (const Sums *sums, double sum, double divisor)
 {
-  return sums->members == 0 ? 0 : ember_to_double (sum) / divisor;
+  return sums->members == 0 ? 0 : sum / divisor;
 }
 
 static void
@@ -270,10 +281,12 @@ set_figures (const Gathering *self, EmberDifference *row, const Sums *const *sum
       /* A row that a side lacks costs nothing there, in whatever the other side measures. */
       const Sums *known = sums[side]->members ? sums[side] : sums[!side];
 
-      row->calls[side] = known->calls == EMBER_ABSENT ? NAN : average (sums[side], sums[side]->calls, divisor);
-      row->memory[side] = known->memory == EMBER_ABSENT ? NAN : average (sums[side], sums[side]->memory, divisor);
-      row->total[side] = average (sums[side], sums[side]->total, divisor);
-      row->self[side] = average (sums[side], sums[side]->self, divisor);
+      row->calls[side] =
+          known->calls == EMBER_ABSENT ? NAN : average (sums[side], ember_to_double (sums[side]->calls), divisor);
+      row->memory[side] =
+          known->memory == EMBER_ABSENT ? NAN : average (sums[side], ember_to_double (sums[side]->memory), divisor);
+      row->total[side] = average (sums[side], (double) sums[side]->total, divisor);
+      row->self[side] = average (sums[side], (double) sums[side]->self, divisor);
     }
   row->status = !sums[EMBER_BASE]->members  ? EMBER_STATUS_ADDED
                 : !sums[EMBER_NEW]->members ? EMBER_STATUS_REMOVED

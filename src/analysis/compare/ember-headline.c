@@ -151,7 +151,8 @@ measure_threads (const Run *run)
 static double
 measure_samples (const Run *run)
 {
-  return ember_to_double (add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, samples)));
+  return (double) ember_profile_count_samples (
+      run->profile, add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, samples)));
 }
 
 static double
