@@ -1,6 +1,6 @@
 #include "app/ember-application.h"
 
-#include "app/ember-window.h"
+#include "app/shell/ember-window.h"
 #include "config.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ember-ui.h"
+#include "app/widgets/ember-ui.h"
 
 /* There is one window: a second launch opens its files there. */
 AdwApplication *ember_application_new (void);

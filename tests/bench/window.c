@@ -2,9 +2,9 @@
  * The first two end once that is drawn. The last prints the seconds of a frame while zooming, and of the main loop's
  * longest stall in each kind of work. */
 #include "app/ember-application.h"
-#include "app/ember-job.h"
-#include "app/ember-window.h"
 #include "app/pages/ember-query-bar.h"
+#include "app/shell/ember-window.h"
+#include "app/state/ember-job.h"
 #include "pace.h"
 #include "sweep.h"
 

@@ -8,7 +8,7 @@ if appstreamcli.found()
   test('metainfo', appstreamcli, args: ['validate', '--no-net', allowed, metainfo], suite: 'project')
 endif
 
-foreach name : ['docs', 'install', 'translations']
+foreach name : ['docs', 'includes', 'install', 'translations']
   test(
     name,
     find_program('python3'),

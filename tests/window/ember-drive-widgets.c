@@ -126,7 +126,7 @@ ember_drive_column (EmberTableView *view, const char *id)
 GtkWidget *
 ember_drive_find_cell (EmberTableView *view, guint position, const char *id)
 {
-  g_autoptr (GPtrArray) cells = ember_drive_list (view, "EmberCell");
+  g_autoptr (GPtrArray) cells = ember_drive_list (view, "EmberCellWidget");
 
   for (guint i = 0; i < cells->len; i++)
     if (GPOINTER_TO_UINT (g_object_get_data (cells->pdata[i], "ember-position")) == position

@@ -2,8 +2,8 @@
  * Nothing sleeps: each action returns once the window has handled it, finished its jobs and drawn the result. */
 #pragma once
 
-#include "app/ember-job.h"
-#include "app/ember-window.h"
+#include "app/shell/ember-window.h"
+#include "app/state/ember-job.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-timeline-view.h"
 #include "ember-test.h"

@@ -90,8 +90,8 @@ check_pages (void)
       gtk_notebook_set_current_page (notebook, i);
       ember_drive_settle ();
       g_assert_nonnull (gtk_widget_get_first_child (page));
-      if (ember_find_widget (page, EMBER_TYPE_CELL))
-        ember_drive_click (ember_find_widget (page, EMBER_TYPE_CELL));
+      if (ember_find_widget (page, EMBER_TYPE_CELL_WIDGET))
+        ember_drive_click (ember_find_widget (page, EMBER_TYPE_CELL_WIDGET));
       check (ember_window, screen);
     }
   ember_drive_keys ("ctrl+w");
@@ -198,7 +198,7 @@ test_dialogs (void)
   ember_drive_open_trace (3);
   ember_drive_keys ("Right ctrl+f");
   check (ember_window, "Search and details");
-  ember_drive_click (ember_drive_find (ember_window, "EmberCell"));
+  ember_drive_click (ember_drive_find (ember_window, "EmberCellWidget"));
   check (open_dialog ("ctrl+b", "EmberGateEditor"), "Gate");
   escape ();
 }

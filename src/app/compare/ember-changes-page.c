@@ -1,6 +1,6 @@
 /* The difference table. */
 #include "analysis/ember-events.h"
-#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-compare-page.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-histogram-view.h"

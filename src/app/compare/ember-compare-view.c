@@ -1,9 +1,10 @@
 #include "app/compare/ember-compare-view.h"
 
-#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-compare-page.h"
 #include "app/compare/ember-sides.h"
-#include "app/ember-details-pane.h"
-#include "app/ember-split.h"
+#include "app/pages/ember-details-pane.h"
+#include "app/pages/ember-page-types.h"
+#include "app/pages/ember-split.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Two sides above their headline and the pages of differences. */
 #pragma once
 
-#include "app/ember-content.h"
+#include "app/pages/ember-content.h"
 
 #define EMBER_TYPE_COMPARE_VIEW (ember_compare_view_get_type ())
 G_DECLARE_FINAL_TYPE (EmberCompareView, ember_compare_view, EMBER, COMPARE_VIEW, EmberContent)

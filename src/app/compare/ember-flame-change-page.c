@@ -1,5 +1,5 @@
 /* The differential flame graph. */
-#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-compare-page.h"
 #include "app/pages/ember-flame-pane.h"
 
 G_DECLARE_FINAL_TYPE (EmberFlameChangePage, ember_flame_change_page, EMBER, FLAME_CHANGE_PAGE, EmberPage)

@@ -1,5 +1,5 @@
 /* The frames of both sides, overlaid. */
-#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-compare-page.h"
 #include "app/views/ember-frames-view.h"
 
 G_DECLARE_FINAL_TYPE (EmberFramesChangePage, ember_frames_change_page, EMBER, FRAMES_CHANGE_PAGE, EmberPage)

@@ -1,4 +1,4 @@
-#include "app/compare/ember-pairing.h"
+#include "app/compare/ember-compare-page.h"
 #include "app/table/ember-table-view.h"
 #include "report/ember-compare-table.h"
 

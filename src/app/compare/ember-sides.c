@@ -1,9 +1,9 @@
 #include "app/compare/ember-sides.h"
 
 #include "analysis/compare/ember-compare.h"
-#include "app/ember-job.h"
-#include "app/ember-profile-view.h"
-#include "app/ember-range-button.h"
+#include "app/pages/ember-profile-view.h"
+#include "app/state/ember-job.h"
+#include "app/widgets/ember-range-button.h"
 
 /* After those of EmberAlignment. */
 enum

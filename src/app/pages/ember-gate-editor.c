@@ -1,7 +1,7 @@
 #include "app/pages/ember-gate-editor.h"
 
-#include "app/ember-gates-ui.h"
 #include "app/pages/ember-query-bar.h"
+#include "app/widgets/ember-gates-ui.h"
 #include "base/ember-escape.h"
 
 #include <math.h>

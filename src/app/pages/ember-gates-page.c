@@ -1,8 +1,8 @@
 /* The verdicts, and the buttons that add, edit, open and save gates. */
-#include "app/ember-gates-ui.h"
 #include "app/pages/ember-gate-editor.h"
 #include "app/pages/ember-page.h"
 #include "app/table/ember-table-view.h"
+#include "app/widgets/ember-gates-ui.h"
 #include "report/ember-gates-table.h"
 
 G_DECLARE_FINAL_TYPE (EmberGatesPage, ember_gates_page, EMBER, GATES_PAGE, EmberPage)

@@ -1,11 +1,11 @@
 /* A page of the panel. It is built when it is first seen, and works only while it is in sight. */
 #pragma once
 
-#include "app/ember-document.h"
-#include "app/ember-gatekeeper.h"
-#include "app/ember-job.h"
-#include "app/ember-toolbar.h"
+#include "app/state/ember-document.h"
+#include "app/state/ember-gatekeeper.h"
+#include "app/state/ember-job.h"
 #include "app/views/ember-view.h"
+#include "app/widgets/ember-toolbar.h"
 
 #define EMBER_TYPE_PAGE (ember_page_get_type ())
 G_DECLARE_DERIVABLE_TYPE (EmberPage, ember_page, EMBER, PAGE, GtkBox)
@@ -43,12 +43,3 @@ EmberFilter ember_page_get_filter (gpointer self);
 /* Supersedes the page's last job. */
 void ember_page_start (gpointer self, const EmberJobType *type, gpointer input);
 gboolean ember_page_is_busy (gpointer self);
-GType ember_summary_page_get_type (void);
-GType ember_flame_page_get_type (void);
-GType ember_events_page_get_type (void);
-GType ember_metrics_page_get_type (void);
-GType ember_frames_page_get_type (void);
-GType ember_hotspots_page_get_type (void);
-GType ember_findings_page_get_type (void);
-GType ember_gates_page_get_type (void);
-GType ember_overview_page_get_type (void);

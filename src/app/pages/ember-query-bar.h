@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/ember-query.h"
-#include "app/ember-ui.h"
+#include "app/widgets/ember-ui.h"
 
 #define EMBER_TYPE_QUERY_BAR (ember_query_bar_get_type ())
 /* Signals: "changed"; "preset-chosen" (guint sort field), just before it. */

@@ -68,7 +68,7 @@ fill_cell (EmberTableView *self, GtkListItem *item)
   g_autoptr (GString) text = g_string_new (NULL);
   EmberCellStyle style = describe_cell (self, ember_table_view_row_at (self, position), column, text);
   g_object_set_data (G_OBJECT (cell), "ember-position", GUINT_TO_POINTER (position));
-  ember_cell_set (EMBER_CELL (cell), text->str, &style);
+  ember_cell_widget_set (EMBER_CELL_WIDGET (cell), text->str, &style);
 }
 
 static void
@@ -122,7 +122,7 @@ ember_table_view_refill_cells (EmberTableView *self)
 static void
 on_setup (GtkListItemFactory *factory, GtkListItem *item)
 {
-  GtkWidget *cell = g_object_new (EMBER_TYPE_CELL, NULL);
+  GtkWidget *cell = g_object_new (EMBER_TYPE_CELL_WIDGET, NULL);
 
   g_object_set_data (G_OBJECT (cell), "ember-column", GUINT_TO_POINTER (column_of (factory)));
   gtk_list_item_set_child (item, cell);

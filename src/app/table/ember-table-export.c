@@ -1,6 +1,6 @@
 #include "app/table/ember-table-export.h"
 
-#include "app/ember-job.h"
+#include "app/state/ember-job.h"
 
 #include <locale.h>
 

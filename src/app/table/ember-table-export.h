@@ -1,7 +1,7 @@
 /* Copying and saving tables as CSV, Markdown and JSON, off the main thread. */
 #pragma once
 
-#include "app/ember-ui.h"
+#include "app/widgets/ember-ui.h"
 #include "report/ember-table.h"
 
 /* All is owned, and all but @table may be empty. */

@@ -30,15 +30,15 @@ static void
 on_pressed (EmberTableView *self, int count, double x, double y, GtkGestureSingle *gesture)
 {
   GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
-  GtkWidget *cell = picked && !EMBER_IS_CELL (picked) ? gtk_widget_get_first_child (picked) : picked;
+  GtkWidget *cell = picked && !EMBER_IS_CELL_WIDGET (picked) ? gtk_widget_get_first_child (picked) : picked;
   graphene_point_t point;
-  if (!cell || !EMBER_IS_CELL (cell)
+  if (!cell || !EMBER_IS_CELL_WIDGET (cell)
       || !gtk_widget_compute_point (GTK_WIDGET (self), cell, &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
     return;
 
   guint position = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (cell), "ember-position"));
   gboolean opens_menu = gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_SECONDARY;
-  if (!opens_menu && !ember_cell_has_expander_at (EMBER_CELL (cell), point.x))
+  if (!opens_menu && !ember_cell_widget_has_expander_at (EMBER_CELL_WIDGET (cell), point.x))
     return;
 
   gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);

@@ -1,4 +1,4 @@
-#include "app/ember-job.h"
+#include "app/state/ember-job.h"
 #include "app/table/ember-table-view-private.h"
 
 enum

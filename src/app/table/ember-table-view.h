@@ -1,7 +1,7 @@
 /* Shows an EmberTable of any length: sorts, hides columns, copies and saves. Rows are numbered as in that table. */
 #pragma once
 
-#include "app/table/ember-cell.h"
+#include "app/table/ember-cell-widget.h"
 #include "app/table/ember-table-export.h"
 
 #define EMBER_TYPE_TABLE_VIEW (ember_table_view_get_type ())

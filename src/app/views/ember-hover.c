@@ -34,7 +34,7 @@ snapshot_card (const EmberHover *self, GtkWidget *widget, GtkSnapshot *snapshot)
 
   bold->end_index = (guint) strcspn (text, "\n");
   pango_attr_list_insert (attributes, bold);
-  pango_attr_list_insert (attributes, pango_attr_scale_new (EMBER_VIEW_FONT_SCALE));
+  pango_attr_list_insert (attributes, pango_attr_scale_new (self->font_scale));
   pango_layout_set_attributes (layout, attributes);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_width (layout, pango_units_from_double (MIN (self->canvas->unit * CARD_WIDTH_UNITS,

@@ -1,12 +1,14 @@
 /* What is drawn over a picture at the pointer: a tint on the thing there, and a card about it. */
 #pragma once
 
-#include "app/views/ember-view.h"
+#include "render/ember-canvas.h"
+
+#include <gtk/gtk.h>
 
 typedef struct
 {
   const EmberCanvas *canvas;
-  double x, y;
+  double font_scale, x, y;
   EmberRect outline; /* may be empty */
   const char *text;  /* a title and, after a line feed, more; or NULL */
 } EmberHover;

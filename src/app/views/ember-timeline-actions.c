@@ -1,6 +1,5 @@
 /* The timeline's keys. */
 #include "analysis/ember-neighbours.h"
-#include "app/ember-details-pane.h"
 #include "app/views/ember-timeline-view.h"
 
 static EmberDocument *
@@ -130,7 +129,10 @@ change_track (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 copy (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  ember_copy_details (widget, document_of (widget));
+  g_autofree char *text = ember_document_describe_selection (document_of (widget));
+
+  if (text)
+    ember_copy_text (widget, text);
 }
 
 void

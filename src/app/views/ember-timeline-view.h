@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ember-document.h"
+#include "app/state/ember-document.h"
 #include "app/views/ember-time-view.h"
 
 #define EMBER_TYPE_TIMELINE_VIEW (ember_timeline_view_get_type ())

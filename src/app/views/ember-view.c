@@ -223,7 +223,7 @@ static void
 snapshot_hover (EmberView *self, GtkSnapshot *snapshot)
 {
   EmberViewPrivate *priv = private_of (self);
-  EmberHover hover = { priv->canvas, priv->x, priv->y };
+  EmberHover hover = { priv->canvas, EMBER_VIEW_FONT_SCALE, priv->x, priv->y };
   g_autofree char *text = EMBER_VIEW_GET_CLASS (self)->describe (self, priv->x, priv->y, &hover.outline);
 
   hover.text = text;

@@ -1,7 +1,7 @@
 /* The base of every painted widget. It keeps the picture between frames, draws the hover on top, and scrolls. */
 #pragma once
 
-#include "app/ember-ui.h"
+#include "app/widgets/ember-ui.h"
 #include "render/ember-canvas.h"
 
 /* A press that moves fewer pixels than this is a click. */

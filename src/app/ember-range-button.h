@@ -1,7 +1,0 @@
-#pragma once
-
-#include "app/ember-document.h"
-#include "app/ember-ui.h"
-
-/* Returns: a button that shows the selected range while there is one, and clears it */
-GtkWidget *ember_range_button_new (EmberDocument *document);

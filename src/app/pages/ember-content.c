@@ -1,0 +1,121 @@
+#include "app/pages/ember-content.h"
+
+#include "app/pages/ember-split.h"
+#include "app/views/ember-view.h"
+
+typedef struct
+{
+  GtkWidget *top, *lower;
+  EmberPanel *panel;
+} EmberContentPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (EmberContent, ember_content, GTK_TYPE_BOX)
+
+static EmberContentPrivate *
+private_of (gpointer self)
+{
+  return ember_content_get_instance_private (self);
+}
+
+static GtkWidget *
+find_picture (gpointer self)
+{
+  if (EMBER_CONTENT_GET_CLASS (self)->get_picture)
+    return EMBER_CONTENT_GET_CLASS (self)->get_picture (self);
+  return private_of (self)->top ? ember_find_widget (private_of (self)->top, EMBER_TYPE_VIEW) : NULL;
+}
+
+void
+ember_content_arrange (EmberContent *self, GtkWidget *top, GtkWidget *lower, EmberPanel *panel, const char *key)
+{
+  *private_of (self) = (EmberContentPrivate){ top, lower, panel };
+  gtk_widget_add_css_class (lower, "ember-panel");
+  gtk_box_append (GTK_BOX (self), top ? ember_split_new (GTK_ORIENTATION_VERTICAL, top, lower, key) : lower);
+}
+
+void
+ember_content_focus (EmberContent *self)
+{
+  if (find_picture (self))
+    gtk_widget_grab_focus (find_picture (self));
+  else
+    gtk_widget_child_focus (GTK_WIDGET (self), GTK_DIR_TAB_FORWARD);
+}
+
+void
+ember_content_focus_filter (EmberContent *self)
+{
+  GtkWidget *entry = ember_find_widget (private_of (self)->lower, GTK_TYPE_SEARCH_ENTRY);
+
+  if (entry || (entry = ember_find_widget (GTK_WIDGET (self), GTK_TYPE_SEARCH_ENTRY)))
+    gtk_widget_grab_focus (entry);
+}
+
+static void
+find (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_content_focus_filter (EMBER_CONTENT (widget));
+}
+
+static void
+save_image (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (find_picture (widget))
+    ember_view_save_image (EMBER_VIEW (find_picture (widget)), NULL);
+  else
+    ember_toast (widget, _ ("Nothing to show"));
+}
+
+static void
+toggle_panel (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberContentPrivate *priv = private_of (widget);
+
+  gtk_widget_set_visible (priv->lower, !priv->top || !gtk_widget_get_visible (priv->lower));
+  if (!gtk_widget_get_visible (priv->lower))
+    ember_content_focus (EMBER_CONTENT (widget));
+}
+
+static void
+show_page (GtkWidget *widget, const char *action, GVariant *page)
+{
+  gtk_widget_set_visible (private_of (widget)->lower, TRUE);
+  if (g_variant_is_of_type (page, G_VARIANT_TYPE_STRING))
+    ember_panel_show (private_of (widget)->panel, g_variant_get_string (page, NULL));
+  else
+    ember_panel_show_nth (private_of (widget)->panel, g_variant_get_int32 (page));
+}
+
+/* The picture's keys work from the panel too, wherever nothing else wants them. */
+static gboolean
+forward_key (GtkWidget *self, guint key, guint code, GdkModifierType modifiers, GtkEventControllerKey *controller)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (self)), *picture = find_picture (self);
+  gboolean is_arrow = key >= GDK_KEY_Home && key <= GDK_KEY_End;
+
+  return picture && focus && !is_arrow && !EMBER_IS_VIEW (focus) && !GTK_IS_EDITABLE (focus)
+         && gtk_widget_get_native (focus) == gtk_widget_get_native (self)
+         && gtk_event_controller_key_forward (controller, picture);
+}
+
+static void
+ember_content_class_init (EmberContentClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_install_action (widget_class, "content.find", NULL, find);
+  gtk_widget_class_install_action (widget_class, "content.save-image", NULL, save_image);
+  gtk_widget_class_install_action (widget_class, "content.toggle-panel", NULL, toggle_panel);
+  gtk_widget_class_install_action (widget_class, "content.show-page", "s", show_page);
+  gtk_widget_class_install_action (widget_class, "content.show-nth-page", "i", show_page);
+}
+
+static void
+ember_content_init (EmberContent *self)
+{
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (forward_key), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+}

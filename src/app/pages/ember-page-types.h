@@ -1,0 +1,14 @@
+/* The pages of one profile, each an EmberPage. */
+#pragma once
+
+#include <glib-object.h>
+
+GType ember_summary_page_get_type (void);
+GType ember_flame_page_get_type (void);
+GType ember_events_page_get_type (void);
+GType ember_metrics_page_get_type (void);
+GType ember_frames_page_get_type (void);
+GType ember_hotspots_page_get_type (void);
+GType ember_findings_page_get_type (void);
+GType ember_gates_page_get_type (void);
+GType ember_overview_page_get_type (void);

@@ -1,0 +1,208 @@
+#include "app/pages/ember-profile-view.h"
+
+#include "app/pages/ember-details-pane.h"
+#include "app/pages/ember-page-types.h"
+#include "app/pages/ember-page.h"
+#include "app/pages/ember-split.h"
+#include "app/views/ember-timeline-view.h"
+#include "app/widgets/ember-range-button.h"
+
+struct _EmberProfileView
+{
+  EmberContent parent_instance;
+  EmberDocument *document;
+  EmberPanel *panel;
+  GtkWidget *lower;
+  GtkSearchBar *search_bar;
+  GtkEditable *search;
+  GtkLabel *match_count;
+  gboolean steps_when_lit;
+};
+
+G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
+
+static GType (*const page_types[]) (void) = {
+  ember_summary_page_get_type,  ember_flame_page_get_type,  ember_events_page_get_type,
+  ember_metrics_page_get_type,  ember_frames_page_get_type, ember_hotspots_page_get_type,
+  ember_findings_page_get_type, ember_gates_page_get_type,  ember_overview_page_get_type,
+};
+
+guint
+ember_profile_get_shape (const EmberProfile *profile)
+{
+  guint shape = profile->kinds << 2 | (guint) (profile->n_tracks > 0) << 1 | (guint) ember_profile_has_ops (profile);
+
+  for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
+    shape = shape << 1 | (guint) ember_page_suits (page_types[i](), profile);
+  for (guint i = 0; i < profile->n_groups; i++)
+    shape = profile->groups[i]->device == EMBER_ABSENT ? shape : shape * 31 + (guint) profile->groups[i]->device + 1;
+  return shape;
+}
+
+GtkWidget *
+ember_main_picture_new (EmberDocument *document, EmberGatekeeper *gates)
+{
+  const EmberProfile *profile = ember_document_get_profile (document);
+
+  if (profile->n_tracks > 0)
+    return ember_timeline_view_new (document);
+  if (profile->n_totals == 0 && profile->n_series == 0)
+    return NULL;
+  return ember_page_new (profile->n_totals > 0 ? ember_flame_page_get_type () : ember_frames_page_get_type (), document,
+                         gates);
+}
+
+static gboolean
+is_search_lit (EmberProfileView *self)
+{
+  return g_strcmp0 (gtk_editable_get_text (self->search), ember_document_get_lit_title (self->document)) == 0;
+}
+
+static void
+on_search_changed (EmberProfileView *self)
+{
+  const char *text = gtk_editable_get_text (self->search);
+  g_auto (EmberFilter) filter = EMBER_FILTER_INIT;
+
+  filter.kinds = EMBER_KINDS_EVERY;
+  ember_filter_set_text (&filter, text, FALSE, NULL);
+  if (g_strcmp0 (text, ember_document_get_asked_title (self->document)) != 0)
+    ember_document_light (self->document, *text ? &filter : NULL, text, EMBER_SHOW_IN_PLACE);
+}
+
+static void
+on_search_mode (EmberProfileView *self)
+{
+  if (!gtk_search_bar_get_search_mode (self->search_bar))
+    ember_content_focus (EMBER_CONTENT (self));
+}
+
+/* Return can come before the search for what was just typed has even begun. */
+static void
+on_next (EmberProfileView *self)
+{
+  self->steps_when_lit = *gtk_editable_get_text (self->search) && !is_search_lit (self);
+  if (self->steps_when_lit)
+    on_search_changed (self);
+  else
+    ember_document_step (self->document, 1);
+}
+
+/* From then on the keys are the timeline's, where Return goes on to the next match. */
+static void
+on_search_activated (EmberProfileView *self)
+{
+  on_next (self);
+  ember_content_focus (EMBER_CONTENT (self));
+}
+
+static void
+on_previous (EmberProfileView *self)
+{
+  ember_document_step (self->document, -1);
+}
+
+static void
+add_search_bar (EmberProfileView *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (EMBER_RESOURCES "ember-search-bar.ui");
+
+  self->search_bar = GTK_SEARCH_BAR (gtk_builder_get_object (builder, "bar"));
+  self->search = GTK_EDITABLE (gtk_builder_get_object (builder, "search"));
+  self->match_count = GTK_LABEL (gtk_builder_get_object (builder, "match_count"));
+  gtk_search_bar_connect_entry (self->search_bar, self->search);
+  g_object_connect (self->search, "swapped-signal::search-changed", on_search_changed, self, "swapped-signal::activate",
+                    on_search_activated, self, "swapped-signal::next-match", on_next, self,
+                    "swapped-signal::previous-match", on_previous, self, NULL);
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "next"), "clicked", G_CALLBACK (on_next), self);
+  g_signal_connect_swapped (gtk_builder_get_object (builder, "previous"), "clicked", G_CALLBACK (on_previous), self);
+  g_signal_connect_swapped (self->search_bar, "notify::search-mode-enabled", G_CALLBACK (on_search_mode), self);
+  gtk_box_prepend (GTK_BOX (self), GTK_WIDGET (self->search_bar));
+}
+
+static void
+find (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberProfileView *self = EMBER_PROFILE_VIEW (widget);
+
+  if (ember_document_get_profile (self->document)->n_slices == 0)
+    {
+      ember_content_focus_filter (EMBER_CONTENT (self));
+      return;
+    }
+  if (!self->search_bar)
+    add_search_bar (self);
+  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->search));
+  gtk_editable_select_region (self->search, 0, -1);
+}
+
+static void
+on_changed (EmberProfileView *self, guint changes)
+{
+  if (changes & EMBER_CHANGED_FRAME)
+    ember_panel_show (self->panel, "frames");
+  /* The details are built when they are first needed. */
+  if ((changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) && !(changes & EMBER_CHANGED_PROFILE)
+      && !gtk_paned_get_end_child (GTK_PANED (self->lower)))
+    gtk_paned_set_end_child (GTK_PANED (self->lower), ember_details_pane_new (self->document, TRUE));
+  if ((changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) && self->search_bar)
+    {
+      g_autofree char *count = ember_document_describe_matches (self->document);
+
+      gtk_label_set_text (self->match_count, is_search_lit (self) ? count : "");
+      /* The highlight was ended from elsewhere. */
+      if (changes == EMBER_CHANGED_LIT && !ember_document_get_asked_title (self->document)
+          && *gtk_editable_get_text (self->search))
+        gtk_search_bar_set_search_mode (self->search_bar, FALSE);
+    }
+  if ((changes & EMBER_CHANGED_LIT) && self->steps_when_lit)
+    {
+      self->steps_when_lit = FALSE;
+      ember_document_step (self->document, 1);
+    }
+}
+
+GtkWidget *
+ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
+{
+  EmberProfileView *self = g_object_new (EMBER_TYPE_PROFILE_VIEW, NULL);
+  GtkWidget *top = ember_main_picture_new (document, gates);
+
+  self->document = g_object_ref (document);
+  self->panel = ember_panel_new (gates);
+  for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
+    if (ember_page_suits (page_types[i](), ember_document_get_profile (document))
+        && !(top && G_OBJECT_TYPE (top) == page_types[i]()))
+      ember_panel_add_page (self->panel, ember_page_new (page_types[i](), document, gates));
+  /* The page that was last chosen may be one that says nothing of such a profile. */
+  if (!ember_profile_has_costs (ember_document_get_profile (document)) && !top)
+    ember_panel_show (self->panel, ember_document_get_profile (document)->n_metrics ? "metrics" : "overview");
+  else
+    ember_panel_remember_page (self->panel);
+  ember_panel_set_corner (self->panel, ember_range_button_new (document));
+  self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
+  ember_content_arrange (EMBER_CONTENT (self), top, self->lower, self->panel,
+                         top && G_OBJECT_TYPE (top) == ember_flame_page_get_type () ? "flame-share" : "timeline-share");
+  g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+static void
+ember_profile_view_finalize (GObject *object)
+{
+  g_clear_object (&EMBER_PROFILE_VIEW (object)->document);
+  G_OBJECT_CLASS (ember_profile_view_parent_class)->finalize (object);
+}
+
+static void
+ember_profile_view_class_init (EmberProfileViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_profile_view_finalize;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.find", NULL, find);
+}
+
+static void
+ember_profile_view_init (EmberProfileView *self)
+{
+}

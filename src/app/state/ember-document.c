@@ -1,0 +1,382 @@
+#include "app/state/ember-document.h"
+
+#include "analysis/ember-neighbours.h"
+#include "app/state/ember-job.h"
+#include "report/ember-details.h"
+
+#include <glib/gi18n.h>
+
+/* A slice that takes less of the view than this is too thin to make out. */
+#define MIN_VISIBLE_SHARE 0.004
+
+struct _EmberDocument
+{
+  GObject parent_instance;
+  EmberLoader *loader;
+  EmberTimeline timeline;
+  EmberRange bounds, frame;
+  EmberMatches *lit;
+  EmberFilter lit_filter;
+  char *lit_title, *next_lit_title;
+  EmberShow show_when_lit;
+  GCancellable *lighting;
+};
+
+G_DEFINE_FINAL_TYPE (EmberDocument, ember_document, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+announce (EmberDocument *self, guint changes)
+{
+  g_signal_emit (self, changed_signal, 0, changes);
+}
+
+static void
+set_lit (EmberDocument *self, EmberMatches *matches)
+{
+  g_clear_pointer (&self->lit, ember_matches_free);
+  self->timeline.lit = self->lit = matches;
+  g_free (self->lit_title);
+  self->lit_title = matches ? g_strdup (self->next_lit_title) : NULL;
+}
+
+/* A reload keeps the view. Slice ids and names are those of the old profile, so the selection goes. */
+static void
+take_profile (EmberDocument *self, const EmberProfile *profile)
+{
+  g_autoptr (EmberLayout) old = self->timeline.layout;
+  gboolean showed_all = !old
+                        || self->timeline.viewport.length
+                               >= ember_viewport_fit (ember_document_get_bounds (self), EMBER_RUN_MARGIN).length;
+
+  self->timeline.layout = ember_layout_new (profile);
+  if (old)
+    ember_layout_inherit (self->timeline.layout, old);
+  if (showed_all)
+    self->timeline.viewport = ember_viewport_fit (ember_document_get_bounds (self), EMBER_RUN_MARGIN);
+  ember_viewport_clamp (&self->timeline.viewport, ember_document_get_bounds (self));
+  if (profile->n_slices == 0)
+    self->timeline.range = EMBER_ALL_TIME;
+  self->timeline.selected = EMBER_NONE;
+  ember_job_cancel (&self->lighting);
+  set_lit (self, NULL);
+  announce (self, EMBER_CHANGED_PROFILE | EMBER_CHANGED_RANGE | EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT);
+}
+
+EmberDocument *
+ember_document_open (EmberLoader *loader, const EmberProfile *profile)
+{
+  EmberDocument *self = g_object_new (EMBER_TYPE_DOCUMENT, NULL);
+
+  self->loader = loader;
+  g_signal_connect_object (loader, "loaded", G_CALLBACK (take_profile), self, G_CONNECT_SWAPPED);
+  if (profile)
+    take_profile (self, profile);
+  else
+    ember_loader_load (loader);
+  return self;
+}
+
+EmberLoader *
+ember_document_get_loader (EmberDocument *self)
+{
+  return self->loader;
+}
+
+const EmberProfile *
+ember_document_get_profile (EmberDocument *self)
+{
+  return self->timeline.layout ? self->timeline.layout->profile : NULL;
+}
+
+EmberTimeline
+ember_document_get_timeline (EmberDocument *self)
+{
+  return self->timeline;
+}
+
+EmberRange
+ember_document_get_bounds (EmberDocument *self)
+{
+  return ember_range_is_all (self->bounds) ? (EmberRange){ 0, MAX (ember_document_get_profile (self)->span, 1) }
+                                           : self->bounds;
+}
+
+void
+ember_document_set_bounds (EmberDocument *self, EmberRange bounds)
+{
+  self->bounds = bounds;
+}
+
+void
+ember_document_set_viewport (EmberDocument *self, EmberViewport viewport)
+{
+  self->timeline.viewport = viewport;
+  announce (self, EMBER_CHANGED_VIEWPORT);
+}
+
+void
+ember_document_set_range (EmberDocument *self, EmberRange range)
+{
+  range = range.end > range.start ? range : EMBER_ALL_TIME;
+  if (range.start == self->timeline.range.start && range.end == self->timeline.range.end)
+    return;
+  self->timeline.range = range;
+  announce (self, EMBER_CHANGED_RANGE);
+}
+
+static EmberViewport
+bring_into_view (EmberViewport viewport, const EmberSlice *slice)
+{
+  double left = ember_viewport_place (&viewport, slice->start),
+         right = ember_viewport_place (&viewport, ember_slice_end (slice));
+  gboolean is_thin = slice->duration > 0 && right - left < MIN_VISIBLE_SHARE;
+
+  if (is_thin)
+    return ember_viewport_fit ((EmberRange){ slice->start, ember_slice_end (slice) }, 0.1 / MIN_VISIBLE_SHARE);
+  if (right < 0.02 || left > 0.98)
+    ember_viewport_pan (&viewport, right - left < 0.8 ? (left + right - 1) / 2 : left - 0.1);
+  return viewport;
+}
+
+void
+ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show)
+{
+  self->timeline.selected = slice_id;
+  if (slice_id == EMBER_NONE || show == EMBER_SHOW_IN_PLACE)
+    {
+      announce (self, EMBER_CHANGED_SELECTION);
+      return;
+    }
+
+  const EmberSlice *slice = ember_profile_slice (ember_document_get_profile (self), slice_id);
+  self->timeline.viewport =
+      show == EMBER_SHOW_FITTED && slice->duration > 0
+          ? ember_viewport_fit ((EmberRange){ slice->start, ember_slice_end (slice) }, EMBER_SLICE_MARGIN)
+          : bring_into_view (self->timeline.viewport, slice);
+  /* Centring a slice near the start would fill half of the view with the time before the run. */
+  ember_viewport_pan (&self->timeline.viewport,
+                      MAX (0, ember_viewport_place (&self->timeline.viewport, ember_document_get_bounds (self).start)
+                                  - EMBER_SLICE_MARGIN));
+  announce (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_REVEAL);
+}
+
+char *
+ember_document_describe_selection (EmberDocument *self)
+{
+  if (self->timeline.selected == EMBER_NONE)
+    return NULL;
+  return ember_details_to_text (ember_document_get_profile (self), self->timeline.selected);
+}
+
+static gboolean
+go_to_relative (EmberDocument *self, guint32 (*find) (const EmberProfile *profile, guint32 id))
+{
+  guint32 target = self->timeline.selected == EMBER_NONE
+                       ? EMBER_NONE
+                       : find (ember_document_get_profile (self), self->timeline.selected);
+
+  if (target != EMBER_NONE)
+    ember_document_select (self, target, EMBER_SHOW_IN_VIEW);
+  return target != EMBER_NONE;
+}
+
+gboolean
+ember_document_follow_link (EmberDocument *self)
+{
+  return go_to_relative (self, ember_slice_find_linked);
+}
+
+gboolean
+ember_document_go_to_operator (EmberDocument *self)
+{
+  return go_to_relative (self, ember_slice_find_operator);
+}
+
+static gpointer
+find_matches (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = input;
+
+  return ember_matches_new (request->profile, &request->query.filter, cancellable);
+}
+
+static void
+show_matches (gpointer owner, gpointer result, const GError *error)
+{
+  EmberDocument *self = owner;
+
+  set_lit (self, result);
+  announce (self, EMBER_CHANGED_LIT);
+  if (!self->lit || self->lit->longest == EMBER_NONE)
+    return;
+  if (self->show_when_lit != EMBER_SHOW_IN_PLACE || self->lit->ids->len == 1)
+    ember_document_select (self, self->lit->longest, self->show_when_lit);
+  else if (self->timeline.selected != EMBER_NONE && !ember_matches_contain (self->lit, self->timeline.selected))
+    ember_document_select (self, EMBER_NONE, EMBER_SHOW_IN_PLACE);
+}
+
+void
+ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show)
+{
+  static const EmberJobType type = { find_matches, show_matches, ember_request_free,
+                                     (GDestroyNotify) ember_matches_free };
+
+  g_free (self->next_lit_title);
+  self->next_lit_title = g_strdup (title);
+  self->show_when_lit = show;
+  ember_job_cancel (&self->lighting);
+  ember_filter_clear (&self->lit_filter);
+  self->lit_filter = filter ? ember_filter_copy (filter) : EMBER_FILTER_INIT;
+  if (filter)
+    ember_job_start (&self->lighting, &type, self,
+                     ember_request_new (ember_document_get_profile (self), &(EmberQuery){ *filter }, 0));
+  else if (self->lit)
+    show_matches (self, NULL, NULL);
+}
+
+void
+ember_document_light_row (EmberDocument *self, const EmberSummary *summary, const EmberRow *row, EmberShow show)
+{
+  g_auto (EmberFilter) members = ember_summary_get_members (summary, row);
+  g_autofree char *title = ember_summary_describe (summary, row);
+
+  if (summary->profile == ember_document_get_profile (self))
+    ember_document_light (self, &members, title, show);
+}
+
+void
+ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show)
+{
+  const EmberProfile *profile = ember_document_get_profile (self);
+  EmberFilter filter = EMBER_FILTER_INIT;
+
+  filter.keys[filter.n_keys].field = EMBER_FIELD_SHORT_NAME;
+  filter.keys[filter.n_keys++].key = profile->shortened[name];
+  ember_document_light (self, &filter, ember_profile_short_name (profile, name), show);
+}
+
+const char *
+ember_document_get_asked_title (EmberDocument *self)
+{
+  return self->lighting ? self->next_lit_title : self->lit_title;
+}
+
+const char *
+ember_document_get_lit_title (EmberDocument *self)
+{
+  return self->lit_title;
+}
+
+char *
+ember_document_describe_matches (EmberDocument *self)
+{
+  if (!self->lit)
+    return g_strdup ("");
+
+  guint count = MAX (self->lit->ids->len, self->lit->durations->len);
+  if (ember_matches_contain (self->lit, self->timeline.selected))
+    return g_strdup_printf (_ ("%u of %u"), ember_matches_rank (self->lit, self->timeline.selected) + 1, count);
+  return g_strdup_printf (ngettext ("%u call", "%u calls", count), count);
+}
+
+void
+ember_document_step (EmberDocument *self, int direction)
+{
+  gint64 edge = ember_viewport_time_at (&self->timeline.viewport, direction > 0 ? 0 : 1);
+
+  if (self->lit && self->lit->ids->len > 0)
+    ember_document_select (self, ember_matches_step (self->lit, self->timeline.selected, edge, direction),
+                           EMBER_SHOW_IN_VIEW);
+}
+
+const EmberFilter *
+ember_document_get_lit_filter (EmberDocument *self)
+{
+  return &self->lit_filter;
+}
+
+void
+ember_document_show_verdict (EmberDocument *self, const EmberVerdict *verdict)
+{
+  if (verdict->profile != ember_document_get_profile (self))
+    return;
+
+  ember_document_light (self, verdict->rows.kinds ? &verdict->rows : NULL,
+                        verdict->subject ? verdict->subject : verdict->name, EMBER_SHOW_IN_PLACE);
+  if (verdict->slice != EMBER_NONE)
+    ember_document_select (self, verdict->slice, EMBER_SHOW_FITTED);
+  else if (verdict->frame != EMBER_NONE)
+    {
+      self->frame = verdict->time;
+      announce (self, EMBER_CHANGED_FRAME);
+    }
+  else if (!ember_range_is_all (verdict->time))
+    {
+      double place = ember_viewport_place (&self->timeline.viewport, verdict->time.start);
+
+      ember_viewport_pan (&self->timeline.viewport, place - 0.5);
+      announce (self, EMBER_CHANGED_VIEWPORT);
+    }
+}
+
+EmberRange
+ember_document_take_frame (EmberDocument *self)
+{
+  EmberRange frame = self->frame;
+
+  self->frame = EMBER_ALL_TIME;
+  return frame;
+}
+
+static void
+ember_document_finalize (GObject *object)
+{
+  EmberDocument *self = EMBER_DOCUMENT (object);
+
+  ember_filter_clear (&self->lit_filter);
+
+  ember_job_cancel (&self->lighting);
+  set_lit (self, NULL);
+  g_free (self->next_lit_title);
+  g_clear_pointer (&self->timeline.layout, ember_layout_free);
+  g_clear_object (&self->loader);
+  G_OBJECT_CLASS (ember_document_parent_class)->finalize (object);
+}
+
+static void
+ember_document_class_init (EmberDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_document_finalize;
+  changed_signal = g_signal_new ("changed", EMBER_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                 G_TYPE_UINT);
+}
+
+static void
+ember_document_init (EmberDocument *self)
+{
+  self->bounds = self->frame = self->timeline.range = EMBER_ALL_TIME;
+}
+
+GPtrArray *
+ember_documents_new (void)
+{
+  return g_ptr_array_new_with_free_func (g_object_unref);
+}
+
+GPtrArray *
+ember_documents_get_profiles (const GPtrArray *documents)
+{
+  GPtrArray *profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+
+  for (guint i = 0; i < documents->len; i++)
+    g_ptr_array_add (profiles, ember_profile_ref (ember_document_get_profile (documents->pdata[i])));
+  return profiles;
+}
+
+char *
+ember_documents_describe (const GPtrArray *documents)
+{
+  return ember_name_several (ember_loader_get_title (ember_document_get_loader (documents->pdata[0])), documents->len);
+}

@@ -1,0 +1,77 @@
+/* One open profile, and what its views share: the visible and selected ranges, the selection and the lit slices. */
+#pragma once
+
+#include "analysis/gates/ember-gates.h"
+#include "app/state/ember-loader.h"
+#include "render/ember-timeline.h"
+
+typedef enum
+{
+  EMBER_CHANGED_PROFILE = 1 << 0,
+  EMBER_CHANGED_VIEWPORT = 1 << 1,
+  EMBER_CHANGED_RANGE = 1 << 2,
+  EMBER_CHANGED_SELECTION = 1 << 3,
+  EMBER_CHANGED_LIT = 1 << 4,
+  EMBER_CHANGED_REVEAL = 1 << 5, /* the selected slice's track should be scrolled to */
+  EMBER_CHANGED_FRAME = 1 << 6,  /* the frames view should go to a frame */
+} EmberChanges;
+
+typedef enum
+{
+  EMBER_SHOW_IN_PLACE,
+  EMBER_SHOW_IN_VIEW, /* pans, and zooms only as far as it takes to see it */
+  EMBER_SHOW_FITTED,
+} EmberShow;
+
+#define EMBER_TYPE_DOCUMENT (ember_document_get_type ())
+/* Signal: "changed" (EmberChanges). */
+G_DECLARE_FINAL_TYPE (EmberDocument, ember_document, EMBER, DOCUMENT, GObject)
+
+/* Takes @loader, and starts it unless the @profile is at hand. */
+EmberDocument *ember_document_open (EmberLoader *loader, const EmberProfile *profile);
+EmberLoader *ember_document_get_loader (EmberDocument *self);
+/* Returns: (nullable): NULL until it has loaded */
+const EmberProfile *ember_document_get_profile (EmberDocument *self);
+/* Its size and scroll position are for the view to fill in. */
+EmberTimeline ember_document_get_timeline (EmberDocument *self);
+/* Returns: what the viewport may show: the whole run, and with a linked document that one's too */
+EmberRange ember_document_get_bounds (EmberDocument *self);
+/* @bounds is EMBER_ALL_TIME for the run's own. */
+void ember_document_set_bounds (EmberDocument *self, EmberRange bounds);
+
+void ember_document_set_viewport (EmberDocument *self, EmberViewport viewport);
+void ember_document_set_range (EmberDocument *self, EmberRange range);
+/* @slice_id may be EMBER_NONE. */
+void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);
+/* Returns: (transfer full) (nullable): the details of the selected slice */
+char *ember_document_describe_selection (EmberDocument *self);
+/* From a launch to its work, or back. Returns: whether there was anywhere to go */
+gboolean ember_document_follow_link (EmberDocument *self);
+/* From a launch or its work to the slice that the launch is made in. */
+gboolean ember_document_go_to_operator (EmberDocument *self);
+
+/* Lights what @filter chooses, or nothing if it is NULL. Then, unless @show is in place, goes to the longest.
+ * Otherwise a lone match is selected, and a selected slice that is no match is let go. */
+void ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show);
+void ember_document_light_row (EmberDocument *self, const EmberSummary *summary, const EmberRow *row, EmberShow show);
+/* @name is the id of one of the profile's strings. */
+void ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show);
+const char *ember_document_get_lit_title (EmberDocument *self);
+/* Returns: the title of what is lit or about to be */
+const char *ember_document_get_asked_title (EmberDocument *self);
+/* Returns: what is lit, while anything is */
+const EmberFilter *ember_document_get_lit_filter (EmberDocument *self);
+/* Returns: (transfer full): "12 calls", or "3 of 12" if one of them is selected; "" if nothing is lit */
+char *ember_document_describe_matches (EmberDocument *self);
+void ember_document_step (EmberDocument *self, int direction);
+
+/* Goes to the slice, rows or frame that a gate is about, if it is a verdict on this profile. */
+void ember_document_show_verdict (EmberDocument *self, const EmberVerdict *verdict);
+/* Returns: the frame that was pointed at, once; then EMBER_ALL_TIME */
+EmberRange ember_document_take_frame (EmberDocument *self);
+
+/* Arrays of documents are the runs of a side. Each of these returns: (transfer full) */
+GPtrArray *ember_documents_new (void);
+/* Returns: EmberProfile, each with a reference */
+GPtrArray *ember_documents_get_profiles (const GPtrArray *documents);
+char *ember_documents_describe (const GPtrArray *documents);

@@ -1,0 +1,230 @@
+#include "app/state/ember-loader.h"
+
+#include "app/state/ember-job.h"
+#include "base/ember-escape.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  PROGRESS_STEPS = 1000,
+  SETTLING_MS = 500
+};
+enum
+{
+  LOADED,
+  FAILED,
+  N_SIGNALS
+};
+
+/* Shared with the loading thread, which changes only the progress. */
+typedef struct
+{
+  GPtrArray *files, *names;
+  GBytes *text;
+  char *encoding;
+  gint progress;
+} Origin;
+
+struct _EmberLoader
+{
+  GObject parent_instance;
+  Origin *origin;
+  char *title, *failure;
+  GPtrArray *monitors;
+  GCancellable *job;
+  guint reload_timer;
+};
+
+G_DEFINE_FINAL_TYPE (EmberLoader, ember_loader, G_TYPE_OBJECT)
+
+static guint signals[N_SIGNALS];
+
+static void
+clear_origin (gpointer data)
+{
+  Origin *origin = data;
+
+  g_ptr_array_unref (origin->files);
+  g_ptr_array_unref (origin->names);
+  g_clear_pointer (&origin->text, g_bytes_unref);
+  g_free (origin->encoding);
+}
+
+static void
+release_origin (gpointer origin)
+{
+  g_atomic_rc_box_release_full (origin, clear_origin);
+}
+
+static void
+store_progress (double fraction, gpointer origin)
+{
+  g_atomic_int_set (&((Origin *) origin)->progress, (int) (fraction * PROGRESS_STEPS));
+}
+
+static gpointer
+load (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Origin *origin = input;
+  g_autofree EmberSource *sources = g_new (EmberSource, origin->names->len);
+
+  for (guint i = 0; i < origin->names->len; i++)
+    sources[i] = (EmberSource){ origin->names->pdata[i], origin->text ? NULL : origin->files->pdata[i], origin->text };
+  return ember_load (sources, origin->names->len, &(EmberLoadOptions){ origin->encoding, store_progress, origin },
+                     cancellable, error);
+}
+
+static void
+announce (gpointer owner, gpointer result, const GError *error)
+{
+  g_autoptr (EmberProfile) profile = result;
+  EmberLoader *self = owner;
+
+  g_free (self->failure);
+  self->failure = profile ? NULL : g_strdup (error->message);
+
+  if (profile)
+    g_signal_emit (owner, signals[LOADED], 0, profile);
+  else
+    g_signal_emit (owner, signals[FAILED], 0, error->message);
+}
+
+void
+ember_loader_load (EmberLoader *self)
+{
+  static const EmberJobType type = { load, announce, release_origin, (GDestroyNotify) ember_profile_unref };
+
+  ember_job_start (&self->job, &type, self, g_atomic_rc_box_acquire (self->origin));
+}
+
+static gboolean
+reload_when_free (gpointer data)
+{
+  EmberLoader *self = data;
+
+  if (self->job)
+    return G_SOURCE_CONTINUE;
+  self->reload_timer = 0;
+  ember_loader_load (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* The timer is not restarted, so a log that never stops growing is still shown again now and then. */
+static void
+on_file_changed (EmberLoader *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if ((event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED) && !self->reload_timer)
+    self->reload_timer = g_timeout_add (SETTLING_MS, reload_when_free, self);
+}
+
+char *
+ember_name_several (const char *first, guint count)
+{
+  return count > 1 ? g_strdup_printf ("%s +%u", first, count - 1) : g_strdup (first);
+}
+
+/* @text, if it is not NULL, goes by @text_name. */
+static EmberLoader *
+create (GFile *const *files, guint n_files, GBytes *text, const char *text_name, const char *encoding)
+{
+  EmberLoader *self = g_object_new (EMBER_TYPE_LOADER, NULL);
+  Origin *origin = self->origin = g_atomic_rc_box_new (Origin);
+
+  *origin = (Origin){ g_ptr_array_new_with_free_func (g_object_unref), g_ptr_array_new_with_free_func (g_free),
+                      text ? g_bytes_ref (text) : NULL, g_strdup (encoding) };
+  if (text)
+    g_ptr_array_add (origin->names, g_strdup (text_name));
+  for (guint i = 0; i < n_files; i++)
+    {
+      g_autofree char *name = g_file_get_basename (files[i]);
+      GFileMonitor *monitor = g_file_monitor_file (files[i], G_FILE_MONITOR_NONE, NULL, NULL);
+
+      g_ptr_array_add (origin->files, g_object_ref (files[i]));
+      g_ptr_array_add (origin->names, ember_visible_text (name ? name : "", 0));
+      if (monitor)
+        {
+          g_signal_connect_object (monitor, "changed", G_CALLBACK (on_file_changed), self, G_CONNECT_SWAPPED);
+          g_ptr_array_add (self->monitors, monitor);
+        }
+    }
+  self->title = ember_name_several (origin->names->pdata[0], n_files);
+  return self;
+}
+
+EmberLoader *
+ember_loader_new (GFile *const *files, guint n_files, const char *encoding)
+{
+  return create (files, n_files, NULL, NULL, encoding);
+}
+
+EmberLoader *
+ember_loader_new_for_text (const char *text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
+  static guint count;
+  g_autofree char *name = g_strdup_printf (_ ("Pasted text %u"), ++count);
+
+  return create (NULL, 0, bytes, name, NULL);
+}
+
+EmberLoader *
+ember_loader_copy (EmberLoader *self)
+{
+  return create ((GFile **) self->origin->files->pdata, self->origin->files->len, self->origin->text, self->title,
+                 self->origin->encoding);
+}
+
+double
+ember_loader_get_progress (EmberLoader *self)
+{
+  return self->job ? (double) g_atomic_int_get (&self->origin->progress) / PROGRESS_STEPS : 1;
+}
+
+const char *
+ember_loader_get_failure (EmberLoader *self)
+{
+  return self->failure;
+}
+
+const char *
+ember_loader_get_title (EmberLoader *self)
+{
+  return self->title;
+}
+
+GPtrArray *
+ember_loader_get_files (EmberLoader *self)
+{
+  return self->origin->files;
+}
+
+static void
+ember_loader_finalize (GObject *object)
+{
+  EmberLoader *self = EMBER_LOADER (object);
+
+  ember_job_cancel (&self->job);
+  g_clear_handle_id (&self->reload_timer, g_source_remove);
+  g_ptr_array_unref (self->monitors);
+  release_origin (self->origin);
+  g_free (self->title);
+  g_free (self->failure);
+  G_OBJECT_CLASS (ember_loader_parent_class)->finalize (object);
+}
+
+static void
+ember_loader_class_init (EmberLoaderClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_loader_finalize;
+  signals[LOADED] = g_signal_new ("loaded", EMBER_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                  G_TYPE_POINTER);
+  signals[FAILED] =
+      g_signal_new ("failed", EMBER_TYPE_LOADER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+ember_loader_init (EmberLoader *self)
+{
+  self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Returns: (transfer none) */
+GSettings *ember_settings (void);
