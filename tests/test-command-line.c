@@ -24,6 +24,9 @@ typedef struct
 #define METRICS                                                                                                                   \
   "==1== Metric result:\nInvocations Metric Name Metric Description Min Max Avg\nDevice \"Model (0)\"\n    Kernel: add(float*)\n" \
   "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n  2  dram_utilization  Memory Use  Low (1)  High (8)  Mid (4)\n    Kernel: mul(float*)\n  1  gld_efficiency  Load Efficiency  5.00%  5.00%  5.00%\n"
+#define PROCESS(id, command)                                                                                           \
+  "==" id "== Profiling application: " command "\n==" id                                                               \
+  "== Profiling result:\nTime(%) Time Calls Avg Min Max Name\n100.00% 1.0ms 1 1.0ms 1.0ms 1.0ms k\n"
 #define SIGNATURES                                                                                                     \
   "1 0 kernel 0 9 0 void lib::add<int>(int); 1 0 kernel 9 5 0 mul(int); 1 0 kernel 20 1 0 mul(float); 1 0 kernel 30 1 0 void div<a>(a); 1 0 kernel 40 1 0 void div<b>(b)"
 #define CSV " - --format csv --columns "
@@ -85,6 +88,11 @@ static const Case cases[] = {
     "{\"schema\": 1, \"rows\": [\n  {\"grid\": [4, 2, 1], \"bytes\": null}\n]}\n" },
   { "info/json", JOB, "info - --format json",
     "~\"events\": 7, \"span_ns\": 200000, \"gpu_span_ns\": 70000, \"gpu_busy_ns\": 50000" },
+  { "info/device-without-times", METRICS, "info - --format json",
+    "~\"span_ns\": null, \"busy_ns\": null, \"compute_ns\": null, \"communication_ns\": null, \"copies_ns\": null, "
+    "\"idle_ns\": null, \"communication_hidden_ns\": null, \"copies_hidden_ns\": null}" },
+  { "info/facts-of-each-run", PROCESS ("1", "one") PROCESS ("2", "two"), "info - --format csv",
+    "~Run 2,Command,two\n" },
   { "info/text", JOB, "info -", "~20.00 µs (28.6%)" },
   { "info/notes", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":1},{\"ph\":\"X\",\"na", "info - --format json",
     "~\"lost\": true" },

@@ -19,27 +19,39 @@ append_run (GString *out, const EmberProfile *profile, const EmberRun *run)
   ember_json_add_member (out, "threads_busy", ember_real (ember_run_threads_busy (run)));
   ember_json_add_member (out, "memory", ember_integer (run->memory));
   g_string_append (out, ", \"facts\": [");
-  for (const EmberFact *fact = profile->facts; fact < profile->facts + profile->n_facts; fact++)
-    if (fact->run == run)
-      {
-        begin_element (out);
-        ember_json_add_member (out, "name", ember_text (fact->label));
-        ember_json_add_member (out, "value", ember_text (fact->value));
-        g_string_append_c (out, '}');
-      }
+  for (const EmberFact *end, *fact = ember_info_find_facts (profile, run, &end); fact < end; fact++)
+    {
+      begin_element (out);
+      ember_json_add_member (out, "name", ember_text (fact->label));
+      ember_json_add_member (out, "value", ember_text (fact->value));
+      g_string_append_c (out, '}');
+    }
   g_string_append (out, "]}");
 }
 
 static void
-begin_device (GString *out, const EmberProfile *profile, const EmberRun *run, const EmberGroup *device)
+append_device (GString *out, const EmberProfile *profile, const EmberBreakdown *gpu)
 {
+  const EmberGroup *device = gpu->device;
+
   begin_element (out);
-  ember_json_add_member (out, "run", ember_integer (run->number));
+  ember_json_add_member (out, "run", ember_integer (gpu->run->number));
   ember_json_add_member (out, "device", ember_integer (device ? device->device : EMBER_ABSENT));
   ember_json_add_member (out, "name",
                          ember_text (device && device->name ? ember_profile_string (profile, device->name) : NULL));
   ember_json_add_member (out, "multiprocessors", ember_integer (device ? device->multiprocessors : EMBER_ABSENT));
   ember_json_add_member (out, "memory", ember_integer (device ? device->memory : EMBER_ABSENT));
+  ember_json_add_member (out, "span_ns", ember_integer (gpu->has_clock ? gpu->span : EMBER_ABSENT));
+  ember_json_add_member (out, "busy_ns", ember_integer (gpu->busy));
+  for (EmberPart part = 0; part < EMBER_N_PARTS; part++)
+    {
+      g_autofree char *name = g_strconcat (ember_part_get_id (part), "_ns", NULL);
+
+      ember_json_add_member (out, name, ember_integer (gpu->parts[part]));
+    }
+  ember_json_add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
+  ember_json_add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
+  g_string_append_c (out, '}');
 }
 
 static void
@@ -47,27 +59,15 @@ append_devices (GString *out, const EmberBreakdowns *breakdowns)
 {
   const EmberProfile *profile = breakdowns->profile;
 
-  for (const EmberBreakdown *gpu = breakdowns->gpus; gpu < breakdowns->gpus + breakdowns->n_gpus; gpu++)
-    {
-      begin_device (out, profile, gpu->run, gpu->device);
-      ember_json_add_member (out, "span_ns", ember_integer (gpu->has_clock ? gpu->span : EMBER_ABSENT));
-      ember_json_add_member (out, "busy_ns", ember_integer (gpu->busy));
-      for (EmberPart part = 0; part < EMBER_N_PARTS; part++)
-        {
-          g_autofree char *name = g_strconcat (ember_part_get_id (part), "_ns", NULL);
-
-          ember_json_add_member (out, name, ember_integer (gpu->parts[part]));
-        }
-      ember_json_add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
-      ember_json_add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
-      g_string_append_c (out, '}');
-    }
+  for (guint i = 0; i < breakdowns->n_gpus; i++)
+    append_device (out, profile, &breakdowns->gpus[i]);
+  /* A file of metrics names its GPUs, and has no times. */
   for (guint i = 0; breakdowns->n_gpus == 0 && i < profile->n_groups; i++)
     if (profile->groups[i]->device != EMBER_ABSENT)
-      {
-        begin_device (out, profile, profile->groups[i]->run, profile->groups[i]);
-        g_string_append_c (out, '}');
-      }
+      append_device (out, profile,
+                     &(EmberBreakdown){ profile->groups[i]->run, profile->groups[i], .busy = EMBER_ABSENT,
+                                        .parts = { EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT },
+                                        .hidden = { EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT } });
 }
 
 static void

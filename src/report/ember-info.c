@@ -1,5 +1,6 @@
 #include "report/ember-info.h"
 
+#include "base/ember-bisect.h"
 #include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
@@ -60,6 +61,19 @@ ember_info_count_events (const EmberProfile *profile)
   return count;
 }
 
+static gboolean
+is_before_run (gconstpointer facts, guint index, gint64 number)
+{
+  return ((const EmberFact *) facts)[index].run->number < number;
+}
+
+const EmberFact *
+ember_info_find_facts (const EmberProfile *profile, const EmberRun *run, const EmberFact **end)
+{
+  *end = profile->facts + ember_bisect (profile->facts, 0, profile->n_facts, is_before_run, run->number + 1);
+  return profile->facts + ember_bisect (profile->facts, 0, profile->n_facts, is_before_run, run->number);
+}
+
 static void
 add_run (Section section, const EmberProfile *profile, const EmberRun *run)
 {
@@ -67,9 +81,8 @@ add_run (Section section, const EmberProfile *profile, const EmberRun *run)
 
   add_line (section, _ ("File"), run->file);
   add_line (section, _ ("Format"), run->format);
-  for (const EmberFact *fact = profile->facts; fact < profile->facts + profile->n_facts; fact++)
-    if (fact->run == run)
-      add_line (section, _ (fact->label), fact->value);
+  for (const EmberFact *end, *fact = ember_info_find_facts (profile, run, &end); fact < end; fact++)
+    add_line (section, _ (fact->label), fact->value);
   add_number (section, _ ("Wall time"), run->wall, EMBER_UNIT_NANOSECONDS);
   add_number (section, _ ("CPU time"), run->cpu, EMBER_UNIT_NANOSECONDS);
   if (!isnan (ember_run_threads_busy (run)))

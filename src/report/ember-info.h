@@ -26,3 +26,5 @@ void ember_info_write (const EmberBreakdowns *breakdowns, const EmberWriteOption
 void ember_info_append_json (const EmberBreakdowns *breakdowns, GString *out);
 /* Returns: the slices, and the calls that totals stand for */
 gint64 ember_info_count_events (const EmberProfile *profile);
+/* Returns: the first of @run's facts, which lie together; @end is set to just after the last */
+const EmberFact *ember_info_find_facts (const EmberProfile *profile, const EmberRun *run, const EmberFact **end);

@@ -50,7 +50,8 @@ typedef struct
   EmberTrack *const *tracks;
   guint n_tracks;
   GPtrArray *totals, *metrics, *gpus; /* of EmberTotal, EmberMetric and EmberBreakdown */
-  GPtrArray *threads;                 /* the first few tracks that hold operators, ranges or calls */
+  GHashTable *gpus_by_device;
+  GPtrArray *threads; /* the first few tracks that hold operators, ranges or calls */
   guint kinds, domains;
   gint64 length;               /* of the run; with no clock, the least that its totals allow */
   gint64 step;                 /* the median length of a training step, or absent */

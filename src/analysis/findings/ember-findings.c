@@ -124,6 +124,7 @@ clear_scan (EmberScan *scan)
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_ptr_array_unref (arrays[i]);
   g_array_unref (scan->busy);
+  g_hash_table_unref (scan->gpus_by_device);
   g_clear_pointer (&scan->kernels, g_hash_table_unref);
 }
 

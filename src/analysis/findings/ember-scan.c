@@ -119,6 +119,21 @@ find_threads (EmberScan *self)
       }
 }
 
+static void
+index_gpus (EmberScan *self)
+{
+  GPtrArray *sets = g_ptr_array_new ();
+
+  self->gpus_by_device = g_hash_table_new (NULL, NULL);
+  EMBER_FOREACH (EmberBreakdown, gpu, self->gpus)
+    {
+      g_hash_table_insert (self->gpus_by_device, (gpointer) gpu->device, gpu);
+      if (gpu->has_clock)
+        g_ptr_array_add (sets, g_array_ref (gpu->device->busy));
+    }
+  self->busy = ember_spans_unite (sets);
+}
+
 void
 ember_scan_prepare (EmberScan *self)
 {
@@ -130,7 +145,7 @@ ember_scan_prepare (EmberScan *self)
     self->domains |= EMBER_DOMAIN_GPU | (was_replayed (self) ? 0 : EMBER_DOMAIN_PACE);
   self->length = measure_length (self);
   self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
-  self->busy = ember_profile_unite_busy (self->profile, self->run);
+  index_gpus (self);
   self->threads = g_ptr_array_new ();
   find_threads (self);
 }
@@ -196,12 +211,7 @@ ember_scan_get_linked (const EmberScan *self, const EmberSlice *slice)
 const EmberBreakdown *
 ember_scan_get_gpu (const EmberScan *self, const EmberItem *item)
 {
-  const EmberGroup *device = ember_item_get_group (item);
-
-  EMBER_FOREACH (const EmberBreakdown, gpu, self->gpus)
-    if (gpu->device == device)
-      return gpu;
-  return NULL;
+  return g_hash_table_lookup (self->gpus_by_device, ember_item_get_group (item));
 }
 
 /* Returns: when a GPU next works; @time itself if none ever does */
