@@ -22,6 +22,7 @@ core_tests = [
   'import-limits',
   'import-text',
   'input',
+  'memory',
   'metrics',
   'model',
   'names',

@@ -7,14 +7,6 @@
 
 #define EVENT "{'ph':'X','ts':1,'dur':1,"
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define SANITIZED TRUE
-#elif defined(__has_feature)
-#define SANITIZED (__has_feature (address_sanitizer) || __has_feature (thread_sanitizer))
-#else
-#define SANITIZED FALSE
-#endif
-
 enum
 {
   ENDLESS = G_MAXINT,
@@ -75,7 +67,7 @@ test_limit (gconstpointer data)
 {
   const Case *row = data;
 
-  if (SANITIZED && (row->count > MEBIBYTE && strlen (row->opener) > 5))
+  if (EMBER_SANITIZED && (row->count > MEBIBYTE && strlen (row->opener) > 5))
     {
       g_test_skip ("A sanitizer needs more address space than the limit gives");
       return;
@@ -83,7 +75,7 @@ test_limit (gconstpointer data)
 
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-  if (!SANITIZED)
+  if (!EMBER_SANITIZED)
     g_subprocess_launcher_set_child_setup (launcher, limit_memory, NULL, NULL);
 
   g_autoptr (GSubprocess) cli =

@@ -2,6 +2,7 @@ base_sources = files(
   'ember-error.c',
   'ember-escape.c',
   'ember-parallel.c',
+  'ember-room.c',
   'ember-spans.c',
   'ember-strings.c',
   'ember-units.c',

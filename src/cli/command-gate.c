@@ -36,6 +36,59 @@ report (EmberCli *cli, const GPtrArray *verdicts, GError **error)
   return exits[ember_verdicts_get_worst (verdicts)];
 }
 
+typedef struct
+{
+  const EmberCli *cli;
+  const EmberRules *rules;
+  GPtrArray *baselines, *verdicts;
+  GStringChunk *names; /* of the verdicts' files, which outlast their profiles */
+} Judging;
+
+/* A baseline that no gate uses is still read, so that a wrong path is told. */
+static gboolean
+load_baselines (Judging *self, GError **error)
+{
+  for (char **path = baseline_paths; path && *path; path++)
+    {
+      g_autoptr (EmberProfile) baseline = ember_cli_load (self->cli, path, 1, error);
+
+      if (!baseline)
+        return FALSE;
+      if (ember_gates_use_baselines (self->rules))
+        g_ptr_array_add (self->baselines, g_steal_pointer (&baseline));
+    }
+  return TRUE;
+}
+
+/* Only the verdicts are kept, so that any number of files takes the memory of @count. */
+static gboolean
+judge_files (Judging *self, guint first, guint count, GError **error)
+{
+  g_autofree char **paths = g_new0 (char *, count + 1);
+  g_autoptr (GPtrArray) profiles =
+      ember_cli_load_each (self->cli, memcpy (paths, self->cli->files + first, count * sizeof *paths), error);
+  if (!profiles)
+    return FALSE;
+
+  GPtrArray *verdicts = ember_gates_judge (self->rules, (EmberProfile **) profiles->pdata, count,
+                                           (EmberProfile **) self->baselines->pdata, self->baselines->len, NULL);
+  for (guint i = 0; i < verdicts->len; i++)
+    {
+      EmberVerdict *verdict = verdicts->pdata[i];
+      const char *path = paths[verdict->place];
+
+      /* Runs often differ only in their folder. */
+      verdict->file = g_string_chunk_insert_const (self->names, g_str_equal (path, "-") ? verdict->file : path);
+      verdict->place += first;
+      g_clear_pointer (&verdict->profile, ember_profile_unref);
+    }
+  if (self->verdicts)
+    g_ptr_array_extend_and_steal (self->verdicts, verdicts);
+  else
+    self->verdicts = verdicts;
+  return TRUE;
+}
+
 static EmberExit
 run (EmberCli *cli, GError **error)
 {
@@ -43,25 +96,19 @@ run (EmberCli *cli, GError **error)
   if (!ember_cli_load_rules (rules_path, &rules, error))
     return EMBER_EXIT_UNUSABLE;
 
-  g_autoptr (GPtrArray) profiles = ember_cli_load_each (cli, cli->files, error);
-  g_autoptr (GPtrArray) baselines = profiles ? ember_cli_load_each (cli, baseline_paths, error) : NULL;
-  if (!baselines)
+  g_autoptr (GPtrArray) baselines = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+  g_autoptr (GStringChunk) names = g_string_chunk_new (1024);
+  Judging judging = { cli, rules, baselines, NULL, names };
+  gboolean is_usable = load_baselines (&judging, error);
+  guint count = ember_gates_are_repeats (cli->n_files, baselines->len) ? cli->n_files : 1;
+
+  for (guint first = 0; is_usable && first < cli->n_files; first += count)
+    is_usable = judge_files (&judging, first, count, error);
+
+  g_autoptr (GPtrArray) verdicts = judging.verdicts;
+  if (!is_usable)
     return EMBER_EXIT_UNUSABLE;
-
-  g_autoptr (GPtrArray) verdicts = ember_gates_judge (rules, (EmberProfile **) profiles->pdata, profiles->len,
-                                                      (EmberProfile **) baselines->pdata, baselines->len, NULL);
-  gboolean uses_baselines = FALSE;
-  for (guint i = 0; i < verdicts->len; i++)
-    {
-      EmberVerdict *verdict = verdicts->pdata[i];
-      guint place = 0;
-
-      uses_baselines |= verdict->measure == EMBER_MEASURE_CHANGE;
-      /* Runs often differ only in their folder. */
-      if (g_ptr_array_find (profiles, verdict->profile, &place) && !g_str_equal (cli->files[place], "-"))
-        verdict->file = cli->files[place];
-    }
-  if (baselines->len > 0 && !uses_baselines)
+  if (baseline_paths && baselines->len == 0)
     ember_cli_say ("%s", _ ("No gate has measure=change, so the baseline is not used"));
   return report (cli, verdicts, error);
 }

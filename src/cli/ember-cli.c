@@ -2,6 +2,7 @@
 
 #include "base/ember-error.h"
 #include "base/ember-escape.h"
+#include "base/ember-room.h"
 #include "import/ember-load.h"
 
 #include <glib/gi18n.h>
@@ -66,6 +67,25 @@ print_notes (const EmberProfile *profile)
     }
   if (receipt)
     ember_cli_say ("%s", receipt);
+}
+
+/* The budget rests on estimates. Where one falls short under a ulimit, GLib would abort with no word of the cause. */
+static void
+refuse_if_out_of_memory (const char *domain, GLogLevelFlags level, const char *message, gpointer lack)
+{
+  if (strstr (message, "failed to allocate"))
+    {
+      fprintf (stderr, "emberline-cli: %s\n", (const char *) lack);
+      _exit (EMBER_EXIT_UNUSABLE);
+    }
+  g_log_default_handler (domain, level, message, NULL);
+}
+
+void
+ember_cli_watch_memory (void)
+{
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, refuse_if_out_of_memory,
+                     (gpointer) ember_room_describe_lack ());
 }
 
 EmberProfile *

@@ -73,6 +73,8 @@ EmberExit ember_cli_print (EmberCli *self, EmberTable *table, GError **error);
 /* A line on standard error; control characters in it are made visible. */
 void ember_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void ember_cli_say_if_unused (gboolean is_given, const char *flag);
+/* Makes a failed allocation a refusal, like any other lack of memory. */
+void ember_cli_watch_memory (void);
 /* Says so if the range leaves out rows that have no clock. */
 void ember_cli_check_range (const EmberCli *self, const EmberProfile *profile);
 /* Refuses to write over one of @inputs. */

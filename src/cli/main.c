@@ -42,6 +42,7 @@ main (int argc, char **argv)
   const char *word = argc > 1 ? argv[1] : "";
 
   ember_program_set_language ();
+  ember_cli_watch_memory ();
   /* A closed pipe or a file size limit becomes an error from write(), which the output handles. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);

@@ -1,6 +1,8 @@
 #include "import/ember-input.h"
 
 #include "base/ember-error.h"
+#include "base/ember-room.h"
+#include "base/ember-units.h"
 #include "import/ember-gunzip.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +19,7 @@ typedef struct
   GInputStream *stream;
   EmberGunzip *gunzip;
   guint64 position;
+  guint64 claim; /* on the memory budget, for a file that is read whole */
 } Input;
 
 /* In the order that they wrap one another. */
@@ -120,6 +123,7 @@ ember_input_free (EmberInput *self)
   g_object_unref (input->stream);
   g_clear_object (&input->gunzip);
   g_free ((char *) self->head);
+  ember_room_release (&input->claim);
   g_free (input);
 }
 
@@ -156,10 +160,9 @@ ember_input_read_all (EmberInput *self, gsize limit, GError **error)
 
   for (gsize room = HEAD_SIZE; length <= limit; room += room / 2)
     {
-      char *grown = g_try_realloc (bytes, room);
-      if (!grown)
-        break;
-      bytes = grown;
+      if (!ember_room_claim (&((Input *) self)->claim, room, error))
+        return NULL;
+      bytes = g_realloc (bytes, room);
 
       gssize got = ember_input_read (self, bytes + length, room - length, error);
       if (got < 0)
@@ -168,7 +171,8 @@ ember_input_read_all (EmberInput *self, gsize limit, GError **error)
       if (length < room && length <= limit)
         return g_bytes_new_take (g_steal_pointer (&bytes), length);
     }
-  ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events than fit in memory"));
+  ember_fail (error, EMBER_ERROR_LIMIT, _ ("A file of this format may be at most %s"),
+              ember_format ((double) limit, EMBER_UNIT_BYTES).text);
   return NULL;
 }
 

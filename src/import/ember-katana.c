@@ -214,7 +214,7 @@ static gboolean
 read_katana (EmberInput *input, EmberBuilder *builder, GError **error)
 {
   g_autoptr (GBytes) bytes = ember_input_read_all (input, LARGEST_FILE, error);
-  if (!bytes)
+  if (!bytes || !ember_builder_check_room (builder, g_bytes_get_size (bytes), error))
     return FALSE;
 
   g_autoptr (GString) text = g_string_new_len (g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));

@@ -61,7 +61,7 @@ read_input (EmberInput *input, EmberBuilder *builder, GError **error)
         continue;
 
       ember_builder_begin_run (builder, file, formats[i]->id);
-      if (!formats[i]->read (input, builder, error))
+      if (!ember_builder_check_room (builder, 0, error) || !formats[i]->read (input, builder, error))
         return FALSE;
       if (ember_input_was_cut (input))
         ember_builder_note_cut (builder, EMBER_BYTE (ember_input_tell (input)));

@@ -21,7 +21,7 @@ struct _EmberBuilder
   GPtrArray *keyed;   /* by key id */
   GArray *details, *totals, *metrics, *series, *flow_points, *facts, *notes;
   guint32 recent_details[1 << 12]; /* by hash */
-  guint64 n_records, room;
+  guint64 n_records;
   double sample_sum;
   guint64 n_doubtful; /* slices that may turn out untimed, and become totals */
 };

@@ -1,17 +1,16 @@
 #include "base/ember-error.h"
+#include "base/ember-room.h"
 #include "model/ember-builder-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 /* What a record or a name costs at worst, once arrays have grown, it is indexed and a table shows it. */
 enum
 {
   BYTES_PER_RECORD = 144,
   BYTES_PER_NAME = 512,
-  BYTES_PER_TRACK = 1024,
+  BYTES_PER_TRACK = 1024, /* or group, run or series */
   GROWTH_FACTOR = 3
 };
 
@@ -26,17 +25,6 @@ typedef enum
   KEY_DEVICE = -2,
   KEY_NOTE = -3
 } KeyType; /* a track's is its role */
-
-static guint64
-find_room (void)
-{
-  guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
-  struct rlimit limit;
-
-  if (getrlimit (RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-    memory = MIN (memory, limit.rlim_cur);
-  return memory / 4 * 3;
-}
 
 EmberBuilder *
 ember_builder_new (void)
@@ -58,7 +46,6 @@ ember_builder_new (void)
   self->flow_points = g_array_new (FALSE, FALSE, sizeof (EmberFlowPoint));
   self->facts = g_array_new (FALSE, FALSE, sizeof (EmberFact));
   self->notes = g_array_new (FALSE, FALSE, sizeof (EmberNote));
-  self->room = find_room ();
   ember_builder_add_detail (self, &EMBER_DETAIL_INIT);
   return self;
 }
@@ -87,8 +74,8 @@ ember_builder_count_records (const EmberBuilder *self)
   return self->n_records + self->totals->len + self->metrics->len + self->series->len;
 }
 
-gboolean
-ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error)
+static guint64
+estimate_bytes (const EmberBuilder *self, gsize pending_bytes)
 {
   const EmberStrings *strings = self->profile->strings;
   GArray *arrays[] = { self->details, self->totals, self->metrics };
@@ -98,13 +85,18 @@ ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **erro
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     growing += (guint64) arrays[i]->len * g_array_get_element_size (arrays[i]);
 
-  guint64 used = growing * GROWTH_FACTOR + self->n_records * BYTES_PER_RECORD
-                 + (guint64) ember_strings_count (strings) * BYTES_PER_NAME
-                 + (guint64) self->tracks->len * BYTES_PER_TRACK + self->flow_points->len * sizeof (EmberFlowPoint) * 2
-                 + ember_args_bytes (self->profile->args);
-  if (used <= self->room && self->n_records < G_MAXINT32 && ember_strings_count (strings) < 1 << 26)
-    return TRUE;
-  return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events than fit in memory"));
+  return growing * GROWTH_FACTOR + self->n_records * BYTES_PER_RECORD
+         + (guint64) ember_strings_count (strings) * BYTES_PER_NAME
+         + (guint64) (self->tracks->len + self->groups->len + self->runs->len + self->series->len) * BYTES_PER_TRACK
+         + self->flow_points->len * sizeof (EmberFlowPoint) * 2 + ember_args_bytes (self->profile->args);
+}
+
+gboolean
+ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error)
+{
+  if (self->n_records >= G_MAXINT32 || ember_strings_count (self->profile->strings) >= 1 << 26)
+    return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events or names than one profile can"));
+  return ember_room_claim (&self->profile->claim, estimate_bytes (self, pending_bytes), error);
 }
 
 static const char *

@@ -1,6 +1,7 @@
 #include "model/ember-profile.h"
 
 #include "base/ember-bisect.h"
+#include "base/ember-room.h"
 #include "model/ember-index.h"
 
 static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",
@@ -47,6 +48,7 @@ clear (gpointer data)
     g_free (arrays[i]);
   ember_strings_free (self->strings);
   ember_args_free (self->args);
+  ember_room_release (&self->claim);
 }
 
 void

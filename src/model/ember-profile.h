@@ -223,6 +223,7 @@ typedef struct
   EmberStrings *strings;
   guint32 *demangled, *shortened; /* by string id */
   EmberArgs *args;
+  guint64 claim; /* on the memory budget, for itself and its views */
 } EmberProfile;
 
 EmberProfile *ember_profile_ref (const EmberProfile *self);

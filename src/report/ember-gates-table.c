@@ -36,7 +36,7 @@ ember_gates_table_new (const GPtrArray *verdicts, gboolean for_people)
   gboolean has_several_files = FALSE;
 
   for (guint i = 0; i < verdicts->len; i++)
-    has_several_files |= all[i]->profile != all[0]->profile;
+    has_several_files |= all[i]->place != all[0]->place;
   add_columns (table, has_several_files);
   for (guint i = 0; i < verdicts->len; i++)
     {
@@ -114,7 +114,7 @@ ember_gates_write_junit (const GPtrArray *verdicts, GString *out)
   append_counts (out, verdicts, 0, verdicts->len);
   for (guint first = 0, end = 0; first < verdicts->len; first = end)
     {
-      while (end < verdicts->len && all[end]->profile == all[first]->profile)
+      while (end < verdicts->len && all[end]->place == all[first]->place)
         end++;
       g_string_append (out, "  <testsuite");
       append_attribute (out, "name", all[first]->file);

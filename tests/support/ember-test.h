@@ -6,6 +6,14 @@
 
 #include <json-glib/json-glib.h>
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define EMBER_SANITIZED TRUE
+#elif defined(__has_feature)
+#define EMBER_SANITIZED (__has_feature (address_sanitizer) || __has_feature (thread_sanitizer))
+#else
+#define EMBER_SANITIZED FALSE
+#endif
+
 /* @length may be -1. */
 EmberProfile *ember_test_try_load (const char *text, gssize length, GError **error);
 /* These assert that it loads. An example is a file in examples/. */

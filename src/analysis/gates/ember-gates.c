@@ -47,7 +47,7 @@ free_verdict (gpointer data)
 {
   EmberVerdict *self = data;
 
-  ember_profile_unref (self->profile);
+  g_clear_pointer (&self->profile, ember_profile_unref);
   ember_filter_clear (&self->rows);
   g_free (self->name);
   g_free (self->subject);
@@ -56,9 +56,11 @@ free_verdict (gpointer data)
 }
 
 static EmberVerdict *
-add_verdict (Trial *trial, const EmberProfile *profile, const char *name)
+add_verdict (Trial *trial, guint place, const char *name)
 {
+  const EmberProfile *profile = trial->profiles[place];
   const EmberVerdict blank = { ember_profile_ref (profile),
+                               place,
                                g_strdup (name),
                                EMBER_NONE,
                                EMBER_N_MEASURES,
@@ -209,6 +211,23 @@ find_measure_func (EmberMeasure measure)
                                                      : ember_measure_rows;
 }
 
+gboolean
+ember_gates_use_baselines (const EmberRules *rules)
+{
+  const char *argument = NULL;
+
+  for (guint i = 0; rules && i < ember_rules_count (rules); i++)
+    if (ember_measure_parse (ember_rules_get (rules, i)->values[EMBER_KEY_MEASURE], &argument) == EMBER_MEASURE_CHANGE)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ember_gates_are_repeats (guint n_profiles, guint n_baselines)
+{
+  return MIN (n_profiles, n_baselines) >= EMBER_MIN_SAMPLES;
+}
+
 static void
 judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
 {
@@ -219,10 +238,10 @@ judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
     g_assert_not_reached ();
 
   gboolean are_repeats =
-      gate.measure == EMBER_MEASURE_CHANGE && MIN (trial->n_profiles, trial->n_baselines) >= EMBER_MIN_SAMPLES;
+      gate.measure == EMBER_MEASURE_CHANGE && ember_gates_are_repeats (trial->n_profiles, trial->n_baselines);
   if (are_repeats && profile > 0)
     return;
-  EmberVerdict *verdict = add_verdict (trial, trial->profiles[profile], rule->name);
+  EmberVerdict *verdict = add_verdict (trial, profile, rule->name);
   verdict->rule = index;
   verdict->measure = gate.measure;
   verdict->limit = gate.limit;
@@ -252,7 +271,7 @@ ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint
       for (guint j = 0; j < ember_rules_count (chosen); j++)
         judge (&trial, i, ember_rules_get (chosen, j), rules ? j : EMBER_NONE);
       if (!rules && ember_rules_count (defaults) == 0)
-        ember_verdict_set_reason (add_verdict (&trial, profiles[i], _ ("Default gates")),
+        ember_verdict_set_reason (add_verdict (&trial, i, _ ("Default gates")),
                                   _ ("None applies: there are no frames, and too few names to have a hotspot"));
     }
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&verdicts);

@@ -14,7 +14,8 @@ typedef enum
 
 typedef struct
 {
-  EmberProfile *profile;
+  EmberProfile *profile; /* a caller that only reports may drop it */
+  guint place;           /* of that, among the profiles judged */
   char *name;
   guint rule;           /* an index into the rules; EMBER_NONE if there were none */
   EmberMeasure measure; /* EMBER_N_MEASURES if no gate applies */
@@ -39,6 +40,10 @@ typedef struct
  * Returns: (transfer full) (nullable): EmberVerdict pointers, profile by profile; NULL if it was cancelled */
 GPtrArray *ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint n_profiles,
                               EmberProfile *const *baselines, guint n_baselines, GCancellable *cancellable);
+/* Returns: whether any of @rules, which may be NULL, is measured against a baseline */
+gboolean ember_gates_use_baselines (const EmberRules *rules);
+/* Returns: whether `change` gates judge this many profiles together. If not, each can be judged alone. */
+gboolean ember_gates_are_repeats (guint n_profiles, guint n_baselines);
 /* Unknown if there are none. */
 EmberOutcome ember_verdicts_get_worst (const GPtrArray *verdicts);
 /* Returns: (transfer full): "≤ 5.000 s", or "" if no gate applies */
