@@ -24,6 +24,14 @@ SHAPE_SIZES = {
     "async slices that all overlap": MILLION,
     "damaged events": MILLION,
 }
+# Shapes that are awkward for one command. FILE stands for the input, and RULES for a gate on each name's total.
+COMMAND_SHAPES = {
+    "frames in a folded stack": "compare FILE FILE",
+    "nested names": "gate FILE --rules RULES",
+    "devices": "findings FILE",
+    "nvprof runs": "info FILE --format json",
+}
+COMMAND_SHAPE_SIZE = 30_000
 
 
 def find_peer(bench: Bench, name: str) -> Optional[str]:
@@ -159,3 +167,10 @@ def awkward_shapes(bench: Bench) -> Iterator[Row]:
                                    for size in (count // 10, count)))
         yield at_most(f"{count:,} {shape}, beside a tenth as many", against(full.seconds, tenth.seconds),
                       full.seconds / tenth.seconds, 25)
+    (rules := bench.inputs / "each-name.ini").write_text("[Each]\nmeasure=total\neach=name\nat-most=1s\n")
+    for shape, words in COMMAND_SHAPES.items():
+        paths = (bench.make(shape, size).path for size in (COMMAND_SHAPE_SIZE // 10, COMMAND_SHAPE_SIZE))
+        tenth, full = bench.race(*([str(bench.cli), *(str({"FILE": path, "RULES": rules}.get(word, word))
+                                                      for word in words.split())] for path in paths))
+        yield at_most(f"`{words.split()[0]}` on {COMMAND_SHAPE_SIZE:,} {shape}, beside a tenth as many",
+                      against(full.seconds, tenth.seconds), full.seconds / tenth.seconds, 15)

@@ -147,6 +147,8 @@ SHAPES: dict[str, Callable[[int, int], tuple[str, int]]] = {
     "nested begins and ends": lambda i, n: pair("BE", i, 2 * n - i, ""),
     "async slices that all overlap": lambda i, n: pair("be", i, n + i, f',"id":{i}'),
     "damaged events": lambda i, n: plain("C:\\src", 1, i * 2, 1, ',"args":{"a":inf,"b":1,5}'),
+    "nested names": lambda i, n: plain(f"name_{i}", 1, i, 2 * (n - i)),
+    "devices": lambda i, n: kineto_slice("kernel", "k", f'"pid": {i}, "tid": 7', 1000 + i, 5000, f'"device": {i}'),
 }
 
 # Schema 26, in its order; nvprof reads no less.
@@ -228,12 +230,27 @@ def write_log(path: str, count: int) -> int:
     return sum(work.duration for _, work in rows)
 
 
+def write_stack(path: str, count: int) -> int:
+    with open(path, "w", encoding="ascii") as out:
+        out.write(";".join(f"name_{i}" for i in range(count)) + " 1\n")
+    return 0  # samples are not times
+
+
+def write_runs(path: str, count: int) -> int:
+    with open(path, "w", encoding="ascii") as out:
+        for process in range(1, count + 1):
+            out.write(f"=={process}== Profiling application: synthetic\n=={process}== Profiling result:\n"
+                      "Time(%) Time Calls Avg Min Max Name\n100.00% 1.0us 1 1.0us 1.0us 1.0us k\n")
+    return count * 1000
+
+
 def write(form: str, count: int, path: str) -> int:
     if form in SHAPES:
         return write_events(path, (SHAPES[form](i, count) for i in range(count)))
     if form == "json":
         return write_events(path, itertools.islice(kineto_events(), count))
-    return {"nvprof-db": write_database, "nvprof-log": write_log}[form](path, count)
+    return {"nvprof-db": write_database, "nvprof-log": write_log, "frames in a folded stack": write_stack,
+            "nvprof runs": write_runs}[form](path, count)
 
 
 if __name__ == "__main__":
