@@ -26,6 +26,7 @@ core_tests = [
   'metrics',
   'model',
   'names',
+  'nesting',
   'noise',
   'perf-log-example',
   'query',

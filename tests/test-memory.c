@@ -180,14 +180,19 @@ find_least_limit (const char *flag, const char *words, const char *path, guint n
   g_assert_not_reached ();
 }
 
+static gboolean
+is_skipped (void)
+{
+  if (EMBER_SANITIZED)
+    g_test_skip ("A sanitizer needs more address space than the limit gives");
+  return EMBER_SANITIZED;
+}
+
 static void
 test_ulimit (gconstpointer flag)
 {
-  if (EMBER_SANITIZED)
-    {
-      g_test_skip ("A sanitizer needs more address space than the limit gives");
-      return;
-    }
+  if (is_skipped ())
+    return;
 
   g_autoptr (GString) trace = make_trace (200000);
   g_autofree char *path = ember_test_write ("trace.json", trace->str);
@@ -195,6 +200,21 @@ test_ulimit (gconstpointer flag)
 
   g_assert_cmpuint (find_least_limit (flag, "gate", path, N_COPIES), ==, for_one);
   g_assert_cmpuint (find_least_limit (flag, "compare", path, 2), >, for_one);
+}
+
+/* One event's text is held before anything is claimed for it. */
+static void
+test_failed_allocation (void)
+{
+  if (is_skipped ())
+    return;
+
+  g_autofree char *trace = g_strdup_printf ("[{\"ph\":\"X\",\"ts\":1,%*s\"dur\":1}]", 40 * MEBIBYTE, "");
+  g_autofree char *path = ember_test_write ("trace.json", trace);
+  g_auto (EmberRunResult) result = run_limited ("-d", 40, "summary", path, 1);
+
+  g_assert_cmpint (result.status, ==, 2);
+  ember_assert_contains (result.err, "ulimit -d allows 40");
 }
 
 int
@@ -207,5 +227,6 @@ main (int argc, char **argv)
   g_test_add_func ("/memory/cgroups", test_cgroups);
   g_test_add_data_func ("/memory/ulimit/address-space", "-v", test_ulimit);
   g_test_add_data_func ("/memory/ulimit/data", "-d", test_ulimit);
+  g_test_add_func ("/memory/ulimit/failed-allocation", test_failed_allocation);
   return g_test_run ();
 }

@@ -92,6 +92,12 @@ find_ulimit (int resource)
   return getrlimit (resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : G_MAXUINT64;
 }
 
+gboolean
+ember_room_has_ulimit (void)
+{
+  return find_ulimit (RLIMIT_AS) != G_MAXUINT64 || find_ulimit (RLIMIT_DATA) != G_MAXUINT64;
+}
+
 static guint64
 measure_process (guint field)
 {
@@ -145,7 +151,7 @@ find_budget (void)
       tightest = &limits[i];
   budget = get_budget (tightest);
   lack = g_strdup_printf (_ (tightest->refusal), ember_format ((double) tightest->size, EMBER_UNIT_BYTES).text);
-  if (MIN (find_ulimit (RLIMIT_AS), find_ulimit (RLIMIT_DATA)) != G_MAXUINT64)
+  if (ember_room_has_ulimit ())
     make_threads_thrifty ();
 }
 

@@ -7,6 +7,8 @@
 /* Makes @claim, which starts at 0, @bytes large. It stays as it was if that does not fit; shrinking never fails. */
 gboolean ember_room_claim (guint64 *claim, guint64 bytes, GError **error);
 void ember_room_release (guint64 *claim);
+/* Returns: whether `ulimit -v` or `-d` is set, so that an allocation can fail while there is free memory */
+gboolean ember_room_has_ulimit (void);
 /* Returns: a translated sentence that names the tightest limit and its size */
 const char *ember_room_describe_lack (void);
 

@@ -73,7 +73,7 @@ print_notes (const EmberProfile *profile)
 static void
 refuse_if_out_of_memory (const char *domain, GLogLevelFlags level, const char *message, gpointer lack)
 {
-  if (strstr (message, "failed to allocate"))
+  if (strstr (message, "failed to allocate") || (strstr (message, "creating thread") && ember_room_has_ulimit ()))
     {
       fprintf (stderr, "emberline-cli: %s\n", (const char *) lack);
       _exit (EMBER_EXIT_UNUSABLE);

@@ -11,6 +11,7 @@ enum
   BYTES_PER_RECORD = 144,
   BYTES_PER_NAME = 512,
   BYTES_PER_TRACK = 1024, /* or group, run or series */
+  BYTES_PER_PROFILE = 64 << 10,
   GROWTH_FACTOR = 3
 };
 
@@ -85,7 +86,7 @@ estimate_bytes (const EmberBuilder *self, gsize pending_bytes)
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     growing += (guint64) arrays[i]->len * g_array_get_element_size (arrays[i]);
 
-  return growing * GROWTH_FACTOR + self->n_records * BYTES_PER_RECORD
+  return BYTES_PER_PROFILE + growing * GROWTH_FACTOR + self->n_records * BYTES_PER_RECORD
          + (guint64) ember_strings_count (strings) * BYTES_PER_NAME
          + (guint64) (self->tracks->len + self->groups->len + self->runs->len + self->series->len) * BYTES_PER_TRACK
          + self->flow_points->len * sizeof (EmberFlowPoint) * 2 + ember_args_bytes (self->profile->args);
