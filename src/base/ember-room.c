@@ -110,12 +110,15 @@ measure_process (guint field)
   return pages * (guint64) sysconf (_SC_PAGESIZE);
 }
 
-/* Under a ulimit, what a thread only reserves counts too: a stack as large as `ulimit -s`, and 64 MiB for an arena. */
-static void
+/* Under a ulimit, what a thread only reserves counts too: a stack as large as `ulimit -s`, and 64 MiB for an arena.
+ * This runs before main(), since GTK starts threads long before anything is claimed. */
+__attribute__ ((constructor)) static void
 make_threads_thrifty (void)
 {
   pthread_attr_t defaults;
 
+  if (!ember_room_has_ulimit ())
+    return;
   pthread_attr_init (&defaults);
   pthread_attr_setstacksize (&defaults, STACK_SIZE);
   pthread_setattr_default_np (&defaults);
@@ -151,8 +154,6 @@ find_budget (void)
       tightest = &limits[i];
   budget = get_budget (tightest);
   lack = g_strdup_printf (_ (tightest->refusal), ember_format ((double) tightest->size, EMBER_UNIT_BYTES).text);
-  if (ember_room_has_ulimit ())
-    make_threads_thrifty ();
 }
 
 const char *
