@@ -28,6 +28,7 @@ core_tests = [
   'names',
   'nesting',
   'noise',
+  'output',
   'perf-log-example',
   'query',
   'render',

@@ -1,12 +1,12 @@
 #include "app/ember-application.h"
 #include "ember-program.h"
-#include <signal.h>
+#include "report/ember-output.h"
 
 int
 main (int argc, char **argv)
 {
   ember_program_set_language ();
-  signal (SIGXFSZ, SIG_IGN);
+  ember_output_handle_signals ();
   g_set_application_name ("Emberline");
 
   g_autoptr (AdwApplication) application = ember_application_new ();

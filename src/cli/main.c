@@ -3,7 +3,6 @@
 #include "ember-program.h"
 
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <stdio.h>
 
 static const EmberCommand *const commands[] = {
@@ -43,9 +42,7 @@ main (int argc, char **argv)
 
   ember_program_set_language ();
   ember_cli_watch_memory ();
-  /* A closed pipe or a file size limit becomes an error from write(), which the output handles. */
-  signal (SIGPIPE, SIG_IGN);
-  signal (SIGXFSZ, SIG_IGN);
+  ember_output_handle_signals ();
   /* Paths are local, and loading GIO's modules for remote ones takes longer than reading a small profile. */
   g_setenv ("GIO_USE_VFS", "local", TRUE);
 

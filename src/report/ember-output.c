@@ -5,21 +5,61 @@
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <unistd.h>
 
 enum
 {
   DRAIN_SIZE = 1 << 16,
-  GZIP_LEVEL = 3
+  GZIP_LEVEL = 3,
+  MAX_LINKS = 40
 };
 
 typedef struct
 {
   EmberOutput output;
+  char *name;
   GOutputStream *stream;
-  char *name, *path, *draft; /* g_file_replace() would write a new file in place, so we rename a draft */
+  gboolean is_gzipped;
+  GFile *file;          /* a regular one, which is not opened until there is something to write */
+  GOutputStream *draft; /* its next version, under @stream */
+  gboolean is_new;
   GError *error;
 } Output;
+
+/* A signal that would end the program is held for as long as there are drafts to remove. */
+static gint n_drafts, held_signal;
+
+static void
+end_if_signalled (void)
+{
+  int number = g_atomic_int_get (&held_signal);
+
+  if (number && g_atomic_int_get (&n_drafts) == 0)
+    {
+      signal (number, SIG_DFL);
+      raise (number);
+    }
+}
+
+static void
+hold_signal (int number)
+{
+  g_atomic_int_set (&held_signal, number);
+  end_if_signalled ();
+}
+
+void
+ember_output_handle_signals (void)
+{
+  static const int endings[] = { SIGINT, SIGTERM, SIGHUP };
+
+  signal (SIGPIPE, SIG_IGN);
+  signal (SIGXFSZ, SIG_IGN);
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (signal (endings[i], hold_signal) == SIG_IGN)
+      signal (endings[i], SIG_IGN);
+}
 
 EmberOutput *
 ember_output_new (void)
@@ -53,56 +93,151 @@ ember_output_new_for_stderr (void)
 }
 
 static gboolean
-fail_with_errno (const char *name, GError **error)
+fail_with_code (const char *name, int code, GError **error)
 {
-  int code = errno;
-
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", name, g_strerror (code));
   return FALSE;
 }
 
-static int
-open_draft (Output *self, const char *path)
+static gboolean
+names_descriptor (const char *real_path)
 {
-  GStatBuf existing;
-  gboolean exists = g_stat (path, &existing) == 0;
+  return g_pattern_match_simple ("/proc/*/fd/*", real_path);
+}
 
-  if (exists && !S_ISREG (existing.st_mode))
-    return g_open (path, O_WRONLY | O_CLOEXEC, 0);
-  self->path = exists ? realpath (path, NULL) : g_strdup (path);
-  if (!self->path)
-    return -1;
-  self->draft = g_strconcat (self->path, ".XXXXXX", NULL);
+/* Unlike realpath(), it follows a link to a file that is yet to be made, and stops at a descriptor such as
+ * /dev/stdout's. Returns: (nullable): NULL with errno set */
+static char *
+follow_links (const char *path)
+{
+  g_autofree char *at = g_strdup (path);
 
-  int fd = g_mkstemp_full (self->draft, O_WRONLY | O_CLOEXEC, exists ? (int) (existing.st_mode & 0777) : 0666);
-  if (fd < 0)
-    g_clear_pointer (&self->draft, g_free);
-  return fd;
+  for (guint i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *given_folder = g_path_get_dirname (at), *name = g_path_get_basename (at);
+      g_autofree char *folder = realpath (given_folder, NULL);
+      if (!folder)
+        return NULL;
+
+      g_autofree char *real = g_build_filename (folder, name, NULL);
+      g_autofree char *target = names_descriptor (real) ? NULL : g_file_read_link (real, NULL);
+      if (!target)
+        return g_steal_pointer (&real);
+      g_free (at);
+      at = g_path_is_absolute (target) ? g_strdup (target) : g_build_filename (folder, target, NULL);
+    }
+  errno = ELOOP;
+  return NULL;
+}
+
+/* One of our own descriptors is shared, so that it keeps its place in a file that the shell writes to as well. */
+static int
+open_in_place (const char *real_path)
+{
+  g_autofree char *own = g_strdup_printf ("/proc/%d/fd/", (int) getpid ());
+  guint64 number = 0;
+
+  if (g_str_has_prefix (real_path, own)
+      && g_ascii_string_to_unsigned (real_path + strlen (own), 10, 0, G_MAXINT, &number, NULL))
+    return fcntl ((int) number, F_DUPFD_CLOEXEC, 0);
+  return g_open (real_path, O_WRONLY | O_APPEND | O_CLOEXEC, 0);
+}
+
+static void
+write_to (Output *self, GOutputStream *stream)
+{
+  g_autoptr (GZlibCompressor) gzip =
+      self->is_gzipped ? g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL) : NULL;
+
+  if (!gzip)
+    {
+      self->stream = g_object_ref (stream);
+      return;
+    }
+  self->stream = g_converter_output_stream_new (stream, G_CONVERTER (gzip));
+  /* It would close a draft, and so make it the file, even if its own last write had failed. */
+  g_filter_output_stream_set_close_base_stream (G_FILTER_OUTPUT_STREAM (self->stream), stream != self->draft);
+}
+
+static gboolean
+aim_at (Output *self, const char *path, GError **error)
+{
+  self->name = g_filename_display_name (path);
+
+  g_autofree char *real = follow_links (path);
+  if (!real)
+    return fail_with_code (self->name, errno, error);
+
+  GStatBuf status;
+  gboolean exists = g_stat (real, &status) == 0;
+  if (!exists && errno != ENOENT)
+    return fail_with_code (self->name, errno, error);
+  if (names_descriptor (real) || (exists && !S_ISREG (status.st_mode)))
+    {
+      int fd = open_in_place (real);
+      if (fd < 0)
+        return fail_with_code (self->name, errno, error);
+
+      g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, TRUE);
+      write_to (self, stream);
+      return TRUE;
+    }
+  /* The system would let root write to it, and containers run as root. */
+  if (exists && !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+    return fail_with_code (self->name, EACCES, error);
+  self->file = g_file_new_for_path (real);
+  return TRUE;
 }
 
 EmberOutput *
 ember_output_new_for_file (const char *path, GError **error)
 {
   g_autoptr (EmberOutput) output = ember_output_new ();
-  Output *self = (Output *) output;
 
-  self->name = g_filename_display_name (path);
+  ((Output *) output)->is_gzipped = g_str_has_suffix (path, ".gz");
+  return aim_at ((Output *) output, path, error) ? g_steal_pointer (&output) : NULL;
+}
 
-  int fd = open_draft (self, path);
-  if (fd < 0)
-    {
-      fail_with_errno (self->name, error);
-      return NULL;
-    }
-  self->stream = g_unix_output_stream_new (fd, TRUE);
-  if (g_str_has_suffix (path, ".gz"))
-    {
-      g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL);
-      g_autoptr (GOutputStream) plain = self->stream;
+gboolean
+ember_output_save_text (const char *path, const char *text, GError **error)
+{
+  g_autoptr (EmberOutput) output = ember_output_new ();
 
-      self->stream = g_converter_output_stream_new (plain, G_CONVERTER (gzip));
-    }
-  return g_steal_pointer (&output);
+  g_string_append (output->text, text);
+  return aim_at ((Output *) output, path, error) && ember_output_finish (output, error);
+}
+
+static void
+release_draft (Output *self)
+{
+  g_clear_object (&self->draft);
+  g_atomic_int_add (&n_drafts, -1);
+  end_if_signalled ();
+}
+
+static void
+open_draft (Output *self)
+{
+  g_atomic_int_inc (&n_drafts);
+  self->is_new = !g_file_query_exists (self->file, NULL);
+  self->draft = G_OUTPUT_STREAM (g_file_replace (self->file, NULL, FALSE, G_FILE_CREATE_NONE, NULL, &self->error));
+  if (self->draft)
+    write_to (self, self->draft);
+  else
+    release_draft (self);
+}
+
+/* A close that is cancelled leaves the old version. GLib writes a new file under its own name. */
+static void
+discard_draft (Output *self)
+{
+  g_autoptr (GCancellable) cancelled = g_cancellable_new ();
+
+  g_cancellable_cancel (cancelled);
+  g_output_stream_close (self->draft, cancelled, NULL);
+  if (self->is_new)
+    g_file_delete (self->file, NULL, NULL);
+  release_draft (self);
 }
 
 void
@@ -110,23 +245,34 @@ ember_output_free (EmberOutput *self)
 {
   Output *output = (Output *) self;
 
-  g_clear_object (&output->stream);
   if (output->draft)
-    g_unlink (output->draft);
+    discard_draft (output);
+  g_clear_object (&output->stream);
+  g_clear_object (&output->file);
   g_clear_error (&output->error);
   g_string_free (self->text, TRUE);
   g_free (output->name);
-  g_free (output->path);
-  g_free (output->draft);
   g_free (output);
 }
 
 static void
 write_out (Output *self)
 {
+  if (!self->stream && !self->error)
+    open_draft (self);
   if (!self->error)
     g_output_stream_write_all (self->stream, self->output.text->str, self->output.text->len, NULL, NULL, &self->error);
+  if (!self->error && g_atomic_int_get (&held_signal))
+    g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, g_strerror (EINTR));
+  if (self->error && self->draft)
+    discard_draft (self);
   g_string_truncate (self->output.text, 0);
+}
+
+static gboolean
+keeps_text (const Output *self)
+{
+  return !self->stream && !self->file;
 }
 
 gboolean
@@ -134,7 +280,7 @@ ember_output_drain (EmberOutput *self)
 {
   Output *output = (Output *) self;
 
-  if (output->stream && self->text->len >= DRAIN_SIZE)
+  if (!keeps_text (output) && self->text->len >= DRAIN_SIZE)
     write_out (output);
   return !output->error;
 }
@@ -144,18 +290,14 @@ ember_output_finish (EmberOutput *self, GError **error)
 {
   Output *output = (Output *) self;
 
-  if (!output->stream)
+  if (keeps_text (output))
     return TRUE;
   write_out (output);
-  if (!output->error)
-    g_output_stream_close (output->stream, NULL, &output->error);
-  if (output->error && !g_error_matches (output->error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
-    {
-      g_propagate_prefixed_error (error, g_steal_pointer (&output->error), "%s: ", output->name);
-      return FALSE;
-    }
-  if (output->draft && g_rename (output->draft, output->path) != 0)
-    return fail_with_errno (output->name, error);
-  g_clear_pointer (&output->draft, g_free);
-  return TRUE;
+  if (!output->error && g_output_stream_close (output->stream, NULL, &output->error) && output->draft
+      && g_output_stream_close (output->draft, NULL, &output->error))
+    release_draft (output);
+  if (!output->error || g_error_matches (output->error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+    return TRUE;
+  g_propagate_prefixed_error (error, g_steal_pointer (&output->error), "%s: ", output->name);
+  return FALSE;
 }
