@@ -24,13 +24,13 @@ window_env = {
   'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
 }
 
-xvfb_run = find_program('xvfb-run', required: false)
 gtk_x11 = dependency('gtk4-x11', required: false)
-if not (xvfb_run.found() and gtk_x11.found() and find_program('xdotool', required: false).found())
-  warning('The tests of the window need xvfb-run, xdotool and GTK for X11, and are left out')
+if not gtk_x11.found()
+  test('window', find_program('sh'), args: ['-c', 'echo These tests need GTK for X11 >&2; exit 1'], suite: 'window')
   subdir_done()
 endif
 
+under_xvfb = find_program('under-xvfb')
 drive_libraries = [app_dep.partial_dependency(compile_args: true, includes: true), gtk_x11]
 drive = static_library(
   'ember-drive',
@@ -45,9 +45,8 @@ foreach name : window_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name), link_with: drive, dependencies: [app_dep, support_dep])
   test(
     'window-' + name,
-    xvfb_run,
-    # -r turns key repeat off: on a busy machine a key can stay down for long.
-    args: ['--auto-servernum', '--server-args=-screen 0 1600x1000x24 -r -nolisten tcp', program],
+    under_xvfb,
+    args: program,
     env: window_env,
     depends: [emberline_cli, compiled_schema, example_trace],
     protocol: 'tap',
