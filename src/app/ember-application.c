@@ -96,11 +96,13 @@ static void
 apply_color_scheme (GSettings *settings)
 {
   g_autofree char *scheme = g_settings_get_string (settings, "color-scheme");
+  AdwColorScheme choice = ADW_COLOR_SCHEME_DEFAULT;
 
-  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
-                                      g_str_equal (scheme, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
-                                      : g_str_equal (scheme, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
-                                                                      : ADW_COLOR_SCHEME_DEFAULT);
+  if (g_str_equal (scheme, "dark"))
+    choice = ADW_COLOR_SCHEME_FORCE_DARK;
+  else if (g_str_equal (scheme, "light"))
+    choice = ADW_COLOR_SCHEME_FORCE_LIGHT;
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (), choice);
 }
 
 static void

@@ -32,6 +32,7 @@ app_sources = files(
   'shell/ember-window-actions.c',
   'shell/ember-window.c',
   'state/ember-document.c',
+  'state/ember-file-watch.c',
   'state/ember-gatekeeper.c',
   'state/ember-job.c',
   'state/ember-loader.c',
@@ -58,6 +59,7 @@ app_sources = files(
   'widgets/ember-focus-names.c',
   'widgets/ember-gates-ui.c',
   'widgets/ember-range-button.c',
+  'widgets/ember-remarks.c',
   'widgets/ember-toolbar.c',
   'widgets/ember-ui.c',
 )

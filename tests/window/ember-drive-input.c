@@ -39,6 +39,20 @@ ember_drive_focus (gpointer window)
 }
 
 void
+ember_drive_leave_and_return (void)
+{
+  GtkWindow *other = GTK_WINDOW (gtk_window_new ());
+
+  gtk_window_present (other);
+  ember_drive_focus (other);
+  EMBER_WAIT_UNTIL (!gtk_window_is_active (GTK_WINDOW (ember_window)));
+  gtk_window_destroy (other);
+  ember_drive_focus (ember_window);
+  EMBER_WAIT_UNTIL (gtk_window_is_active (GTK_WINDOW (ember_window)));
+  ember_drive_settle ();
+}
+
+void
 ember_drive_keys (const char *keys)
 {
   ember_drive_xdotool ("key --delay 0 %s", keys);
@@ -88,6 +102,15 @@ ember_drive_drag (gpointer widget, double x, double y, double to_x)
   ember_drive_at (widget, (x + to_x) / 2, y, "");
   ember_drive_at (widget, to_x, y, "");
   ember_drive_xdotool ("mouseup 1");
+}
+
+void
+ember_drive_activate (gpointer widget, const char *action, GVariant *parameter)
+{
+  g_autoptr (GVariant) held = parameter ? g_variant_ref_sink (parameter) : NULL;
+
+  if (!gtk_widget_activate_action_variant (widget, action, held))
+    g_error ("%s has no action %s", G_OBJECT_TYPE_NAME (widget), action);
 }
 
 void

@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum
 {
@@ -110,6 +111,20 @@ ember_drive_write (const char *name, const char *text)
 
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
   return path;
+}
+
+void
+ember_drive_write_unnoticed (const char *path, const char *text)
+{
+  g_autofree char *twin = g_build_filename (g_get_home_dir (), "twin", NULL);
+
+  g_assert_no_errno (link (path, twin));
+
+  FILE *file = fopen (twin, "w");
+  g_assert_nonnull (file);
+  g_assert_cmpint (fputs (text, file), >=, 0);
+  g_assert_no_errno (fclose (file));
+  g_assert_no_errno (unlink (twin));
 }
 
 char *

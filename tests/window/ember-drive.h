@@ -32,6 +32,8 @@ void ember_drive_settle (void);
  * reach the next case's window, which would reload. */
 char *ember_drive_path (const char *name);
 char *ember_drive_write (const char *name, const char *text);
+/* Changes a file so that no monitor of its folder hears of it, as a write from another NFS client does. */
+void ember_drive_write_unnoticed (const char *path, const char *text);
 /* Returns: (transfer full): the path of a synthetic trace. Each step of 1 ms has an operator "forward" that launches
  * the kernels "gemm", which lasts @gemm_us, and "relu", of 100 µs; then comes a copy of 50 µs. */
 char *ember_drive_write_trace (const char *name, guint n_steps, guint gemm_us);
@@ -49,6 +51,8 @@ EmberDocument *ember_drive_document (guint side);
 void ember_drive_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* There is no window manager to do this. */
 void ember_drive_focus (gpointer window);
+/* Gives the focus to another window, and then back to the main one. */
+void ember_drive_leave_and_return (void);
 /* @keys are as xdotool names them: "ctrl+f Return". */
 void ember_drive_keys (const char *keys);
 void ember_drive_type (const char *text);
@@ -58,6 +62,8 @@ void ember_drive_click (gpointer widget);
 /* Clicks what ember_drive_find_text() finds. */
 void ember_drive_press (gpointer root, const char *text);
 void ember_drive_drag (gpointer widget, double x, double y, double to_x);
+/* Activates an action as a menu would; one that @widget does not know fails the test. @parameter may be NULL. */
+void ember_drive_activate (gpointer widget, const char *action, GVariant *parameter);
 /* Answers the file chooser that is opening. */
 void ember_drive_choose (const char *path);
 /* Returns: (transfer full) */

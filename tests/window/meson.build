@@ -5,6 +5,8 @@ window_tests = [
   'memory',
   'monkey',
   'panel',
+  'remarks',
+  'rules-file',
   'screens',
   'timeline',
 ]

@@ -1,4 +1,5 @@
 /* The ways in which files come into the window, change, and are saved from it. */
+#include "base/ember-error.h"
 #include "ember-drive.h"
 
 #include <fcntl.h>
@@ -95,6 +96,90 @@ test_reload (void)
 }
 
 static void
+point_link (const char *name, const char *target)
+{
+  g_autofree char *link = ember_drive_path (name), *next = ember_drive_path ("next-link");
+
+  g_assert_no_errno (symlink (target, next));
+  g_assert_no_errno (g_rename (next, link));
+}
+
+static void
+test_reload_behind_links (void)
+{
+  g_autofree char *latest = ember_drive_path ("latest.json"), *monday = ember_drive_path ("monday"),
+                  *tuesday = ember_drive_path ("tuesday");
+
+  g_assert_no_errno (g_mkdir (monday, 0700));
+  g_assert_no_errno (g_mkdir (tuesday, 0700));
+  g_free (ember_drive_write_trace ("monday/a.json", 1, 300));
+  g_free (ember_drive_write_trace ("monday/b.json", 3, 300));
+  g_free (ember_drive_write_trace ("tuesday/b.json", 5, 300));
+  point_link ("today", "monday");
+  point_link ("latest.json", "today/a.json");
+  ember_drive_open (NULL, latest);
+
+  g_free (ember_drive_write_trace ("monday/a.json", 2, 300));
+  EMBER_WAIT_UNTIL (count_slices () == 12);
+  point_link ("latest.json", "today/b.json");
+  EMBER_WAIT_UNTIL (count_slices () == 18);
+  g_free (ember_drive_write_trace ("monday/b.json", 4, 300));
+  EMBER_WAIT_UNTIL (count_slices () == 24);
+  point_link ("today", "tuesday");
+  EMBER_WAIT_UNTIL (count_slices () == 30);
+  g_free (ember_drive_write_trace ("tuesday/b.json", 6, 300));
+  EMBER_WAIT_UNTIL (count_slices () == 36);
+}
+
+static void
+test_reload_on_focus (void)
+{
+  g_autofree char *path = ember_drive_path ("trace.json");
+
+  ember_drive_open_trace (10);
+
+  g_autoptr (EmberProfile) first = ember_profile_ref (ember_document_get_profile (ember_drive_document (1)));
+  ember_drive_leave_and_return ();
+  g_assert_true (ember_document_get_profile (ember_drive_document (1)) == first);
+
+  ember_drive_write_unnoticed (path, "[{\"ph\":\"X\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":9}]");
+  ember_drive_settle ();
+  g_assert_cmpuint (count_slices (), ==, 60);
+  ember_drive_leave_and_return ();
+  g_assert_cmpuint (count_slices (), ==, 1);
+}
+
+static void
+test_refusal_keeps_what_is_on_show (void)
+{
+  g_autofree char *nesting = g_strnfill (2000, '['),
+                  *text = g_strconcat ("{\"traceEvents\": [{\"ph\": \"X\", \"args\": {\"a\": ", nesting, NULL),
+                  *refused = ember_drive_write ("refused.json", text), *path = ember_drive_path ("trace.json");
+  g_autoptr (GError) refusal = NULL;
+
+  g_assert_null (ember_test_try_load (text, -1, &refusal));
+  g_assert_error (refusal, EMBER_ERROR, EMBER_ERROR_LIMIT);
+
+  const char *reason = strstr (refusal->message, ": ");
+  ember_drive_open_trace (10);
+  ember_drive_open (path, refused);
+  g_assert_true (ember_drive_shows (reason));
+  g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
+  ember_drive_press (ember_window, "Dismiss");
+
+  /* A reload that is asked for is answered, even if the same was said before. */
+  ember_drive_write_unnoticed (path, text);
+  for (guint i = 0; i < 2; i++)
+    {
+      g_assert_false (ember_drive_shows (reason));
+      ember_drive_keys ("F5");
+      g_assert_true (ember_drive_shows ("This is the previous run") && ember_drive_shows (reason));
+      g_assert_cmpstr (ember_drive_values ("calls"), ==, "10,10,20,10,10");
+      ember_drive_press (ember_drive_tab (), "Dismiss");
+    }
+}
+
+static void
 test_paste (void)
 {
   g_autofree char *path = ember_test_example_path ("nvprof-summary.txt"), *text = NULL;
@@ -180,6 +265,26 @@ test_save (void)
 }
 
 static void
+test_profile_is_never_overwritten (void)
+{
+  g_autofree char *path = ember_drive_path ("trace.json"), *before = NULL, *after = NULL;
+
+  ember_drive_open_trace (10);
+  g_assert_true (g_file_get_contents (path, &before, NULL, NULL));
+  ember_drive_keys ("ctrl+e");
+
+  GtkWindow *chooser = ember_drive_find_dialog ("GtkFileChooserDialog");
+  ember_drive_keys ("ctrl+a");
+  ember_drive_type (path);
+  EMBER_WAIT_UNTIL (gtk_widget_is_sensitive (gtk_window_get_default_widget (chooser)));
+  ember_drive_keys ("Return");
+  ember_drive_press (ember_drive_find_dialog ("GtkMessageDialog"), "Replace");
+  EMBER_WAIT_UNTIL (ember_drive_shows ("This is the profile being read"));
+  g_assert_true (g_file_get_contents (path, &after, NULL, NULL));
+  g_assert_cmpstr (after, ==, before);
+}
+
+static void
 test_profile_through_link (void)
 {
   g_autofree char *folder = ember_drive_path (""), *link = ember_drive_path ("link"),
@@ -200,9 +305,13 @@ main (int argc, char **argv)
     { "/files/bad-file-leaves-tabs", test_bad_file },
     { "/files/cancel", test_cancel },
     { "/files/reload-keeps-view", test_reload },
+    { "/files/reload-behind-links", test_reload_behind_links },
+    { "/files/reload-on-focus", test_reload_on_focus },
+    { "/files/refusal-keeps-what-is-on-show", test_refusal_keeps_what_is_on_show },
     { "/files/paste", test_paste },
     { "/files/drop", test_drop },
     { "/files/profile-is-known-through-a-link", test_profile_through_link },
+    { "/files/profile-is-never-overwritten", test_profile_is_never_overwritten },
     { "/files/recent", test_recent },
     { "/files/save-image-and-export", test_save },
   };

@@ -61,7 +61,7 @@ replace_file (void)
 static void
 close_tab (void)
 {
-  gtk_widget_activate_action (GTK_WIDGET (ember_window), "win.close-tab", NULL);
+  ember_drive_activate (ember_window, "win.close-tab", NULL);
 }
 
 static void
@@ -208,8 +208,8 @@ static void
 turn_page (void)
 {
   if (ember_drive_tab () && ember_tab_get_content (ember_drive_tab ()))
-    gtk_widget_activate_action (GTK_WIDGET (ember_tab_get_content (ember_drive_tab ())), "panel.show-nth", "i",
-                                (int) roll (9));
+    ember_drive_activate (ember_tab_get_content (ember_drive_tab ()), "content.show-nth-page",
+                          g_variant_new_int32 ((int) roll (9)));
 }
 
 static void
@@ -251,7 +251,10 @@ run_session (guint32 seed, guint64 n_steps)
   ember_drive_hurries = TRUE;
   for (guint64 step = 0; step < n_steps; step++)
     {
-      (ember_drive_count_tabs () ? PICK (moves) : start_opening) ();
+      if (ember_drive_count_tabs () > 0)
+        PICK (moves) ();
+      else
+        start_opening ();
       tend_windows ();
     }
   g_clear_pointer (&dice, g_rand_free);

@@ -189,7 +189,7 @@ test_dialogs (void)
   check (ember_window, "Welcome");
   check_size (open_dialog ("F1", "GtkShortcutsWindow"), "Shortcuts");
   escape ();
-  gtk_widget_activate_action (GTK_WIDGET (ember_window), "win.about", NULL);
+  ember_drive_activate (ember_window, "win.about", NULL);
   check_size (ember_drive_find_dialog ("AdwAboutWindow"), "About");
   escape ();
   check (open_dialog ("ctrl+d", "EmberCompareDialog"), "Compare");
@@ -228,7 +228,7 @@ test_spoken_names (void)
 static void
 test_bundled_example (void)
 {
-  gtk_widget_activate_action (GTK_WIDGET (ember_window), "win.example", NULL);
+  ember_drive_activate (ember_window, "win.example", NULL);
   ember_drive_settle ();
   g_assert_cmpint (ember_drive_count_tabs (), ==, 1);
   g_assert_true (ember_document_get_profile (ember_drive_document (1))->kinds & EMBER_KINDS (EMBER_KIND_KERNEL));

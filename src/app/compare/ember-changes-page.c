@@ -111,7 +111,7 @@ on_row_chosen (EmberChangesPage *self, guint row, gboolean is_activated)
   for (guint side = 0; side < 2; side++)
     {
       g_auto (EmberFilter) members = ember_comparison_get_members (self->shown, row_at (self, row), side);
-      gboolean leads = side == (row_at (self, row)->status != EMBER_STATUS_REMOVED);
+      gboolean leads = side == (row_at (self, row)->status == EMBER_STATUS_REMOVED ? EMBER_BASE : EMBER_NEW);
 
       if (self->shown->profiles[side]->pdata[0] == ember_document_get_profile (document_of (self, side)))
         ember_document_light (document_of (self, side), &members, title,
@@ -194,7 +194,7 @@ pair_rows (GtkWidget *widget, const char *action, GVariant *unused)
   for (guint i = 0; i < 2 && ember_table_view_get_selected_pair (self->table, rows); i++)
     {
       const EmberDifference *row = row_at (self, rows[i]);
-      guint side = row->status == EMBER_STATUS_ADDED;
+      guint side = row->status == EMBER_STATUS_ADDED ? EMBER_NEW : EMBER_BASE;
 
       if (row->name && row->status != EMBER_STATUS_BOTH)
         names[side] = row->name->names[side];
@@ -253,7 +253,10 @@ static void
 ember_changes_page_class_init (EmberChangesPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_changes_page_finalize;
-  ember_page_class_define (klass, &(EmberPageSpec){ "changes", N_ ("Changes"), 0, NULL, build, refresh });
+  /* Its remarks also speak for the headline above it. */
+  ember_page_class_define (
+      klass, &(EmberPageSpec){ "changes", N_ ("Changes"), 0, NULL, build, refresh,
+                               .figures = EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU | EMBER_FIGURES_FRAMES });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.pair", NULL, pair_rows);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.unpair", NULL, unpair_rows);
 }

@@ -74,9 +74,10 @@ static GtkWidget *
 get_picture (EmberContent *content)
 {
   EmberCompareView *self = EMBER_COMPARE_VIEW (content);
-  guint side = self->detailed != ember_pairing_get_document (self->pairing, 0);
+  guint side = self->detailed == ember_pairing_get_document (self->pairing, EMBER_BASE) ? EMBER_BASE : EMBER_NEW;
+  EmberView *view = ember_sides_get_view (self->sides, side);
 
-  return GTK_WIDGET (ember_sides_get_view (self->sides, ember_sides_get_view (self->sides, side) ? side : !side));
+  return GTK_WIDGET (view ? view : ember_sides_get_view (self->sides, !side));
 }
 
 /* The details are those of the slice selected last, on either side. */
@@ -101,8 +102,10 @@ save_image (GtkWidget *widget, const char *action, GVariant *unused)
   EmberSides *sides = EMBER_COMPARE_VIEW (widget)->sides;
   EmberView *base = ember_sides_get_view (sides, 0), *next = ember_sides_get_view (sides, 1);
 
-  if (base || next)
-    ember_view_save_image (base ? base : next, base ? next : NULL);
+  if (base)
+    ember_view_save_image (base, next);
+  else if (next)
+    ember_view_save_image (next, NULL);
 }
 
 static EmberPanel *
@@ -139,12 +142,11 @@ ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
   self->panel = make_panel (self, gates);
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
   gtk_box_append (GTK_BOX (below), self->lower);
+
+  gboolean has_timeline = ember_document_get_profile (sides[0]->pdata[0])->n_tracks > 0
+                          || ember_document_get_profile (sides[1]->pdata[0])->n_tracks > 0;
   ember_content_arrange (EMBER_CONTENT (self), GTK_WIDGET (self->sides), below, self->panel,
-                         ember_document_get_profile (sides[0]->pdata[0])->n_tracks
-                                     + ember_document_get_profile (sides[1]->pdata[0])->n_tracks
-                                 > 0
-                             ? "compare-share"
-                             : "flame-share");
+                         has_timeline ? "compare-share" : "flame-share");
   g_signal_connect_object (self->pairing, "changed", G_CALLBACK (show_headline), self, G_CONNECT_SWAPPED);
   for (guint side = 0; side < 2; side++)
     g_signal_connect_object (sides[side]->pdata[0], "changed", G_CALLBACK (on_document_changed), self,

@@ -67,8 +67,8 @@ build (EmberPage *page)
 static void
 ember_flame_change_page_class_init (EmberFlameChangePageClass *klass)
 {
-  ember_page_class_define (klass,
-                           &(EmberPageSpec){ "flame", N_ ("Flame Graph"), 0, ember_profile_has_costs, build, refresh });
+  ember_page_class_define (klass, &(EmberPageSpec){ "flame", N_ ("Flame Graph"), 0, ember_profile_has_costs, build,
+                                                    refresh, .figures = EMBER_FIGURES_COSTS });
 }
 
 static void

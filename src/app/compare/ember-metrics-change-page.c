@@ -56,7 +56,8 @@ suits (const EmberProfile *profile)
 static void
 ember_metrics_change_page_class_init (EmberMetricsChangePageClass *klass)
 {
-  ember_page_class_define (klass, &(EmberPageSpec){ "metrics", N_ ("Metrics"), 0, suits, build, refresh });
+  ember_page_class_define (
+      klass, &(EmberPageSpec){ "metrics", N_ ("Metrics"), 0, suits, build, refresh, .figures = EMBER_FIGURES_METRICS });
 }
 
 static void

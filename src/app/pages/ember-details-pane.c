@@ -44,10 +44,10 @@ offer_relatives (EmberDetailsPane *self, const EmberProfile *profile, guint32 id
   gtk_widget_set_visible (self->relatives, other != NULL);
   if (!other)
     return;
-  gtk_button_set_label (GTK_BUTTON (self->jump), ember_kind_is_gpu_work (other->kind) || other->kind == EMBER_KIND_WAIT
-                                                     ? _ ("Go to GPU Work")
-                                                 : slice->link == linked ? _ ("Go to Launch")
-                                                                         : _ ("Follow the Arrow"));
+  if (ember_kind_is_gpu_work (other->kind) || other->kind == EMBER_KIND_WAIT)
+    gtk_button_set_label (GTK_BUTTON (self->jump), _ ("Go to GPU Work"));
+  else
+    gtk_button_set_label (GTK_BUTTON (self->jump), slice->link == linked ? _ ("Go to Launch") : _ ("Follow the Arrow"));
   gtk_widget_set_visible (self->operator_button, ember_slice_find_operator (profile, id) != EMBER_NONE);
 }
 

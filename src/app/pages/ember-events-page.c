@@ -100,8 +100,8 @@ suits (const EmberProfile *profile)
 static void
 ember_events_page_class_init (EmberEventsPageClass *klass)
 {
-  ember_page_class_define (
-      klass, &(EmberPageSpec){ "events", N_ ("Events"), EMBER_CHANGED_RANGE, suits, build, refresh, follow });
+  ember_page_class_define (klass, &(EmberPageSpec){ "events", N_ ("Events"), EMBER_CHANGED_RANGE, suits, build, refresh,
+                                                    follow, .figures = EMBER_FIGURES_COSTS });
 }
 
 static void

@@ -176,7 +176,8 @@ ember_findings_page_class_init (EmberFindingsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_findings_page_finalize;
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>c", "table.copy", g_variant_new_uint32 (0));
-  ember_page_class_define (klass, &(EmberPageSpec){ "findings", N_ ("Findings"), 0, suits, build, refresh });
+  ember_page_class_define (klass, &(EmberPageSpec){ "findings", N_ ("Findings"), 0, suits, build, refresh,
+                                                    .figures = EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU });
 }
 
 static void

@@ -72,8 +72,9 @@ build (EmberPage *page)
 static void
 ember_flame_page_class_init (EmberFlamePageClass *klass)
 {
-  ember_page_class_define (klass, &(EmberPageSpec){ "flame", N_ ("Flame Graph"), EMBER_CHANGED_RANGE,
-                                                    ember_profile_has_costs, build, refresh, follow });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "flame", N_ ("Flame Graph"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
+                                             build, refresh, follow, .figures = EMBER_FIGURES_COSTS });
 }
 
 static void

@@ -46,9 +46,9 @@ ember_flame_pane_get_flags (EmberFlamePane *self)
 guint
 ember_flame_pane_get_kinds (EmberFlamePane *self)
 {
-  return self->has_ops || get_weight (self) == ALL_TIME ? EMBER_KINDS_DEFAULT
-         : get_weight (self) == GPU_TIME                ? EMBER_KINDS_GPU_WORK
-                                                        : CPU_KINDS;
+  if (self->has_ops || get_weight (self) == ALL_TIME)
+    return EMBER_KINDS_DEFAULT;
+  return get_weight (self) == GPU_TIME ? EMBER_KINDS_GPU_WORK : CPU_KINDS;
 }
 
 EmberFlameView *

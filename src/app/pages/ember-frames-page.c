@@ -56,9 +56,9 @@ find_frames (gpointer input, GCancellable *cancellable, GError **error)
   offer->own = ember_frames_new (request->profile, NULL, NULL, EMBER_ALL_TIME, cancellable);
   offer->candidates = ember_frames_list_candidates (request->profile, MAX_CANDIDATES, cancellable);
 
-  const char *name = filter->globs                                                   ? filter->globs[0]
-                     : offer->own && offer->own->n_sources == 0 && offer->candidates ? offer->candidates[0]
-                                                                                     : NULL;
+  const char *name = filter->globs ? filter->globs[0] : NULL;
+  if (!name && offer->own && offer->own->n_sources == 0 && offer->candidates)
+    name = offer->candidates[0];
   offer->chosen = name ? ember_frames_new (request->profile, name, NULL, EMBER_ALL_TIME, cancellable) : NULL;
   /* After a reload the choice may no longer be among the likeliest. */
   if (name && offer->candidates && !g_strv_contains ((const char *const *) offer->candidates, name))
@@ -245,7 +245,8 @@ static void
 ember_frames_page_class_init (EmberFramesPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_frames_page_finalize;
-  ember_page_class_define (klass, &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh, follow });
+  ember_page_class_define (klass, &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh, follow,
+                                                    .figures = EMBER_FIGURES_FRAMES });
 }
 
 static void

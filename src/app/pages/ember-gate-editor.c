@@ -25,6 +25,7 @@ struct _EmberGateEditor
   EmberProfile *profile;
   GtkWidget *parent;
   GPtrArray *each_values; /* for each choice, the key's text */
+  EmberRules *seen;       /* the rules when the form was opened */
   char *old_name;
   GCancellable *trial;
   gboolean is_quiet;
@@ -171,6 +172,14 @@ mark_entry (EmberGateEditor *self, const GtkEditable *culprit)
     }
 }
 
+static GtkEditable *
+find_culprit (EmberGateEditor *self, EmberRuleKey key)
+{
+  if (key == EMBER_N_RULE_KEYS)
+    return self->name;
+  return key == EMBER_KEY_MEASURE ? self->value_name : entry_for (self, key);
+}
+
 /* An empty form is not scolded: a problem is named once there is a limit to judge it by. */
 static void
 check (EmberGateEditor *self)
@@ -185,10 +194,7 @@ check (EmberGateEditor *self)
   if (!*gtk_editable_get_text (self->limit))
     g_clear_error (&error);
   show_problem (self, error);
-  mark_entry (self, !error                         ? NULL
-                    : culprit == EMBER_N_RULE_KEYS ? self->name
-                    : culprit == EMBER_KEY_MEASURE ? self->value_name
-                                                   : entry_for (self, culprit));
+  mark_entry (self, error ? find_culprit (self, culprit) : NULL);
   gtk_label_set_text (self->band_label, is_upper (self) ? _ ("Fail above") : _ ("Fail below"));
   start_trial (self);
 }
@@ -215,7 +221,7 @@ on_save (EmberGateEditor *self)
   g_autoptr (EmberRule) rule = read_rule (self);
   g_autoptr (GError) error = NULL;
 
-  if (!ember_gatekeeper_edit (self->gates, self->old_name, rule, &error))
+  if (!ember_gatekeeper_edit (self->gates, self->seen, self->old_name, rule, &error))
     {
       show_problem (self, error);
       return;
@@ -276,6 +282,7 @@ ember_gate_editor_show (EmberPage *page, const EmberRule *rule, gboolean is_new)
 
   self->gates = g_object_ref (ember_page_get_gates (page));
   self->profile = ember_profile_ref (ember_page_get_profile (page));
+  self->seen = ember_gatekeeper_copy_rules (self->gates);
   self->old_name = is_new ? NULL : g_strdup (rule->name);
   g_set_weak_pointer (&self->parent, parent);
   fill (self, rule);
@@ -333,6 +340,7 @@ ember_gate_editor_dispose (GObject *object)
   g_clear_pointer (&self->profile, ember_profile_unref);
   g_clear_pointer (&self->each_values, g_ptr_array_unref);
   g_clear_weak_pointer (&self->parent);
+  g_clear_pointer (&self->seen, ember_rules_free);
   g_clear_pointer (&self->old_name, g_free);
   G_OBJECT_CLASS (ember_gate_editor_parent_class)->dispose (object);
 }

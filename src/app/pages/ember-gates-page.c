@@ -51,10 +51,11 @@ show_verdicts (EmberGatesPage *self)
   g_autofree char *name = file ? g_file_get_basename (file) : NULL;
   g_autofree char *display_name = name ? g_filename_display_name (name) : NULL;
   gboolean is_unsaved = ember_gatekeeper_is_unsaved (gates);
+  const char *no_file = is_unsaved ? _ ("Not saved yet") : _ ("Default gates");
 
   if (ember_gatekeeper_get_listing (gates))
     ember_table_view_set_table (self->table, ember_gates_table_new (ember_gatekeeper_get_listing (gates), TRUE), FALSE);
-  gtk_label_set_text (self->origin, file ? display_name : is_unsaved ? _ ("Not saved yet") : _ ("Default gates"));
+  gtk_label_set_text (self->origin, file ? display_name : no_file);
   ember_set_css_class (self->save, "suggested-action", is_unsaved);
 }
 

@@ -147,8 +147,9 @@ static void
 ember_hotspots_page_class_init (EmberHotspotsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_hotspots_page_finalize;
-  ember_page_class_define (klass, &(EmberPageSpec){ "hotspots", N_ ("Hotspots"), EMBER_CHANGED_RANGE,
-                                                    ember_profile_has_costs, build, refresh });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "hotspots", N_ ("Hotspots"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
+                                             build, refresh, .figures = EMBER_FIGURES_COSTS });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.set-budget", NULL, set_budget);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>b", "page.set-budget", NULL);
 }

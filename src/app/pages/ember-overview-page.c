@@ -1,5 +1,6 @@
 #include "app/pages/ember-page.h"
 #include "app/views/ember-breakdown-view.h"
+#include "app/widgets/ember-remarks.h"
 #include "base/ember-escape.h"
 #include "report/ember-info.h"
 
@@ -88,6 +89,14 @@ add_notes (GtkBox *column, const EmberProfile *profile)
 }
 
 static void
+add_remarks (EmberOverviewPage *self, GtkBox *column, EmberFigures figures)
+{
+  EmberDocument *document = ember_page_get_document (self);
+
+  gtk_box_append (column, ember_remarks_new (figures, &document, 1));
+}
+
+static void
 on_row_activated (EmberOverviewPage *self, GtkListBoxRow *row)
 {
   const EmberSummary *costliest = self->survey->costliest;
@@ -124,6 +133,7 @@ add_costliest (EmberOverviewPage *self, GtkBox *column, const EmberSummary *summ
   g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
   add_heading (column, title);
   gtk_box_append (column, GTK_WIDGET (list));
+  add_remarks (self, column, EMBER_FIGURES_COSTS);
 }
 
 static void
@@ -138,9 +148,12 @@ show_survey (gpointer owner, gpointer result, const GError *error)
   ember_box_clear (self->columns[1]);
   add_notes (self->columns[0], survey->breakdowns->profile);
   add_sections (self->columns[0], survey->breakdowns, EMBER_INFO_RUNS);
+  if (survey->breakdowns->n_gpus > 0)
+    add_remarks (self, self->columns[1], EMBER_FIGURES_GPU);
   add_sections (self->columns[1], survey->breakdowns, EMBER_INFO_GPUS);
+  /* With no GPU the right column would stay empty. */
   if (survey->costliest->n_rows > 0)
-    add_costliest (self, self->columns[survey->breakdowns->n_gpus == 0], survey->costliest);
+    add_costliest (self, self->columns[survey->breakdowns->n_gpus > 0 ? 0 : 1], survey->costliest);
 }
 
 static void

@@ -1,9 +1,12 @@
 #include "app/pages/ember-page.h"
 
+#include "app/widgets/ember-remarks.h"
+
 typedef struct
 {
   EmberDocument *document;
   EmberGatekeeper *gates;
+  GPtrArray *sources; /* EmberDocument */
   GCancellable *job;
   gboolean is_built, is_stale;
 } EmberPagePrivate;
@@ -20,6 +23,13 @@ EmberDocument *
 ember_page_get_document (gpointer self)
 {
   return private_of (self)->document;
+}
+
+void
+ember_page_set_sources (gpointer self, GPtrArray *documents)
+{
+  g_ptr_array_unref (private_of (self)->sources);
+  private_of (self)->sources = documents;
 }
 
 EmberGatekeeper *
@@ -101,9 +111,16 @@ on_changed (EmberPage *self, guint changes)
 static void
 ensure_built (GtkWidget *widget)
 {
-  if (!private_of (widget)->is_built)
-    EMBER_PAGE_GET_CLASS (widget)->spec.build (EMBER_PAGE (widget));
-  private_of (widget)->is_built = TRUE;
+  const EmberPageSpec *spec = &EMBER_PAGE_GET_CLASS (widget)->spec;
+  EmberPagePrivate *priv = private_of (widget);
+
+  if (priv->is_built)
+    return;
+  spec->build (EMBER_PAGE (widget));
+  if (spec->figures)
+    gtk_box_append (GTK_BOX (widget),
+                    ember_remarks_new (spec->figures, (EmberDocument **) priv->sources->pdata, priv->sources->len));
+  priv->is_built = TRUE;
 }
 
 static void
@@ -132,7 +149,9 @@ ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates)
 {
   GtkWidget *self = g_object_new (type, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
 
-  *private_of (self) = (EmberPagePrivate){ g_object_ref (document), g_object_ref (gates), .is_stale = TRUE };
+  *private_of (self) =
+      (EmberPagePrivate){ g_object_ref (document), g_object_ref (gates), ember_documents_new (), .is_stale = TRUE };
+  g_ptr_array_add (private_of (self)->sources, g_object_ref (document));
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -152,6 +171,7 @@ ember_page_finalize (GObject *object)
 {
   g_clear_object (&private_of (object)->document);
   g_clear_object (&private_of (object)->gates);
+  g_ptr_array_unref (private_of (object)->sources);
   G_OBJECT_CLASS (ember_page_parent_class)->finalize (object);
 }
 

@@ -19,6 +19,7 @@ typedef struct
   void (*build) (EmberPage *self);
   void (*refresh) (EmberPage *self);               /* optional */
   void (*follow) (EmberPage *self, guint changes); /* optional: any other change */
+  EmberFigures figures;                            /* the remarks that bear on these are shown at its foot */
 } EmberPageSpec;
 
 struct _EmberPageClass
@@ -33,6 +34,8 @@ gboolean ember_page_suits (GType type, const EmberProfile *profile);
 gboolean ember_profile_has_costs (const EmberProfile *profile);
 
 GtkWidget *ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates);
+/* For a page whose figures come from more than its own document. Takes the array. */
+void ember_page_set_sources (gpointer self, GPtrArray *documents);
 EmberDocument *ember_page_get_document (gpointer self);
 EmberGatekeeper *ember_page_get_gates (gpointer self);
 const EmberProfile *ember_page_get_profile (gpointer self);

@@ -27,16 +27,19 @@ static GType (*const page_types[]) (void) = {
   ember_findings_page_get_type, ember_gates_page_get_type,  ember_overview_page_get_type,
 };
 
-guint
-ember_profile_get_shape (const EmberProfile *profile)
+void
+ember_profile_append_shape (const EmberProfile *profile, GString *shape)
 {
-  guint shape = profile->kinds << 2 | (guint) (profile->n_tracks > 0) << 1 | (guint) ember_profile_has_ops (profile);
-
+  g_string_append_printf (shape, "kinds %x, tracks %d, ops %d, pages", profile->kinds, profile->n_tracks > 0,
+                          ember_profile_has_ops (profile));
   for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
-    shape = shape << 1 | (guint) ember_page_suits (page_types[i](), profile);
+    if (ember_page_suits (page_types[i](), profile))
+      g_string_append_printf (shape, " %u", i);
+  g_string_append (shape, ", devices");
   for (guint i = 0; i < profile->n_groups; i++)
-    shape = profile->groups[i]->device == EMBER_ABSENT ? shape : shape * 31 + (guint) profile->groups[i]->device + 1;
-  return shape;
+    if (profile->groups[i]->device != EMBER_ABSENT)
+      g_string_append_printf (shape, " %" G_GINT64_FORMAT, (gint64) profile->groups[i]->device);
+  g_string_append_c (shape, '\n');
 }
 
 GtkWidget *

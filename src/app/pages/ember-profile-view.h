@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER, PROFILE_VIEW,
 GtkWidget *ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates);
 /* Returns: (nullable): the picture that @document opens on */
 GtkWidget *ember_main_picture_new (EmberDocument *document, EmberGatekeeper *gates);
-/* Returns: a number that is equal for profiles that get the same pages and controls */
-guint ember_profile_get_shape (const EmberProfile *profile);
+/* Appends a text that is equal for profiles that get the same pages and controls. */
+void ember_profile_append_shape (const EmberProfile *profile, GString *shape);

@@ -17,6 +17,11 @@ typedef struct
   EmberField group_by[2], sort_by;
 } Preset;
 
+/* The bar groups by two fields. */
+G_STATIC_ASSERT (EMBER_MAX_GROUP_FIELDS >= 2);
+/* The chosen kinds are a mask. */
+G_STATIC_ASSERT (EMBER_N_KINDS < sizeof (guint) * CHAR_BIT);
+
 static const Preset presets[] = {
   { N_ ("All"), FALSE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
   { N_ ("GPU Activities"), FALSE, EMBER_KINDS_GPU_WORK, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },

@@ -52,12 +52,13 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
   const EmberQuery *query = &((const EmberSummary *) outline->summaries->pdata[0])->query;
   gboolean is_label =
       column->key == query->group_by[ember_profile_has_ops (line->summary->profile) ? 0 : query->n_group_by - 1];
+  EmberExpander expander = line->is_open ? EMBER_OPEN : EMBER_CLOSED;
 
   if (is_label)
-    *style = (EmberCellStyle){ style->bar, FALSE, TRUE, line->depth,
-                               !ember_outline_line_can_open (line) ? EMBER_LEAF
-                               : line->is_open                     ? EMBER_OPEN
-                                                                   : EMBER_CLOSED };
+    *style = (EmberCellStyle){ .bar = style->bar,
+                               .is_tree = TRUE,
+                               .depth = line->depth,
+                               .expander = ember_outline_line_can_open (line) ? expander : EMBER_LEAF };
   if (is_label && line->depth > 0)
     {
       g_autofree char *label = ember_outline_line_describe (line);
@@ -272,8 +273,9 @@ build (EmberPage *page)
 static void
 ember_summary_page_class_init (EmberSummaryPageClass *klass)
 {
-  ember_page_class_define (klass, &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE,
-                                                    ember_profile_has_costs, build, refresh, follow });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
+                                             build, refresh, follow, .figures = EMBER_FIGURES_COSTS });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.set-budget", NULL, set_budget);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>b", "page.set-budget", NULL);
 }

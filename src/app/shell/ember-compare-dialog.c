@@ -119,7 +119,7 @@ on_compare (EmberCompareDialog *self)
   for (guint i = 0; i < G_N_ELEMENTS (sources) && !gates; i++)
     gates = find_own_gates (self->tabs, sources[i]);
   if (gates)
-    ember_gatekeeper_copy_rules (ember_tab_get_gates (tab), gates);
+    ember_gatekeeper_inherit (ember_tab_get_gates (tab), gates);
   g_signal_emit (self, chosen_signal, 0, tab);
   gtk_window_destroy (GTK_WINDOW (self));
 }

@@ -7,7 +7,8 @@
 
 enum
 {
-  PROGRESS_INTERVAL_MS = 100
+  PROGRESS_INTERVAL_MS = 100,
+  MAX_BANNER_CHARS = 500
 };
 enum
 {
@@ -29,7 +30,8 @@ struct _EmberTab
   GPtrArray *sides[2];
   EmberGatekeeper *gates;
   EmberContent *content;
-  guint shapes[2], progress_timer;
+  char *shape; /* of the profiles that @content was built for */
+  guint progress_timer;
 };
 
 G_DEFINE_FINAL_TYPE (EmberTab, ember_tab, GTK_TYPE_BOX)
@@ -109,23 +111,75 @@ announce (EmberTab *self)
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
+void
+ember_tab_reload (EmberTab *self)
+{
+  g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
+
+  /* So that the same failure is told again. */
+  if (!gtk_widget_get_visible (self->banner))
+    gtk_label_set_text (self->receipt, "");
+  for (guint i = 0; i < all->len; i++)
+    ember_loader_load (ember_document_get_loader (all->pdata[i]));
+  ember_gatekeeper_reload (self->gates);
+}
+
+void
+ember_tab_check_files (EmberTab *self)
+{
+  g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
+
+  for (guint i = 0; i < all->len; i++)
+    ember_loader_check_files (ember_document_get_loader (all->pdata[i]));
+  ember_gatekeeper_check_file (self->gates);
+}
+
+/* Takes @text, which may be NULL. */
+static void
+add_line (GString *lines, char *text)
+{
+  g_autofree char *visible = text ? ember_visible_text (text, MAX_BANNER_CHARS) : NULL;
+
+  if (visible)
+    g_string_append_printf (lines, "%s%s", lines->len ? "\n" : "", visible);
+  g_free (text);
+}
+
 /* A banner that was dismissed stays so until it has something else to say. */
 static void
-show_banner (EmberTab *self)
+show_state (EmberTab *self)
 {
-  const EmberProfile *profile = ember_document_get_profile (self->sides[1]->pdata[0]);
-  const char *failure = find_failure (self);
-  g_autofree char *text = failure               ? g_strdup_printf (_ ("This is the previous run. %s"), failure)
-                          : self->sides[0]->len ? NULL
-                                                : ember_notes_receipt (profile->notes, profile->n_notes);
-  g_autofree char *visible = ember_visible_text (text ? text : "", 0);
+  if (!self->content)
+    return;
 
-  if (!g_str_equal (visible, gtk_label_get_text (self->receipt)))
-    gtk_widget_set_visible (self->banner, text != NULL);
-  gtk_label_set_text (self->receipt, visible);
-  gtk_widget_set_visible (self->notes_button, !failure);
-  ember_set_css_class (self->banner, "ember-loss", failure || ember_profile_lost_data (profile));
+  const EmberProfile *profile = ember_document_get_profile (self->sides[1]->pdata[0]);
+  const char *failure = find_failure (self), *problem = ember_gatekeeper_get_problem (self->gates);
+  gboolean is_comparison = self->sides[0]->len > 0;
+  char *receipt = failure || is_comparison ? NULL : ember_notes_receipt (profile->notes, profile->n_notes);
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  gtk_widget_set_visible (self->notes_button, receipt != NULL);
+  if (problem)
+    add_line (lines, g_strdup_printf (_ ("The gates have no verdict. %s"), problem));
+  if (failure)
+    add_line (lines, g_strdup_printf (_ ("This is the previous run. %s"), failure));
+  add_line (lines, receipt);
+  if (!g_str_equal (lines->str, gtk_label_get_text (self->receipt)))
+    gtk_widget_set_visible (self->banner, lines->len > 0);
+  gtk_label_set_text (self->receipt, lines->str);
+  ember_set_css_class (self->banner, "ember-loss", problem || failure || ember_profile_lost_data (profile));
   announce (self);
+}
+
+static char *
+describe_shape (EmberTab *self)
+{
+  GString *shape = g_string_new (NULL);
+
+  for (guint side = 0; side < 2; side++)
+    if (self->sides[side]->len > 0)
+      ember_profile_append_shape (ember_document_get_profile (self->sides[side]->pdata[0]), shape);
+  return g_string_free (shape, FALSE);
 }
 
 static void
@@ -135,6 +189,8 @@ build_content (EmberTab *self)
                                            : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
 
   g_clear_handle_id (&self->progress_timer, g_source_remove);
+  g_free (self->shape);
+  self->shape = describe_shape (self);
   self->content = EMBER_CONTENT (content);
   adw_bin_set_child (self->holder, content);
   if (gtk_widget_get_mapped (content))
@@ -150,31 +206,29 @@ judge_sides (GtkWidget *widget)
                                  ember_documents_get_profiles (self->sides[0]));
 }
 
+static gboolean
+has_loaded (EmberTab *self)
+{
+  g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
+
+  for (guint i = 0; i < all->len; i++)
+    if (!ember_document_get_profile (all->pdata[i]))
+      return FALSE;
+  return TRUE;
+}
+
 static void
 on_document_changed (EmberTab *self, guint changes)
 {
-  g_autoptr (GPtrArray) all = changes & EMBER_CHANGED_PROFILE ? ember_tab_list_documents (self) : NULL;
-  gboolean is_first = !self->content, fits = !is_first;
-
-  for (guint i = 0; all && i < all->len; i++)
-    if (!ember_document_get_profile (all->pdata[i]))
-      return;
-  if (!all)
+  if (!(changes & EMBER_CHANGED_PROFILE) || !has_loaded (self))
     return;
 
-  for (guint side = 0; side < 2; side++)
-    {
-      guint shape = self->sides[side]->len
-                        ? ember_profile_get_shape (ember_document_get_profile (self->sides[side]->pdata[0]))
-                        : 0;
-
-      fits &= shape == self->shapes[side];
-      self->shapes[side] = shape;
-    }
-  if (!fits)
+  g_autofree char *shape = describe_shape (self);
+  gboolean is_first = !self->content;
+  if (g_strcmp0 (shape, self->shape) != 0)
     build_content (self);
   ember_after_frame (self, judge_sides);
-  show_banner (self);
+  show_state (self);
   if (is_first)
     g_signal_emit (self, signals[OPENED], 0);
   else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -186,7 +240,7 @@ static void
 on_load_failed (EmberTab *self, const char *message)
 {
   if (self->content)
-    show_banner (self);
+    show_state (self);
   else
     g_signal_emit (self, signals[CLOSED], 0, message);
 }
@@ -219,8 +273,8 @@ restore_rules (EmberTab *self)
 {
   g_autoptr (GFile) rules = ember_recent_get_rules (ember_tab_get_file (self));
 
-  if (rules)
-    ember_gatekeeper_open (self->gates, rules, NULL);
+  if (rules && g_file_query_exists (rules, NULL))
+    ember_gatekeeper_follow (self->gates, rules);
   g_signal_connect_object (self->gates, "file-chosen", G_CALLBACK (remember_rules), self, G_CONNECT_SWAPPED);
 }
 
@@ -247,14 +301,11 @@ swap_sides (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EmberTab *self = EMBER_TAB (widget);
   GPtrArray *base = self->sides[0];
-  guint shape = self->shapes[0];
 
   if (!self->content || base->len == 0)
     return;
   self->sides[0] = self->sides[1];
   self->sides[1] = base;
-  self->shapes[0] = self->shapes[1];
-  self->shapes[1] = shape;
   build_content (self);
   judge_sides (widget);
   announce (self);
@@ -290,10 +341,12 @@ ember_tab_dispose (GObject *object)
   EmberTab *self = EMBER_TAB (object);
 
   g_clear_handle_id (&self->progress_timer, g_source_remove);
+  self->content = NULL;
   G_OBJECT_CLASS (ember_tab_parent_class)->dispose (object);
   g_clear_pointer (&self->sides[0], g_ptr_array_unref);
   g_clear_pointer (&self->sides[1], g_ptr_array_unref);
   g_clear_object (&self->gates);
+  g_clear_pointer (&self->shape, g_free);
 }
 
 static void
@@ -324,5 +377,5 @@ ember_tab_init (EmberTab *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->gates = g_object_new (EMBER_TYPE_GATEKEEPER, NULL);
-  g_signal_connect_object (self->gates, "changed", G_CALLBACK (announce), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->gates, "changed", G_CALLBACK (show_state), self, G_CONNECT_SWAPPED);
 }

@@ -22,5 +22,8 @@ EmberGatekeeper *ember_tab_get_gates (EmberTab *self);
 gboolean ember_tab_get_verdict (EmberTab *self, EmberOutcome *worst);
 /* Returns: (nullable): NULL while it loads */
 EmberContent *ember_tab_get_content (EmberTab *self);
+/* Both are about its profiles and its rules file. The second reloads only what has changed without notice. */
+void ember_tab_reload (EmberTab *self);
+void ember_tab_check_files (EmberTab *self);
 /* Returns: (transfer container): every document of both sides */
 GPtrArray *ember_tab_list_documents (EmberTab *self);

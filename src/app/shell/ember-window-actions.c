@@ -83,10 +83,7 @@ compare (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 reload (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  g_autoptr (GPtrArray) documents = ember_tab_list_documents (ember_window_get_current (EMBER_WINDOW (widget)));
-
-  for (guint i = 0; i < documents->len; i++)
-    ember_loader_load (ember_document_get_loader (documents->pdata[i]));
+  ember_tab_reload (ember_window_get_current (EMBER_WINDOW (widget)));
 }
 
 static void

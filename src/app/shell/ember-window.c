@@ -214,6 +214,25 @@ load (GFile *const *files, guint n_files, const EmberOpenOptions *options)
   return documents;
 }
 
+static EmberTab *
+open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
+{
+  EmberTab *tab = options->mode == EMBER_OPEN_APART && !options->encoding ? find_tab (self, files[0]) : NULL;
+
+  if (tab)
+    {
+      adw_tab_view_set_selected_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)));
+      ember_tab_check_files (tab);
+      return tab;
+    }
+  if (options->mode == EMBER_OPEN_COMPARED)
+    tab = ember_tab_new (load (files, 1, options), load (files + 1, 1, options));
+  else
+    tab = ember_tab_new (NULL, load (files, n_files, options));
+  ember_window_add_tab (self, tab);
+  return tab;
+}
+
 void
 ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
@@ -221,22 +240,24 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
 
   options = options ? options : &defaults;
   ember_window_show_error (self, NULL);
-  for (guint i = 0; i < (options->mode == EMBER_OPEN_APART ? n_files : 1); i++)
-    {
-      EmberTab *tab = options->mode == EMBER_OPEN_APART && !options->encoding ? find_tab (self, files[i]) : NULL;
 
-      if (tab)
-        adw_tab_view_set_selected_page (self->tabs, adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)));
-      else
-        {
-          tab = options->mode == EMBER_OPEN_COMPARED
-                    ? ember_tab_new (load (files, 1, options), load (files + 1, 1, options))
-                    : ember_tab_new (NULL, load (files + i, options->mode == EMBER_OPEN_MERGED ? n_files : 1, options));
-          ember_window_add_tab (self, tab);
-        }
+  guint per_tab = options->mode == EMBER_OPEN_APART ? 1 : n_files;
+  for (guint i = 0; i < n_files; i += per_tab)
+    {
+      EmberTab *tab = open_tab (self, files + i, per_tab, options);
+
       if (options->rules)
-        ember_gates_open (GTK_WIDGET (self), ember_tab_get_gates (tab), options->rules);
+        ember_gates_follow (GTK_WIDGET (self), ember_tab_get_gates (tab), options->rules);
     }
+}
+
+static void
+on_active_changed (EmberWindow *self)
+{
+  if (self->is_disposed || !gtk_window_is_active (GTK_WINDOW (self)))
+    return;
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    ember_tab_check_files (tab_at (self, i));
 }
 
 /* There is one window, so a tab that is dragged out of it comes back. */
@@ -405,4 +426,5 @@ ember_window_init (EmberWindow *self)
   ember_prepare_window (self);
   ember_window_accept_drops (self);
   restore_size (self);
+  g_signal_connect (self, "notify::is-active", G_CALLBACK (on_active_changed), NULL);
 }

@@ -1,12 +1,18 @@
 #include "app/state/ember-gatekeeper.h"
 
+#include "app/state/ember-file-watch.h"
 #include "app/state/ember-job.h"
+#include "base/ember-error.h"
 #include "report/ember-gates-table.h"
+#include "report/ember-output.h"
+
+#include <glib/gi18n.h>
 
 typedef struct
 {
   GPtrArray *profiles, *baselines;
   EmberRules *rules; /* NULL for the default gates */
+  gboolean has_problem;
 } Question;
 
 typedef struct
@@ -16,15 +22,24 @@ typedef struct
   EmberRules *defaults;
 } Answer;
 
+typedef enum
+{
+  UNDO_NOTHING,
+  UNDO_CHOICE, /* of other rules or another file, which wrote nothing */
+  UNDO_EDIT,
+  UNDO_OVERTAKEN /* an edit, after which the file was changed elsewhere */
+} Undo;
+
 struct _EmberGatekeeper
 {
   GObject parent_instance;
   GPtrArray *profiles, *baselines;
   EmberRules *rules, *undo_rules;
   GFile *file, *undo_file;
-  gboolean can_undo;
+  Undo undo;
+  GError *problem; /* why @file cannot be read now; @rules are then the last that could */
   Answer *answer;
-  GFileMonitor *monitor;
+  EmberFileWatch *watch;
   GCancellable *job;
 };
 
@@ -61,6 +76,16 @@ compare_by_rule (gconstpointer a, gconstpointer b)
   return EMBER_COMPARE ((*(EmberVerdict *const *) a)->rule, (*(EmberVerdict *const *) b)->rule);
 }
 
+static void
+make_unknown (gpointer data, gpointer reason)
+{
+  EmberVerdict *verdict = data;
+
+  verdict->outcome = EMBER_OUTCOME_UNKNOWN;
+  g_free (verdict->reason);
+  verdict->reason = g_strdup (reason);
+}
+
 static gpointer
 judge (gpointer input, GCancellable *cancellable, GError **error)
 {
@@ -82,6 +107,8 @@ judge (gpointer input, GCancellable *cancellable, GError **error)
   if (answer->verdicts)
     g_ptr_array_extend (answer->listing, answer->verdicts, NULL, NULL);
   g_ptr_array_sort (answer->listing, compare_by_rule);
+  if (asked->has_problem)
+    g_ptr_array_foreach (answer->listing, make_unknown, _ ("The rules file cannot be read"));
   return answer;
 }
 
@@ -98,7 +125,8 @@ static Question *
 ask (EmberGatekeeper *self)
 {
   const Question asked = { g_ptr_array_ref (self->profiles), g_ptr_array_ref (self->baselines),
-                           .rules = self->rules ? ember_rules_copy (self->rules) : NULL };
+                           .rules = self->rules ? ember_rules_copy (self->rules) : NULL,
+                           .has_problem = self->problem != NULL };
 
   return g_memdup2 (&asked, sizeof asked);
 }
@@ -197,50 +225,114 @@ ember_gatekeeper_find_rule (EmberGatekeeper *self, const char *name)
   return index == EMBER_NONE ? NULL : ember_rules_get (ember_gatekeeper_get_rules (self), index);
 }
 
+const char *
+ember_gatekeeper_get_problem (EmberGatekeeper *self)
+{
+  return self->problem ? self->problem->message : NULL;
+}
+
 gboolean
 ember_gatekeeper_get_worst (EmberGatekeeper *self, EmberOutcome *worst)
 {
+  if (self->problem)
+    {
+      *worst = EMBER_OUTCOME_UNKNOWN;
+      return TRUE;
+    }
   if (!self->answer || !ember_gatekeeper_get_rules (self) || ember_rules_count (ember_gatekeeper_get_rules (self)) == 0)
     return FALSE;
   *worst = ember_verdicts_get_worst (self->answer->verdicts);
   return TRUE;
 }
 
-static void on_file_changed (EmberGatekeeper *self);
-
-/* Takes @rules, which are NULL for the default gates. @file may be NULL. */
+/* Takes @rules, which are NULL for the default gates. @file may be NULL. @undo says how to take this back. */
 static void
-take_rules (EmberGatekeeper *self, EmberRules *rules, GFile *file)
+take_rules (EmberGatekeeper *self, EmberRules *rules, GFile *file, Undo undo)
 {
   g_autoptr (GFile) next = file ? g_object_ref (file) : NULL;
 
+  g_clear_error (&self->problem);
   g_clear_pointer (&self->undo_rules, ember_rules_free);
   self->undo_rules = self->rules;
   self->rules = rules;
-  self->can_undo = TRUE;
+  self->undo = undo;
   g_set_object (&self->undo_file, self->file);
   if (g_set_object (&self->file, next))
     {
-      g_clear_object (&self->monitor);
-      self->monitor = next ? g_file_monitor_file (next, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
-      if (self->monitor)
-        g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_changed), self, G_CONNECT_SWAPPED);
+      g_clear_object (&self->watch);
+      self->watch = next ? ember_file_watch_new (&next, 1) : NULL;
+      if (self->watch)
+        g_signal_connect_object (self->watch, "changed", G_CALLBACK (ember_gatekeeper_reload), self, G_CONNECT_SWAPPED);
       g_signal_emit (self, file_signal, 0);
     }
   judge_again (self);
 }
 
-/* A file that is half written, or broken for now, leaves the rules as they were. */
-static void
-on_file_changed (EmberGatekeeper *self)
+static gboolean
+are_same_rules (const EmberRules *one, const EmberRules *other)
 {
-  g_autoptr (EmberRules) rules = ember_rules_load (self->file, NULL);
-  g_autofree char *text = rules ? ember_rules_to_text (rules) : NULL, *known = ember_rules_to_text (self->rules);
+  g_autofree char *a = ember_rules_to_text (one), *b = ember_rules_to_text (other);
 
-  if (!rules || g_str_equal (text, known))
-    return;
-  take_rules (self, g_steal_pointer (&rules), self->file);
-  self->can_undo = FALSE;
+  return g_str_equal (a, b);
+}
+
+/* Returns: whether the file held other rules than those in use */
+static gboolean
+read_file (EmberGatekeeper *self)
+{
+  g_autoptr (GError) earlier = g_steal_pointer (&self->problem);
+
+  ember_file_watch_mark_read (self->watch);
+
+  g_autoptr (EmberRules) rules = ember_rules_load (self->file, &self->problem);
+  gboolean differs = rules && !are_same_rules (rules, self->rules);
+  if (differs)
+    take_rules (self, g_steal_pointer (&rules), self->file, self->undo >= UNDO_EDIT ? UNDO_OVERTAKEN : UNDO_NOTHING);
+  else if (g_strcmp0 (earlier ? earlier->message : NULL, ember_gatekeeper_get_problem (self)) != 0)
+    judge_again (self);
+  return differs;
+}
+
+void
+ember_gatekeeper_reload (EmberGatekeeper *self)
+{
+  if (self->file)
+    read_file (self);
+}
+
+void
+ember_gatekeeper_check_file (EmberGatekeeper *self)
+{
+  if (self->watch)
+    ember_file_watch_check (self->watch);
+}
+
+/* For after read_file(). A file that has gone holds nothing to lose, and is written anew. */
+static gboolean
+check_was_read (EmberGatekeeper *self, GError **error)
+{
+  if (!self->problem || g_error_matches (self->problem, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return TRUE;
+  g_propagate_error (error, g_error_copy (self->problem));
+  return FALSE;
+}
+
+static gboolean
+refuse_to_overwrite (EmberGatekeeper *self, GError **error)
+{
+  g_autofree char *name = g_file_get_parse_name (self->file);
+
+  return ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: It was changed elsewhere, and is left as it is"), name);
+}
+
+static gboolean
+write_file (const EmberRules *rules, GFile *file, GError **error)
+{
+  g_autofree char *text = ember_rules_to_text (rules);
+
+  if (!g_file_peek_path (file))
+    return ember_fail (error, EMBER_ERROR_USAGE, "%s", _ ("Choose a local folder to save in"));
+  return ember_output_save_text (g_file_peek_path (file), text, error);
 }
 
 gboolean
@@ -250,12 +342,24 @@ ember_gatekeeper_open (EmberGatekeeper *self, GFile *file, GError **error)
 
   if (!rules)
     return FALSE;
-  take_rules (self, rules, file);
+  take_rules (self, rules, file, UNDO_CHOICE);
   return TRUE;
 }
 
-static EmberRules *
-copy_rules (EmberGatekeeper *self)
+void
+ember_gatekeeper_follow (EmberGatekeeper *self, GFile *file)
+{
+  g_autoptr (GError) problem = NULL;
+
+  if (ember_gatekeeper_open (self, file, &problem))
+    return;
+  take_rules (self, ember_rules_new (), file, UNDO_CHOICE);
+  self->problem = g_steal_pointer (&problem);
+  judge_again (self);
+}
+
+EmberRules *
+ember_gatekeeper_copy_rules (EmberGatekeeper *self)
 {
   return ember_gatekeeper_get_rules (self) ? ember_rules_copy (ember_gatekeeper_get_rules (self)) : ember_rules_new ();
 }
@@ -263,56 +367,85 @@ copy_rules (EmberGatekeeper *self)
 gboolean
 ember_gatekeeper_save_as (EmberGatekeeper *self, GFile *file, GError **error)
 {
-  g_autoptr (EmberRules) rules = copy_rules (self);
+  gboolean is_own_file = self->file && g_file_equal (self->file, file);
 
-  if (!ember_rules_save (rules, file, error))
+  if (is_own_file && read_file (self))
+    return refuse_to_overwrite (self, error);
+  if (is_own_file && !check_was_read (self, error))
     return FALSE;
-  take_rules (self, g_steal_pointer (&rules), file);
-  self->can_undo = FALSE;
+
+  g_autoptr (EmberRules) rules = ember_gatekeeper_copy_rules (self);
+  if (!write_file (rules, file, error))
+    return FALSE;
+  take_rules (self, g_steal_pointer (&rules), file, UNDO_NOTHING);
+  return TRUE;
+}
+
+static gboolean
+have_same_gate (const EmberRules *one, const EmberRules *other, const char *name)
+{
+  guint a = find_index (one, name), b = find_index (other, name);
+
+  if (a == EMBER_NONE || b == EMBER_NONE)
+    return a == b;
+  for (EmberRuleKey key = 0; key < EMBER_N_RULE_KEYS; key++)
+    if (g_strcmp0 (ember_rules_get (one, a)->values[key], ember_rules_get (other, b)->values[key]) != 0)
+      return FALSE;
   return TRUE;
 }
 
 gboolean
-ember_gatekeeper_edit (EmberGatekeeper *self, const char *name, const EmberRule *rule, GError **error)
+ember_gatekeeper_edit (EmberGatekeeper *self, const EmberRules *seen, const char *name, const EmberRule *rule,
+                       GError **error)
 {
-  /* Read afresh, so that an edit never writes over what someone typed into the file. */
-  g_autoptr (EmberRules) rules =
-      self->file && g_file_query_exists (self->file, NULL) ? ember_rules_load (self->file, error) : copy_rules (self);
-  guint index = find_index (rules, name);
-
-  if (!rules)
+  ember_gatekeeper_reload (self);
+  if (!check_was_read (self, error))
     return FALSE;
+
+  g_autoptr (EmberRules) rules = ember_gatekeeper_copy_rules (self);
+  guint index = find_index (rules, name);
+  if (self->file && !have_same_gate (seen, rules, name))
+    return ember_fail (error, EMBER_ERROR_USAGE,
+                       _ ("“%s” was changed in the rules file meanwhile, so nothing was saved. Choose the gate again."),
+                       name);
   if (!rule && index != EMBER_NONE)
     ember_rules_remove (rules, index);
-  if ((rule && !ember_rules_put (rules, index, rule, error))
-      || (self->file && !ember_rules_save (rules, self->file, error)))
+  if (rule && !ember_rules_put (rules, index, rule, error))
     return FALSE;
-  take_rules (self, g_steal_pointer (&rules), self->file);
+  if (self->file && !write_file (rules, self->file, error))
+    return FALSE;
+  take_rules (self, g_steal_pointer (&rules), self->file, UNDO_EDIT);
   return TRUE;
 }
 
 void
-ember_gatekeeper_copy_rules (EmberGatekeeper *self, EmberGatekeeper *other)
+ember_gatekeeper_inherit (EmberGatekeeper *self, EmberGatekeeper *other)
 {
-  take_rules (self, other->rules ? ember_rules_copy (other->rules) : NULL, other->file);
-  self->can_undo = FALSE;
+  take_rules (self, other->rules ? ember_rules_copy (other->rules) : NULL, other->file, UNDO_NOTHING);
+  ember_gatekeeper_reload (self);
 }
 
 void
 ember_gatekeeper_use_defaults (EmberGatekeeper *self)
 {
-  take_rules (self, NULL, NULL);
+  take_rules (self, NULL, NULL, UNDO_CHOICE);
 }
 
 gboolean
 ember_gatekeeper_undo (EmberGatekeeper *self, GError **error)
 {
-  if (!self->can_undo)
+  if (self->undo == UNDO_EDIT)
+    ember_gatekeeper_reload (self);
+  if (self->undo == UNDO_NOTHING)
     return TRUE;
-  if (self->file && self->file == self->undo_file && !ember_rules_save (self->undo_rules, self->file, error))
+  if (self->undo == UNDO_OVERTAKEN)
+    return refuse_to_overwrite (self, error);
+  if (self->undo == UNDO_EDIT && self->file
+      && !(check_was_read (self, error) && write_file (self->undo_rules, self->file, error)))
     return FALSE;
-  take_rules (self, g_steal_pointer (&self->undo_rules), self->undo_file);
-  self->can_undo = FALSE;
+  take_rules (self, g_steal_pointer (&self->undo_rules), self->undo_file, UNDO_NOTHING);
+  /* A file that is taken up again was not watched meanwhile. */
+  ember_gatekeeper_reload (self);
   return TRUE;
 }
 
@@ -323,7 +456,8 @@ ember_gatekeeper_finalize (GObject *object)
 
   ember_job_cancel (&self->job);
   drop_profiles (self);
-  g_clear_object (&self->monitor);
+  g_clear_object (&self->watch);
+  g_clear_error (&self->problem);
   g_clear_object (&self->file);
   g_clear_object (&self->undo_file);
   g_clear_pointer (&self->answer, free_answer);

@@ -1,5 +1,6 @@
 #include "app/state/ember-loader.h"
 
+#include "app/state/ember-file-watch.h"
 #include "app/state/ember-job.h"
 #include "base/ember-escape.h"
 
@@ -7,8 +8,7 @@
 
 enum
 {
-  PROGRESS_STEPS = 1000,
-  SETTLING_MS = 500
+  PROGRESS_STEPS = 1000
 };
 enum
 {
@@ -31,9 +31,9 @@ struct _EmberLoader
   GObject parent_instance;
   Origin *origin;
   char *title, *failure;
-  GPtrArray *monitors;
+  EmberFileWatch *watch;
   GCancellable *job;
-  guint reload_timer;
+  gboolean is_outdated; /* the files changed while they were being read */
 };
 
 G_DEFINE_FINAL_TYPE (EmberLoader, ember_loader, G_TYPE_OBJECT)
@@ -83,7 +83,9 @@ announce (gpointer owner, gpointer result, const GError *error)
 
   g_free (self->failure);
   self->failure = profile ? NULL : g_strdup (error->message);
-
+  /* First, as a listener may drop the loader. */
+  if (self->is_outdated)
+    ember_loader_load (self);
   if (profile)
     g_signal_emit (owner, signals[LOADED], 0, profile);
   else
@@ -95,27 +97,28 @@ ember_loader_load (EmberLoader *self)
 {
   static const EmberJobType type = { load, announce, release_origin, (GDestroyNotify) ember_profile_unref };
 
+  self->is_outdated = FALSE;
+  ember_file_watch_mark_read (self->watch);
   ember_job_start (&self->job, &type, self, g_atomic_rc_box_acquire (self->origin));
 }
 
-static gboolean
-reload_when_free (gpointer data)
+/* A pipe cannot be read twice, and a profile stays on show when its file is removed. */
+static void
+on_files_changed (EmberLoader *self)
 {
-  EmberLoader *self = data;
-
+  for (guint i = 0; i < self->origin->files->len; i++)
+    if (g_file_query_file_type (self->origin->files->pdata[i], G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR)
+      return;
   if (self->job)
-    return G_SOURCE_CONTINUE;
-  self->reload_timer = 0;
-  ember_loader_load (self);
-  return G_SOURCE_REMOVE;
+    self->is_outdated = TRUE;
+  else
+    ember_loader_load (self);
 }
 
-/* The timer is not restarted, so a log that never stops growing is still shown again now and then. */
-static void
-on_file_changed (EmberLoader *self, GFile *file, GFile *other, GFileMonitorEvent event)
+void
+ember_loader_check_files (EmberLoader *self)
 {
-  if ((event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED) && !self->reload_timer)
-    self->reload_timer = g_timeout_add (SETTLING_MS, reload_when_free, self);
+  ember_file_watch_check (self->watch);
 }
 
 char *
@@ -138,16 +141,12 @@ create (GFile *const *files, guint n_files, GBytes *text, const char *text_name,
   for (guint i = 0; i < n_files; i++)
     {
       g_autofree char *name = g_file_get_basename (files[i]);
-      GFileMonitor *monitor = g_file_monitor_file (files[i], G_FILE_MONITOR_NONE, NULL, NULL);
 
       g_ptr_array_add (origin->files, g_object_ref (files[i]));
       g_ptr_array_add (origin->names, ember_visible_text (name ? name : "", 0));
-      if (monitor)
-        {
-          g_signal_connect_object (monitor, "changed", G_CALLBACK (on_file_changed), self, G_CONNECT_SWAPPED);
-          g_ptr_array_add (self->monitors, monitor);
-        }
     }
+  self->watch = ember_file_watch_new (files, n_files);
+  g_signal_connect_object (self->watch, "changed", G_CALLBACK (on_files_changed), self, G_CONNECT_SWAPPED);
   self->title = ember_name_several (origin->names->pdata[0], n_files);
   return self;
 }
@@ -171,8 +170,17 @@ ember_loader_new_for_text (const char *text)
 EmberLoader *
 ember_loader_copy (EmberLoader *self)
 {
-  return create ((GFile **) self->origin->files->pdata, self->origin->files->len, self->origin->text, self->title,
-                 self->origin->encoding);
+  EmberLoader *copy = create ((GFile **) self->origin->files->pdata, self->origin->files->len, self->origin->text,
+                              self->title, self->origin->encoding);
+
+  copy->failure = g_strdup (self->failure);
+  ember_file_watch_inherit (copy->watch, self->watch);
+  /* The profile that it is to share may be about to be replaced. */
+  if (self->job)
+    on_files_changed (copy);
+  else
+    ember_loader_check_files (copy);
+  return copy;
 }
 
 double
@@ -205,8 +213,7 @@ ember_loader_finalize (GObject *object)
   EmberLoader *self = EMBER_LOADER (object);
 
   ember_job_cancel (&self->job);
-  g_clear_handle_id (&self->reload_timer, g_source_remove);
-  g_ptr_array_unref (self->monitors);
+  g_object_unref (self->watch);
   release_origin (self->origin);
   g_free (self->title);
   g_free (self->failure);
@@ -226,5 +233,4 @@ ember_loader_class_init (EmberLoaderClass *klass)
 static void
 ember_loader_init (EmberLoader *self)
 {
-  self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
 }

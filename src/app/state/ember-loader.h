@@ -14,6 +14,8 @@ EmberLoader *ember_loader_new_for_text (const char *text);
 char *ember_name_several (const char *first, guint count);
 EmberLoader *ember_loader_copy (EmberLoader *self);
 void ember_loader_load (EmberLoader *self);
+/* Loads again if the files have changed without notice. */
+void ember_loader_check_files (EmberLoader *self);
 /* Returns: 0 to 1 */
 double ember_loader_get_progress (EmberLoader *self);
 /* Returns: (nullable): why the last load failed, if it did */

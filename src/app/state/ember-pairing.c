@@ -31,6 +31,17 @@ ember_pairing_get_document (EmberPairing *self, guint side)
   return self->sides[side]->pdata[0];
 }
 
+GPtrArray *
+ember_pairing_list_documents (EmberPairing *self)
+{
+  GPtrArray *all = ember_documents_new ();
+
+  for (guint side = 0; side < 2; side++)
+    for (guint i = 0; i < self->sides[side]->len; i++)
+      g_ptr_array_add (all, g_object_ref (self->sides[side]->pdata[i]));
+  return all;
+}
+
 EmberComparison *
 ember_pairing_get_comparison (EmberPairing *self)
 {

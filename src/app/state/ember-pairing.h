@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE (EmberPairing, ember_pairing, EMBER, PAIRING, GObject)
 EmberPairing *ember_pairing_new (GPtrArray *const *sides);
 /* Returns: the first run of @side, which is the one shown */
 EmberDocument *ember_pairing_get_document (EmberPairing *self, guint side);
+/* Returns: (transfer full): every run of both sides */
+GPtrArray *ember_pairing_list_documents (EmberPairing *self);
 /* Returns: (transfer none) (nullable) */
 EmberComparison *ember_pairing_get_comparison (EmberPairing *self);
 /* Takes @query. */

@@ -169,6 +169,24 @@ measure (PangoLayout *layout, const char *text)
   return width;
 }
 
+/* A sample of rows may lack this form. Returns: "" for a unit that is no time */
+static const char *
+get_widest_time (EmberUnit unit)
+{
+  switch (unit)
+    {
+    case EMBER_UNIT_NANOSECONDS:
+    case EMBER_UNIT_SECONDS:
+      return "000.0 ms";
+    case EMBER_UNIT_NANOSECONDS_CHANGE:
+      return "+000.0 ms";
+    case EMBER_UNIT_INSTANT:
+      return "000.000000 ms";
+    default:
+      return "";
+    }
+}
+
 /* Widths are set from a sample. GTK would lay out every cell of every row that it holds. */
 static int
 choose_width (EmberTableView *self, guint column)
@@ -177,13 +195,7 @@ choose_width (EmberTableView *self, guint column)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), NULL);
   guint n_rows = ember_table_count_rows (self->table), chars = 0;
-  /* The sample may lack the widest form of a time. */
-  gboolean is_time = spec->field.unit == EMBER_UNIT_NANOSECONDS || spec->field.unit == EMBER_UNIT_SECONDS;
-  int width = measure (layout, is_time                                             ? "000.0 ms"
-                               : spec->field.unit == EMBER_UNIT_NANOSECONDS_CHANGE ? "+000.0 ms"
-                               : spec->field.unit == EMBER_UNIT_INSTANT            ? "000.000000 ms"
-                                                                                   : ""),
-      room = 0;
+  int width = measure (layout, get_widest_time (spec->field.unit)), room = 0;
 
   if (g_str_equal (spec->field.id, "kind"))
     width = measure (layout, ember_kind_name (EMBER_KIND_MEMCPY));
@@ -356,11 +368,11 @@ add_column_action (EmberTableView *self, guint column)
 static gboolean
 keeps_column (EmberTableView *self, guint column)
 {
-  const EmberColumn *old = spec_of (self, column), *new = column < ember_table_count_columns (self->table)
-                                                              ? ember_table_get_column (self->table, column)
-                                                              : NULL;
+  if (column >= ember_table_count_columns (self->table))
+    return FALSE;
 
-  return new && old->field.id == new->field.id && old->field.title == new->field.title;
+  const EmberColumn *old = spec_of (self, column), *next = ember_table_get_column (self->table, column);
+  return old->field.id == next->field.id && old->field.title == next->field.title;
 }
 
 void

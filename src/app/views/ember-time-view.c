@@ -71,7 +71,9 @@ follow_drag (EmberTimeView *self, double dx, double dy, gboolean is_last)
   priv->is_dragging |= hypot (dx, dy) >= EMBER_DRAG_THRESHOLD;
   if (!priv->is_dragging)
     return;
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_last ? NULL : priv->is_own_drag ? "ew-resize" : "grabbing");
+
+  const char *cursor = priv->is_own_drag ? "ew-resize" : "grabbing";
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_last ? NULL : cursor);
   if (priv->is_own_drag)
     {
       klass->drag (self, priv->start_x, priv->start_x + dx, is_last);

@@ -103,11 +103,10 @@ describe_slice (const EmberProfile *profile, guint32 id)
       g_strdup_printf (slice->self != slice->duration ? _ ("%s, of which self %s") : "%s",
                        ember_format_time (slice->duration).text, ember_format_time (slice->self).text);
 
+  const char *length = ember_slice_has_duration (slice) ? times : _ ("unfinished");
+  EmberText instant = ember_format_exact_time (slice->start);
   g_autofree char *text = g_strconcat (ember_kind_name (slice->kind), "  ·  ",
-                                       slice->kind == EMBER_KIND_MARK     ? ember_format_exact_time (slice->start).text
-                                       : ember_slice_has_duration (slice) ? times
-                                                                          : _ ("unfinished"),
-                                       NULL);
+                                       slice->kind == EMBER_KIND_MARK ? instant.text : length, NULL);
 
   return make_card (ember_profile_name (profile, slice->name), text);
 }

@@ -42,9 +42,9 @@ get_canvas (EmberView *self)
       PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
       PangoFontDescription *font = pango_font_description_copy (pango_context_get_font_description (context));
       double resolution = pango_cairo_context_get_resolution (context);
-      double size =
-          pango_font_description_get_size (font)
-          * (pango_font_description_get_size_is_absolute (font) ? 1 : (resolution > 0 ? resolution : 96) / 72);
+      double pixels_per_point = (resolution > 0 ? resolution : 96) / 72;
+      double size = pango_font_description_get_size (font)
+                    * (pango_font_description_get_size_is_absolute (font) ? 1 : pixels_per_point);
       AdwStyleManager *style = adw_style_manager_get_default ();
 
       pango_font_description_set_absolute_size (font, round (size * EMBER_VIEW_FONT_SCALE / PANGO_SCALE) * PANGO_SCALE);
@@ -215,8 +215,9 @@ make_picture (EmberView *self, int width, int height, int scale)
   g_clear_pointer (&images[1], cairo_surface_destroy);
   images[1] = images[0];
   images[0] = image;
-  return (has_gpu ? make_texture_node : make_cairo_node) (image,
-                                                          &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height);
+  return has_gpu ? make_texture_node (image, &bounds) : make_cairo_node (image, &bounds);
 }
 
 static void

@@ -60,11 +60,23 @@ ember_gates_open (GtkWidget *widget, EmberGatekeeper *gates, GFile *file)
 }
 
 void
+ember_gates_follow (GtkWidget *widget, EmberGatekeeper *gates, GFile *file)
+{
+  gboolean was_unsaved = ember_gatekeeper_is_unsaved (gates);
+
+  ember_gatekeeper_follow (gates, file);
+  if (was_unsaved)
+    offer_undo (widget, gates, _ ("Unsaved gates replaced"));
+}
+
+void
 ember_gates_remove (GtkWidget *widget, EmberGatekeeper *gates, const char *name)
 {
+  g_autoptr (EmberRules) seen = ember_gatekeeper_copy_rules (gates);
+  g_autofree char *kept_name = g_strdup (name); /* @name may lie in rules that are about to be read again */
   g_autoptr (GError) error = NULL;
 
-  if (ember_gatekeeper_edit (gates, name, NULL, &error))
+  if (ember_gatekeeper_edit (gates, seen, kept_name, NULL, &error))
     offer_undo (widget, gates, _ ("Gate removed"));
   else
     ember_show_error (widget, error->message);

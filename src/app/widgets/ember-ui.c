@@ -60,7 +60,10 @@ ember_set_tooltip (gpointer widget, const char *name)
 void
 ember_set_css_class (gpointer widget, const char *css_class, gboolean is_set)
 {
-  (is_set ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, css_class);
+  if (is_set)
+    gtk_widget_add_css_class (widget, css_class);
+  else
+    gtk_widget_remove_css_class (widget, css_class);
 }
 
 GtkWidget *
