@@ -54,8 +54,8 @@ visit_page (guint number)
   watch_tab ();
   gtk_notebook_set_current_page (notebook, (int) number % gtk_notebook_get_n_pages (notebook));
   ember_drive_settle ();
-  if (ember_find_widget (GTK_WIDGET (notebook), EMBER_TYPE_CELL))
-    ember_drive_click (ember_find_widget (GTK_WIDGET (notebook), EMBER_TYPE_CELL));
+  if (ember_find_widget (GTK_WIDGET (notebook), EMBER_TYPE_CELL_WIDGET))
+    ember_drive_click (ember_find_widget (GTK_WIDGET (notebook), EMBER_TYPE_CELL_WIDGET));
   watch_tab ();
 }
 
