@@ -88,7 +88,7 @@ static const Case cases[] = {
   { "launch-bound/totals", SUMMARY "100% $ 1000 1us 1us 1us k()\n" CALLS "100% 9ms 1000 9us 5us 1ms cudaLaunch\n",
     "1ms", "8ms", "cudaLaunch", 1000, 7000, "" },
   { "small-grid", "1 0 kernel 0 1000 0 k|'grid':[$,2,1]", "10", "40", "k", 1, 750, "grid size is 20" },
-  { "small-grid/collective", "1 0 kernel 0 1000 0 $AllReduce|'grid':[8,1,1]", "my", "nccl", "myAllReduce", 1, 900, "" },
+  { "small-grid/collective", "1 0 kernel 0 1000 0 $|'grid':[8,1,1]", "k", "ncclAllReduce", "k", 1, 900, "" },
   { "page-faults", "~kernel 1 1000000 k|sum paging $ 500000 [Unified Memory GPU page faults]", "100", "99",
     "[Unified Memory GPU page faults]", 100, 500, "500.0 µs" },
   { "low-occupancy", TIMED_KERNEL "metric $ 1 - achieved_occupancy k", "0.25", "0.5", "k", 1, 500, "25.0%" },

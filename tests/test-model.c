@@ -23,7 +23,7 @@ make_random (EmberKind kind, int count, int span, int longest)
   for (int i = 0; i < count; i++)
     ember_builder_add_slice (builder, track, kind, 0, g_test_rand_int_range (0, span),
                              g_test_rand_int_range (0, longest) >> g_test_rand_int_range (0, 8));
-  return ember_builder_finish (builder);
+  return ember_builder_finish (builder, ember_producers_classify);
 }
 
 static void
@@ -96,7 +96,7 @@ test_stairs (gconstpointer nests)
   for (gint64 i = count - 1; i >= 0; i--)
     ember_builder_add_slice (builder, track, EMBER_KIND_OP, 0, i, nests ? 2 * (count - i) : count);
 
-  g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
   check_nesting (track);
   g_assert_cmpuint (track->n_rows, ==, count);
   g_assert_cmpuint (track->slices[count - 1].parent, ==, nests ? (guint32) count - 2 : EMBER_NONE);
@@ -122,7 +122,7 @@ test_busy_time_is_the_union (void)
         is_busy[start + duration] = TRUE;
     }
 
-  g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
   const GArray *busy = profile->groups[0]->busy;
   for (guint i = 0; i < G_N_ELEMENTS (times); i++)
     times[i] = i;
@@ -150,7 +150,7 @@ test_links (void)
             ->correlation = i / 3 * 4096;
     }
 
-  g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
   for (guint32 id = 0; id < profile->n_slices; id++)
     {
       const EmberSlice *slice = ember_profile_slice (profile, id);
@@ -210,7 +210,7 @@ test_clocks (void)
           ember_builder_get_run (builder)->epoch = cases[i].epochs[run];
         }
 
-      g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+      g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
       g_assert_cmpint (profile->tracks[0]->slices[0].start, ==, 0);
       g_assert_cmpint (profile->tracks[1]->slices[0].start, ==, cases[i].second_start);
       g_assert_cmpint (profile->span, ==, cases[i].second_start + 100);
@@ -307,7 +307,7 @@ test_counter_extremes (void)
   for (int i = count; i > 0; i--)
     ember_builder_add_point (builder, counter, i, g_test_rand_double_range (-1, 1));
 
-  g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
   for (int round = 0; round < 500; round++)
     {
       int first = g_test_rand_int_range (0, count), end = g_test_rand_int_range (first, count) + 1;

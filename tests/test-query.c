@@ -100,7 +100,7 @@ make_world (void)
     fill_thread (&world, i);
   for (int i = 0; i < N_GPUS; i++)
     fill_gpu (&world, i);
-  world.profile = ember_builder_finish (builder);
+  world.profile = ember_builder_finish (builder, ember_producers_classify);
   return world;
 }
 

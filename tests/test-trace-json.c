@@ -72,7 +72,7 @@ static const EmberImportCase cases[] = {
            EVENT ("e", "a", 2, ",'id2':{'local':'1'}")),
     "[Process 1 / Async]\n range a 0+2000\nnote stray-end x1\n" },
   { "/trace/instants", TRACE (SLICE ("a", 0, 5) EVENT ("i", "m", 1, ",'s':'t'") EVENT ("I", "n", 2, "") EVENT ("P", "x", 3, "")),
-    MAIN " op a 0+5000\n  mark m 1000+0\n  mark n 2000+0\n" },
+    MAIN " op a 0+5000\n  mark m 1000+0\n  mark n 2000+0\nnote skipped x1: \"ph\": \"P\"\n" },
   { "/trace/counters",
     TRACE (EVENT ("C", "heap", 2, ",'args':{'used':3,'free':'1.5','note':'x'}") EVENT ("C", "heap", 1, ",'args':{'used':-1}")
            EVENT ("C", "fps", 1, ",'id':'b','args':{'value':60}")),
@@ -98,12 +98,13 @@ static const EmberImportCase cases[] = {
            EVENT ("i", "[memory]", 2, ",'args':{'Total Allocated':512,'Device Type':1,'Device Id':0}")
            PROCESS (1, "python") PROCESS (0, "python") THREAD (0, 7, "stream 7 ")
            "{'ph':'M','name':'process_labels','pid':0,'args':{'labels':'GPU 0'}},") "}",
-    "Rank: 3\n[python / Thread 2]\n range step 0+9000\n  api launch 1000+1000 corr=5 link=3000\n   mark [memory] 2000+0\n"
-    "[python / Thread 3]\n overview PyTorch Profiler (0) 0+10000\n"
-    "[GPU 0: Toy 9 / Stream 7]\n kernel k 3000+2000 corr=5 grid=4x2x1 block=32x1x1 regs=16 ssmem=0 ctx=1 link=1000\n"
+    "Rank: 3\n[Rank 3 · python / Thread 2]\n range step 0+9000\n  api launch 1000+1000 corr=5 link=3000\n   mark [memory] 2000+0\n"
+    "[Rank 3 · python / Thread 3]\n overview PyTorch Profiler (0) 0+10000\n"
+    "[Rank 3 · GPU 0: Toy 9 / Stream 7]\n kernel k 3000+2000 corr=5 grid=4x2x1 block=32x1x1 regs=16 ssmem=0 ctx=1 link=1000\n"
     " memcpy Memcpy HtoD (Pageable -> Device) 6000+1000 bytes=64 from=Pageable to=Device\n"
-    "[GPU 0: Toy 9 / Stream 7 ranges]\n range step 3000+4000\n[GPU 0: Toy 9 / Stream 7 waits]\n wait Stream Sync 7000+1000\n"
-    "[GPU 0: Toy 9 / Allocated memory] 2000:512\n" },
+    "[Rank 3 · GPU 0: Toy 9 / Stream 7 ranges]\n overview step 3000+4000\n"
+    "[Rank 3 · GPU 0: Toy 9 / Stream 7 waits]\n wait Stream Sync 7000+1000\n"
+    "[Rank 3 · GPU 0: Toy 9 / Allocated memory] 2000:512\n" },
   { "/trace/kineto/2021",
     TRACE (ON (1, 2, "launch", 0, 1, ",'cat':'Runtime'") EVENT ("s", "launch", 0, ",'cat':'async','id':4")
            "{'ph':'f','cat':'async','id':4,'pid':3,'tid':'stream 7','ts':2,'bp':'e'},"

@@ -27,35 +27,15 @@ ember_part_get_title (EmberPart part)
 }
 
 EmberPart
-ember_part_of_work (EmberKind kind, const char *name)
+ember_part_of_work (EmberKind kind, EmberFlags flags)
 {
-  static const char *const libraries[] = { "nccl", "rccl", "msccl", "NCCL", "RCCL" };
-
-  if (kind != EMBER_KIND_KERNEL)
-    return EMBER_PART_COPIES;
-  for (guint i = 0; i < G_N_ELEMENTS (libraries); i++)
-    for (const char *at = strstr (name, libraries[i]); at; at = strstr (at + 1, libraries[i]))
-      if (at == name || !g_ascii_isalpha (at[-1]))
-        return EMBER_PART_COMMUNICATION;
-  /* NCCL 1 had no prefix, but its kernels take these functors. */
-  if (strstr (name, "Kernel") && (strstr (name, "FuncSum<") || strstr (name, "FuncNull<")))
+  if (flags & EMBER_FLAG_COMMUNICATION)
     return EMBER_PART_COMMUNICATION;
-  return EMBER_PART_COMPUTE;
-}
-
-/* @known holds each kernel name's part plus one, or 0 until it is first asked for. */
-static inline EmberPart
-find_part (const EmberProfile *profile, guint8 *known, EmberKind kind, guint32 name)
-{
-  if (kind != EMBER_KIND_KERNEL)
-    return EMBER_PART_COPIES;
-  if (!known[name])
-    known[name] = 1 + ember_part_of_work (kind, ember_profile_name (profile, name));
-  return known[name] - 1;
+  return kind == EMBER_KIND_KERNEL ? EMBER_PART_COMPUTE : EMBER_PART_COPIES;
 }
 
 static void
-add_track (const EmberProfile *profile, const EmberTrack *track, guint8 *known, GPtrArray *const *sets)
+add_track (const EmberTrack *track, GPtrArray *const *sets)
 {
   GArray *spans[EMBER_PART_IDLE];
 
@@ -63,7 +43,7 @@ add_track (const EmberProfile *profile, const EmberTrack *track, guint8 *known, 
     g_ptr_array_add (sets[part], spans[part] = ember_spans_new ());
   for (const EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
     if (ember_kind_is_gpu_work (slice->kind) && ember_slice_has_duration (slice))
-      ember_spans_add (spans[find_part (profile, known, slice->kind, slice->name)], slice->start,
+      ember_spans_add (spans[ember_part_of_work (slice->kind, slice->flags)], slice->start,
                        ember_slice_end (slice));
 }
 
@@ -90,7 +70,7 @@ measure_timed (const EmberGroup *device, GPtrArray *const *sets)
 }
 
 static void
-add_timed (const EmberProfile *profile, guint8 *known, GArray *gpus, GCancellable *cancellable)
+add_timed (const EmberProfile *profile, GArray *gpus, GCancellable *cancellable)
 {
   for (guint t = 0; t < profile->n_tracks;)
     {
@@ -104,7 +84,7 @@ add_timed (const EmberProfile *profile, guint8 *known, GArray *gpus, GCancellabl
       GPtrArray *sets[] = { g_ptr_array_new (), g_ptr_array_new (), g_ptr_array_new () };
       for (; t < profile->n_tracks && profile->tracks[t]->group == device; t++)
         if ((profile->tracks[t]->kinds & EMBER_KINDS_GPU_WORK) && !g_cancellable_is_cancelled (cancellable))
-          add_track (profile, profile->tracks[t], known, sets);
+          add_track (profile->tracks[t], sets);
 
       const EmberBreakdown breakdown = measure_timed (device, sets);
       g_array_append_val (gpus, breakdown);
@@ -112,7 +92,7 @@ add_timed (const EmberProfile *profile, guint8 *known, GArray *gpus, GCancellabl
 }
 
 static void
-add_totals (const EmberProfile *profile, guint8 *known, GArray *gpus)
+add_totals (const EmberProfile *profile, GArray *gpus)
 {
   g_autoptr (GHashTable) places = g_hash_table_new (NULL, NULL); /* from a device or run to its index plus one */
 
@@ -135,7 +115,7 @@ add_totals (const EmberProfile *profile, guint8 *known, GArray *gpus)
 
       EmberBreakdown *gpu =
           &g_array_index (gpus, EmberBreakdown, GPOINTER_TO_UINT (g_hash_table_lookup (places, owner)) - 1);
-      EmberPart part = find_part (profile, known, total->kind, total->name);
+      EmberPart part = ember_part_of_work (total->kind, total->flags);
       gpu->active[part] = gpu->parts[part] = ember_add (gpu->parts[part], total->total);
       gpu->span = ember_add (gpu->span, total->total);
     }
@@ -153,11 +133,10 @@ measure_together (EmberBreakdowns *self)
 EmberBreakdowns *
 ember_breakdowns_new (const EmberProfile *profile, GCancellable *cancellable)
 {
-  g_autofree guint8 *known = g_new0 (guint8, ember_strings_count (profile->strings));
   g_autoptr (GArray) gpus = g_array_new (FALSE, FALSE, sizeof (EmberBreakdown));
 
-  add_timed (profile, known, gpus, cancellable);
-  add_totals (profile, known, gpus);
+  add_timed (profile, gpus, cancellable);
+  add_totals (profile, gpus);
   g_autoptr (EmberBreakdowns) self = g_new0 (EmberBreakdowns, 1);
   self->profile = ember_profile_ref (profile);
   self->n_gpus = gpus->len;

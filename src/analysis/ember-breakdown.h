@@ -8,7 +8,7 @@
 typedef enum
 {
   EMBER_PART_COMPUTE,
-  EMBER_PART_COMMUNICATION, /* NCCL and RCCL kernels */
+  EMBER_PART_COMMUNICATION,
   EMBER_PART_COPIES,        /* and memsets */
   EMBER_PART_IDLE,
   EMBER_N_PARTS
@@ -46,7 +46,7 @@ char *ember_breakdown_describe (const EmberProfile *profile, const EmberBreakdow
 const char *ember_part_get_id (EmberPart part);
 /* Returns: a translated title */
 const char *ember_part_get_title (EmberPart part);
-/* Returns: the part that GPU work of this @kind and @name belongs to */
-EmberPart ember_part_of_work (EmberKind kind, const char *name);
+/* Returns: the part that GPU work of this @kind, with these @flags, belongs to */
+EmberPart ember_part_of_work (EmberKind kind, EmberFlags flags);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberBreakdowns, ember_breakdowns_free)

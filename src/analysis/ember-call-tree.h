@@ -10,7 +10,8 @@ typedef struct
   guint32 first_child, next_sibling; /* heaviest first */
   guint32 longest;                   /* the id of its longest slice on the last side, or EMBER_NONE */
   guint32 depth;
-  guint8 kind, flags;
+  guint8 kind;
+  guint16 flags;
   gint64 calls;
   double self[2], total[2]; /* for each side; a tree of one profile uses the first */
   double left;              /* where it starts, in the root's width */

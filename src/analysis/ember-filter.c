@@ -226,6 +226,8 @@ visit_track (EmberMatcher *self, const EmberTrack *track, EmberItemFunc func, gp
     {
       EmberItem item = ember_item_of_slice (track, i);
 
+      if ((item.slice->flags & EMBER_FLAG_GPU_RANGE) && (self->filter.by_device || self->filter.devices))
+        item.kind = EMBER_KIND_RANGE;
       if ((!cut_children || clip (&item, range, cut_children)) && accepts_wherever (self, &item))
         func (&item, data);
       if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
@@ -243,7 +245,8 @@ ember_matcher_foreach (EmberMatcher *self, EmberItemFunc func, gpointer data, GC
     {
       const EmberTrack *track = profile->tracks[i];
 
-      if ((track->kinds & self->filter.kinds) && accepts_device (&self->filter, track->group->device)
+      if (((track->kinds & self->filter.kinds) || (track->flags & EMBER_FLAG_GPU_RANGE))
+          && accepts_device (&self->filter, track->group->device)
           && !visit_track (self, track, func, data, cancellable))
         return FALSE;
     }

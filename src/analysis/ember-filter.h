@@ -11,12 +11,13 @@
 typedef struct
 {
   guint kinds;
-  GRegex *pattern;  /* must be found in a name */
-  GStrv globs;      /* one must match a name or a short name whole */
-  GArray *devices;  /* of gint64; work that is on no device is left out then */
-  EmberRange range; /* slices are clipped to it; totals have no clock and are left out by one */
-  gboolean mangled; /* names stay as the file has them */
-  guint n_keys;     /* fields that must have these keys: the members of a group */
+  GRegex *pattern;    /* must be found in a name */
+  GStrv globs;        /* one must match a name or a short name whole */
+  GArray *devices;    /* of gint64; work that is on no device is left out then */
+  EmberRange range;   /* slices are clipped to it; totals have no clock and are left out by one */
+  gboolean mangled;   /* names stay as the file has them */
+  gboolean by_device; /* the rows go by device, so the GPU's copy of a range counts as a range */
+  guint n_keys;       /* fields that must have these keys: the members of a group */
   struct
   {
     EmberField field;

@@ -299,7 +299,8 @@ weigh_classes (Grouping *self, GCancellable *cancellable)
   const EmberFilter *filter = &self->query->filter;
   const EmberFilter whole = { .kinds = ember_kinds_get_class (filter->kinds),
                               .devices = filter->devices,
-                              .range = filter->range };
+                              .range = filter->range,
+                              .by_device = filter->by_device };
 
   if (!filter->pattern && !filter->globs && filter->n_keys == 0 && whole.kinds == filter->kinds)
     return;
@@ -385,8 +386,13 @@ make_summary (Grouping *grouping)
 }
 
 EmberSummary *
-ember_summarize (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
+ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancellable *cancellable)
 {
+  EmberQuery own = *asked, *query = &own;
+
+  own.filter.by_device |=
+      ember_query_groups_by (asked, EMBER_FIELD_DEVICE) || ember_query_groups_by (asked, EMBER_FIELD_STREAM);
+
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &query->filter);
   g_autoptr (EmberStrings) keys = ember_strings_new ();
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (EmberRow));

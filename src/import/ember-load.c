@@ -2,6 +2,7 @@
 
 #include "base/ember-error.h"
 #include "import/ember-format.h"
+#include "import/ember-producers.h"
 
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
@@ -98,5 +99,5 @@ ember_load (const EmberSource *sources, guint n_sources, const EmberLoadOptions 
         g_prefix_error (error, "%s: ", sources[progress.done].name);
         return NULL;
       }
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : ember_builder_finish (builder);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : ember_builder_finish (builder, ember_producers_classify);
 }

@@ -32,3 +32,16 @@ gint64 *ember_builder_settle_clocks (EmberBuilder *self);
 guint ember_track_nest (EmberTrack *track);
 /* Joins launches to their work, and resolves the other flows. */
 void ember_profile_link (EmberProfile *profile, GArray *flow_points, const gint64 *shifts);
+/* Notes the launches whose work was dropped. The profile's tracks must be linked. */
+void ember_builder_note_unrecorded (EmberBuilder *self);
+
+/* Remembers what each name means. Several threads may use it at once, but no string may be added meanwhile. */
+typedef struct _EmberMeanings EmberMeanings;
+
+EmberMeanings *ember_meanings_new (const EmberProfile *profile, EmberClassifyFunc classify);
+void ember_meanings_free (EmberMeanings *self);
+/* Also adds @shift to each start, which saves a pass over the slices. */
+void ember_meanings_settle_track (EmberMeanings *self, EmberTrack *track, gint64 shift);
+void ember_meanings_settle_total (EmberMeanings *self, EmberTotal *total);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberMeanings, ember_meanings_free)

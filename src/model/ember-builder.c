@@ -23,8 +23,8 @@ enum
 typedef enum
 {
   KEY_PROCESS = -1,
-  KEY_DEVICE = -2,
-  KEY_NOTE = -3
+  KEY_NOTE = -2,
+  KEY_DEVICE = -3 /* less its owner */
 } KeyType; /* a track's is its role */
 
 EmberBuilder *
@@ -95,7 +95,7 @@ estimate_bytes (const EmberBuilder *self, gsize pending_bytes)
 gboolean
 ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error)
 {
-  if (self->n_records >= G_MAXINT32 || ember_strings_count (self->profile->strings) >= 1 << 26)
+  if (self->n_records >= G_MAXINT32 || ember_strings_count (self->profile->strings) >= EMBER_MAX_STRINGS)
     return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds more events or names than one profile can"));
   return ember_room_claim (&self->profile->claim, estimate_bytes (self, pending_bytes), error);
 }
@@ -186,14 +186,14 @@ find_slot (EmberBuilder *self, gconstpointer owner, gint64 type, gint64 key)
 }
 
 static EmberGroup *
-get_group (EmberBuilder *self, KeyType type, gint64 key)
+get_group (EmberBuilder *self, gint64 type, gint64 key)
 {
   gpointer *slot = find_slot (self, self->run, type, key);
 
   if (!*slot)
     {
-      const EmberGroup group = { self->run,    0,   type == KEY_DEVICE ? key : EMBER_ABSENT, key, EMBER_ABSENT,
-                                 EMBER_ABSENT, NULL };
+      const EmberGroup group = { .run = self->run, .device = type == KEY_PROCESS ? EMBER_ABSENT : key, .pid = EMBER_ABSENT,
+        .rank = EMBER_ABSENT, .order = key, .multiprocessors = EMBER_ABSENT, .memory = EMBER_ABSENT };
 
       *slot = g_memdup2 (&group, sizeof group);
       g_ptr_array_add (self->groups, *slot);
@@ -213,6 +213,12 @@ ember_builder_get_device (EmberBuilder *self, gint64 device)
   return get_group (self, KEY_DEVICE, device);
 }
 
+EmberGroup *
+ember_builder_get_owned_device (EmberBuilder *self, guint32 owner, gint64 device)
+{
+  return get_group (self, KEY_DEVICE - (gint64) owner, device);
+}
+
 EmberTrack *
 ember_builder_get_track (EmberBuilder *self, EmberGroup *group, EmberTrackRole role, gint64 key)
 {
@@ -225,6 +231,7 @@ ember_builder_get_track (EmberBuilder *self, EmberGroup *group, EmberTrackRole r
       track->group = group;
       track->role = role;
       track->order = key;
+      track->thread = EMBER_ABSENT;
       track->stream = group->device != EMBER_ABSENT && role != EMBER_TRACK_COUNTER ? key : EMBER_ABSENT;
       if (role == EMBER_TRACK_COUNTER)
         {
@@ -270,6 +277,17 @@ ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, 
   return slice;
 }
 
+/* Ids that do not fit are numbered down from the top, where no profiler's own counting gets. */
+guint32
+ember_builder_add_correlation (EmberBuilder *self, gint64 id)
+{
+  if (id <= G_MAXINT32)
+    return id < 0 ? EMBER_NONE : (guint32) id;
+  if (!self->profile->wide_ids)
+    self->profile->wide_ids = ember_strings_new ();
+  return EMBER_NONE - ember_strings_intern (self->profile->wide_ids, &id, sizeof id);
+}
+
 /* Launches repeat a few shapes, so most details are there already. */
 guint32
 ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail)
@@ -293,8 +311,13 @@ ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, d
 {
   const EmberPoint point = { time, value };
 
-  if (!is_time (time) || !isfinite (value))
+  if (!isfinite (value))
     return;
+  if (!is_time (time))
+    {
+      ember_builder_note (self, EMBER_NOTE_UNTIMED_VALUE, EMBER_NO_POSITION);
+      return;
+    }
   g_array_append_val (counter->points, point);
   self->n_records++;
 }

@@ -13,10 +13,14 @@ typedef enum
   EMBER_FLOW_IS_LAUNCH = 1 << 3, /* its id is a correlation id */
 } EmberFlowFlags;
 
+/* Says what a slice or total of this @kind and @name is. Only a kernel may turn out to be of another kind, and
+ * operators, ranges and overviews must be read alike. Called on several threads. */
+typedef EmberMeaning (*EmberClassifyFunc) (EmberKind kind, const char *name);
+
 EmberBuilder *ember_builder_new (void);
 void ember_builder_free (EmberBuilder *self);
 /* Returns: (transfer full). After this, @self can only be freed. */
-EmberProfile *ember_builder_finish (EmberBuilder *self);
+EmberProfile *ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify);
 /* Fails once the profile has outgrown the memory that this process may use. Importers ask now and then.
  * @pending_bytes is what the importer holds itself. */
 gboolean ember_builder_check_room (EmberBuilder *self, gsize pending_bytes, GError **error);
@@ -36,12 +40,16 @@ EmberArgs *ember_builder_get_args (EmberBuilder *self);
 /* These find or make. What stays empty is left out of the profile. */
 EmberGroup *ember_builder_get_process (EmberBuilder *self, gint64 key);
 EmberGroup *ember_builder_get_device (EmberBuilder *self, gint64 device);
+/* Where one run holds several ranks or hosts, each @owner numbers its own devices. The usual owner is 0. */
+EmberGroup *ember_builder_get_owned_device (EmberBuilder *self, guint32 owner, gint64 device);
 /* @key is the stream's number for the tracks of a GPU, and the name for a counter. */
 EmberTrack *ember_builder_get_track (EmberBuilder *self, EmberGroup *group, EmberTrackRole role, gint64 key);
 
 /* An absent @duration makes it unfinished, an absent @start untimed. Returns: valid until the next slice is added */
 EmberSlice *ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start,
                                      gint64 duration);
+/* Returns: what a slice keeps of a correlation id, which may be absent */
+guint32 ember_builder_add_correlation (EmberBuilder *self, gint64 id);
 guint32 ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail);
 EmberDetail ember_builder_get_detail (EmberBuilder *self, guint32 index);
 void ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, double value);

@@ -73,7 +73,7 @@ make_untimed (EmberBuilder *self, const EmberTrack *track, const EmberSlice *sli
 
   total->run = track->group->run;
   total->device = track->group->device != EMBER_ABSENT ? track->group : NULL;
-  total->flags = EMBER_FLAG_UNTIMED;
+  total->flags = EMBER_FLAG_UNTIMED | (slice->flags & EMBER_FLAG_COMMUNICATION);
   total->calls = 1;
   total->bytes = g_array_index (self->details, EmberDetail, slice->detail).bytes;
   /* A duration of years is an end timestamp less the missing start. */
@@ -111,6 +111,8 @@ remove_untimed (EmberBuilder *self, EmberTrack *track, EmberRange rest, EmberRan
         extend (extent, points[i].time, points[i].time);
         points[kept++] = points[i];
       }
+  self->file = track->group->run->file;
+  ember_builder_note_full (self, EMBER_NOTE_UNTIMED_VALUE, EMBER_NO_POSITION, track->points->len - kept, NULL);
   g_array_set_size (track->points, kept);
 }
 

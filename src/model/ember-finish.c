@@ -11,6 +11,7 @@ typedef struct
   EmberBuilder *builder;
   EmberProfile *profile;
   const gint64 *shifts;
+  EmberMeanings *meanings;
   gint n_unfinished, n_overlapping;
 } Finishing;
 
@@ -19,6 +20,8 @@ compare_groups (const EmberGroup *a, const EmberGroup *b)
 {
   if (a->run != b->run)
     return EMBER_COMPARE (a->run->number, b->run->number);
+  if (a->rank != b->rank || a->owner != b->owner)
+    return a->rank != b->rank ? EMBER_COMPARE ((guint64) a->rank, (guint64) b->rank) : EMBER_COMPARE (a->owner, b->owner);
   if ((a->device == EMBER_ABSENT) != (b->device == EMBER_ABSENT))
     return a->device == EMBER_ABSENT ? -1 : 1;
   return a->order != b->order ? EMBER_COMPARE (a->order, b->order) : EMBER_COMPARE (a->name, b->name);
@@ -96,15 +99,11 @@ arrange (EmberBuilder *self)
         track->name = default_track_name (self, track);
       track->first_id = profile->n_slices;
       profile->n_slices += track->n_slices;
-      profile->kinds |= track->kinds;
       g_hash_table_add (used, track->group);
       self->tracks->pdata[i] = NULL;
     }
   for (guint i = 0; i < self->totals->len; i++)
-    {
-      g_hash_table_add (used, (gpointer) ember_builder_get_total (self, i)->device);
-      profile->kinds |= EMBER_KINDS (ember_builder_get_total (self, i)->kind);
-    }
+    g_hash_table_add (used, (gpointer) ember_builder_get_total (self, i)->device);
   for (guint i = 0; i < self->metrics->len; i++)
     g_hash_table_add (used, (gpointer) g_array_index (self->metrics, EmberMetric, i).device);
 
@@ -129,11 +128,11 @@ finish_track (guint index, gpointer data)
   int n_unfinished = 0;
 
   track->extent = (EmberRange){ track->extent.start + shift, track->extent.end + shift };
-  for (guint i = 0; i < track->n_slices; i++)
+  ember_meanings_settle_track (finishing->meanings, track, shift);
+  for (guint i = 0; (track->flags & EMBER_FLAG_UNFINISHED) && i < track->n_slices; i++)
     {
       EmberSlice *slice = &track->slices[i];
 
-      slice->start += shift;
       if (slice->flags & EMBER_FLAG_UNFINISHED)
         {
           slice->duration = track->extent.end - slice->start;
@@ -243,20 +242,61 @@ count_sorts_of_totals (EmberBuilder *self)
     ember_builder_note (self, EMBER_NOTE_MIXED_SAMPLES, EMBER_NO_POSITION);
 }
 
+static void
+settle_meanings (Finishing *finishing, EmberClassifyFunc classify)
+{
+  EmberProfile *profile = finishing->profile;
+  g_autoptr (EmberMeanings) meanings = finishing->meanings = ember_meanings_new (profile, classify);
+
+  ember_parallel_for (profile->n_tracks, finish_track, finishing);
+  for (guint i = 0; i < profile->n_tracks; i++)
+    {
+      profile->kinds |= profile->tracks[i]->kinds;
+      profile->purposes |= profile->tracks[i]->purposes;
+      profile->flags |= profile->tracks[i]->flags;
+    }
+  for (guint i = 0; i < finishing->builder->totals->len; i++)
+    {
+      EmberTotal *total = ember_builder_get_total (finishing->builder, i);
+
+      ember_meanings_settle_total (meanings, total);
+      profile->kinds |= EMBER_KINDS (total->kind);
+    }
+}
+
+static gboolean
+have_distinct_ranks (const EmberProfile *profile)
+{
+  g_autoptr (GHashTable) runs = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  for (guint i = 0; i < profile->n_groups; i++)
+    {
+      EmberGroup *group = profile->groups[i];
+      const EmberRun *run = g_hash_table_lookup (runs, &group->rank);
+
+      if (group->rank == EMBER_ABSENT || (run && run != group->run))
+        return FALSE;
+      g_hash_table_insert (runs, &group->rank, (gpointer) group->run);
+    }
+  return TRUE;
+}
+
 EmberProfile *
-ember_builder_finish (EmberBuilder *self)
+ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
 {
   EmberProfile *profile = self->profile;
   g_autofree gint64 *shifts = ember_builder_settle_clocks (self);
-  Finishing finishing = { self, profile, shifts, 0, 0 };
+  Finishing finishing = { self, profile, shifts };
 
   arrange (self);
-  ember_parallel_for (profile->n_tracks, finish_track, &finishing);
+  profile->has_distinct_ranks = have_distinct_ranks (profile);
+  settle_meanings (&finishing, classify);
   ember_parallel_for (INDEXING + profile->n_tracks, finish_nested, &finishing);
   profile->span = EMBER_ABSENT;
   for (guint i = 0; i < profile->n_tracks; i++)
     profile->span = MAX (profile->span, profile->tracks[i]->extent.end);
 
+  ember_builder_note_unrecorded (self);
   ember_builder_note_full (self, EMBER_NOTE_UNFINISHED, EMBER_NO_POSITION, (guint64) finishing.n_unfinished, NULL);
   ember_builder_note_full (self, EMBER_NOTE_OVERLAP, EMBER_NO_POSITION, (guint64) finishing.n_overlapping, NULL);
   if (ember_builder_count_records (self) == 0)

@@ -52,7 +52,7 @@ block_at (const Source *source, guint at)
 
   const EmberSlice *slice = &source->slices[source->members[at]];
   return (EmberBlock){
-    slice->start, ember_slice_end (slice), (float) slice->duration, 1, source->members[at], slice->name, slice->kind
+    slice->start, ember_slice_end (slice), (float) slice->duration, 1, source->members[at], slice->name, slice->kind, (slice->flags & EMBER_FLAG_COMMUNICATION) != 0
   };
 }
 

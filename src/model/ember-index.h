@@ -10,8 +10,10 @@ typedef struct
   float busy; /* the summed durations */
   guint32 count;
   guint32 longest;             /* an index on the track */
-  guint32 name : 28, kind : 4; /* the longest one's, so that painting need not visit it */
+  guint32 name : 27, kind : 4, communicates : 1; /* the longest one's, so that painting need not visit it */
 } EmberBlock;
+
+G_STATIC_ASSERT (EMBER_N_KINDS <= 1 << 4 && EMBER_MAX_STRINGS <= 1 << 27);
 
 typedef struct
 {

@@ -20,6 +20,7 @@ typedef struct
   Launch *slots; /* a scope of 0 marks a free one */
   guint32 mask, shift;
   EmberStrings *scopes;
+  GArray *shared; /* of EmberFlow: the edges of calls that launched several slices; some are listed twice */
 } Launches;
 
 static guint32
@@ -58,12 +59,6 @@ find_launch (const Launches *launches, guint32 scope, guint32 correlation)
     }
 }
 
-static gboolean
-is_launched (const EmberSlice *slice)
-{
-  return ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT;
-}
-
 static void
 collect_launches (const EmberProfile *profile, Launches *launches)
 {
@@ -81,7 +76,7 @@ collect_launches (const EmberProfile *profile, Launches *launches)
 
   for (guint t = 0; t < profile->n_tracks; t++)
     {
-      const EmberTrack *track = profile->tracks[t];
+      EmberTrack *track = profile->tracks[t];
       guint32 scope = scope_of (launches, track);
 
       for (guint i = 0; (track->kinds & EMBER_KINDS (EMBER_KIND_API)) && i < track->n_slices; i++)
@@ -94,16 +89,21 @@ collect_launches (const EmberProfile *profile, Launches *launches)
           look_ahead (launches, scope, track, i);
           if (launch && launch->scope == 0)
             *launch = (Launch){ slice->correlation, scope, track->first_id + i, FALSE };
+          else if (launch && (slice->parent == EMBER_NONE || launch->slice_id != track->first_id + slice->parent))
+            track->repeats_ids |= slice->purpose == EMBER_PURPOSE_LAUNCH;
         }
     }
 }
 
 static void
-join (const EmberProfile *profile, guint32 launch_id, EmberSlice *work, guint32 work_id)
+join (const EmberProfile *profile, Launches *launches, guint32 launch_id, EmberSlice *work, guint32 work_id)
 {
   EmberSlice *launch = (EmberSlice *) ember_profile_slice (profile, launch_id);
+  const EmberFlow edges[] = { { launch_id, launch->link }, { launch_id, work_id } };
 
   work->link = launch_id;
+  if (launch->link != EMBER_NONE)
+    g_array_append_vals (launches->shared, edges, G_N_ELEMENTS (edges));
   if (launch->link == EMBER_NONE || work->start < ember_profile_slice (profile, launch->link)->start)
     launch->link = work_id;
 }
@@ -120,18 +120,24 @@ link_work (const EmberProfile *profile, Launches *launches)
            i++)
         {
           EmberSlice *slice = &track->slices[i];
-          Launch *launch = is_launched (slice) && slice->correlation != EMBER_NONE
+          Launch *launch = ember_slice_is_launched (slice) && slice->correlation != EMBER_NONE
                                ? find_launch (launches, scope, slice->correlation)
                                : NULL;
 
           look_ahead (launches, scope, track, i);
           if (launch && launch->scope != 0)
             {
-              join (profile, launch->slice_id, slice, track->first_id + i);
+              join (profile, launches, launch->slice_id, slice, track->first_id + i);
               launch->is_linked = TRUE;
             }
         }
     }
+}
+
+static inline gboolean
+share_scope (const EmberTrack *a, const EmberTrack *b)
+{
+  return a->group->run == b->group->run && a->process == b->process;
 }
 
 /* PyTorch states each launch twice, by correlation id and as a flow. */
@@ -139,15 +145,15 @@ static void
 drop_known_launches (GArray *flow_points, Launches *launches)
 {
   EmberFlowPoint *points = (EmberFlowPoint *) flow_points->data;
-  const EmberRun *run = NULL;
+  const EmberTrack *scoped = NULL;
   guint32 scope = 0;
   guint kept = 0;
 
   for (guint i = 0; i < flow_points->len; i++)
     {
-      if (points[i].track->group->run != run)
+      if (!scoped || !share_scope (scoped, points[i].track))
         {
-          run = points[i].track->group->run;
+          scoped = points[i].track;
           scope = scope_of (launches, points[i].track);
         }
       if (i + LOOK_AHEAD < flow_points->len)
@@ -166,6 +172,8 @@ comes_before (const void *one, const void *other)
 
   if (a->track->group->run != b->track->group->run)
     return a->track->group->run->number < b->track->group->run->number;
+  if (a->track->process != b->track->process)
+    return a->track->process < b->track->process;
   if (a->id != b->id)
     return a->id < b->id;
   /* The clocks of a CPU and a GPU can disagree, so a launch's start comes first whatever its time. */
@@ -185,8 +193,53 @@ bind_point (const EmberFlowPoint *point, const gint64 *shifts)
   return index < track->n_slices ? track->first_id + index : EMBER_NONE;
 }
 
+static int
+compare_sources (gconstpointer one, gconstpointer other, gpointer profile)
+{
+  const EmberFlow *a = one, *b = other;
+
+  return EMBER_COMPARE (ember_profile_slice (profile, a->from)->start, ember_profile_slice (profile, b->from)->start);
+}
+
+static gboolean
+could_launch (const EmberProfile *profile, EmberFlow flow)
+{
+  const EmberSlice *to = ember_profile_slice (profile, flow.to);
+
+  return ember_kind_is_gpu_work (to->kind) && to->link == EMBER_NONE
+         && ember_profile_track_of (profile, flow.from)->role == EMBER_TRACK_THREAD
+         && !ember_slice_is_launched (ember_profile_slice (profile, flow.from));
+}
+
+/* A flow from a thread to GPU work is its launch. Of several the earliest is, which is the one nearest to the program:
+ * Ascend draws one from the operator, and one from the thread that passes it on. */
 static void
-resolve_flows (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
+take_launches (EmberProfile *profile, Launches *launches, GArray *flows)
+{
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (EmberFlow));
+  EmberFlow *all = (EmberFlow *) flows->data;
+  guint kept = 0;
+
+  for (guint i = 0; i < flows->len; i++)
+    if (could_launch (profile, all[i]))
+      g_array_append_val (candidates, all[i]);
+  g_array_sort_with_data (candidates, compare_sources, profile);
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const EmberFlow flow = g_array_index (candidates, EmberFlow, i);
+      EmberSlice *work = (EmberSlice *) ember_profile_slice (profile, flow.to);
+
+      if (work->link == EMBER_NONE)
+        join (profile, launches, flow.from, work, flow.to);
+    }
+  for (guint i = 0; i < flows->len; i++)
+    if (ember_profile_slice (profile, all[i].to)->link != all[i].from)
+      all[kept++] = all[i];
+  g_array_set_size (flows, kept);
+}
+
+static void
+resolve_flows (EmberProfile *profile, Launches *launches, GArray *flow_points, const gint64 *shifts)
 {
   GArray *flows = g_array_new (FALSE, FALSE, sizeof (EmberFlow));
   const EmberFlowPoint *points = (const EmberFlowPoint *) flow_points->data;
@@ -196,35 +249,56 @@ resolve_flows (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
   for (guint i = 0; i < flow_points->len; i++)
     {
       gboolean continues = i > 0 && points[i].id == points[i - 1].id
-                           && points[i].track->group->run == points[i - 1].track->group->run
+                           && share_scope (points[i].track, points[i - 1].track)
                            && !(points[i].flags & EMBER_FLOW_STARTS) && !(points[i - 1].flags & EMBER_FLOW_ENDS);
 
       flow = (EmberFlow){ continues ? flow.to : EMBER_NONE, bind_point (&points[i], shifts) };
       if (flow.from == EMBER_NONE || flow.to == EMBER_NONE || flow.from == flow.to)
         continue;
 
-      EmberSlice *to = (EmberSlice *) ember_profile_slice (profile, flow.to);
-      if (ember_kind_is_gpu_work (to->kind) && to->link == EMBER_NONE
-          && ember_profile_track_of (profile, flow.from)->role == EMBER_TRACK_THREAD
-          && !is_launched (ember_profile_slice (profile, flow.from)))
-        join (profile, flow.from, to, flow.to);
-      else if (to->link != flow.from)
-        g_array_append_val (flows, flow);
+      g_array_append_val (flows, flow);
     }
+  take_launches (profile, launches, flows);
   profile->n_flows = flows->len;
   profile->flows = ember_array_steal (flows);
   g_array_unref (flows);
+}
+
+static int
+compare_edges (gconstpointer one, gconstpointer other, gpointer profile)
+{
+  const EmberFlow *a = one, *b = other;
+
+  if (a->from != b->from || a->to == b->to)
+    return EMBER_COMPARE (a->from, b->from);
+
+  gint64 a_start = ember_profile_slice (profile, a->to)->start, b_start = ember_profile_slice (profile, b->to)->start;
+  return a_start != b_start ? EMBER_COMPARE (a_start, b_start) : EMBER_COMPARE (a->to, b->to);
+}
+
+static void
+keep_shared_launches (EmberProfile *profile, GArray *shared)
+{
+  EmberFlow *edges = (EmberFlow *) shared->data;
+
+  g_array_sort_with_data (shared, compare_edges, profile);
+  for (guint i = 0; i < shared->len; i++)
+    if (i == 0 || edges[i].to != edges[profile->n_launches - 1].to)
+      edges[profile->n_launches++] = edges[i];
+  profile->launches = g_renew (EmberFlow, ember_array_steal (shared), profile->n_launches + 1);
 }
 
 void
 ember_profile_link (EmberProfile *profile, GArray *flow_points, const gint64 *shifts)
 {
   g_autoptr (EmberStrings) scopes = ember_strings_new ();
-  Launches launches = { .scopes = scopes };
+  g_autoptr (GArray) shared = g_array_new (FALSE, FALSE, sizeof (EmberFlow));
+  Launches launches = { .scopes = scopes, .shared = shared };
 
   collect_launches (profile, &launches);
   link_work (profile, &launches);
   drop_known_launches (flow_points, &launches);
   g_free (launches.slots);
-  resolve_flows (profile, flow_points, shifts);
+  resolve_flows (profile, &launches, flow_points, shifts);
+  keep_shared_launches (profile, shared);
 }

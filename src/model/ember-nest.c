@@ -12,7 +12,7 @@ enum
 typedef struct
 {
   guint32 top;
-  guint depth, height;
+  guint height, first_row;
   gint64 free_at;
 } Lane;
 
@@ -23,15 +23,8 @@ typedef struct
   GArray *late_lanes; /* numbers of the lanes beyond the searched ones; the first is free soonest */
   GHashTable *family_lanes;
   guint32 *lane_of, *families;
+  GArray *row_ends; /* of the first lane, once a slice has given way there: when each row is free */
 } Nesting;
-
-static inline gboolean
-comes_before (const void *one, const void *other)
-{
-  const EmberSlice *a = one, *b = other;
-
-  return a->start < b->start || (a->start == b->start && a->duration > b->duration);
-}
 
 static inline Lane *
 lane_at (const Nesting *self, guint number)
@@ -46,10 +39,7 @@ fits (Nesting *self, Lane *lane, guint32 index)
   const EmberSlice *slices = self->track->slices, *slice = &slices[index];
 
   while (lane->top != EMBER_NONE && ember_slice_end (&slices[lane->top]) <= slice->start)
-    {
-      lane->top = slices[lane->top].parent;
-      lane->depth--;
-    }
+    lane->top = slices[lane->top].parent;
   if (lane->top == EMBER_NONE)
     return TRUE;
 
@@ -84,6 +74,67 @@ settle_lane (Nesting *self, guint number, guint hole)
   heap[hole] = number;
 }
 
+/* Returns: the outermost open slice of @lane that @slice does not lie inside, if all such can give way to it */
+static guint32
+find_straddled (const Nesting *self, const Lane *lane, const EmberSlice *slice)
+{
+  const EmberSlice *slices = self->track->slices;
+  guint32 outermost = EMBER_NONE;
+
+  for (guint32 at = lane->top; at != EMBER_NONE && ember_slice_end (&slices[at]) < ember_slice_end (slice);
+       at = slices[at].parent)
+    {
+      if (!((slices[at].flags | slice->flags) & EMBER_FLAG_PYTHON))
+        return EMBER_NONE;
+      outermost = at;
+    }
+  return outermost;
+}
+
+static void
+occupy_row (Nesting *self, const EmberSlice *slice)
+{
+  if (slice->row >= self->row_ends->len)
+    g_array_set_size (self->row_ends, slice->row + 1);
+  g_array_index (self->row_ends, gint64, slice->row) = ember_slice_end (slice);
+}
+
+/* A range that Python opens begins inside one call, __enter__, and ends inside another, __exit__, so ranges and frames
+ * form no tree. Whichever began first gives way: it keeps its duration, and loses the overlap from its self time. */
+static void
+give_way (Nesting *self, guint32 index)
+{
+  EmberSlice *slices = self->track->slices;
+  Lane *lane = lane_at (self, 0);
+  guint32 outermost = fits (self, lane, index) ? EMBER_NONE : find_straddled (self, lane, &slices[index]);
+  gint64 covered_until = slices[index].start;
+
+  if (outermost == EMBER_NONE)
+    return;
+  for (guint32 at = lane->top; at != EMBER_NONE; at = slices[at].parent)
+    occupy_row (self, &slices[at]);
+  for (; lane->top != slices[outermost].parent; lane->top = slices[lane->top].parent)
+    {
+      EmberSlice *open = &slices[lane->top];
+
+      open->self -= ember_slice_has_duration (open) ? ember_slice_end (open) - covered_until : 0;
+      covered_until = ember_slice_end (open);
+    }
+  if (lane->top != EMBER_NONE && ember_slice_has_duration (&slices[lane->top]))
+    slices[lane->top].self += covered_until - slices[index].start;
+}
+
+/* Returns: the first row under its parent's that no slice which gave way still covers */
+static inline guint32
+choose_row (const Nesting *self, guint number, const EmberSlice *slice)
+{
+  guint32 row = slice->parent == EMBER_NONE ? 0 : self->track->slices[slice->parent].row + 1;
+
+  while (number == 0 && row < self->row_ends->len && g_array_index (self->row_ends, gint64, row) > slice->start)
+    row++;
+  return row;
+}
+
 static guint
 choose_lane (Nesting *self, guint32 index)
 {
@@ -105,7 +156,7 @@ choose_lane (Nesting *self, guint32 index)
     g_array_set_size (self->lanes, number + 1);
   if (!reuses && number >= SEARCHED_LANES)
     g_array_append_val (self->late_lanes, number);
-  *lane_at (self, number) = (Lane){ EMBER_NONE, 0, lane_at (self, number)->height, ember_slice_end (slice) };
+  *lane_at (self, number) = (Lane){ EMBER_NONE, lane_at (self, number)->height, 0, ember_slice_end (slice) };
   if (number >= SEARCHED_LANES)
     settle_lane (self, number, reuses ? 0 : self->late_lanes->len - 1);
   return number;
@@ -127,16 +178,26 @@ place (Nesting *self, guint32 index)
       return;
     }
 
+  if ((self->track->flags & EMBER_FLAG_PYTHON) && !self->families && self->lanes->len > 0)
+    give_way (self, index);
+
   guint number = self->lane_of[index] = choose_lane (self, index);
   Lane *lane = lane_at (self, number);
   if (self->families)
     g_hash_table_insert (self->family_lanes, GUINT_TO_POINTER (slice->family), GUINT_TO_POINTER (number));
   slice->parent = lane->top;
-  slice->row = lane->depth++;
+  slice->row = choose_row (self, number, slice);
   if (lane->top != EMBER_NONE && ember_slice_has_duration (&self->track->slices[lane->top]))
     self->track->slices[lane->top].self -= slice->self;
   lane->top = index;
-  lane->height = MAX (lane->height, lane->depth);
+  lane->height = MAX (lane->height, slice->row + 1);
+}
+
+/* A stream's kernels may overlap, and so may calls that return before their work is done. */
+static gboolean
+should_nest (const EmberSlice *slice)
+{
+  return (slice->kind == EMBER_KIND_OP || slice->kind == EMBER_KIND_RANGE) && ember_slice_has_duration (slice);
 }
 
 /* Lays the lanes one under the other, and the marks on a row under them. Returns: the slices on spare lanes */
@@ -149,7 +210,7 @@ assign_rows (Nesting *self)
 
   for (guint i = 0; i < self->lanes->len; i++)
     {
-      lane_at (self, i)->depth = track->n_rows;
+      lane_at (self, i)->first_row = track->n_rows;
       track->n_rows += lane_at (self, i)->height;
     }
   for (guint i = 0; (has_marks || self->lanes->len > 1) && i < track->n_slices; i++)
@@ -160,8 +221,8 @@ assign_rows (Nesting *self)
         slice->row = track->n_rows;
       else
         {
-          slice->row += lane_at (self, self->lane_of[i])->depth;
-          spare += self->lane_of[i] > 0 && slice->parent == EMBER_NONE && ember_slice_has_duration (slice);
+          slice->row += lane_at (self, self->lane_of[i])->first_row;
+          spare += self->lane_of[i] > 0 && slice->parent == EMBER_NONE && should_nest (slice);
         }
     }
   track->n_rows += has_marks;
@@ -178,9 +239,10 @@ ember_track_nest (EmberTrack *track)
   g_autoptr (GHashTable) family_lanes = g_hash_table_new (NULL, NULL);
   g_autofree guint32 *lane_of = g_new (guint32, track->n_slices);
   g_autofree guint32 *families = is_async ? g_new (guint32, track->n_slices) : NULL;
-  Nesting self = { track, lanes, late_lanes, family_lanes, lane_of, families };
+  g_autoptr (GArray) row_ends = g_array_new (FALSE, TRUE, sizeof (gint64));
+  Nesting self = { track, lanes, late_lanes, family_lanes, lane_of, families, row_ends };
 
-  ember_sort (track->slices, track->n_slices, sizeof (EmberSlice), comes_before);
+  ember_sort (track->slices, track->n_slices, sizeof (EmberSlice), ember_slice_comes_before);
   for (guint i = 0; i < track->n_slices; i++)
     {
       /* Waits and page faults overlap by chance: none holds another. */
@@ -190,5 +252,5 @@ ember_track_nest (EmberTrack *track)
     }
 
   guint spare = assign_rows (&self);
-  return is_async ? 0 : spare;
+  return track->role == EMBER_TRACK_THREAD ? spare : 0;
 }

@@ -48,6 +48,8 @@ clear (gpointer data)
     g_free (arrays[i]);
   ember_strings_free (self->strings);
   ember_args_free (self->args);
+  g_clear_pointer (&self->wide_ids, ember_strings_free);
+  g_free (self->launches);
   ember_room_release (&self->claim);
 }
 
@@ -104,6 +106,38 @@ ember_profile_slice (const EmberProfile *self, guint32 slice_id)
   return &track->slices[slice_id - track->first_id];
 }
 
+static inline gboolean
+is_from_earlier_call (const void *launches, guint index, gint64 id)
+{
+  return ((const EmberFlow *) launches)[index].from < id;
+}
+
+GArray *
+ember_profile_list_launched (const EmberProfile *self, guint32 slice_id)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  const EmberSlice *call = ember_profile_slice (self, slice_id);
+
+  for (guint i = ember_bisect (self->launches, 0, self->n_launches, is_from_earlier_call, slice_id);
+       i < self->n_launches && self->launches[i].from == slice_id; i++)
+    g_array_append_val (ids, self->launches[i].to);
+  if (ids->len == 0 && call->link != EMBER_NONE && !ember_slice_is_launched (call))
+    g_array_append_val (ids, call->link);
+  return ids;
+}
+
+gint64
+ember_profile_get_correlation (const EmberProfile *self, const EmberSlice *slice)
+{
+  guint32 wide = EMBER_NONE - slice->correlation;
+  gint64 id;
+
+  if (!self->wide_ids || wide == 0 || wide >= ember_strings_count (self->wide_ids))
+    return ember_optional (slice->correlation);
+  memcpy (&id, ember_strings_get (self->wide_ids, wide), sizeof id);
+  return id;
+}
+
 gboolean
 ember_profile_lost_data (const EmberProfile *self)
 {
@@ -125,18 +159,41 @@ ember_profile_has_samples (const EmberProfile *self)
   return self->n_sampled > 0 && self->n_sampled == self->n_totals && self->n_slices == 0;
 }
 
+static void
+append_part (GString *text, const char *part)
+{
+  if (*part)
+    g_string_append (g_string_append (text, text->len ? " · " : ""), part);
+}
+
+/* With what the group is called, @title, between its owner and its run. */
+static char *
+describe (const EmberProfile *self, const EmberGroup *group, const char *title)
+{
+  GString *text = g_string_new (NULL);
+
+  if (group->rank != EMBER_ABSENT)
+    g_string_printf (text, "Rank %" G_GINT64_FORMAT, group->rank);
+  append_part (text, ember_profile_string (self, group->owner));
+  append_part (text, title);
+  if (self->n_runs > 1 && !self->has_distinct_ranks)
+    g_string_append_printf (text, "%s%u: %s", text->len ? " · " : "", group->run->number, group->run->file);
+  return g_string_free (text, FALSE);
+}
+
 char *
 ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group)
 {
   const char *name = ember_profile_string (self, group->name);
-  GString *text = g_string_new (NULL);
+  g_autofree char *gpu = g_strdup_printf ("GPU %" G_GINT64_FORMAT "%s%s", group->device, *name ? ": " : "", name);
 
-  if (group->device != EMBER_ABSENT)
-    g_string_printf (text, "GPU %" G_GINT64_FORMAT "%s", group->device, *name ? ": " : "");
-  g_string_append (text, name);
-  if (self->n_runs > 1)
-    g_string_append_printf (text, " · %u: %s", group->run->number, group->run->file);
-  return g_string_free (text, FALSE);
+  return describe (self, group, group->device != EMBER_ABSENT ? gpu : name);
+}
+
+char *
+ember_profile_describe_owner (const EmberProfile *self, const EmberGroup *group)
+{
+  return describe (self, group, "");
 }
 
 GArray *

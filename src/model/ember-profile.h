@@ -23,6 +23,9 @@ typedef enum
   EMBER_N_KINDS
 } EmberKind;
 
+/* That an importer may make. */
+#define EMBER_MAX_STRINGS (1 << 26)
+
 /* Sets of kinds. */
 #define EMBER_KINDS(kind) (1U << (kind))
 #define EMBER_KINDS_GPU_WORK                                                                                           \
@@ -37,7 +40,56 @@ typedef enum
   EMBER_FLAG_IO_BOUND = 1 << 2,
   EMBER_FLAG_UNTIMED = 1 << 3,   /* a total that stands for one event whose timestamp is unusable */
   EMBER_FLAG_EXCLUSIVE = 1 << 4, /* OpenACC or OpenMP, which nvprof reports by self time */
+  EMBER_FLAG_COMMUNICATION = 1 << 5,
+  EMBER_FLAG_OPERATOR = 1 << 6,  /* of a framework, such as aten::mm */
+  EMBER_FLAG_PYTHON = 1 << 7,    /* a frame of Python's stack */
+  EMBER_FLAG_GPU_RANGE = 1 << 8, /* the GPU's copy of a range: an overview, except to those who ask by device */
+  EMBER_FLAG_FAILED = 1 << 9,    /* a call that returned an error, and so did nothing */
 } EmberFlags;
+
+/* What a call or a host slice is for, where its name or category tells. */
+typedef enum
+{
+  EMBER_PURPOSE_NONE,
+  EMBER_PURPOSE_LAUNCH,     /* of a kernel or a graph */
+  EMBER_PURPOSE_ASYNC_COPY, /* or memset */
+  EMBER_PURPOSE_BLOCKING_COPY,
+  EMBER_PURPOSE_BLOCKING_MEMSET,
+  EMBER_PURPOSE_DEVICE_SYNC,
+  EMBER_PURPOSE_STREAM_SYNC,
+  EMBER_PURPOSE_EVENT_SYNC,
+  EMBER_PURPOSE_POLL,
+  EMBER_PURPOSE_STREAM_WAIT,
+  EMBER_PURPOSE_EVENT_RECORD,
+  EMBER_PURPOSE_ALLOCATE,
+  EMBER_PURPOSE_FREE,
+  EMBER_PURPOSE_SHUT_DOWN,
+  EMBER_PURPOSE_BEGIN_CAPTURE,
+  EMBER_PURPOSE_END_CAPTURE,
+  EMBER_PURPOSE_LOADING,  /* of a module of kernels */
+  EMBER_PURPOSE_OVERHEAD, /* the profiler's own */
+  EMBER_PURPOSE_FULL_QUEUE,
+  EMBER_PURPOSE_STEP,
+  EMBER_PURPOSE_MODULE, /* of a neural network */
+  EMBER_PURPOSE_BACKWARD,
+  EMBER_PURPOSE_OPTIMIZER,
+  EMBER_PURPOSE_SLEEP,
+  EMBER_N_PURPOSES
+} EmberPurpose;
+
+/* Sets of purposes. */
+#define EMBER_PURPOSES(purpose) (1U << (purpose))
+#define EMBER_PURPOSES_SYNC                                                                                            \
+  (EMBER_PURPOSES (EMBER_PURPOSE_DEVICE_SYNC) | EMBER_PURPOSES (EMBER_PURPOSE_STREAM_SYNC)                             \
+   | EMBER_PURPOSES (EMBER_PURPOSE_EVENT_SYNC))
+
+G_STATIC_ASSERT (EMBER_N_KINDS < 32 && EMBER_N_PURPOSES < 32);
+
+typedef struct
+{
+  guint8 kind, purpose;
+  guint16 flags;
+} EmberMeaning;
 
 /* CUPTI's numbering. */
 typedef enum
@@ -56,8 +108,9 @@ typedef struct
 {
   guint number; /* from 1 */
   const char *file, *format;
-  gint64 epoch;             /* what to add to the file's times to get nanoseconds since 1970, if that is known */
-  gint64 wall, cpu, memory; /* as the file's header gives them */
+  gint64 epoch;               /* what to add to the file's times to get nanoseconds since 1970, if that is known */
+  gint64 wall, cpu, memory;   /* as the file's header gives them */
+  gboolean states_its_losses; /* an export: what it lacks was left out on purpose, or has a note */
 } EmberRun;
 
 /* A process or a GPU. */
@@ -66,6 +119,9 @@ typedef struct
   const EmberRun *run;
   guint32 name;  /* of a GPU: its model */
   gint64 device; /* absent for a process */
+  gint64 pid;    /* of a process, if that is a number */
+  gint64 rank;
+  guint32 owner; /* the name of the host or worker that it belongs to, where one run holds several; or 0 */
   gint64 order;
   gint64 multiprocessors, memory;
   GArray *busy; /* of a GPU: the union of its work, as EmberSpan */
@@ -83,10 +139,11 @@ typedef struct
     guint32 family; /* while it is being built: async slices nest only within one family */
   };
   guint32 link;        /* the id of the call that launched it, or of the first work that it launched */
-  guint32 correlation; /* or EMBER_NONE */
+  guint32 correlation; /* or EMBER_NONE; ember_profile_get_correlation() gives the file's number */
   guint32 detail;      /* an index into the profile's details; 0 is one with nothing in it */
   guint32 args;
-  guint8 kind, flags;
+  guint8 kind, purpose;
+  guint16 flags;
 } EmberSlice;
 
 /* What only some slices have. Counts are EMBER_NONE, and the grid is zero, where the file gives none. */
@@ -135,16 +192,17 @@ typedef struct
   EmberGroup *group;
   EmberTrackRole role;
   guint32 name;
-  gint64 stream, order;
+  gint64 stream, thread, order;
   gint64 process;     /* correlation ids are unique within one process of a run */
   EmberSlice *slices; /* by start, the longer first */
   guint n_slices, slice_room;
   guint32 first_id; /* a slice's id is this plus its index */
   guint n_rows;
-  guint kinds;
+  guint kinds, purposes, flags; /* the sets that its slices have */
   EmberRange extent;
   GArray *points; /* of a counter: EmberPoint, by time */
   gboolean counts_bytes;
+  gboolean repeats_ids; /* some of its calls have the correlation id of another, and may be joined to nothing */
   EmberIndex *index;
 } EmberTrack;
 
@@ -154,7 +212,8 @@ typedef struct
   const EmberRun *run;
   const EmberGroup *device; /* or NULL */
   guint32 name, parent;
-  guint8 kind, flags;
+  guint8 kind, purpose;
+  guint16 flags;
   gint64 calls, total, self, min, max, median;
   gint64 cpu, bytes, memory;
   gint64 samples, self_samples; /* times ten to the profile's sample_decimals */
@@ -211,19 +270,22 @@ typedef struct
   EmberTotal *totals;
   EmberMetric *metrics;
   EmberSeries *series;
-  EmberFlow *flows; /* other than launches */
+  EmberFlow *flows;    /* other than launches */
+  EmberFlow *launches; /* of the calls that launched several slices: by call, then by start */
   EmberFact *facts;
   EmberNote *notes;
-  guint n_totals, n_metrics, n_series, n_flows, n_facts, n_notes;
+  guint n_totals, n_metrics, n_series, n_flows, n_launches, n_facts, n_notes;
   guint n_ops, n_sampled; /* of the totals */
   guint sample_decimals;  /* 0 unless a stack's weight has a fraction */
   guint32 n_slices;
-  guint kinds;
-  gint64 span; /* absent if nothing has a clock */
+  guint kinds, purposes, flags;
+  gboolean has_distinct_ranks; /* each run is one rank, and no two are the same */
+  gint64 span;                 /* absent if nothing has a clock */
   EmberStrings *strings;
   guint32 *demangled, *shortened; /* by string id */
   EmberArgs *args;
-  guint64 claim; /* on the memory budget, for itself and its views */
+  EmberStrings *wide_ids; /* correlation ids that need more than 32 bits */
+  guint64 claim;          /* on the memory budget, for itself and its views */
 } EmberProfile;
 
 EmberProfile *ember_profile_ref (const EmberProfile *self);
@@ -240,6 +302,10 @@ const char *ember_profile_spell (const EmberProfile *self, guint32 name, gboolea
 
 const EmberTrack *ember_profile_track_of (const EmberProfile *self, guint32 slice_id);
 const EmberSlice *ember_profile_slice (const EmberProfile *self, guint32 slice_id);
+/* Returns: (transfer full): the guint32 ids of all that the slice launched, by start */
+GArray *ember_profile_list_launched (const EmberProfile *self, guint32 slice_id);
+/* Returns: the correlation id as the file has it, or absent */
+gint64 ember_profile_get_correlation (const EmberProfile *self, const EmberSlice *slice);
 gboolean ember_profile_lost_data (const EmberProfile *self);
 /* Whether all its costs are Katana ops, or all are samples. A mix of files has neither. */
 gboolean ember_profile_has_ops (const EmberProfile *self);
@@ -247,8 +313,10 @@ gboolean ember_profile_has_samples (const EmberProfile *self);
 /* These turn the @samples of totals, or a sum of them, into the file's own weights. Absent gives absent, or NAN. */
 EmberValue ember_profile_show_samples (const EmberProfile *self, gint64 samples);
 long double ember_profile_count_samples (const EmberProfile *self, gint64 samples);
-/* Returns: (transfer full): "GPU 0: Tesla T4", or a process's name */
+/* Returns: (transfer full): "Rank 1 · GPU 0: Tesla T4", or a process's name */
 char *ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group);
+/* Returns: (transfer full): what tells the group from its likes: "Rank 1", "2: b.json", or nothing */
+char *ember_profile_describe_owner (const EmberProfile *self, const EmberGroup *group);
 /* Returns: (transfer full): when any GPU of @run works, as EmberSpan. A NULL @run stands for all. */
 GArray *ember_profile_unite_busy (const EmberProfile *self, const EmberRun *run);
 /* Returns: the first start and last end of GPU work; both are absent if there is none */
@@ -274,10 +342,26 @@ ember_kind_is_gpu_work (guint kind)
   return kind <= EMBER_KIND_MEMSET;
 }
 
+/* Whether its link, if it has one, leads to the call that launched it. */
+static inline gboolean
+ember_slice_is_launched (const EmberSlice *slice)
+{
+  return ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT;
+}
+
 static inline gint64
 ember_slice_end (const EmberSlice *slice)
 {
   return slice->start + slice->duration;
+}
+
+/* The order of a track, as an EmberBeforeFunc. */
+static inline gboolean
+ember_slice_comes_before (const void *one, const void *other)
+{
+  const EmberSlice *a = one, *b = other;
+
+  return a->start < b->start || (a->start == b->start && a->duration > b->duration);
 }
 
 static inline gboolean

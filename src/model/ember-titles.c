@@ -19,6 +19,7 @@ static const char *const known_names[] = {
   N_ ("NVTX ranges"),
   N_ ("API calls"),
   N_ ("Copies"),
+  N_ ("Overhead"),
   N_ ("Events"),
   N_ ("Async"),
   N_ ("Counter"),

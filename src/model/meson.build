@@ -5,10 +5,12 @@ model_sources = files(
   'ember-finish.c',
   'ember-index.c',
   'ember-links.c',
+  'ember-meanings.c',
   'ember-names.c',
   'ember-nest.c',
   'ember-notes.c',
   'ember-profile.c',
   'ember-samples.c',
   'ember-titles.c',
+  'ember-unrecorded.c',
 )

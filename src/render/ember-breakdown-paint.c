@@ -9,7 +9,7 @@ ember_breakdown_paint (const EmberBreakdown *breakdown, EmberCanvas *canvas)
   const guint tint = EMBER_N_TINTS / 2 + 2;
   const EmberColor colors[EMBER_N_PARTS] = {
     [EMBER_PART_COMPUTE] = theme->palette[EMBER_KIND_KERNEL][tint],
-    [EMBER_PART_COMMUNICATION] = theme->palette[EMBER_KIND_RANGE][tint],
+    [EMBER_PART_COMMUNICATION] = theme->palette[EMBER_SHADE_COMMUNICATION][tint],
     [EMBER_PART_COPIES] = theme->palette[EMBER_KIND_MEMCPY][tint],
     [EMBER_PART_IDLE] = theme->neutral,
   };

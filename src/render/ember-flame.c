@@ -101,7 +101,7 @@ color_node (const EmberFlame *self, const EmberTheme *theme, guint32 index)
   if (node->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND))
     return color_bound (theme, node->flags);
   return index == 0 ? theme->neutral
-                    : theme->palette[node->kind][ember_tint_of (ember_call_tree_name (self->tree, index))];
+                    : theme->palette[node->flags & EMBER_FLAG_COMMUNICATION ? EMBER_SHADE_COMMUNICATION : node->kind][ember_tint_of (ember_call_tree_name (self->tree, index))];
 }
 
 static void

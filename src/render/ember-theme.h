@@ -5,6 +5,13 @@
 
 #define EMBER_N_TINTS 24
 
+/* Each kind has a family of colours, and so has communication, whatever its kind. */
+enum
+{
+  EMBER_SHADE_COMMUNICATION = EMBER_N_KINDS,
+  EMBER_N_SHADES
+};
+
 typedef guint32 EmberColor;
 
 typedef struct
@@ -13,7 +20,7 @@ typedef struct
   /* Blue against orange, which every common form of colour blindness keeps apart. */
   EmberColor better, worse, caution, neutral;
   double dimming; /* how far what is not lit fades into the background */
-  EmberColor palette[EMBER_N_KINDS][EMBER_N_TINTS];
+  EmberColor palette[EMBER_N_SHADES][EMBER_N_TINTS];
 } EmberTheme;
 
 void ember_theme_init (EmberTheme *self, gboolean is_dark, gboolean high_contrast);

@@ -30,16 +30,18 @@ x_of (const Painting *self, gint64 time)
 }
 
 static inline EmberColor
-color_of (const Painting *self, guint kind, guint32 name)
+color_of (const Painting *self, const EmberBlock *block)
 {
+  guint32 name = block->name;
   EmberLayout *layout = self->timeline->layout;
 
   if (layout->tints[name] == 0)
     layout->tints[name] =
         1
-        + ember_tint_of (kind == EMBER_KIND_MEMCPY ? ember_profile_name (layout->profile, name)
-                                                   : ember_profile_short_name (layout->profile, name));
-  return self->canvas->theme.palette[kind][layout->tints[name] - 1];
+        + ember_tint_of (block->kind == EMBER_KIND_MEMCPY ? ember_profile_name (layout->profile, name)
+                                                          : ember_profile_short_name (layout->profile, name));
+  return self->canvas->theme
+      .palette[block->communicates ? EMBER_SHADE_COMMUNICATION : block->kind][layout->tints[name] - 1];
 }
 
 static inline gboolean
@@ -52,7 +54,7 @@ static inline EmberColor
 color_block (const Painting *self, const EmberBlock *block, double width)
 {
   const EmberMatches *lit = self->timeline->lit;
-  EmberColor color = color_of (self, block->kind, block->name), background = self->canvas->theme.background;
+  EmberColor color = color_of (self, block), background = self->canvas->theme.background;
 
   if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->track->first_id + block->longest)))
     return ember_color_mix (color, background, self->canvas->theme.dimming);
@@ -84,7 +86,7 @@ paint_label (const Painting *self, const EmberBlock *block, EmberRect bar)
 {
   EmberCanvas *canvas = self->canvas;
   EmberColor fill = color_block (self, block, bar.width);
-  EmberColor ink = fill == color_of (self, block->kind, block->name) ? ember_color_ink (fill) : canvas->theme.dim_text;
+  EmberColor ink = fill == color_of (self, block) ? ember_color_ink (fill) : canvas->theme.dim_text;
   double left = MAX (bar.x, self->area.x) + 4, right = MIN (bar.x + bar.width, self->area.x + self->area.width) - 3;
   gboolean is_unfinished = (self->band->track->slices[block->longest].flags & EMBER_FLAG_UNFINISHED) != 0;
 
@@ -151,10 +153,13 @@ paint_small_lit (const Painting *self)
 
       const EmberSlice *slice = &track->slices[index];
       if ((double) slice->duration < 3 * self->pixel && slice->row < self->band->n_rows)
-        ember_canvas_fill (self->canvas,
-                           (EmberRect){ x_of (self, slice->start), self->top + slice->row * self->band->row_height, 2,
-                                        self->band->row_height - 1 },
-                           color_of (self, slice->kind, slice->name));
+        ember_canvas_fill (
+            self->canvas,
+            (EmberRect){ x_of (self, slice->start), self->top + slice->row * self->band->row_height, 2,
+                         self->band->row_height - 1 },
+            color_of (self, &(EmberBlock){ .name = slice->name,
+                                           .kind = slice->kind,
+                                           .communicates = (slice->flags & EMBER_FLAG_COMMUNICATION) != 0 }));
       if (slice->start > next_pixel)
         {
           next_pixel = slice->start + (gint64) self->pixel;

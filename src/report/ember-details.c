@@ -154,7 +154,7 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
   add_relatives (table, profile, &item);
   add_line (table, "", _ ("Kind"), ember_kind_name (item.kind));
   add_line (table, "", _ ("Track"), track);
-  add_number (table, _ ("Correlation"), ember_optional (item.slice->correlation), EMBER_UNIT_NONE);
+  add_number (table, _ ("Correlation"), ember_profile_get_correlation (profile, item.slice), EMBER_UNIT_NONE);
   if (item.kind == EMBER_KIND_KERNEL && profile->n_metrics > 0)
     add_metrics (table, profile, &item);
   add_arguments (table, reader, item.slice->args);

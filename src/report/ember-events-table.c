@@ -69,7 +69,7 @@ get_slice_cell (const EmberProfile *profile, const EmberItem *item, guint key)
     case STREAM:
       return ember_integer (item->track->stream);
     case CORRELATION:
-      return ember_integer (ember_optional (item->slice->correlation));
+      return ember_integer (ember_profile_get_correlation (profile, item->slice));
     case GRID:
       return ember_triple (detail->grid);
     case BLOCK:

@@ -8,6 +8,12 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* Version 1 had no header of its own. */
+enum
+{
+  FORMAT_VERSION = 2
+};
+
 typedef struct
 {
   const EmberProfile *profile;
@@ -81,23 +87,27 @@ write_metadata (Export *self, const char *name, Place place, const char *key, Em
 }
 
 static const char *
-get_category (EmberKind kind, gboolean is_on_gpu)
+get_category (EmberMeaning meaning, gboolean is_on_gpu)
 {
   static const char *const categories[EMBER_N_KINDS] = { "kernel",          "gpu_memcpy", "gpu_memset", "cuda_runtime",
-                                                         "user_annotation", "cpu_op",     "cuda_sync",  "ember.paging",
+                                                         "user_annotation", "ember.op",   "cuda_sync",  "ember.paging",
                                                          "ember.overview",  "ember.mark" };
 
-  return kind == EMBER_KIND_RANGE && is_on_gpu   ? "gpu_user_annotation"
-         : kind == EMBER_KIND_WAIT && !is_on_gpu ? "ember.wait"
-                                                 : categories[kind];
+  if (meaning.flags & EMBER_FLAG_GPU_RANGE)
+    return "gpu_user_annotation";
+  if (meaning.kind == EMBER_KIND_OP && (meaning.flags & (EMBER_FLAG_OPERATOR | EMBER_FLAG_PYTHON)))
+    return meaning.flags & EMBER_FLAG_PYTHON ? "python_function" : "cpu_op";
+  if (meaning.purpose == EMBER_PURPOSE_OVERHEAD)
+    return "overhead";
+  return meaning.kind == EMBER_KIND_WAIT && !is_on_gpu ? "ember.wait" : categories[meaning.kind];
 }
 
-/* Returns: the id that joins a launch and its work, or EMBER_NONE */
-static guint32
+/* Returns: the id that joins a launch and its work, or absent */
+static gint64
 get_correlation (const Export *self, const EmberSlice *slice, guint32 id)
 {
   if (!self->renumbers || slice->correlation == EMBER_NONE)
-    return slice->correlation;
+    return ember_profile_get_correlation (self->profile, slice);
   return slice->kind != EMBER_KIND_API && slice->link != EMBER_NONE ? slice->link : id;
 }
 
@@ -159,7 +169,7 @@ end_with_args (Export *self, const EmberTrack *track, guint index)
     add_details (self->out, own, track, slice, detail);
   /* Of two members with one name, readers take the later. */
   if (self->renumbers || !ember_args_find_value (own, "\"correlation\""))
-    add_integer (self->out, "correlation", ember_optional (get_correlation (self, slice, track->first_id + index)));
+    add_integer (self->out, "correlation", get_correlation (self, slice, track->first_id + index));
   if (detail->end_args && (own = ember_args_reader_get (self->args, detail->end_args)))
     splice (self->out, own);
   if (self->out->str[self->out->len - 1] == '{')
@@ -183,10 +193,10 @@ write_flow_point (Export *self, const char *category, guint32 slice_id, gint64 i
 static void
 write_launch (Export *self, const EmberSlice *work, guint32 id)
 {
-  guint32 correlation = get_correlation (self, work, id);
+  gint64 correlation = get_correlation (self, work, id);
   const EmberSlice *launch = ember_profile_slice (self->profile, work->link);
   gboolean is_correlated =
-      correlation != EMBER_NONE && launch->kind == EMBER_KIND_API && launch->correlation == work->correlation;
+      correlation != EMBER_ABSENT && launch->kind == EMBER_KIND_API && launch->correlation == work->correlation;
 
   /* A graph's kernels share one start. */
   if (!is_correlated || launch->link == id)
@@ -202,7 +212,9 @@ write_slices (Export *self, const EmberTrack *track)
       const EmberSlice *slice = &track->slices[i];
       const char *phase = slice->kind == EMBER_KIND_MARK ? "i" : "X";
 
-      begin_event (self, phase, get_category (slice->kind, track->group->device != EMBER_ABSENT),
+      begin_event (self, phase,
+                   get_category ((EmberMeaning){ slice->kind, slice->purpose, slice->flags },
+                                 track->group->device != EMBER_ABSENT),
                    ember_profile_name (self->profile, slice->name), place_of (track), slice->start);
       add_time (self->out, "dur", ember_slice_has_duration (slice) ? slice->duration : EMBER_ABSENT);
       add_text (self->out, "s", slice->kind == EMBER_KIND_MARK ? "t" : NULL);
@@ -313,7 +325,8 @@ write_untimed (Export *self, const EmberTotal *total)
 {
   const Place place = { total->device ? total->device->order + 1 : 0, 0 };
 
-  begin_event (self, "X", get_category (total->kind, total->device != NULL),
+  begin_event (self, "X",
+               get_category ((EmberMeaning){ total->kind, total->purpose, total->flags }, total->device != NULL),
                ember_profile_name (self->profile, total->name), place, EMBER_ABSENT);
   add_time (self->out, "dur", total->total);
   add_integer (g_string_append (self->out, ", \"args\": {"), "bytes", total->bytes);
@@ -321,24 +334,71 @@ write_untimed (Export *self, const EmberTotal *total)
 }
 
 static void
+add_properties (Export *self, const EmberGroup *group)
+{
+  add_integer (self->out, "id", group->device);
+  add_text (self->out, "name", ember_profile_string (self->profile, group->name));
+  add_integer (self->out, "numSms", group->multiprocessors);
+  add_integer (self->out, "totalGlobalMem", group->memory);
+}
+
+static void
+begin_element (GString *out)
+{
+  g_string_append (out, out->str[out->len - 1] == '[' ? "{" : ", {");
+}
+
+/* The runs become one, so what told them apart becomes the owner. */
+static void
+write_identity (Export *self, const EmberGroup *group)
+{
+  EmberGroup unranked = *group;
+
+  unranked.rank = EMBER_ABSENT;
+
+  g_autofree char *owner = ember_profile_describe_owner (self->profile, &unranked);
+  begin_element (self->out);
+  add_integer (self->out, "pid", group->order + 1);
+  add_integer (self->out, "process", group->pid);
+  add_integer (self->out, "rank", group->rank);
+  add_text (self->out, "owner", *owner ? owner : NULL);
+  add_properties (self, group);
+  g_string_append_c (self->out, '}');
+}
+
+/* What was mended stays mended, but what was lost stays lost. */
+static void
+write_loss (Export *self, const EmberNote *note)
+{
+  begin_element (self->out);
+  add_text (self->out, "kind", ember_note_get_id (note));
+  ember_json_add_member (self->out, "lost", ember_flag (ember_note_is_loss (note)));
+  add_integer (self->out, "count", (gint64) note->count);
+  add_text (self->out, "detail", note->detail);
+  g_string_append_c (self->out, '}');
+}
+
+static void
 write_header (Export *self)
 {
+  const EmberProfile *profile = self->profile;
   GString *out = g_string_append (self->out, "{\"displayTimeUnit\": \"ns\", \"deviceProperties\": [");
 
-  for (guint i = 0; i < self->profile->n_groups; i++)
-    {
-      const EmberGroup *group = self->profile->groups[i];
-      if (group->device == EMBER_ABSENT)
-        continue;
-
-      g_string_append (out, out->str[out->len - 1] == '[' ? "{" : ", {");
-      add_integer (out, "id", group->device);
-      add_text (out, "name", ember_profile_string (self->profile, group->name));
-      add_integer (out, "numSms", group->multiprocessors);
-      add_integer (out, "totalGlobalMem", group->memory);
-      g_string_append_c (out, '}');
-    }
-  g_string_append (out, "],\n\"traceEvents\": [");
+  for (guint i = 0; i < profile->n_groups; i++)
+    if (profile->groups[i]->device != EMBER_ABSENT)
+      {
+        begin_element (out);
+        add_properties (self, profile->groups[i]);
+        g_string_append_c (out, '}');
+      }
+  g_string_append_printf (out, "],\n\"emberline\": {\"version\": %d, \"groups\": [", FORMAT_VERSION);
+  for (guint i = 0; i < profile->n_groups; i++)
+    write_identity (self, profile->groups[i]);
+  g_string_append (out, "], \"notes\": [");
+  for (const EmberNote *note = profile->notes; note < profile->notes + profile->n_notes; note++)
+    if (ember_note_is_loss (note) || note->kind == EMBER_NOTE_PLACEHOLDER_TIMES)
+      write_loss (self, note);
+  g_string_append (out, "]},\n\"traceEvents\": [");
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 #include "analysis/ember-metrics.h"
 #include "analysis/ember-query.h"
 #include "import/ember-format.h"
+#include "import/ember-producers.h"
 
 #ifndef FORMAT
 #define FORMAT ember_format_log
@@ -27,7 +28,7 @@ LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size)
   if (!input || input->head_length == 0 || !FORMAT.sniff (input) || !FORMAT.read (input, builder, NULL))
     return 0;
 
-  g_autoptr (EmberProfile) profile = ember_builder_finish (builder);
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
   g_auto (EmberQuery) query = ember_query_default (profile);
   ember_summary_unref (ember_summarize (profile, &query, NULL));
   ember_metrics_free (ember_metrics_new (profile, &query.filter, EMBER_METRICS_PER_KERNEL));

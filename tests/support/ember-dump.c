@@ -14,7 +14,7 @@ add_number (GString *out, const char *key, gint64 number)
 static void
 add_flags (GString *out, guint flags)
 {
-  static const char *const names[] = { " unfinished", " cpu-bound", " io-bound", " untimed", " exclusive" };
+  static const char *const names[] = { " unfinished", " cpu-bound", " io-bound", " untimed", " exclusive", " communication" };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     if (flags & (1U << i))

@@ -163,7 +163,7 @@ ember_test_sketch (const char *text)
       if (*sketch.rest)
         add_record (&sketch);
     }
-  return ember_builder_finish (builder);
+  return ember_builder_finish (builder, ember_producers_classify);
 }
 
 GPtrArray *

@@ -3,6 +3,7 @@
 
 #include "import/ember-load.h"
 #include "model/ember-builder.h"
+#include "import/ember-producers.h"
 
 #include <json-glib/json-glib.h>
 

@@ -27,7 +27,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   search->has_grids = TRUE;
   /* Collectives take few blocks on purpose, to leave the rest to compute. */
   if (blocks >= room || item->duration < SHORTEST_KERNEL
-      || ember_part_of_work (item->kind, ember_profile_name (scan->profile, item->name)) != EMBER_PART_COMPUTE)
+      || ember_part_of_work (item->kind, ember_item_get_flags (item)) != EMBER_PART_COMPUTE)
     return;
 
   EmberInstance kernel = ember_instance_of (scan, item);

@@ -174,6 +174,7 @@ ember_gate_init (EmberGate *self, const EmberRule *rule, EmberRuleKey *culprit, 
 
   for (*culprit = 0; *culprit < EMBER_N_RULE_KEYS && parse_key (self, *culprit, rule->values[*culprit], error);)
     ++*culprit;
+  self->filter.by_device = self->each == EMBER_FIELD_DEVICE || self->each == EMBER_FIELD_STREAM;
   if (*culprit == EMBER_N_RULE_KEYS && isnan (self->limit))
     {
       *culprit = ember_measure_info (self->measure)->wants_more ? EMBER_KEY_AT_LEAST : EMBER_KEY_AT_MOST;

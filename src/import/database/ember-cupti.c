@@ -32,6 +32,8 @@ make_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 threa
 
   if (!group->name)
     group->name = ember_builder_intern_printf (self->builder, "Process %" G_GINT64_FORMAT, process);
+  group->pid = process;
+  track->thread = role == EMBER_TRACK_THREAD ? thread : EMBER_ABSENT;
   if (role == EMBER_TRACK_ASYNC)
     track->name = ember_builder_intern (self->builder, "NVTX ranges", -1);
   /* nvprof's GPU rows name no process, as its files hold only one. */
@@ -39,11 +41,23 @@ make_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 threa
   return track;
 }
 
+/* A GPU has the rank of the processes that use it, if they have only one. */
+static void
+give_rank (EmberCupti *self, EmberGroup *device, gint64 rank)
+{
+  gboolean is_first_use = g_hash_table_add (self->used_devices, device);
+
+  device->rank = is_first_use || device->rank == rank ? rank : EMBER_ABSENT;
+}
+
 /* Each process numbers its own streams. */
 static EmberTrack *
-make_stream (EmberCupti *self, EmberTrackRole role, gint64 device, gint64 process, gint64 stream)
+make_stream (EmberCupti *self, EmberTrackRole role, gint64 ordinal, gint64 process, gint64 stream)
 {
-  EmberGroup *group = ember_builder_get_device (self->builder, device);
+  gpointer number;
+  gboolean is_mapped = g_hash_table_lookup_extended (
+      self->devices, GSIZE_TO_POINTER ((guint64) process << 32 | (guint32) ordinal), NULL, &number);
+  EmberGroup *group = ember_builder_get_device (self->builder, is_mapped ? GPOINTER_TO_UINT (number) : ordinal);
   EmberTrack *track = ember_builder_get_track (self->builder, group, role, stream);
 
   if (track->n_slices > 0 && track->process != process)
@@ -53,6 +67,8 @@ make_stream (EmberCupti *self, EmberTrackRole role, gint64 device, gint64 proces
         track->name =
             ember_builder_intern_printf (self->builder, "Stream %u (process %u)", (guint) stream, (guint) process);
     }
+  if (self->is_nsys && role == EMBER_TRACK_STREAM)
+    give_rank (self, group, ember_builder_get_process (self->builder, process)->rank);
   track->stream = ember_optional ((guint32) stream);
   track->process = process;
   return track;
@@ -94,6 +110,8 @@ ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 na
     start = EMBER_ABSENT;
   if (start == EMBER_ABSENT || end == EMBER_ABSENT || __builtin_sub_overflow (end, start, &duration))
     duration = EMBER_ABSENT;
+  else
+    self->extent = (EmberRange){ MIN (self->extent.start, start), MAX (self->extent.end, end) };
   return ember_builder_add_slice (self->builder, track, kind,
                                   name ? name : ember_builder_intern (self->builder, "[unnamed]", -1), start, duration);
 }
@@ -108,9 +126,35 @@ ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint3
 }
 
 void
-ember_cupti_describe_device (EmberCupti *self, EmberCells row, guint32 name)
+ember_cupti_add_call (EmberCupti *self, EmberTrack *thread, guint32 name, EmberCells row)
 {
-  EmberGroup *device = ember_builder_get_device (self->builder, ember_or_zero (ember_cell (row[0])));
+  EmberSlice *call = ember_cupti_add_row (self, thread, EMBER_KIND_API, name, row);
+
+  if (ember_or_zero (ember_cell (row[CORRELATION + 1])) != 0)
+    call->flags |= EMBER_FLAG_FAILED;
+}
+
+void
+ember_cupti_add_overhead (EmberCupti *self, EmberCells row, gint64 process, gint64 thread, guint32 name)
+{
+  gint64 start = MAX (ember_cell (row[START]), self->extent.start), end = MIN (ember_cell (row[END]), self->extent.end);
+
+  if (start >= end)
+    return;
+
+  /* The keys of NVTX's track and of this one differ by their sign. */
+  EmberTrack *track = ember_cupti_get_thread (self, EMBER_TRACK_ASYNC, process, -1 - thread);
+  EmberSlice *slice = ember_cupti_add (self, track, EMBER_KIND_OVERVIEW, name, start, end);
+  slice->purpose = EMBER_PURPOSE_OVERHEAD;
+  slice->family = track->n_slices;
+  track->thread = thread;
+  track->name = ember_builder_intern (self->builder, "Overhead", -1);
+}
+
+void
+ember_cupti_describe_device (EmberCupti *self, gint64 number, EmberCells row, guint32 name)
+{
+  EmberGroup *device = ember_builder_get_device (self->builder, ember_or_zero (number));
 
   device->name = name;
   device->multiprocessors = ember_optional (ember_cell_u32 (row[2]));
@@ -136,7 +180,7 @@ add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberD
                                               role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
   ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
   if (role == EMBER_TRACK_STREAM && track->n_slices == 1)
-    g_hash_table_insert (self->context_devices, context, GUINT_TO_POINTER (track->group->device));
+    g_hash_table_insert (self->context_devices, context, GUINT_TO_POINTER (ember_or_zero (device)));
   return track;
 }
 
@@ -229,10 +273,10 @@ read_wait (EmberCells row, gpointer data)
   static const char *const names[] = { "Sync", "Event Sync", "Stream Wait Event", "Stream Sync", "Context Sync" };
   EmberCupti *self = data;
   guint32 type = ember_cell_u32 (row[OWN]);
+  guint32 name = ember_builder_intern (self->builder, names[type < G_N_ELEMENTS (names) ? type : 0], -1);
 
-  add_work (self, row, EMBER_KIND_WAIT,
-            ember_builder_intern (self->builder, names[type < G_N_ELEMENTS (names) ? type : 0], -1),
-            &EMBER_DETAIL_INIT);
+  ember_cupti_describe_wait (self, add_work (self, row, EMBER_KIND_WAIT, name, &EMBER_DETAIL_INIT),
+                             ember_cell_u32 (row[OWN + 1]));
 }
 
 /* A graph that was traced as a whole, in place of its kernels. */
@@ -263,11 +307,13 @@ ember_cupti_read_gpu (EmberCupti *self)
     { EMBER_ACTIVITY ("MEMCPY"), COPY_COLUMNS, read_copy },
     { EMBER_ACTIVITY ("MEMCPY2"), COPY_COLUMNS " srcDeviceId srcContextId dstDeviceId dstContextId", read_peer_copy },
     { EMBER_ACTIVITY ("MEMSET"), WORK_COLUMNS "bytes memoryKind|memKind", read_memset },
-    { EMBER_ACTIVITY ("SYNCHRONIZATION"), WORK_COLUMNS "syncType|type", read_wait },
+    { EMBER_ACTIVITY ("SYNCHRONIZATION"), WORK_COLUMNS "syncType|type eventId|cudaEventId", read_wait },
     { EMBER_ACTIVITY ("GRAPH_TRACE"), WORK_COLUMNS "graphId", read_graph },
   };
 
   self->memset_name = ember_builder_intern (self->builder, EMBER_MEMSET_NAME, -1);
+  ember_cupti_read_event_records (self);
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
+  g_clear_pointer (&self->event_records, g_array_unref);
 }

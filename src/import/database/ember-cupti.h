@@ -18,6 +18,10 @@ typedef struct
   EmberBuilder *builder;
   gboolean is_nsys;
   GHashTable *context_devices; /* by process << 32 | context */
+  GHashTable *devices;         /* by process << 32 | ordinal: the number to show, where that is another */
+  GHashTable *used_devices;    /* a set of EmberGroup */
+  GArray *event_records;       /* while the waits are read */
+  EmberRange extent;           /* of all slices so far */
   guint32 copy_names[16], memset_name;
   EmberCachedTrack tracks[64];
   GString *args; /* with @arg_owners: those not yet packed */
@@ -27,13 +31,23 @@ typedef struct
 void ember_read_nvprof_database (EmberCupti *self);
 void ember_read_nvprof_metrics (EmberCupti *self);
 void ember_read_nsys_database (EmberCupti *self);
+/* Must come before any GPU work is read. */
+void ember_read_nsys_devices (EmberCupti *self);
+/* Sorts the records of events, which ember_cupti_describe_wait() looks in. */
+void ember_cupti_read_event_records (EmberCupti *self);
+/* Gives the newest slice of @track the arguments by which PyTorch names the event that a wait is for. */
+void ember_cupti_describe_wait (EmberCupti *self, EmberTrack *track, guint32 event);
 
 /* Kernels, copies, memsets and synchronisation. */
 void ember_cupti_read_gpu (EmberCupti *self);
+/* Takes the cells start and end. What lies outside all else is left out, so that it cannot move the clock's zero. */
+void ember_cupti_add_overhead (EmberCupti *self, EmberCells row, gint64 process, gint64 thread, guint32 name);
+/* Takes the cells start, end, correlation and return value. */
+void ember_cupti_add_call (EmberCupti *self, EmberTrack *thread, guint32 name, EmberCells row);
 /* OpenACC and OpenMP. */
 void ember_cupti_read_directives (EmberCupti *self);
 /* Takes the cells id, name, multiprocessors and memory, the name already interned. */
-void ember_cupti_describe_device (EmberCupti *self, EmberCells row, guint32 name);
+void ember_cupti_describe_device (EmberCupti *self, gint64 number, EmberCells row, guint32 name);
 
 /* @role is EMBER_TRACK_THREAD or EMBER_TRACK_ASYNC. */
 EmberTrack *ember_cupti_get_thread (EmberCupti *self, EmberTrackRole role, gint64 process, gint64 thread);

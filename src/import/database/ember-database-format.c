@@ -16,7 +16,14 @@ read_database (EmberInput *input, EmberBuilder *builder, GError **error)
 {
   g_autoptr (EmberDatabase) database = ember_database_open (input, builder, error);
   g_autoptr (GHashTable) context_devices = g_hash_table_new (NULL, NULL);
-  EmberCupti cupti = { .database = database, .builder = builder, .context_devices = context_devices };
+  g_autoptr (GHashTable) devices = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) used_devices = g_hash_table_new (NULL, NULL);
+  EmberCupti cupti = { .database = database,
+                       .builder = builder,
+                       .context_devices = context_devices,
+                       .devices = devices,
+                       .used_devices = used_devices,
+                       .extent = { G_MAXINT64, G_MININT64 } };
 
   if (!database)
     return FALSE;

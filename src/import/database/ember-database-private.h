@@ -14,7 +14,7 @@ struct _EmberDatabase
   guint n_scanners;
   guint8 *bytes; /* NULL if it is read through its path */
   guint64 size, n_rows;
-  GHashTable *tables, *strings;
+  GHashTable *tables, *scanned, *strings;
   sqlite3_stmt *find_string;
   GError *error;
 };

@@ -185,6 +185,7 @@ consume (EmberDatabase *self, Decoder *decoders, EmberRowFunc func, gpointer dat
 void
 ember_database_scan (EmberDatabase *self, const char *table, const char *columns, EmberRowFunc func, gpointer data)
 {
+  g_hash_table_add (self->scanned, g_strdup (table));
   if (self->error || !ember_database_has_rows (self, table))
     return;
 

@@ -119,6 +119,23 @@ list_tables (EmberDatabase *self)
   return status;
 }
 
+/* Reading a journal would mean trusting, and for a hot one changing, the user's files. */
+static void
+note_journals (EmberDatabase *self)
+{
+  static const char *const suffixes[] = { "-wal", "-journal" };
+  g_autofree char *path = realpath (self->input->path, NULL);
+
+  for (guint i = 0; path && i < G_N_ELEMENTS (suffixes); i++)
+    {
+      g_autofree char *journal = g_strconcat (path, suffixes[i], NULL);
+      GStatBuf file;
+
+      if (g_stat (journal, &file) == 0 && file.st_size > 0)
+        ember_builder_note_full (self->builder, EMBER_NOTE_JOURNAL, EMBER_NO_POSITION, 1, strrchr (journal, '/') + 1);
+    }
+}
+
 static gboolean
 attach (EmberDatabase *self, GError **error)
 {
@@ -128,6 +145,8 @@ attach (EmberDatabase *self, GError **error)
 
   if (input->path && g_stat (input->path, &file) == 0)
     self->size = (guint64) file.st_size;
+  if (input->path)
+    note_journals (self);
   if (has_header && (self->size == 0 || is_cut (input->head, self->size)) && !copy_to_memory (self, error))
     return FALSE;
 
@@ -146,6 +165,7 @@ ember_database_open (EmberInput *input, EmberBuilder *builder, GError **error)
   self->input = input;
   self->builder = builder;
   self->tables = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->scanned = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->strings = g_hash_table_new (NULL, NULL);
   if (attach (self, error))
     return self;
@@ -161,6 +181,7 @@ ember_database_free (EmberDatabase *self)
   for (guint i = 0; i < self->n_scanners; i++)
     sqlite3_close (self->scanners[i]);
   g_hash_table_unref (self->tables);
+  g_hash_table_unref (self->scanned);
   g_hash_table_unref (self->strings);
   g_clear_error (&self->error);
   g_free (self->bytes);
@@ -176,7 +197,7 @@ ember_database_has_table (EmberDatabase *self, const char *table)
 gboolean
 ember_database_has_rows (EmberDatabase *self, const char *table)
 {
-  g_autofree char *sql = g_strdup_printf ("SELECT 1 FROM \"%s\" LIMIT 1", table);
+  char *sql = sqlite3_mprintf ("SELECT 1 FROM \"%w\" LIMIT 1", table);
   sqlite3_stmt *statement = NULL;
   /* A damaged table counts as having some, so that its scan reports the loss. */
   gboolean has_rows = ember_database_has_table (self, table)
@@ -184,7 +205,26 @@ ember_database_has_rows (EmberDatabase *self, const char *table)
                           || sqlite3_step (statement) != SQLITE_DONE);
 
   sqlite3_finalize (statement);
+  sqlite3_free (sql);
   return has_rows;
+}
+
+void
+ember_database_note_unread (EmberDatabase *self, const char *const *descriptive)
+{
+  g_autoptr (GList) tables = g_list_sort (g_hash_table_get_keys (self->tables), (GCompareFunc) strcmp);
+  g_autoptr (GString) unread = g_string_new (NULL);
+
+  for (const GList *table = tables; table; table = table->next)
+    {
+      gboolean is_known = g_hash_table_contains (self->scanned, table->data);
+
+      for (const char *const *glob = descriptive; *glob && !is_known; glob++)
+        is_known = g_pattern_match_simple (*glob, table->data);
+      if (!is_known && ember_database_has_rows (self, table->data))
+        g_string_append (g_string_append (unread, unread->len ? ", " : ""), table->data);
+    }
+  ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, unread->len > 0, unread->str);
 }
 
 static int

@@ -21,6 +21,9 @@ gboolean ember_database_has_rows (EmberDatabase *self, const char *table);
  * of the two that exists. A column that does not exist is NULL. Damage ends the scan with a note. */
 void ember_database_scan (EmberDatabase *self, const char *table, const char *columns, EmberRowFunc func,
                           gpointer data);
+/* Notes the tables that hold rows and were never scanned, except those that match one of @descriptive, which only
+ * describe the machine or other tables. */
+void ember_database_note_unread (EmberDatabase *self, const char *const *descriptive);
 /* Names the table that ember_database_string() looks in. Only the strings that are asked for are read. */
 void ember_database_use_strings (EmberDatabase *self, const char *table, const char *key);
 /* Returns: the interned string, or 0 */

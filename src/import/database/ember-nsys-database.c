@@ -1,7 +1,9 @@
 /* What `nsys export --type sqlite` writes. It also holds the run's environment variables, in tables and strings
  * that are never read here. */
+#include "base/ember-escape.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
+#include "import/ember-producers.h"
 #include "model/ember-names.h"
 
 #include <glib/gi18n.h>
@@ -9,14 +11,23 @@
 enum
 {
   CLASS_BACKTRACE = 67,
+  SEVERITY_WARNING = 2,
+  SEVERITY_ERROR = 3,
   NVTX_MARK = 34,
   NVTX_THREAD_NAME = 39,
   NVTX_PUSH_POP = 59,
   NVTX_START_END = 60,
   NVTXT_MARK = 65,
   NVTXT_PUSH_POP = 70,
-  NVTXT_START_END = 71
+  NVTXT_START_END = 71,
+  NVTX_DOMAIN = 75
 };
+
+typedef struct
+{
+  EmberCupti *cupti;
+  GHashTable *domains; /* by process << 32 | id: its name as JSON */
+} Nvtx;
 
 static EmberTrack *
 get_thread (EmberCupti *self, EmberCell global_id)
@@ -32,12 +43,6 @@ intern_cell (EmberCupti *self, EmberCell cell)
   const char *text = ember_cell_text (cell);
 
   return text ? ember_builder_intern (self->builder, text, -1) : 0;
-}
-
-static void
-read_device (EmberCells row, gpointer data)
-{
-  ember_cupti_describe_device (data, row, intern_cell (data, row[1]));
 }
 
 static void
@@ -81,36 +86,81 @@ static void
 read_call (EmberCells row, gpointer data)
 {
   EmberCupti *self = data;
-  const char *name = ember_builder_string (self->builder, ember_database_string (self->database, ember_cell (row[4])));
+  const char *name = ember_builder_string (self->builder, ember_database_string (self->database, ember_cell (row[5])));
 
-  if (ember_cell (row[5]) != CLASS_BACKTRACE)
-    ember_cupti_add_row (self, get_thread (self, row[3]), EMBER_KIND_API,
-                         ember_builder_intern (self->builder, name, (gssize) ember_name_api_length (name)), row);
+  if (ember_cell (row[6]) != CLASS_BACKTRACE)
+    ember_cupti_add_call (self, get_thread (self, row[4]),
+                          ember_builder_intern (self->builder, name, (gssize) ember_name_api_length (name)), row);
 }
 
 static void
-read_nvtx (EmberCells row, gpointer data)
+read_rank (EmberCells row, gpointer data)
+{
+  if (ember_cell (row[1]) >= 0)
+    get_thread (data, row[0])->group->rank = ember_cell (row[1]);
+}
+
+static void
+read_overhead (EmberCells row, gpointer data)
 {
   EmberCupti *self = data;
+  gint64 id = ember_cell (row[2]);
+
+  ember_cupti_add_overhead (self, row, ember_nsys_process (id), ember_nsys_thread (id),
+                            ember_database_string (self->database, ember_cell (row[3])));
+}
+
+static void
+read_diagnostic (EmberCells row, gpointer data)
+{
+  gint64 severity = ember_cell (row[0]);
+  const char *text = ember_cell_text (row[1]);
+
+  if ((severity != SEVERITY_WARNING && severity != SEVERITY_ERROR) || !text
+      || ember_producers_find (EMBER_IN_DIAGNOSTIC, text))
+    return;
+
+  g_autofree char *line = g_strstrip (g_strndup (text, strcspn (text, "\n")));
+  ember_builder_note_full (((EmberCupti *) data)->builder, EMBER_NOTE_PROFILER_MESSAGE, EMBER_NO_POSITION, 1, line);
+}
+
+/* A domain is created before its first use, and the table is in the order of time. */
+static void
+read_nvtx (EmberCells row, gpointer data)
+{
+  Nvtx *nvtx = data;
+  EmberCupti *self = nvtx->cupti;
   gint64 start = ember_cell (row[0]), end = ember_cell (row[1]), type = ember_cell (row[2]);
-  EmberTrack *thread = get_thread (self, row[3]);
+  EmberTrack *track = get_thread (self, row[3]);
+  gpointer domain = GSIZE_TO_POINTER ((guint64) track->process << 32 | ember_cell_u32 (row[6]));
   guint32 name = intern_cell (self, row[4]);
+  EmberSlice *slice = NULL;
 
   if (!name)
     name = ember_database_string (self->database, ember_cell (row[5]));
   if (type == NVTX_THREAD_NAME)
-    thread->name = name;
+    track->name = name;
+  else if (type == NVTX_DOMAIN)
+    {
+      GString *json = g_string_new (NULL);
+
+      ember_append_json (json, ember_builder_string (self->builder, name));
+      g_hash_table_insert (nvtx->domains, domain, g_string_free (json, FALSE));
+    }
   else if (type == NVTX_MARK || type == NVTXT_MARK)
-    ember_cupti_add (self, thread, EMBER_KIND_MARK, name, start, start);
+    slice = ember_cupti_add (self, track, EMBER_KIND_MARK, name, start, start);
   else if (type == NVTX_PUSH_POP || type == NVTXT_PUSH_POP)
-    ember_cupti_add (self, thread, EMBER_KIND_RANGE, name, start, end);
+    slice = ember_cupti_add (self, track, EMBER_KIND_RANGE, name, start, end);
   else if (type == NVTX_START_END || type == NVTXT_START_END)
     {
-      EmberTrack *track = ember_cupti_get_thread (self, EMBER_TRACK_ASYNC, thread->process, 0);
-      EmberSlice *slice = ember_cupti_add (self, track, EMBER_KIND_RANGE, name, start, end);
-
+      track = ember_cupti_get_thread (self, EMBER_TRACK_ASYNC, track->process, 0);
+      slice = ember_cupti_add (self, track, EMBER_KIND_RANGE, name, start, end);
       slice->family = track->n_slices;
     }
+
+  const char *domain_name = slice ? g_hash_table_lookup (nvtx->domains, domain) : NULL;
+  if (domain_name)
+    ember_cupti_set_args (self, track, "{\"domain\":%s}", domain_name);
 }
 
 /* Faults on the CPU are single instants; those on a GPU come in groups that take time. */
@@ -135,6 +185,7 @@ void
 ember_read_nsys_database (EmberCupti *self)
 {
   static const char faults[] = "start end deviceId globalPid numberOfPageFaults";
+  static const char overhead[] = "start end globalTid nameId";
   static const struct
   {
     const char *table, *columns;
@@ -143,22 +194,39 @@ ember_read_nsys_database (EmberCupti *self)
     { "META_DATA_EXPORT", "name value", read_version },
     { "EXPORT_META_DATA", "name value", read_version },
     { "TARGET_INFO_SESSION_START_TIME", "utcEpochNs", read_epoch },
-    { "TARGET_INFO_GPU", "id name smCount totalMemory", read_device },
     { "PROCESSES", "globalPid name", read_process },
-    { "NVTX_EVENTS", "start end eventType globalTid text textId", read_nvtx },
-    { EMBER_ACTIVITY ("RUNTIME"), "start end correlationId globalTid nameId eventClass", read_call },
+    { EMBER_ACTIVITY ("RUNTIME"), "start end correlationId returnValue globalTid nameId eventClass", read_call },
     { "CUDA_UM_CPU_PAGE_FAULT_EVENTS", faults, read_faults },
     { "CUDA_UM_GPU_PAGE_FAULT_EVENTS", faults, read_faults },
     { "ThreadNames", "globalTid nameId", read_thread_name },
+    { "MPI_RANKS", "globalTid rank", read_rank },
+    { "DIAGNOSTIC_EVENT", "severity text", read_diagnostic },
   };
-  static const char *const unread[] = { "OSRT_API", "SAMPLING_CALLCHAINS", "GPU_METRICS" };
+  static const char *const descriptive[] = { "StringIds",
+                                             "sqlite_*",
+                                             "ENUM_*",
+                                             "TARGET_INFO_*",
+                                             "META_DATA_*",
+                                             "ANALYSIS_*",
+                                             "ProcessStreams",
+                                             "UnwindMethodType",
+                                             "NVTX_PAYLOAD_*",
+                                             "GENERIC_EVENT_TYPE*",
+                                             "GENERIC_EVENT_SOURCES",
+                                             "OSRT_CALLCHAINS",
+                                             "*_DESCRIPTORS",
+                                             NULL };
+  g_autoptr (GHashTable) domains = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   ember_database_use_strings (self->database, "StringIds", "id");
+  ember_read_nsys_devices (self);
   ember_cupti_read_directives (self);
+  ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId", read_nvtx,
+                       &(Nvtx){ self, domains });
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
   ember_cupti_read_gpu (self);
-  for (guint i = 0; i < G_N_ELEMENTS (unread); i++)
-    if (ember_database_has_rows (self->database, unread[i]))
-      ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, 1, unread[i]);
+  ember_database_scan (self->database, EMBER_ACTIVITY ("OVERHEAD"), overhead, read_overhead, self);
+  ember_database_scan (self->database, "PROFILER_OVERHEAD", overhead, read_overhead, self);
+  ember_database_note_unread (self->database, descriptive);
 }

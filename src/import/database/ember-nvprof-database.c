@@ -14,6 +14,11 @@ enum
 };
 enum
 {
+  OVERHEAD_COMPILER = 1,
+  OVERHEAD_FLUSH = 1 << 16
+};
+enum
+{
   MARKER_INSTANT = 1,
   MARKER_START = 2,
   MARKER_END = 4
@@ -43,7 +48,8 @@ read_device (EmberCells row, gpointer data)
 {
   EmberCupti *self = data;
 
-  ember_cupti_describe_device (self, row, ember_database_string (self->database, ember_cell (row[1])));
+  ember_cupti_describe_device (self, ember_cell (row[0]), row,
+                               ember_database_string (self->database, ember_cell (row[1])));
 }
 
 static void
@@ -100,14 +106,14 @@ static void
 read_call (EmberCells row, gpointer data)
 {
   Calls *calls = data;
-  guint32 id = ember_cell_u32 (row[3]), uncached = 0;
+  guint32 id = ember_cell_u32 (row[4]), uncached = 0;
   guint32 *name = id < G_N_ELEMENTS (calls->names) ? &calls->names[id] : &uncached;
   EmberTrack *track =
-      ember_cupti_get_thread (calls->cupti, EMBER_TRACK_THREAD, ember_cell_u32 (row[4]), ember_cell_u32 (row[5]));
+      ember_cupti_get_thread (calls->cupti, EMBER_TRACK_THREAD, ember_cell_u32 (row[5]), ember_cell_u32 (row[6]));
 
   if (!*name)
     *name = name_call (calls, id);
-  ember_cupti_add_row (calls->cupti, track, EMBER_KIND_API, *name, row);
+  ember_cupti_add_call (calls->cupti, track, *name, row);
 }
 
 static void
@@ -212,10 +218,39 @@ read_paging (EmberCells row, gpointer data)
     ember_cupti_set_args (self, track, "{\"address\":\"0x%llx\"}", address);
 }
 
+static void
+read_overhead (EmberCells row, gpointer data)
+{
+  EmberCupti *self = data;
+  guint32 kind = ember_cell_u32 (row[2]);
+  const char *name = kind == OVERHEAD_COMPILER ? "Driver Compiler"
+                     : kind == OVERHEAD_FLUSH  ? "Buffer Flush"
+                                               : "Instrumentation";
+
+  if (ember_cell (row[3]) == OBJECT_THREAD)
+    ember_cupti_add_overhead (self, row, (gint64) ember_cell_unpack (row[4], 0, 4),
+                              (gint64) ember_cell_unpack (row[4], 4, 4),
+                              ember_builder_intern (self->builder, name, -1));
+}
+
 void
 ember_read_nvprof_database (EmberCupti *self)
 {
-  static const char call[] = "start end correlationId cbid processId threadId";
+  static const char call[] = "start end correlationId returnValue cbid processId threadId";
+  static const char *const descriptive[] = { "StringTable",
+                                             "Version",
+                                             "sqlite_*",
+                                             "*_DEVICE_ATTRIBUTE",
+                                             "*_PCIE",
+                                             "*_NVLINK",
+                                             "*_STREAM",
+                                             "*_MODULE",
+                                             "*_FUNCTION",
+                                             "*_SOURCE_LOCATOR",
+                                             "*_RECORD_INFO",
+                                             "*_MARKER_DATA",
+                                             "*_EXTERNAL_CORRELATION",
+                                             NULL };
   EmberDatabase *database = self->database;
 
   ember_database_use_strings (database, "StringTable", "_id_");
@@ -230,5 +265,8 @@ ember_read_nvprof_database (EmberCupti *self)
   ember_cupti_read_gpu (self);
   ember_database_scan (database, EMBER_ACTIVITY ("UNIFIED_MEMORY_COUNTER"),
                        "start end counterKind value srcId dstId address", read_paging, self);
+  ember_database_scan (database, EMBER_ACTIVITY ("OVERHEAD"), "start end overheadKind objectKind objectId",
+                       read_overhead, self);
   ember_read_nvprof_metrics (self);
+  ember_database_note_unread (database, descriptive);
 }

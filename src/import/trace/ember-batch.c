@@ -44,6 +44,7 @@ ember_batch_free (EmberBatch *self)
   clear_dictionary (&self->details);
   clear_dictionary (&self->threads);
   clear_dictionary (&self->categories);
+  clear_dictionary (&self->tasks);
   g_string_free (self->args, TRUE);
   g_string_free (self->scratch, TRUE);
   g_string_free (self->mended, TRUE);
@@ -58,6 +59,7 @@ reset (EmberBatch *self)
   renew_dictionary (&self->names, sizeof (guint32));
   renew_dictionary (&self->details, sizeof (guint32));
   renew_dictionary (&self->categories, sizeof (EmberCategory));
+  renew_dictionary (&self->tasks, sizeof (EmberTask));
   if (renew_dictionary (&self->threads, sizeof (gpointer)))
     memset (self->recent_threads, 0, sizeof self->recent_threads);
   g_clear_pointer (&self->packed_args, g_bytes_unref);

@@ -1,6 +1,7 @@
 /* The events of one stretch of a trace, decoded apart from all others so that any thread can do it. */
 #pragma once
 
+#include "import/ember-producers.h"
 #include "import/trace/ember-mend.h"
 #include "model/ember-builder.h"
 
@@ -17,6 +18,7 @@ typedef enum
   EMBER_RECORD_PROCESS_ORDER,
   EMBER_RECORD_THREAD_NAME,
   EMBER_RECORD_THREAD_ORDER,
+  EMBER_RECORD_SKIPPED, /* its order is its phase */
 } EmberRecordType;
 
 /* Names, threads, details and arguments are numbered within the batch. */
@@ -30,12 +32,13 @@ typedef struct
     guint64 id; /* of a flow, or of an async begin or end */
     double value;
   };
+  gint64 correlation;
   guint32 name, thread, detail, args;
-  guint32 correlation;
-  guint32 category;       /* of async events; EMBER_NONE if they stay with their thread */
-  guint32 device, stream; /* as the arguments give them, or EMBER_NONE */
-  guint32 offset;         /* in the stretch */
-  guint8 type, kind, role, flow_flags;
+  guint32 category;             /* of async events; EMBER_NONE if they stay with their thread */
+  guint32 device, stream, rank; /* as the arguments give them, or EMBER_NONE */
+  guint32 offset;               /* in the stretch */
+  EmberMeaning meaning;
+  guint8 type, role, flow_flags;
   guint8 kind_is_stated;
 } EmberRecord;
 
@@ -49,12 +52,11 @@ typedef enum
 
 typedef struct
 {
-  guint8 kind, role, is_known, is_our_own, is_launch, is_accelerator, may_hold_copies;
+  EmberMeaning meaning;
+  guint8 role, traits, is_known, is_our_own;
 } EmberCategory;
 
 EmberCategory ember_category_classify (const char *name);
-/* For a category of kernels that holds copies too. */
-gboolean ember_category_names_copy (EmberCategory category, const char *name);
 
 /* Texts, and what each has become in the profile. They last from stretch to stretch until there are too many. */
 typedef struct
@@ -62,6 +64,12 @@ typedef struct
   EmberStrings *texts;
   GArray *meanings;
 } EmberDictionary;
+
+/* What the name of a task says it is. */
+typedef struct
+{
+  guint8 kind, communicates;
+} EmberTask;
 
 enum
 {
@@ -76,6 +84,7 @@ typedef struct
   guint n_records, record_room;
   EmberDictionary names, details; /* meaning: the profile's id, or 0 while it has none */
   EmberDictionary threads;        /* "pid\0tid"; meaning: a pointer */
+  EmberDictionary tasks;          /* meaning: EmberTask */
   EmberDictionary categories;     /* meaning: EmberCategory */
   struct
   {
@@ -87,6 +96,7 @@ typedef struct
   GBytes *packed_args;
   EmberNoteCounts notes;
   guint64 offset;
+  guint32 event_offset; /* of the event being decoded, in the stretch */
   gboolean saw_object, saw_event;
   const char *stop; /* the first byte not read */
   EmberPlace place; /* there */
@@ -98,6 +108,8 @@ void ember_batch_free (EmberBatch *self);
 /* Replaces the batch with the events of @text, up to the end of their array or the last whole one. */
 void ember_batch_scan (EmberBatch *self, const EmberStretch *text, EmberPlace place);
 void ember_batch_decode (EmberBatch *self, const EmberRawEvent *event, guint32 offset);
+/* Returns: the id of the columns that the arguments of @event give to @record */
+guint32 ember_batch_keep_detail (EmberBatch *self, const EmberRawEvent *event, const EmberRecord *record);
 
 /* Returns: the id of @text, whose meaning is all zeroes at first */
 static inline guint32
@@ -108,4 +120,31 @@ ember_dictionary_add (EmberDictionary *self, const void *text, gsize length)
   if (G_UNLIKELY (id >= self->meanings->len))
     g_array_set_size (self->meanings, id + 1);
   return id;
+}
+
+static inline const EmberToken *
+ember_event_get_token (const EmberRawEvent *event, EmberKey key)
+{
+  static const char nothing[EMBER_JSON_PADDING];
+  static const EmberToken absent = { nothing, 0, EMBER_TOKEN_STRING };
+
+  return ember_event_has (event, key) ? &event->values[key] : &absent;
+}
+
+static inline gint64
+ember_event_get_number (const EmberRawEvent *event, EmberKey key, int scale)
+{
+  return ember_event_has (event, key) ? ember_token_to_scaled (&event->values[key], scale) : EMBER_ABSENT;
+}
+
+static inline guint32
+ember_to_count (gint64 number)
+{
+  return number >= 0 && number < EMBER_NONE ? (guint32) number : EMBER_NONE;
+}
+
+static inline guint32
+ember_event_get_count (const EmberRawEvent *event, EmberKey key)
+{
+  return ember_to_count (ember_event_get_number (event, key, 0));
 }

@@ -60,7 +60,7 @@ read_member_value (EmberContainer *self, const EmberStretch *text, const EmberTo
     }
   ember_trace_add_notes (self->trace, &repairs);
   if (ember_json_scan_value (self->mended->str, &value, &stop))
-    ember_header_read (self->trace->builder, key, &value);
+    ember_header_read (self->trace, key, &value);
   return end;
 }
 
@@ -75,6 +75,19 @@ skip_string (EmberContainer *self, const EmberStretch *text, const char *p)
   if ((gsize) (p - quote - 1) > EMBER_MAX_TEXT_LENGTH)
     self->limit = EMBER_MEND_TOO_LONG;
   return p < text->end && self->limit != EMBER_MEND_TOO_LONG ? p + 1 : NULL;
+}
+
+static const char *
+skip_unread (EmberContainer *self, const EmberStretch *text, const EmberToken *key, const char *value)
+{
+  const char *first = ember_json_skip_space (value + 1);
+
+  if (first == text->end && !text->is_last)
+    return NULL;
+  if (strchr ("[{\"", *value) && !strchr ("]}\"", *first))
+    ember_builder_note_full (self->trace->builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, 1,
+                             ember_header_name_unread (key));
+  return value;
 }
 
 static const char *
@@ -95,6 +108,8 @@ read_string (EmberContainer *self, const EmberStretch *text, const char *p)
       self->saw_events_key = TRUE;
       return value + 1;
     }
+  if (*colon == ':' && self->depth == 1 && ember_header_name_unread (&key))
+    return skip_unread (self, text, &key, value);
   if (*colon == ':' && self->depth == 1 && (*value == '"' || ember_header_is_of_use (&key)))
     return read_member_value (self, text, &key, value);
   return end;
@@ -240,6 +255,7 @@ ember_container_finish (EmberContainer *self, GError **error)
                ? ember_fail (error, EMBER_ERROR_DAMAGED, _ ("Its JSON is cut short before any trace event"))
                : ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT, _ ("It is JSON, but holds no trace events"));
   note_ending (self);
+  ember_trace_note_skipped (trace);
   ember_trace_pair_edges (trace);
   ember_trace_arrange (trace);
   return TRUE;

@@ -12,7 +12,9 @@ gboolean ember_container_add (EmberContainer *self, const EmberStretch *text, Em
 gboolean ember_container_finish (EmberContainer *self, GError **error);
 
 /* Reads one member of the file's object, if it is of use. @value is valid JSON. */
-void ember_header_read (EmberBuilder *builder, const EmberToken *key, const EmberToken *value);
+void ember_header_read (EmberTrace *trace, const EmberToken *key, const EmberToken *value);
 gboolean ember_header_is_of_use (const EmberToken *key);
+/* Returns: (nullable): the name of a member that holds recorded data of a kind that is not read */
+const char *ember_header_name_unread (const EmberToken *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberContainer, ember_container_free)

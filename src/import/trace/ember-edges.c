@@ -101,11 +101,13 @@ measure (const EmberEdge *begin, const EmberEdge *end)
 static void
 add_slice (EmberBuilder *builder, const EmberEdge *begin, const EmberEdge *end)
 {
-  EmberSlice *slice =
-      ember_builder_add_slice (builder, begin->track, begin->kind, begin->name, begin->time, measure (begin, end));
+  EmberSlice *slice = ember_builder_add_slice (builder, begin->track, begin->meaning.kind, begin->name, begin->time,
+                                               measure (begin, end));
 
   slice->family = (guint32) begin->family;
   slice->correlation = begin->correlation;
+  slice->purpose = begin->meaning.purpose;
+  slice->flags |= begin->meaning.flags;
   slice->args = begin->args || !end ? begin->args : end->args;
   slice->detail = begin->detail;
   if (end && end->args && begin->args)

@@ -45,6 +45,18 @@ static const struct
   { "src memory", EMBER_ARG_SOURCE },
   { "dst memory", EMBER_ARG_TARGET },
   { "faults", EMBER_ARG_FAULTS },
+  { "grid_x", EMBER_ARG_GRID_X },
+  { "grid_y", EMBER_ARG_GRID_Y },
+  { "grid_z", EMBER_ARG_GRID_Z },
+  { "block_x", EMBER_ARG_BLOCK_X },
+  { "block_y", EMBER_ARG_BLOCK_Y },
+  { "block_z", EMBER_ARG_BLOCK_Z },
+  { "kernel_details", EMBER_ARG_XLA_DETAILS },
+  { "memcpy_details", EMBER_ARG_XLA_DETAILS },
+  { "memset_details", EMBER_ARG_XLA_DETAILS },
+  { "Collective name", EMBER_ARG_COLLECTIVE },
+  { "hlo_category", EMBER_ARG_HLO_CATEGORY },
+  { "rank", EMBER_ARG_RANK },
   { "bytes", EMBER_ARG_BYTES },
   { "size", EMBER_ARG_SIZE },
   { "Total Allocated", EMBER_ARG_ALLOCATED },
@@ -125,6 +137,17 @@ ember_json_next (const char **cursor, EmberToken *key, EmberToken *value)
     return FALSE;
   *cursor = skip_space (p);
   return TRUE;
+}
+
+gboolean
+ember_json_find_member (const EmberToken *object, const char *name, EmberToken *value)
+{
+  const char *cursor = object->text;
+
+  for (EmberToken key; object->type == EMBER_TOKEN_OTHER && ember_json_next (&cursor, &key, value);)
+    if (ember_token_is (&key, name))
+      return TRUE;
+  return FALSE;
 }
 
 static gunichar

@@ -56,8 +56,18 @@ typedef enum
   EMBER_ARG_SOURCE,
   EMBER_ARG_TARGET,
   EMBER_ARG_FAULTS,
+  EMBER_ARG_GRID_X,
+  EMBER_ARG_GRID_Y,
+  EMBER_ARG_GRID_Z,
+  EMBER_ARG_BLOCK_X,
+  EMBER_ARG_BLOCK_Y,
+  EMBER_ARG_BLOCK_Z,
+  EMBER_ARG_XLA_DETAILS,
   EMBER_ARG_BYTES,
   EMBER_ARG_SIZE,
+  EMBER_ARG_COLLECTIVE,
+  EMBER_ARG_HLO_CATEGORY,
+  EMBER_ARG_RANK,
   EMBER_ARG_ALLOCATED,
   EMBER_ARG_DEVICE_TYPE,
   EMBER_ARG_AVERAGE,
@@ -72,6 +82,8 @@ typedef struct
   const char *stop; /* after a failure: the byte at fault */
   EmberToken values[EMBER_N_KEYS];
 } EmberRawEvent;
+
+G_STATIC_ASSERT (EMBER_N_KEYS <= 64);
 
 /* A table of keys, hashed by their first eight bytes. */
 enum
@@ -136,6 +148,8 @@ const char *ember_json_skip_space (const char *text);
 const char *ember_json_scan_value (const char *text, EmberToken *value, const char **stop);
 /* Steps through a valid object, or array if @key is NULL. @cursor starts at its opening bracket. */
 gboolean ember_json_next (const char **cursor, EmberToken *key, EmberToken *value);
+/* Finds the member of a valid @object. */
+gboolean ember_json_find_member (const EmberToken *object, const char *name, EmberToken *value);
 /* Appends a token's text with its escapes resolved. */
 void ember_token_append (const EmberToken *token, GString *out);
 gboolean ember_token_is (const EmberToken *token, const char *text);

@@ -12,7 +12,8 @@ enum
 {
   CHUNK_SIZE = 256 << 10,
   CHUNKS_PER_THREAD = 2,
-  MAX_CUT_GUESSES = 4096
+  MAX_CUT_GUESSES = 4096,
+  SMALLEST_HOLE = 4 /* a zero byte or two can stand in a name */
 };
 
 typedef struct
@@ -36,6 +37,8 @@ typedef struct
   guint64 n_read, n_taken, n_committed;
   gboolean is_reading, is_committing, has_read_all;
   GError *error;
+  guint64 zeros_end, n_zeros; /* of the latest run of zero bytes */
+  gint64 first_hole;
 } Pipeline;
 
 /* Returns: the start of the last event in @text, or its end. A wrong guess costs only time. */
@@ -48,6 +51,21 @@ guess_cut (EmberScanFunc scan, const EmberStretch *text)
     if (ember_guess_event (scan, text, p) == EMBER_GUESS_YES)
       return p;
   return text->end;
+}
+
+/* A crash leaves zeros where blocks were never written. Inside a string they would join two events into one. */
+static void
+look_for_hole (Pipeline *self, const char *bytes, gsize length, guint64 offset)
+{
+  for (const char *p = bytes; self->first_hole < 0 && (p = memchr (p, '\0', (gsize) (bytes + length - p))); p++)
+    {
+      guint64 at = offset + (guint64) (p - bytes);
+
+      self->n_zeros = at == self->zeros_end ? self->n_zeros + 1 : 1;
+      self->zeros_end = at + 1;
+      if (self->n_zeros == SMALLEST_HOLE)
+        self->first_hole = (gint64) (self->zeros_end - self->n_zeros);
+    }
 }
 
 static void
@@ -65,6 +83,7 @@ read_chunk (Pipeline *self, Chunk *chunk, GError **error)
 
   gssize got = ember_input_read (self->input, chunk->bytes + kept, size - kept, error);
   gsize length = kept + (gsize) MAX (got, 0);
+  look_for_hole (self, chunk->bytes + kept, length - kept, offset + kept);
   memset (chunk->bytes + length, 0, EMBER_JSON_PADDING);
   chunk->text = (EmberStretch){ chunk->bytes, chunk->bytes + length, offset, length < size };
   if (chunk->text.is_last)
@@ -156,7 +175,8 @@ ember_trace_json_read (EmberInput *input, EmberBuilder *builder, const EmberTrac
   guint n_chunks = tuning->n_threads * CHUNKS_PER_THREAD;
   g_autofree Chunk *chunks = g_new0 (Chunk, n_chunks);
   Pipeline self = {
-    input, container, tuning, chunks, n_chunks, tail, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER
+    input,           container, tuning, chunks, n_chunks, tail, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+    .first_hole = -1
   };
 
   ember_parallel_for (tuning->n_threads, work, &self);
@@ -172,6 +192,8 @@ ember_trace_json_read (EmberInput *input, EmberBuilder *builder, const EmberTrac
       g_propagate_error (error, self.error);
       return FALSE;
     }
+  if (self.first_hole >= 0)
+    ember_builder_note (builder, EMBER_NOTE_ZERO_BYTES, EMBER_BYTE ((guint64) self.first_hole));
   return ember_container_finish (container, error);
 }
 

@@ -22,12 +22,19 @@ ember_trace_new (EmberBuilder *builder)
   self->threads = g_ptr_array_new_with_free_func (g_free);
   self->edges = g_array_new (FALSE, FALSE, sizeof (EmberEdge));
   self->async_edges = g_array_new (FALSE, FALSE, sizeof (EmberEdge));
+  self->devices = g_array_new (FALSE, FALSE, sizeof (EmberDeviceProperties));
+  self->memory_counters = g_array_new (FALSE, FALSE, sizeof (EmberMemoryCounter));
+  self->gpus = g_hash_table_new (NULL, NULL);
+  self->rank = EMBER_ABSENT;
   return self;
 }
 
 void
 ember_trace_free (EmberTrace *self)
 {
+  g_hash_table_unref (self->gpus);
+  g_array_unref (self->memory_counters);
+  g_array_unref (self->devices);
   g_array_unref (self->async_edges);
   g_array_unref (self->edges);
   g_ptr_array_unref (self->threads);
@@ -37,8 +44,8 @@ ember_trace_free (EmberTrace *self)
   g_free (self);
 }
 
-static EmberTraceProcess *
-find_process (EmberTrace *self, const char *pid)
+EmberTraceProcess *
+ember_trace_find_process (EmberTrace *self, const char *pid)
 {
   guint32 id = ember_strings_intern (self->pids, pid, strlen (pid) + 1);
 
@@ -49,6 +56,8 @@ find_process (EmberTrace *self, const char *pid)
       process->pid = ember_strings_get (self->pids, id);
       process->group = ember_builder_get_process (self->builder, id);
       process->group->order = EMBER_ABSENT;
+      process->rank = EMBER_ABSENT;
+      process->call_ids = (EmberRange){ G_MAXINT64, -1 };
       process->threads = g_ptr_array_new ();
       process->shared_tracks = g_hash_table_new (NULL, NULL);
       g_ptr_array_add (self->processes, process);
@@ -64,7 +73,7 @@ find_thread (EmberTrace *self, const char *key)
 
   if (id > self->threads->len)
     {
-      const EmberTraceThread thread = { .process = find_process (self, key),
+      const EmberTraceThread thread = { .process = ember_trace_find_process (self, key),
                                         .tid = ember_strings_get (self->thread_keys, id) + tid_offset,
                                         .number = id,
                                         .device = EMBER_NONE,
@@ -135,11 +144,56 @@ get_track (EmberTrace *self, EmberTraceThread *thread, EmberTrackRole role)
   return thread->tracks[role];
 }
 
+/* ONNX Runtime lists the work of all streams on one thread. */
+static EmberTraceThread *
+find_stream_thread (EmberTrace *self, EmberTraceThread *thread, const EmberRecord *record)
+{
+  g_autoptr (GString) key = g_string_new (thread->process->pid);
+
+  g_string_append_printf (g_string_append_c (key, '\0'), "stream %u", record->stream);
+  return find_thread (self, key->str);
+}
+
+/* Gathers what tells whose the thread and its process are. */
+static inline void
+observe (EmberTrace *self, EmberTraceThread *thread, const EmberRecord *record)
+{
+  EmberTraceProcess *process = thread->process;
+  EmberKind kind = record->meaning.kind;
+
+  thread->kinds_are_stated |= record->kind_is_stated;
+  if (thread->device == EMBER_NONE && kind != EMBER_KIND_MARK)
+    thread->device = record->device;
+  if (thread->stream == EMBER_NONE)
+    thread->stream = record->stream;
+  if (record->rank != EMBER_NONE && process->rank == EMBER_ABSENT && !process->is_exported)
+    process->rank = record->rank;
+  if (kind == EMBER_KIND_API && record->correlation >= 0)
+    process->call_ids = (EmberRange){ MIN (process->call_ids.start, record->correlation),
+                                      MAX (process->call_ids.end, record->correlation) };
+  if ((kind == EMBER_KIND_OP || kind == EMBER_KIND_RANGE) && record->kind_is_stated)
+    {
+      process->runs_program = TRUE;
+      self->last_program = process;
+    }
+  if (ember_kind_is_gpu_work (kind) && !process->has_work)
+    {
+      process->has_work = TRUE;
+      process->listed_after = self->last_program;
+    }
+}
+
 static void
 add_slice_or_edge (EmberTrace *self, EmberBatch *batch, const EmberRecord *record, EmberTraceThread *thread,
                    guint32 first_args)
 {
+  if (G_UNLIKELY (record->stream != thread->stream) && record->stream != EMBER_NONE && thread->stream != EMBER_NONE
+      && ember_kind_is_gpu_work (record->meaning.kind))
+    thread = find_stream_thread (self, thread, record);
+
   gboolean is_async = record->role == EMBER_TRACK_ASYNC;
+  guint32 correlation =
+      record->correlation < 0 ? EMBER_NONE : ember_builder_add_correlation (self->builder, record->correlation);
   EmberTrack *track =
       is_async && record->category != EMBER_NONE
           ? get_shared_track (self, thread->process, EMBER_TRACK_ASYNC, get_name (self, batch, record->category))
@@ -147,19 +201,17 @@ add_slice_or_edge (EmberTrace *self, EmberBatch *batch, const EmberRecord *recor
   guint32 name = get_name (self, batch, record->name), detail = get_detail (self, batch, record->detail);
   guint32 args = record->args ? first_args + record->args - 1 : 0;
 
-  thread->kinds_are_stated |= record->kind_is_stated;
-  if (thread->device == EMBER_NONE && record->kind != EMBER_KIND_MARK)
-    thread->device = record->device;
-  if (thread->stream == EMBER_NONE)
-    thread->stream = record->stream;
+  observe (self, thread, record);
   if (record->type == EMBER_RECORD_SLICE)
     {
-      EmberSlice *slice = ember_builder_add_slice (self->builder, track, record->kind, name, record->time,
-                                                   record->kind == EMBER_KIND_MARK ? 0 : record->duration);
+      EmberSlice *slice = ember_builder_add_slice (self->builder, track, record->meaning.kind, name, record->time,
+                                                   record->meaning.kind == EMBER_KIND_MARK ? 0 : record->duration);
 
       slice->args = args;
       slice->detail = detail;
-      slice->correlation = record->correlation;
+      slice->correlation = correlation;
+      slice->purpose = record->meaning.purpose;
+      slice->flags |= record->meaning.flags;
       return;
     }
 
@@ -170,10 +222,10 @@ add_slice_or_edge (EmberTrace *self, EmberBatch *batch, const EmberRecord *recor
                            name,
                            args,
                            detail,
-                           record->correlation,
+                           correlation,
                            EMBER_NONE,
                            ((EmberTraceThread *) thread->process->threads->pdata[0])->number,
-                           record->kind,
+                           record->meaning,
                            record->type == EMBER_RECORD_END };
   g_array_append_val (is_async ? self->async_edges : self->edges, edge);
 }
@@ -181,13 +233,17 @@ add_slice_or_edge (EmberTrace *self, EmberBatch *batch, const EmberRecord *recor
 static void
 add_allocated (EmberTrace *self, const EmberRecord *record, EmberTraceProcess *process)
 {
-  EmberGroup *group =
-      record->device != EMBER_NONE ? ember_builder_get_device (self->builder, record->device) : process->group;
-  EmberTrack *counter = ember_builder_get_track (self->builder, group, EMBER_TRACK_COUNTER,
-                                                 ember_builder_intern (self->builder, "Allocated memory", -1));
+  /* A counter's key is its name; the bits above it keep those of each GPU apart. */
+  gint64 key =
+      (gint64) ((record->device + 1) & G_MAXINT32) << 32 | ember_builder_intern (self->builder, "Allocated memory", -1);
+  const EmberMemoryCounter counter = {
+    ember_builder_get_track (self->builder, process->group, EMBER_TRACK_COUNTER, key), process, record->device
+  };
 
-  counter->counts_bytes = TRUE;
-  ember_builder_add_point (self->builder, counter, record->time, record->value);
+  if (!counter.track->counts_bytes && record->device != EMBER_NONE)
+    g_array_append_val (self->memory_counters, counter);
+  counter.track->counts_bytes = TRUE;
+  ember_builder_add_point (self->builder, counter.track, record->time, record->value);
 }
 
 static void
@@ -230,6 +286,9 @@ add_record (EmberTrace *self, EmberBatch *batch, const EmberRecord *record, guin
     case EMBER_RECORD_THREAD_ORDER:
       thread->order = record->order;
       break;
+    case EMBER_RECORD_SKIPPED:
+      self->skipped[g_ascii_isgraph (record->order) ? record->order : '?']++;
+      break;
     }
 }
 
@@ -237,7 +296,9 @@ add_record (EmberTrace *self, EmberBatch *batch, const EmberRecord *record, guin
 void
 ember_trace_add_notes (EmberTrace *self, const EmberNoteCounts *notes)
 {
-  for (guint32 added = 0;;)
+  G_STATIC_ASSERT (EMBER_N_NOTE_KINDS <= 64);
+
+  for (guint64 added = 0;;)
     {
       guint next = EMBER_N_NOTE_KINDS;
 
@@ -249,7 +310,21 @@ ember_trace_add_notes (EmberTrace *self, const EmberNoteCounts *notes)
         return;
       ember_builder_note_full (self->builder, next, EMBER_BYTE (notes->of[next].first_offset), notes->of[next].count,
                                NULL);
-      added |= 1U << next;
+      added |= G_GUINT64_CONSTANT (1) << next;
+    }
+}
+
+void
+ember_trace_note_skipped (EmberTrace *self)
+{
+  for (guint phase = 0; phase < G_N_ELEMENTS (self->skipped); phase++)
+    {
+      char words[sizeof "\"ph\": \"X\""];
+
+      g_snprintf (words, sizeof words, "\"ph\": \"%c\"", phase);
+      /* A clock sync is a hint for merging traces, and holds no data. */
+      if (phase != 'c')
+        ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, self->skipped[phase], words);
     }
 }
 

@@ -5,11 +5,25 @@
 
 typedef struct
 {
+  gint64 id;
+  guint32 name;
+  gint64 multiprocessors, memory;
+} EmberDeviceProperties;
+
+typedef struct EmberTraceProcess
+{
   const char *pid;
   guint32 name, labels;
   EmberGroup *group;
   GPtrArray *threads;
   GHashTable *shared_tracks; /* counters and async tracks, as a set */
+  gint64 rank;
+  guint32 owner, scope;                         /* a name or 0; and a number that the processes of one owner share */
+  gboolean runs_program, has_work;              /* it has operators or ranges; it has GPU work */
+  EmberRange call_ids;                          /* the least and greatest correlation id of its calls */
+  const struct EmberTraceProcess *listed_after; /* the program whose events came last before its first work */
+  gboolean is_exported;                         /* an export's header describes it, with these @properties */
+  EmberDeviceProperties properties;
 } EmberTraceProcess;
 
 typedef struct
@@ -23,6 +37,14 @@ typedef struct
   EmberTrack *tracks[EMBER_TRACK_COUNTER]; /* by role. A stream's work is on the thread's own until the end. */
 } EmberTraceThread;
 
+/* The memory that a process has allocated on one GPU. */
+typedef struct
+{
+  EmberTrack *track;
+  const EmberTraceProcess *process;
+  guint32 device;
+} EmberMemoryCounter;
+
 /* A begin or an end that waits for its partner. */
 typedef struct
 {
@@ -32,7 +54,8 @@ typedef struct
   EmberTrack *track;
   guint32 name, args, detail, correlation;
   guint32 partner, process;
-  guint8 kind, is_end;
+  EmberMeaning meaning;
+  guint8 is_end;
 } EmberEdge;
 
 typedef struct
@@ -41,6 +64,11 @@ typedef struct
   EmberStrings *pids, *thread_keys;
   GPtrArray *processes, *threads; /* by the ids of those, less one */
   GArray *edges, *async_edges;
+  GArray *devices, *memory_counters; /* of EmberDeviceProperties and EmberMemoryCounter */
+  GHashTable *gpus;                  /* from each EmberGroup to whether it did work */
+  const EmberTraceProcess *last_program;
+  gint64 rank;
+  guint64 skipped[128]; /* by phase */
   gboolean saw_object, saw_event;
 } EmberTrace;
 
@@ -48,9 +76,18 @@ EmberTrace *ember_trace_new (EmberBuilder *builder);
 void ember_trace_free (EmberTrace *self);
 gboolean ember_trace_commit (EmberTrace *self, EmberBatch *batch, GError **error);
 void ember_trace_add_notes (EmberTrace *self, const EmberNoteCounts *notes);
+void ember_trace_note_skipped (EmberTrace *self);
+/* Finds or makes. */
+EmberTraceProcess *ember_trace_find_process (EmberTrace *self, const char *pid);
 /* Turns begins and ends into slices. */
 void ember_trace_pair_edges (EmberTrace *self);
 /* Names processes and threads, and moves to each GPU what is its. Metadata can come last, so this does too. */
 void ember_trace_arrange (EmberTrace *self);
+
+/* The steps of that. */
+void ember_trace_find_owners (EmberTrace *self);
+EmberGroup *ember_trace_get_device (EmberTrace *self, const EmberTraceProcess *process, gint64 number);
+void ember_trace_describe_device (EmberGroup *device, const EmberDeviceProperties *properties);
+void ember_trace_settle_devices (EmberTrace *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberTrace, ember_trace_free)
