@@ -71,6 +71,45 @@ test_gzip_members (void)
   assert_whole (g_string_append_len (packed, "\0\0\0\0", 4), NULL);
 }
 
+/* The second member, whose header holds a name, starts at each offset around the end of a read. */
+static void
+test_gzip_header_across_reads (void)
+{
+  g_autoptr (GString) first = g_string_new (NULL);
+  g_autoptr (GString) second = g_string_new (NULL);
+
+  append_gzipped (first, "a;b 1\n", 6);
+  append_gzipped (second, "a;c 7\n", 6);
+  first->str[3] = second->str[3] = 1 << 3;
+  g_string_insert_len (second, 10, "run.folded", sizeof "run.folded");
+  for (gsize start = 65536 - second->len; start < 65536 + 12; start++)
+    {
+      g_autofree char *name = g_strnfill (start - first->len - 1, 'x');
+      g_autoptr (GString) packed = g_string_new_len (first->str, (gssize) first->len);
+
+      g_string_insert_len (packed, 10, name, (gssize) strlen (name) + 1);
+      g_string_append_len (packed, second->str, (gssize) second->len);
+
+      g_autoptr (EmberProfile) profile = load (packed, (EmberLoadOptions){ NULL }, NULL, NULL);
+      g_assert_cmpint (profile->totals[0].samples, ==, 8);
+      g_assert_cmpuint (profile->n_notes, ==, 0);
+    }
+}
+
+static void
+test_gzip_zeros_between_members (void)
+{
+  g_autoptr (GString) packed = g_string_new (NULL);
+
+  append_gzipped (packed, "a;b 1\n", 6);
+  g_string_append_len (packed, "\0\0\0\0", 4);
+  append_gzipped (packed, "a;c 7\n", 6);
+
+  g_autoptr (EmberProfile) profile = load (packed, (EmberLoadOptions){ NULL }, NULL, NULL);
+  g_assert_cmpint (profile->totals[0].samples, ==, 8);
+  g_assert_true (ember_profile_lost_data (profile));
+}
+
 static void
 test_gzip_damage (void)
 {
@@ -140,6 +179,8 @@ main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   g_test_add_func ("/input/gzip/members", test_gzip_members);
+  g_test_add_func ("/input/gzip/header-across-reads", test_gzip_header_across_reads);
+  g_test_add_func ("/input/gzip/zeros-between-members", test_gzip_zeros_between_members);
   g_test_add_func ("/input/gzip/damage", test_gzip_damage);
   g_test_add_func ("/input/character-sets", test_character_sets);
   g_test_add_func ("/input/cancel", test_cancel);

@@ -2,11 +2,16 @@
 
 #include <isa-l/igzip_lib.h>
 
+enum
+{
+  LONGEST_HEADER = 1 << 20
+};
+
 struct _EmberGunzip
 {
   GObject parent_instance;
   struct inflate_state *state;
-  gboolean between_members, was_cut;
+  gboolean between_members, follows_padding, was_cut;
 };
 
 static void implement_converter (GConverterIface *iface);
@@ -19,9 +24,55 @@ reset (GConverter *converter)
 {
   EmberGunzip *self = EMBER_GUNZIP (converter);
 
-  isal_inflate_init (self->state);
-  self->state->crc_flag = ISAL_GZIP;
+  self->between_members = TRUE;
+  self->follows_padding = self->was_cut = FALSE;
+}
+
+static GConverterResult
+ask_for_more (GError **error)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT, "More input is needed");
+  return G_CONVERTER_ERROR;
+}
+
+static GConverterResult
+give_up (EmberGunzip *self)
+{
+  self->was_cut = TRUE;
+  return G_CONVERTER_FINISHED;
+}
+
+/* isal_inflate() forgets a header's flags between calls, so the header is read apart, and only once it is all there. */
+static GConverterResult
+begin_member (EmberGunzip *self, const guint8 *input, gsize size, gboolean at_end, gsize *bytes_read, GError **error)
+{
+  struct inflate_state *state = self->state;
+  struct isal_gzip_header header;
+
+  while (*bytes_read < size && (!input[*bytes_read] || g_ascii_isspace (input[*bytes_read])))
+    self->follows_padding |= !input[(*bytes_read)++];
+  if (*bytes_read > 0)
+    return G_CONVERTER_CONVERTED;
+  if (size == 0)
+    return at_end ? G_CONVERTER_FINISHED : ask_for_more (error);
+  /* Zeros may pad the last member. Before more data, they stand in place of some. */
+  self->was_cut |= self->follows_padding;
+
+  isal_inflate_init (state);
+  isal_gzip_header_init (&header);
+  state->next_in = (guint8 *) input;
+  state->avail_in = (guint32) size;
+
+  int status = isal_read_gzip_header (state, &header);
+  if (status == ISAL_END_INPUT && !at_end && size < LONGEST_HEADER)
+    return ask_for_more (error);
+  if (status != ISAL_DECOMP_OK)
+    return give_up (self);
+  *bytes_read = size - state->avail_in;
+  isal_inflate_init (state);
+  state->crc_flag = ISAL_GZIP_NO_HDR_VER;
   self->between_members = FALSE;
+  return G_CONVERTER_CONVERTED;
 }
 
 static GConverterResult
@@ -32,32 +83,28 @@ convert (GConverter *converter, const void *input, gsize input_size, void *outpu
   struct inflate_state *state = self->state;
   gboolean at_end = (flags & G_CONVERTER_INPUT_AT_END) != 0;
 
+  input_size = MIN (input_size, G_MAXINT32);
+  output_size = MIN (output_size, G_MAXINT32);
   *bytes_read = *bytes_written = 0;
-  if (self->between_members && input_size > 0 && *(const guchar *) input == 0x1f)
-    reset (converter);
-  if (self->between_members && (input_size > 0 || at_end))
-    return G_CONVERTER_FINISHED; /* padding may follow the last member */
+  if (self->between_members)
+    return begin_member (self, input, input_size, at_end, bytes_read, error);
 
-  if (!self->between_members)
-    {
-      state->next_in = (guint8 *) input;
-      state->avail_in = (guint32) MIN (input_size, G_MAXINT32);
-      state->next_out = output;
-      state->avail_out = (guint32) MIN (output_size, G_MAXINT32);
-      self->was_cut = isal_inflate (state) < 0;
-      *bytes_read = MIN (input_size, G_MAXINT32) - state->avail_in;
-      *bytes_written = MIN (output_size, G_MAXINT32) - state->avail_out;
-      self->between_members = state->block_state == ISAL_BLOCK_FINISH;
-    }
-  if (!self->was_cut && (*bytes_read > 0 || *bytes_written > 0))
+  state->next_in = (guint8 *) input;
+  state->avail_in = (guint32) input_size;
+  state->next_out = output;
+  state->avail_out = (guint32) output_size;
+
+  gboolean is_damaged = isal_inflate (state) < 0;
+  *bytes_read = input_size - state->avail_in;
+  *bytes_written = output_size - state->avail_out;
+  self->between_members = state->block_state == ISAL_BLOCK_FINISH;
+  if (is_damaged)
+    return give_up (self);
+  if (*bytes_read > 0 || *bytes_written > 0)
     return G_CONVERTER_CONVERTED;
-  if (self->was_cut || at_end)
-    {
-      self->was_cut |= !self->between_members;
-      return G_CONVERTER_FINISHED;
-    }
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT, "More input is needed");
-  return G_CONVERTER_ERROR;
+  if (self->between_members)
+    return begin_member (self, input, input_size, at_end, bytes_read, error);
+  return at_end ? give_up (self) : ask_for_more (error);
 }
 
 static void
