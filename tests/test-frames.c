@@ -118,6 +118,43 @@ test_baseline_table (void)
   g_assert_true (g_str_has_suffix (result.out, "|\n| Start | 102.0 ms | 100.0 ms | fail |\n"));
 }
 
+static int
+judge_fps (const char *log, const char *rule)
+{
+  g_autofree char *text = g_strconcat ("[Smooth]\nmeasure=fps\nat-least=60\n", rule, NULL);
+  g_autofree char *rules = ember_test_write ("fps.rules", text);
+  g_auto (EmberRunResult) result = ember_test_cli (log, "gate", "-", "--rules", rules, NULL);
+
+  return result.status;
+}
+
+static char *
+repeat_rows (const char *rows)
+{
+  GString *log = g_string_new ("Application,FrameType,MsBetweenPresents,MsBetweenDisplayChange\n");
+
+  for (int i = 0; i < 20; i++)
+    g_string_append (log, rows);
+  return g_string_free (log, FALSE);
+}
+
+/* 40 frames a second are rendered and 80 shown. */
+static void
+test_generated_frames (void)
+{
+  g_autofree char *marked = repeat_rows ("demo.exe,AMD AFMF,0,12.5\ndemo.exe,Application,25,12.5\n");
+  g_autofree char *unmarked = repeat_rows ("demo.exe,Application,0.2,12.5\ndemo.exe,Application,24.8,12.5\n");
+  g_autofree char *path = ember_test_write ("marked.csv", marked);
+  g_auto (EmberRunResult) compared = ember_test_cli (NULL, "compare", path, path, NULL);
+
+  g_assert_cmpint (judge_fps (marked, ""), ==, 1);
+  g_assert_cmpint (judge_fps (marked, "source=demo.exe\n"), ==, 1);
+  g_assert_cmpint (judge_fps (marked, "source=*(displayed)\n"), ==, 0);
+  g_assert_cmpint (judge_fps (unmarked, ""), ==, 3);
+  g_assert_cmpint (judge_fps (unmarked, "source=*(displayed)\n"), ==, 0);
+  ember_assert_contains (compared.out, "40.0 FPS");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -126,6 +163,7 @@ main (int argc, char **argv)
     g_test_add_data_func (cases[i].name, &cases[i], test_sources);
   g_test_add_func ("/frames/statistics", test_statistics);
   g_test_add_func ("/frames/samples-give-no-percentiles", test_samples_give_no_percentiles);
+  g_test_add_func ("/frames/generated", test_generated_frames);
   g_test_add_func ("/frames/candidates", test_candidates);
   g_test_add_func ("/hotspots/priorities", test_hotspot_priorities);
   g_test_add_func ("/hotspots/baseline-table", test_baseline_table);

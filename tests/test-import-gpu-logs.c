@@ -64,8 +64,8 @@ static const EmberImportCase cases[] = {
     "paging [Unified Memory GPU page faults] device=1 calls=21\n" },
   { "/nvprof-log/every-form-of-a-time",
     "Type Time(%) Time Calls Avg Min Max Name\n"
-    "API calls: 1% 1.050us 1 1us 1.0505us 2,05us plain\n"
-    "1% 999999999.000000001s 1 1s 0.5ns 1000000000s long\n",
+    "API calls: 0% 1.050us 1 1us 1.0505us 2,05us plain\n"
+    "100% 999999999.000000001s 1 1s 0.5ns 1000000000s long\n",
     "api plain calls=1 total=1050 min=1051 max=2050\n"
     "api long calls=1 total=999999999000000001 min=1 max=1000000000000000000\n" },
   { "/nvprof-log/cpu-samples-are-no-summary",
@@ -90,6 +90,33 @@ static const EmberImportCase cases[] = {
     "==7== NVPROF is profiling process 7, command: ./heat\n"
     "======== Error: CUDA profiling error.\n",
     "error: nvprof recorded no profile: CUDA profiling error" },
+  { "/nvprof-log/an-error-over-several-lines",
+    "===== Error:\n"
+    "The variable HEAT\n"
+    "is set.\n"
+    "===== Error: bad environment.\n",
+    "error: nvprof recorded no profile: The variable HEAT is set" },
+  { "/nvprof-log/shares-fall-short",
+    "Type Time(%) Time Calls Avg Min Max Name\n"
+    "GPU activities: 99.90% 9.9900ms 1 9.9900ms 9.9900ms 9.9900ms step\n"
+    "API calls: 100.00% 2us 1 2us 2us 2us cudaFree\n",
+    "kernel step calls=1 total=9990000\n"
+    "api cudaFree calls=1 total=2000\n"
+    "note cut x1: a table’s shares add up to 99.90%\n" },
+  { "/nsys-csv/rounded-and-truncated-shares",
+    "Time (%),Total Time (ns),Instances,Name\n"
+    "33.3,1000,1,a\n33.3,1000,1,b\n33.3,1000,1,c\n"
+    "Time (%),Total Time (ns),Num Calls,Name\n"
+    "66.0,2000,1,cudaFree\n33.0,1000,1,cudaMalloc\n",
+    "kernel a calls=1 total=1000\nkernel b calls=1 total=1000\nkernel c calls=1 total=1000\n"
+    "api cudaFree calls=1 total=2000\napi cudaMalloc calls=1 total=1000\n" },
+  { "/nvprof-log/output-ran-into-a-row",
+    "Start Duration Name\n"
+    "1.0000ms 2.0000us cudaFree\n"
+    "done2.0000ms 2.0000us cudaFree\n",
+    "[CPU / API calls]\n"
+    " api cudaFree 0+2000\n"
+    "note bad-row x1\n" },
   { "/nvprof-log/valgrind-is-no-profile",
     "==7== Memcheck, a memory error detector\n"
     "==7== Warning: set address range perms\n",
@@ -109,6 +136,19 @@ static const EmberImportCase cases[] = {
     ";;;;;;;\n"
     "GPU activities;100;1.234,5;1.200;1.028,75;0,5;2;step(float*, int)\n",
     "kernel step(float*, int) calls=1200 total=1234500000 min=500 max=2000000\n" },
+  { "/nvprof-log/csv-all-quoted",
+    "\"==7== Profiling result:\"\n"
+    "\"==7== Device \"\"Model A (3)\"\"\"\n"
+    "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Name\"\n"
+    "\"\",\"%\",\"us\",\"\",\"\"\n"
+    "\"GPU activities\",\"100.000000\",\"2.000000\",\"1\",\"step\"\n"
+    "\"Total CPU Page faults: 4\"\n",
+    "kernel step device=3 calls=1 total=2000\n"
+    "paging [Unified Memory CPU page faults] calls=4\n" },
+  { "/nvprof-log/csv-with-tabs",
+    "Device\tCount\tAvg Size\tTotal Size\tTotal Time\t\n"
+    "Model A (0)\t2\t4.000000KB\t8.000000KB\t0.000000\tHost To Device\n",
+    "paging [Unified Memory Memcpy HtoD] device=0 calls=2 bytes=8192\n" },
   { "/nvprof-log/csv-ambiguous",
     "Type;Time(%);Time;Calls;Avg;Min;Max;Name\n"
     ";%;ms;;ms;ms;ms;\n"
@@ -183,7 +223,8 @@ static const EmberImportCase cases[] = {
     "Time(%) Time Calls Avg Min Max Name\n"
     "100.00% 1.5000us 1 1.5000us 1.5000us 1.5000us step(float*, int)\n"
     "Start Duration Grid Size Block Size Regs* SSMem* DSMem* Size Throughput SrcMemType DstMemType Device Context Stream Name\n"
-    "2.0000ms 1.5000us (4 2 1) (32 1 1) 16 1.0000KB 0B - - - - GeForce GTX 105 1 7 step(float*, int) [12]\n",
+    "2.0000ms 1.5000us (4 2 1) (32 1 1) 16 1.0000KB 0B - - - - GeForce GTX 105 1 7 step(float*, int) [12]\n"
+    "Regs: Number of registers.\n",
     "[GPU 0: GeForce GTX 105 / Stream 7]\n"
     " kernel step(float*, int) 0+1500 corr=12 grid=4x2x1 block=32x1x1 regs=16 ssmem=1024 dsmem=0 ctx=1\n" },
   { "/nvprof-log/no-header-summary",

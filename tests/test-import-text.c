@@ -31,16 +31,34 @@ static const EmberImportCase cases[] = {
     "  op inner 0+2000000 cpu-bound cpu=2000000\n"
     "[[PERF] / Thread-1 (run)]\n"
     " op fetch 500000+1000000 io-bound cpu=0\n" },
+  { "/perf/rounded-starts",
+    "[PERF]   a: wall=1.1ms start=10.0ms\n"
+    "[PERF]   b: wall=1.0ms start=11.0ms\n"
+    "[PERF]   c: wall=1.1ms start=14.0ms\n"
+    "[PERF] all: wall=5.0ms start=10.0ms\n",
+    "[[PERF] / Main]\n"
+    " op all 0+5000000\n"
+    "  op a 0+1100000\n"
+    "  op b 1100000+1000000\n"
+    "  op c 3900000+1100000\n" },
   { "/perf/fps",
     "  [FPS] 58.3\n"
     "note: [FPS] counter on\n"
     "  [fps] 60,5\n",
-    "series [FPS] 0:58.3 1000000000:60.5\n" },
+    "series [FPS] 0:58.3 1000000000:60.5\n"
+    "note skipped x1: a tagged line with no figures\n" },
   { "/perf/cut",
     "[PERF] a: wall=1,5ms cpu=1,0ms (CPU-bound)\n"
     "[PERF] b: wall=12",
     "op a cpu-bound calls=1 total=1500000 cpu=1000000\n"
     "note cut x1\n" },
+  { "/perf/thousands", "[PERF] a: wall=1.5ms\n[PERF] b: wall=9,000ms\n",
+    "op a calls=1 total=1500000\nop b calls=1 total=9000000000\n" },
+  { "/perf/three-decimals", "[PERF] a: wall=9,000ms cpu=0,125ms\n",
+    "op a io-bound calls=1 total=9000000 cpu=125000\n" },
+  { "/perf/thousands-or-decimals", "[PERF] a: wall=9,000ms\n", "error: line 1, “9,000” could have" },
+  { "/perf/damaged-records", "[FPS] 60.0\n[PERF] a: wal cpu=1.0ms\n[FPS] nan\n",
+    "series [FPS] 0:60\nnote bad-row x2\n" },
   { "/perf/beside-nvprof",
     "[FPS] 30.0\n"
     "Start Duration Name\n"
@@ -61,7 +79,8 @@ static const EmberImportCase cases[] = {
     "idle.exe,3,0x0,9,0\n",
     "series dwm.exe 0:16.5\n"
     "series demo.exe (2, 0x2) 0:10 10000000:20\n"
-    "series demo.exe (2, 0x3) 0:4\n" },
+    "series demo.exe (2, 0x3) 0:4\n"
+    "note skipped x1: idle.exe\n" },
   { "/frames/from-a-spreadsheet",
     "Capture 1;;\n"
     ";;\n"
@@ -101,6 +120,34 @@ static const EmberImportCase cases[] = {
     "50,20000,100005000\n",
     "series MangoHud 0:10 100000000:20\n"
     "note sampled-frames x1\n" },
+  { "/frames/mangohud-faster-than-the-game",
+    "fps,frametime,elapsed\n"
+    "25,40,0\n"
+    "50,20,20000000\n50,20,40000000\n"
+    "25,40,60000000\n"
+    "50,20,80000000\n50,20,100000000\n",
+    "series MangoHud 0:40 20000000:20 60000000:40 80000000:20\n"
+    "note sampled-frames x1: rows that repeat a frame were left out\n" },
+  { "/frames/mangohud-equal-frames-are-no-repeats",
+    "fps,frametime,elapsed\n50,20,0\n50,20,20000000\n50,20,40000000\n25,40,80000000\n",
+    "series MangoHud 0:20 20000000:20 40000000:20 60000000:40\n" },
+  { "/frames/generated-within-a-present",
+    "Application,FrameType,TimeInMs,MsBetweenPresents,MsBetweenDisplayChange\n"
+    "demo.exe,AMD AFMF,0,20,10\ndemo.exe,Application,0,20,10\n"
+    "demo.exe,AMD AFMF,30,30,15\ndemo.exe,Application,30,30,NA\n",
+    "series demo.exe 0:20 20000000:30\n"
+    "series demo.exe (displayed) 0:10 10000000:10 20000000:15\n" },
+  { "/frames/generated-with-their-own-presents",
+    "Application,FrameType,TimeInMs,MsBetweenPresents\n"
+    "demo.exe,Intel XeSS-FG,10,10\ndemo.exe,Application,20,10\n"
+    "demo.exe,Intel XeSS-FG,32,12\ndemo.exe,Application,45,13\n",
+    "series demo.exe 0:20 20000000:25\n" },
+  { "/frames/generated-with-no-time", "Application,FrameTime,DisplayedTime\ndemo.exe,0,8\ndemo.exe,16,8\n",
+    "series demo.exe 0:16\nseries demo.exe (displayed) 0:8 8000000:8\n" },
+  { "/frames/short-last-row", "Application,FrameTime,GPUBusy\ndemo.exe,16,1\ndemo.exe,17,1\ndemo.exe,18\n",
+    "series demo.exe 0:16 16000000:17 33000000:18\nnote cut x1\n" },
+  { "/frames/only-the-first-row-is-long", "Application,FrameTime,GPU\ndemo.exe,16,Model A\ndemo.exe,17\ndemo.exe,18",
+    "series demo.exe 0:16 16000000:17 33000000:18\n" },
   { "/frames/grouped-digits-are-no-stacks",
     "fps;frametime;elapsed\n"
     "100;10,5;10 000 000\n",
@@ -128,6 +175,7 @@ static const EmberImportCase cases[] = {
     "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
     "note bad-row x1\n"
+    "note cut x1: numOps counts more ops than are listed\n"
     "note header-mismatch x1: numOps 3 ≠ 1\n"
     "note header-mismatch x1: cpuTime 9.000 s ≠ 1.500 s\n" },
   { "/katana/no-ops", "{\"numOps\":0,\"ops\":[]}", "note empty x1\n" },
@@ -138,6 +186,9 @@ static const EmberImportCase cases[] = {
     "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000\n"
     "note cut x1\n" },
+  { "/katana/two-profiles",
+    "{\"ops\":[{\"opId\":1,\"opName\":\"a\",\"cpuTime\":1}]}\n{\"ops\":[{\"opId\":1,\"opName\":\"b\",\"cpuTime\":2}]}\ndone\n",
+    "op a id=1 // run=1 total=1000000000\nop b id=1 // run=2 total=2000000000\nnote skipped x1\n" },
   { "/katana/not-json", "{\"ops\":[{\"opId\":1,,}]}", "error: not valid JSON" },
   { "/folded/tree",
     "# made by hand\n"

@@ -3,6 +3,7 @@
 #include "analysis/ember-filter.h"
 #include "analysis/ember-order.h"
 #include "base/ember-array.h"
+#include "model/ember-series-names.h"
 
 #include <math.h>
 
@@ -112,6 +113,7 @@ add_series (Search *search, const EmberSeries *series)
 {
   g_autoptr (GArray) frames = g_array_sized_new (FALSE, FALSE, sizeof (EmberFrame), series->points->len);
   gboolean is_sampled = series->type == EMBER_SERIES_FPS_SAMPLES;
+  const char *name = ember_profile_string (search->profile, series->name);
 
   for (guint i = 0; i < series->points->len; i++)
     {
@@ -125,8 +127,10 @@ add_series (Search *search, const EmberSeries *series)
     }
   add_source (search,
               (EmberFrameSource){ .origin = is_sampled ? EMBER_FRAMES_SAMPLES : EMBER_FRAMES_LOG,
-                                  .is_compositor = series->is_compositor },
-              ember_profile_string (search->profile, series->name), frames);
+                                  .is_compositor = series->is_compositor,
+                                  .is_displayed = g_str_has_suffix (name, EMBER_SERIES_DISPLAYED),
+                                  .may_be_generated = g_str_has_suffix (name, EMBER_SERIES_UNMARKED) },
+              name, frames);
 }
 
 /* A slice is often only the busy part of its frame, so a frame lasts until the next begins. The last has no next:
@@ -224,7 +228,7 @@ ember_profile_names_steps (const EmberProfile *profile)
 static int
 rank_source (const EmberFrameSource *source)
 {
-  return source->origin == EMBER_FRAMES_STEPS ? 2 : source->is_compositor != FALSE;
+  return source->origin == EMBER_FRAMES_STEPS ? 4 : (source->is_displayed ? 2 : 0) + (source->is_compositor ? 1 : 0);
 }
 
 static int

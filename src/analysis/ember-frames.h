@@ -31,8 +31,9 @@ typedef struct
 {
   char *name;
   EmberFrameOrigin origin;
-  gboolean is_compositor;
-  EmberFrame *frames; /* by start; at least one */
+  gboolean is_compositor, is_displayed;
+  gboolean may_be_generated; /* some of its frames, which the log does not mark */
+  EmberFrame *frames;        /* by start; at least one */
   guint n_frames;
   guint slowest; /* an index into @frames */
   double average_fps, min_fps, low1_fps, mean_ms, p99_ms;
@@ -42,7 +43,7 @@ typedef struct
 typedef struct
 {
   EmberProfile *profile;
-  EmberFrameSource *sources; /* the default comes first: the most frames, compositors last */
+  EmberFrameSource *sources; /* the default comes first: the most frames; compositors follow, then displayed frames */
   guint n_sources;
 } EmberFrames;
 

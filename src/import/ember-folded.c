@@ -1,5 +1,6 @@
 /* Folded stacks: "main;parse;read 12". The weights are samples, not times. */
 #include "base/ember-units.h"
+#include "import/ember-decimals.h"
 #include "import/ember-lines.h"
 
 enum
@@ -12,6 +13,7 @@ typedef struct
   EmberBuilder *builder;
   EmberStrings *nodes; /* by parent and name, in the order of their totals */
   guint32 first_total;
+  EmberDecimals decimals;
 } Tree;
 
 /* Returns: whether all of @text is a weight */
@@ -115,6 +117,12 @@ take_line (const EmberLine *line, gpointer data, GError **error)
 
   if (*text == '#' && !strchr (text, ';'))
     return TRUE;
+  if (line->is_unterminated && ember_decimals_are_missing (&tree->decimals, ember_skip_blanks (end), 2))
+    {
+      ember_note_bad_line (tree->builder, line);
+      return TRUE;
+    }
+  ember_decimals_learn (&tree->decimals, ember_skip_blanks (end));
   if (!ember_builder_check_room (tree->builder, count_semicolons (text) * sizeof (EmberTotal), error))
     return FALSE;
   /* A frame whose symbol was not found may have no name at all. */

@@ -18,6 +18,13 @@ enum
 /* The header's figures may be rounded. */
 #define TOLERANCE 0.01
 
+/* What is left to read. */
+typedef struct
+{
+  const char *str;
+  gsize len, offset;
+} Text;
+
 typedef struct
 {
   gsize length, n_values, longest_string, last_op_end;
@@ -40,7 +47,7 @@ sniff (const EmberInput *input)
 }
 
 static gsize
-skip_string (const GString *text, gsize open)
+skip_string (const Text *text, gsize open)
 {
   gsize i = open + 1;
 
@@ -49,13 +56,13 @@ skip_string (const GString *text, gsize open)
   return i;
 }
 
-/* json-glib recurses and builds a whole tree, so the text is measured first. */
+/* json-glib recurses and builds a whole tree, so the text is measured first, up to the end of its first object. */
 static Shape
-measure (const GString *text)
+measure (const Text *text)
 {
   Shape shape = { 0 };
 
-  for (gsize i = 0; i < text->len; i++)
+  for (gsize i = 0; i < text->len && (i == 0 || shape.depth > 0); i++)
     {
       char c = text->str[i];
 
@@ -81,24 +88,23 @@ measure (const GString *text)
 }
 
 static gboolean
-parse (JsonParser *parser, GString *text, EmberBuilder *builder, GError **error)
+parse (JsonParser *parser, const Text *rest, Shape shape, EmberBuilder *builder, GError **error)
 {
-  Shape shape = measure (text);
   g_autoptr (GError) syntax = NULL;
 
   if (shape.deepest > EMBER_MAX_JSON_DEPTH)
     return ember_fail (error, EMBER_ERROR_LIMIT, _ ("Its JSON is nested more than 1,000 deep"));
   if (shape.longest_string > EMBER_MAX_TEXT_LENGTH)
     return ember_fail (error, EMBER_ERROR_LIMIT, _ ("It holds a string longer than 16 MiB"));
-  if (!ember_builder_check_room (builder, text->len + shape.n_values * BYTES_PER_VALUE, error))
+  if (!ember_builder_check_room (builder, rest->len + shape.n_values * BYTES_PER_VALUE, error))
     return FALSE;
+
+  g_autoptr (GString) text = g_string_new_len (rest->str, (gssize) MIN (shape.length, rest->len));
   if (shape.depth > 0 && shape.last_op_end > 0)
     {
-      ember_builder_note_cut (builder, EMBER_BYTE (MIN (shape.length, text->len)));
+      ember_builder_note_cut (builder, EMBER_BYTE (rest->offset + text->len));
       g_string_append (g_string_truncate (text, shape.last_op_end), "]}");
     }
-  else
-    g_string_truncate (text, shape.length);
 
   g_autofree char *valid = g_utf8_make_valid (text->str, (gssize) text->len);
   if (strlen (valid) != text->len)
@@ -192,7 +198,7 @@ compare_with_ops (EmberBuilder *builder, const char *key, gint64 header, gint64 
 
 /* Of the environment, only the release is kept. */
 static void
-add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums)
+add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums, guint n_listed)
 {
   EmberRun *run = ember_builder_get_run (builder);
   const char *release = get_text (as_object (json_object_get_member (root, "environment")), "KATANA_RELEASE");
@@ -205,21 +211,19 @@ add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums)
   ember_builder_add_fact (builder, N_ ("Recorded"), get_text (root, "timestamp"));
   if (sums->n_implicit > 0)
     ember_builder_add_fact (builder, N_ ("Implicit ops"), ember_format_count (sums->n_implicit).text);
+  if (get_number (root, "numOps") > (double) n_listed)
+    ember_builder_note_full (builder, EMBER_NOTE_CUT, EMBER_NO_POSITION, 1,
+                             _ ("numOps counts more ops than are listed"));
   compare_with_ops (builder, "numOps", ember_round (get_number (root, "numOps")), sums->n_ops, 0, EMBER_UNIT_COUNT);
   compare_with_ops (builder, "cpuTime", run->cpu, sums->cpu, TOLERANCE, EMBER_UNIT_NANOSECONDS);
   compare_with_ops (builder, "memoryUsed", run->memory, sums->memory, TOLERANCE, EMBER_UNIT_BYTES);
 }
 
 static gboolean
-read_katana (EmberInput *input, EmberBuilder *builder, GError **error)
+read_profile (const Text *rest, Shape shape, EmberBuilder *builder, GError **error)
 {
-  g_autoptr (GBytes) bytes = ember_input_read_all (input, LARGEST_FILE, error);
-  if (!bytes || !ember_builder_check_room (builder, g_bytes_get_size (bytes), error))
-    return FALSE;
-
-  g_autoptr (GString) text = g_string_new_len (g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
   g_autoptr (JsonParser) parser = json_parser_new ();
-  if (!parse (parser, text, builder, error))
+  if (!parse (parser, rest, shape, builder, error))
     return FALSE;
 
   JsonObject *root = as_object (json_parser_get_root (parser));
@@ -228,7 +232,60 @@ read_katana (EmberInput *input, EmberBuilder *builder, GError **error)
   if (!ops || !JSON_NODE_HOLDS_ARRAY (ops))
     return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT, _ ("It is not a profile in any format that Emberline reads"));
   json_array_foreach_element (json_node_get_array (ops), add_op, &sums);
-  add_header (builder, root, &sums);
+  add_header (builder, root, &sums, json_array_get_length (json_node_get_array (ops)));
+  return TRUE;
+}
+
+static void
+advance (Text *rest, gsize length)
+{
+  length = MIN (length, rest->len);
+  *rest = (Text){ rest->str + length, rest->len - length, rest->offset + length };
+}
+
+/* Returns: whether another object follows. Any other text before it is noted. */
+static gboolean
+find_object (Text *rest, EmberBuilder *builder)
+{
+  while (rest->len > 0 && (g_ascii_isspace (*rest->str) || *rest->str == ','))
+    advance (rest, 1);
+
+  const char *brace = memchr (rest->str, '{', rest->len);
+  if (rest->len > 0 && brace != rest->str)
+    ember_builder_note (builder, EMBER_NOTE_SKIPPED, EMBER_BYTE (rest->offset));
+  advance (rest, brace ? (gsize) (brace - rest->str) : rest->len);
+  return brace != NULL;
+}
+
+/* Profiles that were joined into one file are its runs. */
+static gboolean
+read_katana (EmberInput *input, EmberBuilder *builder, GError **error)
+{
+  g_autoptr (GBytes) bytes = ember_input_read_all (input, LARGEST_FILE, error);
+  if (!bytes)
+    return FALSE;
+
+  const char *all = g_bytes_get_data (bytes, NULL);
+  Text rest = { all, strnlen (all, g_bytes_get_size (bytes)) };
+  if (rest.len + 1 < g_bytes_get_size (bytes))
+    ember_builder_note (builder, EMBER_NOTE_ZERO_BYTES, EMBER_BYTE (rest.len));
+  for (guint n_read = 0; find_object (&rest, builder); n_read++)
+    {
+      Shape shape = measure (&rest);
+
+      if (n_read > 0 && shape.depth > 0 && shape.last_op_end == 0)
+        {
+          ember_builder_note_cut (builder, EMBER_BYTE (rest.offset));
+          break;
+        }
+      if (n_read > 0)
+        ember_builder_begin_run (builder, ember_builder_get_run (builder)->file, "katana");
+      if (!read_profile (&rest, shape, builder, error))
+        return FALSE;
+      if (shape.depth > 0)
+        break;
+      advance (&rest, shape.length);
+    }
   return TRUE;
 }
 

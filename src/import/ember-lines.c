@@ -14,10 +14,12 @@ enum
 
 typedef struct
 {
+  EmberBuilder *builder;
   EmberLineFunc func;
   gpointer data;
   guint64 number;
   gboolean follows_return;
+  gboolean in_zeros, lacks_start; /* the line's start, if it had one, went with a block of zeros */
 } Lines;
 
 static const char *
@@ -69,6 +71,26 @@ refuse_long_line (const Lines *self, GError **error)
   return ember_fail (error, EMBER_ERROR_LIMIT, _ ("Line %lu is longer than 16 MiB"), (unsigned long) self->number + 1);
 }
 
+/* A crash or a full disk leaves zeros in place of data. A lone one is a program's own, from printing a C string. */
+static gboolean
+starts_zeros (const Lines *self, const char *start, const char *at, const char *end)
+{
+  return !*at && ((at + 1 < end && !at[1]) || (self->in_zeros && at == start));
+}
+
+/* The line that zeros break into is dropped on both sides of them. Returns: their end */
+static char *
+skip_zeros (Lines *self, const char *start, char *at, const char *end)
+{
+  if (!self->in_zeros || at > start)
+    ember_builder_note (self->builder, EMBER_NOTE_ZERO_BYTES, EMBER_LINE (self->number + 1));
+  self->lacks_start |= at > start;
+  self->in_zeros = TRUE;
+  while (at < end && !*at)
+    at++;
+  return at;
+}
+
 /* Takes the whole lines off the front of @buffer. */
 static gboolean
 split (Lines *self, GString *buffer, gboolean is_last, GError **error)
@@ -80,8 +102,15 @@ split (Lines *self, GString *buffer, gboolean is_last, GError **error)
       gboolean is_dirty = FALSE;
       char *stop = start;
 
-      for (; (stop += strcspn (stop, "\n\r\033\xc2")) < end && *stop != '\n' && *stop != '\r'; stop++)
+      for (; (stop += strcspn (stop, "\n\r\033\xc2")) < end && *stop != '\n' && *stop != '\r'
+             && !starts_zeros (self, start, stop, end);
+           stop++)
         is_dirty = TRUE;
+      if (stop < end && !*stop)
+        {
+          start = skip_zeros (self, start, stop, end);
+          continue;
+        }
       if ((gsize) (stop - start) > EMBER_MAX_TEXT_LENGTH)
         return refuse_long_line (self, error);
       if (stop == end && !is_last)
@@ -89,10 +118,11 @@ split (Lines *self, GString *buffer, gboolean is_last, GError **error)
 
       gboolean ends_pair = self->follows_return && stop == start && *stop == '\n';
       self->follows_return = *stop == '\r';
-      if (!ends_pair
-          && !deliver (self, (EmberLine){ start, (gsize) (stop - start), ++self->number, stop == end }, is_dirty,
-                       error))
+      self->number += !ends_pair;
+      if (!ends_pair && !self->lacks_start
+          && !deliver (self, (EmberLine){ start, (gsize) (stop - start), self->number, stop == end }, is_dirty, error))
         return FALSE;
+      self->in_zeros = self->lacks_start = FALSE;
       start = MIN (stop + 1, end);
     }
   g_string_erase (buffer, 0, start - buffer->str);
@@ -103,7 +133,7 @@ gboolean
 ember_read_lines (EmberInput *input, EmberBuilder *builder, EmberLineFunc func, gpointer data, GError **error)
 {
   g_autoptr (GString) buffer = g_string_new (NULL);
-  Lines lines = { func, data };
+  Lines lines = { builder, func, data };
 
   for (gboolean is_last = FALSE; !is_last;)
     {

@@ -14,7 +14,7 @@ typedef struct
 /* Returns: FALSE, with @error set, to stop */
 typedef gboolean (*EmberLineFunc) (const EmberLine *line, gpointer data, GError **error);
 
-/* Calls @func for each line that is not blank. Streams: the file is never held whole. */
+/* Calls @func for each line that is not blank. Streams: the file is never held whole. Notes blocks of zero bytes. */
 gboolean ember_read_lines (EmberInput *input, EmberBuilder *builder, EmberLineFunc func, gpointer data, GError **error);
 /* Takes out colour codes, NUL bytes, and the no-break spaces of text copied from a web page. Returns: the new length */
 gsize ember_clean_text (char *text, gsize length);

@@ -35,7 +35,7 @@ ember_frames_table_new (const EmberFrames *frames)
                                  ember_real (source->mean_ms),
                                  ember_real (source->p99_ms),
                                  ember_integer (source->stutters),
-                                 ember_text (origins[source->origin]) };
+                                 ember_text (source->is_displayed ? "displayed" : origins[source->origin]) };
 
       ember_table_add_row (table, row);
     }

@@ -45,6 +45,8 @@ ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable
           ? gate->measure != EMBER_MEASURE_FPS
           : gate->measure == EMBER_MEASURE_STUTTERS && skips_frames (verdict->profile))
     ember_verdict_set_reason (verdict, _ ("The log holds samples, not every frame"));
+  if (source->may_be_generated)
+    ember_verdict_set_reason (verdict, _ ("The log does not tell rendered frames from generated ones"));
 }
 
 void

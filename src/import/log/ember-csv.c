@@ -1,5 +1,7 @@
 #include "import/log/ember-csv.h"
 
+#include "import/ember-decimals.h"
+
 #include <csv.h>
 #include <glib/gi18n.h>
 
@@ -18,6 +20,12 @@ struct _EmberCsv
   GString *cells, *number;
   GArray *offsets;
   char decimal_mark; /* 0 until a number has shown it */
+  struct
+  {
+    guint count, least_width, least_filled;
+    GString *first_cell;    /* of the last */
+    EmberDecimals decimals; /* of their last cells */
+  } rows;
 };
 
 EmberCsv *
@@ -29,6 +37,7 @@ ember_csv_new (EmberLog *log)
   self->cells = g_string_new (NULL);
   self->number = g_string_new (NULL);
   self->offsets = g_array_new (FALSE, FALSE, sizeof (gsize));
+  self->rows.first_cell = g_string_new (NULL);
   csv_init (&self->parser, 0);
   csv_set_blk_size (&self->parser, BUFFER_STEP);
   return self;
@@ -40,6 +49,7 @@ ember_csv_free (EmberCsv *self)
   csv_free (&self->parser);
   g_string_free (self->cells, TRUE);
   g_string_free (self->number, TRUE);
+  g_string_free (self->rows.first_cell, TRUE);
   g_array_unref (self->offsets);
   g_free (self);
 }
@@ -83,7 +93,9 @@ ember_csv_split_header (EmberCsv *self, const EmberLine *line)
       separator = *other;
   csv_set_delim (&self->parser, separator);
   self->decimal_mark = 0;
-  return ember_csv_split (self, line);
+  self->rows.least_width = ember_csv_split (self, line);
+  self->rows.least_filled = ember_csv_count_filled (self);
+  return self->rows.least_width;
 }
 
 const char *
@@ -102,43 +114,13 @@ ember_csv_count_filled (const EmberCsv *self)
   return count;
 }
 
-/* Returns: the length of a space or apostrophe that stands between groups of digits, or 0 */
-static gsize
-measure_gap (const char *at)
-{
-  gsize length = *at == ' ' || *at == '\'' ? 1 : g_str_has_prefix (at, "\xe2\x80\xaf") ? 3 : 0;
-
-  return length && strspn (at + length, DIGITS) == 3 ? length : 0;
-}
-
-/* Returns: the decimal mark that @cell proves, '?' if it is like "1,234", or 0 if it has no mark */
-static char
-find_mark (const char *cell)
-{
-  const char *digits = cell + (*cell == '-');
-  gsize lead = strspn (digits, DIGITS);
-  const char *mark = digits + lead;
-
-  if (lead == 0)
-    return 0;
-  while (measure_gap (mark))
-    mark += measure_gap (mark) + 3;
-  if (*mark != '.' && *mark != ',')
-    return 0;
-  if (strspn (mark + 1, DIGITS) != 3 || mark - digits > 3 || *digits == '0' || g_ascii_tolower (mark[4]) == 'e')
-    return *mark;
-  if (mark[4] == '.' || mark[4] == ',')
-    return *mark == '.' ? ',' : '.';
-  return '?';
-}
-
 static void
 learn_mark (EmberCsv *self)
 {
   for (guint i = 0; i < self->offsets->len && !self->decimal_mark; i++)
     {
       const char *cell = ember_csv_cell (self, i);
-      char mark = find_mark (cell);
+      char mark = ember_find_decimal_mark (cell);
 
       if (mark != '?' && !cell[strspn (cell, DIGITS ".,-+eE% ")])
         self->decimal_mark = mark;
@@ -157,7 +139,7 @@ refuse_ambiguous (EmberCsv *self, const char *cell)
 static char
 choose_mark (EmberCsv *self, const char *cell)
 {
-  char mark = find_mark (cell), usual = csv_get_delim (&self->parser) == ';' ? ',' : '.';
+  char mark = ember_find_decimal_mark (cell), usual = csv_get_delim (&self->parser) == ';' ? ',' : '.';
 
   if (mark && !self->decimal_mark)
     learn_mark (self);
@@ -178,8 +160,8 @@ ember_csv_number (EmberCsv *self, const char *cell)
 
   g_string_truncate (self->number, 0);
   while (*at)
-    if (at > cell && measure_gap (at))
-      at += measure_gap (at);
+    if (at > cell && ember_measure_digit_gap (at))
+      at += ember_measure_digit_gap (at);
     else if (*at == mark)
       {
         g_string_append_c (self->number, '.');
@@ -199,7 +181,7 @@ ember_csv_whole_number (EmberCsv *self, const char *cell)
 {
   const char *number = ember_csv_number (self, cell);
 
-  if (find_mark (cell) == '?' && strchr (number, '.'))
+  if (ember_find_decimal_mark (cell) == '?' && strchr (number, '.'))
     refuse_ambiguous (self, cell);
   return number;
 }
@@ -223,13 +205,61 @@ ember_csv_has_lone_quote (const EmberLine *line)
   return is_open;
 }
 
-void
-ember_csv_title_key (const char *title, gsize length, char key[32])
+static const char *
+get_last_cell (const EmberCsv *self)
 {
-  guint filled = 0;
+  return ember_csv_cell (self, self->offsets->len - 1);
+}
 
-  for (gsize i = 0; i < length && filled < 31; i++)
+void
+ember_csv_learn_row (EmberCsv *self)
+{
+  guint filled = ember_csv_count_filled (self);
+
+  self->rows.least_width = MIN (self->rows.least_width, self->offsets->len);
+  self->rows.least_filled = self->rows.count++ > 0 ? MIN (self->rows.least_filled, filled) : filled;
+  g_string_assign (self->rows.first_cell, ember_csv_cell (self, 0));
+  ember_decimals_learn (&self->rows.decimals, get_last_cell (self));
+}
+
+gboolean
+ember_csv_is_row_short (const EmberCsv *self)
+{
+  return self->offsets->len < self->rows.least_width
+         && (self->rows.count == 0 || self->offsets->len < self->rows.least_filled);
+}
+
+gboolean
+ember_csv_is_row_cut (const EmberCsv *self, const EmberLine *line)
+{
+  const char *last = get_last_cell (self);
+
+  if (ember_csv_is_row_short (self) || ember_csv_has_lone_quote (line))
+    return TRUE;
+  if (g_str_has_suffix (line->text, "\""))
+    return FALSE;
+  return (!*last && self->offsets->len <= self->rows.least_filled) || g_str_equal (last, "N") || g_str_equal (last, "-")
+         || ember_decimals_are_missing (&self->rows.decimals, last, 2);
+}
+
+gboolean
+ember_csv_starts_like_a_row (const EmberCsv *self, const char *text)
+{
+  const char *known = self->rows.first_cell->str;
+
+  if (g_ascii_isdigit (*known))
+    return g_ascii_isdigit (*text) && !text[strspn (text, DIGITS ".,;\t")];
+  return *text && g_str_has_prefix (known, text);
+}
+
+void
+ember_csv_title_key (const char *title, gsize length, char key[34])
+{
+  guint filled = 1;
+
+  for (gsize i = 0; i < length && filled < 32; i++)
     if (g_ascii_isalnum (title[i]) || title[i] == '%')
       key[filled++] = g_ascii_tolower (title[i]);
-  key[filled] = '\0';
+  key[0] = key[filled] = ' ';
+  key[filled + 1] = '\0';
 }

@@ -25,8 +25,18 @@ gboolean ember_csv_is_total (const EmberCsv *self);
 /* Returns: whether @line ends, or starts, inside a quoted cell */
 gboolean ember_csv_has_lone_quote (const EmberLine *line);
 
-/* Writes to @key the lower-case letters, digits and "%" of @title, so that "Num Calls" and "num_calls" are equal. */
-void ember_csv_title_key (const char *title, gsize length, char key[32]);
+/* Makes the current row one of those that the next are measured against. */
+void ember_csv_learn_row (EmberCsv *self);
+/* Returns: whether the row lacks a cell that all before it filled, or that the header has if it is the first */
+gboolean ember_csv_is_row_short (const EmberCsv *self);
+/* Returns: whether the row, which has no line end, lacks cells or the end of its last cell */
+gboolean ember_csv_is_row_cut (const EmberCsv *self, const EmberLine *line);
+/* Returns: whether @text could be the first cell of a row like the last, or its start */
+gboolean ember_csv_starts_like_a_row (const EmberCsv *self, const char *text);
+
+/* Writes to @key the lower-case letters, digits and "%" of @title, so that "Num Calls" and "num_calls" are equal.
+ * A space stands on either side, for looking it up in a list of words. */
+void ember_csv_title_key (const char *title, gsize length, char key[34]);
 /* Returns: whether @cell is one of the ways to say "no value" */
 static inline gboolean
 ember_csv_is_blank (const char *cell)

@@ -1,7 +1,9 @@
 /* Frame-time CSV: PresentMon and its relatives (OCAT, CapFrameX, FrameView), and MangoHud. */
 #include "base/ember-units.h"
 #include "import/log/ember-csv.h"
+#include "import/log/ember-frame-rows.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 typedef enum
@@ -15,30 +17,42 @@ typedef enum
   ELAPSED,
   CPU_BUSY,
   CPU_WAIT,
+  FRAME_TYPE,
+  DISPLAYED,
+  PRESENT_CLOCK,
+  START_CLOCK,
+  TICKS,
   N_COLUMNS
 } Column;
 
-static const char *const titles[N_COLUMNS] = { "msbetweenpresents", "frametime",        "application",
-                                               "processid",         "swapchainaddress", "fps",
-                                               "elapsed",           "cpubusy",          "cpuwait" };
+static const char *const titles[N_COLUMNS] = {
+  [BETWEEN_PRESENTS] = " msbetweenpresents ",
+  [FRAME_TIME] = " frametime ",
+  [APPLICATION] = " application ",
+  [PROCESS] = " processid ",
+  [ADDRESS] = " swapchainaddress ",
+  [FPS] = " fps ",
+  [ELAPSED] = " elapsed ",
+  [CPU_BUSY] = " cpubusy ",
+  [CPU_WAIT] = " cpuwait ",
+  [FRAME_TYPE] = " frametype ",
+  [DISPLAYED] = " msbetweendisplaychange displayedtime ",
+  [PRESENT_CLOCK] = " timeinms timeinqpc timeinseconds timeindatetime ",
+  [START_CLOCK] = " cpustarttime cpustartqpc cpustartqpctime cpustartdatetime cpustarttimeinms cpustartqpctimeinms ",
+  [TICKS] = " elapsed qpctime ",
+};
 
 /* fps times frametime is about 1e3 with milliseconds, and 1e6 with the microseconds of MangoHud before 0.6.9. */
 #define MICROSECOND_PRODUCT 3e4
-/* Rows whose frames cover less than this of the elapsed time are samples. */
-#define LEAST_COVERAGE 0.8
-
-typedef struct
-{
-  char *application, *label;
-  GArray *points; /* their times are the elapsed column's, or absent */
-  guint n_in_microseconds;
-} Chain;
 
 typedef struct
 {
   EmberLog *log;
   EmberCsv *csv;
-  guint places[N_COLUMNS], n_columns, last_width;
+  guint places[N_COLUMNS], n_columns, n_rows;
+  guint64 header_line, short_line; /* the latter is the last row's, if that lacks cells */
+  guint64 last_row_line;
+  gsize tick_digits;
   GPtrArray *chains;
   GHashTable *by_label;
 } Reader;
@@ -46,11 +60,11 @@ typedef struct
 static void
 free_chain (gpointer data)
 {
-  Chain *chain = data;
+  EmberFrameChain *chain = data;
 
   g_free (chain->application);
   g_free (chain->label);
-  g_array_unref (chain->points);
+  g_array_unref (chain->rows);
   g_free (chain);
 }
 
@@ -64,6 +78,19 @@ start (EmberLog *log)
   return g_memdup2 (&reader, sizeof reader);
 }
 
+/* OCAT's rows are shorter than its first, so a short row is a sign of a cut only where it is the last. */
+static void
+end_table (Reader *self)
+{
+  if (self->header_line && self->n_rows == 0)
+    ember_builder_note_full (self->log->builder, EMBER_NOTE_CUT, EMBER_LINE (self->header_line), 1,
+                             _ ("a header has no rows under it"));
+  if (self->short_line)
+    ember_builder_note_cut (self->log->builder, EMBER_LINE (self->short_line));
+  g_clear_pointer (&self->csv, ember_csv_free);
+  self->short_line = self->tick_digits = self->n_rows = 0;
+}
+
 static gboolean
 take_header (Reader *self, const EmberLine *line)
 {
@@ -72,14 +99,15 @@ take_header (Reader *self, const EmberLine *line)
 
   g_autoptr (EmberCsv) csv = ember_csv_new (self->log);
   guint n_columns = ember_csv_split_header (csv, line), places[N_COLUMNS];
-  char key[32];
 
   memset (places, 0xff, sizeof places);
   for (guint i = 0; i < n_columns; i++)
     {
+      char key[34];
+
       ember_csv_title_key (ember_csv_cell (csv, i), strlen (ember_csv_cell (csv, i)), key);
       for (Column column = 0; column < N_COLUMNS; column++)
-        if (places[column] == EMBER_NONE && g_str_equal (key, titles[column]))
+        if (places[column] == EMBER_NONE && strstr (titles[column], key))
           places[column] = i;
     }
   /* PresentMon 2.0.0 has no frame time, which is the sum of these two. */
@@ -91,10 +119,10 @@ take_header (Reader *self, const EmberLine *line)
     return FALSE;
 
   ember_log_claim (self->log, "frames-csv");
-  g_clear_pointer (&self->csv, ember_csv_free);
+  end_table (self);
   self->csv = g_steal_pointer (&csv);
   self->n_columns = n_columns;
-  self->last_width = 0;
+  self->header_line = line->number;
   memcpy (self->places, places, sizeof places);
   return TRUE;
 }
@@ -117,7 +145,7 @@ get_number (Reader *self, Column column, const char *unit)
   return g_ascii_isdigit (*text) && isfinite (number) && (!*end || g_ascii_strcasecmp (end, unit) == 0) ? number : NAN;
 }
 
-static Chain *
+static EmberFrameChain *
 get_chain (Reader *self)
 {
   const char *application = get_cell (self, APPLICATION);
@@ -127,27 +155,43 @@ get_chain (Reader *self)
 
   g_autofree char *label =
       g_strconcat (application, " (", get_cell (self, PROCESS), ", ", get_cell (self, ADDRESS), ")", NULL);
-  Chain *chain = g_hash_table_lookup (self->by_label, label);
+  EmberFrameChain *chain = g_hash_table_lookup (self->by_label, label);
   if (chain)
     return chain;
 
-  chain = g_new (Chain, 1);
-  *chain = (Chain){ g_strdup (application), g_steal_pointer (&label), g_array_new (FALSE, FALSE, sizeof (EmberPoint)) };
+  chain = g_new (EmberFrameChain, 1);
+  *chain = (EmberFrameChain){ g_strdup (application), g_steal_pointer (&label),
+                              g_array_new (FALSE, FALSE, sizeof (EmberFrameRow)) };
   self->log->pending_bytes += sizeof *chain * 8 + strlen (chain->label) * 2;
   g_ptr_array_add (self->chains, chain);
   g_hash_table_insert (self->by_label, chain->label, chain);
   return chain;
 }
 
-static void
-add_frame (Reader *self, double frame_time)
+/* Any type but these is a generator's, and new ones keep coming. */
+static gboolean
+is_generated (const char *type)
 {
-  const EmberPoint point = { ember_round (get_number (self, ELAPSED, "ns")), frame_time };
-  Chain *chain = get_chain (self);
+  return !ember_csv_is_blank (type) && !ember_after (type, "Application") && !ember_after (type, "Unknown")
+         && !ember_after (type, "Unspecified") && !ember_after (type, "NotSet");
+}
+
+static void
+add_row (Reader *self, double frame_time)
+{
+  const char *clock = get_cell (self, self->places[PRESENT_CLOCK] != EMBER_NONE ? PRESENT_CLOCK : START_CLOCK);
+  const EmberFrameRow row = { frame_time, get_number (self, DISPLAYED, "ms"),
+                              ember_round (get_number (self, ELAPSED, "ns")), *clock ? g_str_hash (clock) : 0,
+                              is_generated (get_cell (self, FRAME_TYPE)) };
+  EmberFrameChain *chain = get_chain (self);
 
   chain->n_in_microseconds += get_number (self, FPS, "") * frame_time > MICROSECOND_PRODUCT;
-  g_array_append_val (chain->points, point);
-  self->log->pending_bytes += sizeof point * 2;
+  g_array_append_val (chain->rows, row);
+  self->log->pending_bytes += sizeof row + sizeof (EmberPoint) * 3;
+  self->short_line = self->n_rows++ > 1 && ember_csv_is_row_short (self->csv) ? self->log->line->number : 0;
+  self->tick_digits = strlen (get_cell (self, TICKS));
+  self->last_row_line = self->log->line->number;
+  ember_csv_learn_row (self->csv);
 }
 
 static guint
@@ -160,13 +204,22 @@ count_numbers (const Reader *self, guint width)
   return count;
 }
 
-/* OCAT's rows are shorter than its header, so only the file's last cell can be suspected of being cut. */
+/* A clock never loses digits. */
 static gboolean
-is_whole (const Reader *self, const EmberLine *line, guint width)
+is_cut (const Reader *self, const EmberLine *line, guint width)
 {
-  if (ember_csv_count_filled (self->csv) > self->n_columns || ember_csv_has_lone_quote (line))
-    return FALSE;
-  return !line->is_unterminated || width >= self->last_width || width > self->places[FRAME_TIME] + 1;
+  return ember_csv_is_row_cut (self->csv, line)
+         || (width - 1 == self->places[TICKS] && strlen (get_cell (self, TICKS)) < self->tick_digits);
+}
+
+/* A shell's prompt may follow the last row too. */
+static gboolean
+starts_like_a_row (const Reader *self, const EmberLine *line)
+{
+  const char *first = ember_csv_cell (self->csv, 0);
+
+  return ember_csv_starts_like_a_row (self->csv, first)
+         || (line->is_unterminated && line->number == self->last_row_line + 1 && *first && !strpbrk (first, "$#>%:"));
 }
 
 static gboolean
@@ -181,55 +234,25 @@ take (gpointer reader, const EmberLine *line)
   if (ember_csv_is_total (self->csv))
     return TRUE;
 
+  const char *cell = get_cell (self, FRAME_TIME);
   double frame_time = get_number (self, FRAME_TIME, "ms");
   if (self->places[FRAME_TIME] == self->places[CPU_WAIT])
     frame_time += get_number (self, CPU_BUSY, "ms");
 
-  gboolean reaches = width > self->places[FRAME_TIME];
-  if (!isnan (frame_time) && is_whole (self, line, width) && (width > 1 || self->n_columns == 1))
+  gboolean is_whole = ember_csv_count_filled (self->csv) <= self->n_columns && !ember_csv_has_lone_quote (line)
+                      && (width > 1 || self->n_columns == 1) && !(line->is_unterminated && is_cut (self, line, width));
+  if (is_whole && (!isnan (frame_time) || (*cell && ember_csv_is_blank (cell) && count_numbers (self, width) > 0)))
     {
-      self->last_width = width;
-      add_frame (self, frame_time);
+      add_row (self, frame_time);
       return TRUE;
     }
-  if (take_header (self, line))
+  if (take_header (self, line) || (is_whole && *cell && ember_csv_is_blank (cell)))
     return TRUE;
-  if (reaches && *get_cell (self, FRAME_TIME) && ember_csv_is_blank (get_cell (self, FRAME_TIME)))
-    return TRUE;
-  if (width < 2 || count_numbers (self, width) == 0)
+  if ((width < 2 || count_numbers (self, width) == 0) && !starts_like_a_row (self, line))
     return FALSE;
   ember_note_bad_line (self->log->builder, line);
+  self->header_line = 0;
   return TRUE;
-}
-
-/* Frames follow one another; only samples need the file's own clock. */
-static void
-add_series (EmberBuilder *builder, const Chain *chain, gboolean is_only_one)
-{
-  const EmberPoint *points = (EmberPoint *) chain->points->data;
-  guint count = chain->points->len;
-  double per_ms = chain->n_in_microseconds > count / 2 ? 1000 : 1, total_ms = 0, clock_ms = 0;
-
-  for (guint i = 0; i < count; i++)
-    total_ms += points[i].value / per_ms;
-  if (total_ms == 0)
-    return;
-
-  gint64 first = points[0].time, last = points[count - 1].time, time = 0;
-  gboolean is_sampled = first >= 0 && last >= 0 && total_ms * 1e6 < (double) (last - first) * LEAST_COVERAGE;
-  GArray *series =
-      ember_builder_add_series (builder, is_only_one ? chain->application : chain->label, EMBER_SERIES_FRAMES,
-                                g_ascii_strcasecmp (chain->application, "dwm.exe") == 0);
-  if (is_sampled)
-    ember_builder_note (builder, EMBER_NOTE_SAMPLED_FRAMES, EMBER_NO_POSITION);
-  for (guint i = 0; i < count; i++)
-    {
-      time = MAX (time, is_sampled ? MAX (points[i].time, 0) - first : ember_round (clock_ms * 1e6));
-
-      const EmberPoint point = { time, points[i].value / per_ms };
-      g_array_append_val (series, point);
-      clock_ms += point.value;
-    }
 }
 
 static void
@@ -238,14 +261,16 @@ finish (gpointer reader)
   Reader *self = reader;
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) repeated = g_hash_table_new (g_str_hash, g_str_equal);
-  Chain **chains = (Chain **) self->chains->pdata;
+  EmberFrameChain **chains = (EmberFrameChain **) self->chains->pdata;
 
   for (guint i = 0; i < self->chains->len; i++)
     if (!g_hash_table_add (seen, chains[i]->application))
       g_hash_table_add (repeated, chains[i]->application);
   for (guint i = 0; i < self->chains->len; i++)
-    add_series (self->log->builder, chains[i], !g_hash_table_contains (repeated, chains[i]->application));
-  g_clear_pointer (&self->csv, ember_csv_free);
+    ember_frame_chain_add_series (chains[i], self->log->builder,
+                                  g_hash_table_contains (repeated, chains[i]->application) ? chains[i]->label
+                                                                                           : chains[i]->application);
+  end_table (self);
   g_hash_table_unref (self->by_label);
   g_ptr_array_unref (self->chains);
   g_free (self);

@@ -51,6 +51,8 @@ start (EmberLog *log)
   self->open_ranges = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   self->devices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->message = g_string_new (NULL);
+  self->evidence.type = g_string_new (NULL);
+  self->evidence.header = g_string_new (NULL);
   self->listed = ember_strings_new ();
   self->early_skips = g_array_new (FALSE, FALSE, sizeof (EmberLine));
   g_array_set_clear_func (self->early_skips, clear_line);
@@ -62,6 +64,7 @@ start (EmberLog *log)
 void
 ember_gpu_log_end_table (EmberGpuLog *self)
 {
+  ember_gpu_log_check_table (self);
   g_clear_pointer (&self->sheet, ember_sheet_free);
   self->is_guessed = self->is_skipping = FALSE;
   self->n_listed_before = ember_strings_count (self->listed);
@@ -92,8 +95,10 @@ add_row (EmberGpuLog *self, const EmberLine *line)
 
   sheet->is_bad |=
       !*ember_sheet_text (sheet, sheet->type == EMBER_SHEET_METRIC_TRACE ? EMBER_CELL_KERNEL : EMBER_CELL_NAME);
+  sheet->is_bad |= !sheet->is_bad && ember_gpu_log_is_row_cut (self, line);
   if (!sheet->is_bad)
     adders[sheet->type](self);
+  ember_gpu_log_watch_row (self);
   if (sheet->is_bad)
     ember_note_bad_line (self->builder, line);
   self->has_result = sheet->has_rows = TRUE;
@@ -111,6 +116,10 @@ static void
 skip_table (EmberGpuLog *self, const EmberLine *line)
 {
   self->skipped_line = line->number;
+  if (!line->is_unterminated)
+    self->evidence.title_line = 0;
+  else if (self->sheet)
+    ember_note_bad_line (self->builder, line);
   if (self->is_nsys || (!self->is_skipping && (self->sheet || self->is_nvprof)))
     {
       ember_gpu_log_end_table (self);
@@ -151,6 +160,7 @@ take_header (EmberGpuLog *self, const EmberLine *line)
   /* The text of metrics and of events is cut into the same cells, whatever is left of its header. */
   self->sheet = sheet->type == EMBER_SHEET_METRICS && !sheet->csv ? make_sheet (self->log, METRICS_HEADER)
                                                                   : g_steal_pointer (&sheet);
+  ember_gpu_log_watch_header (self, line);
   return TRUE;
 }
 
@@ -265,13 +275,16 @@ take_headerless_row (EmberGpuLog *self, const EmberLine *line, const char *text)
 gboolean
 ember_gpu_log_take_device (EmberGpuLog *self, const char *text)
 {
-  const char *quoted = ember_after (text, "Device \"");
+  const char *quoted = ember_after (text, "Device \""), *close = quoted ? strrchr (quoted, ')') : NULL;
 
-  if (!quoted || !g_str_has_suffix (quoted, ")\""))
+  /* In a quoted cell its quotes are doubled, and empty cells may follow. */
+  if (!close || close[1 + strspn (close + 1, "\",;\t")])
     return FALSE;
+  quoted += *quoted == '"';
 
-  g_autofree char *name = g_strndup (quoted, strlen (quoted) - 1);
+  g_autofree char *name = g_strndup (quoted, (gsize) (close + 1 - quoted));
   self->device = ember_gpu_log_get_device (self, name, EMBER_ABSENT);
+  self->evidence.title_line = self->log->line->number;
   return TRUE;
 }
 
@@ -281,9 +294,17 @@ take_sentence (EmberGpuLog *self, const char *text)
   const char *kernel = ember_after (text, "Kernel: ");
 
   if (kernel)
-    self->kernel = ember_builder_intern (self->builder, ember_skip_blanks (kernel), -1);
-  else if (ember_after (text, "No kernels were profiled") || ember_after (text, "No API activities were profiled"))
-    ember_log_claim (self->log, "nvprof-log");
+    {
+      self->kernel = ember_builder_intern (self->builder, ember_skip_blanks (kernel), -1);
+      if (self->sheet && self->sheet->type == EMBER_SHEET_METRICS)
+        self->evidence.title_line = self->log->line->number;
+    }
+  else if (ember_after (text, "No kernels were profiled") || ember_after (text, "No API activities were profiled")
+           || ember_after (text, "No events/metrics were profiled"))
+    {
+      ember_log_claim (self->log, "nvprof-log");
+      self->evidence.title_line = self->evidence.header_line = self->evidence.unclosed_line = 0;
+    }
   else
     return ember_gpu_log_take_device (self, text) || ember_gpu_log_take_fault_count (self, text);
   return TRUE;
@@ -305,10 +326,11 @@ take_line (EmberGpuLog *self, const EmberLine *line)
       return TRUE;
     }
   if ((self->sheet && ember_sheet_take_units (self->sheet, line)) || take_rule (self, line) || take_header (self, line)
-      || take_sentence (self, text) || ember_gpu_log_take_prefixed (self, line) || take_quoted_header (self, line))
+      || take_sentence (self, text + strspn (text, "\",;")) || ember_gpu_log_take_prefixed (self, line)
+      || take_quoted_header (self, line))
     return TRUE;
   return (!self->sheet && !self->is_skipping && take_headerless_row (self, line, text))
-         || ember_gpu_log_continue_message (self, line);
+         || ember_gpu_log_watch_other_line (self, line) || ember_gpu_log_continue_message (self, line);
 }
 
 /* Returns: the end of a number and of the spaces that pad it, or @text */
@@ -354,6 +376,7 @@ finish (gpointer reader)
 
   ember_gpu_log_end_message (self);
   ember_gpu_log_end_table (self);
+  ember_gpu_log_check_end (self);
   ember_gpu_log_end_run (self);
   if (self->first_error && !self->has_result && !self->log->error && self->log->pending_bytes == 0)
     ember_fail (&self->log->error, EMBER_ERROR_DAMAGED, _ ("nvprof recorded no profile: %s"), self->first_error);
@@ -364,6 +387,8 @@ finish (gpointer reader)
   g_hash_table_unref (self->open_ranges);
   g_hash_table_unref (self->devices);
   g_string_free (self->message, TRUE);
+  g_string_free (self->evidence.type, TRUE);
+  g_string_free (self->evidence.header, TRUE);
   g_free (self->margin);
   g_free (self->command);
   g_free (self->first_error);

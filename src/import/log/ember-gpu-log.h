@@ -12,6 +12,25 @@ typedef enum
   EMBER_SECTION_RANGES,
 } EmberSection;
 
+/* The rows of a summary whose shares should add up to 100%. Times are nanoseconds, with rounding allowed for. */
+typedef struct
+{
+  guint64 line; /* of the first, or 0 */
+  double sum, slack;
+  double most_time, least_whole, least_whole_if_truncated;
+  gboolean has_fraction, has_bad_row;
+} EmberShares;
+
+/* What the lines so far promise. A line is 0 where nothing is owed. */
+typedef struct
+{
+  EmberShares shares, mixed_shares; /* of the current group; of all rows that may be of several processes */
+  GString *type, *header;           /* the last of each */
+  guint64 title_line, header_line;  /* rows must follow */
+  guint64 unclosed_line;            /* a legend or a border must follow */
+  guint64 last_row_line;
+} EmberCutSigns;
+
 typedef struct
 {
   EmberLog *log;
@@ -47,6 +66,8 @@ typedef struct
   GArray *early_skips;  /* of EmberLine, with its own text: such tables before anything showed whose log this is */
   GString *message;     /* a warning, which may go on in the next line */
   guint64 message_line;
+  gboolean is_error_open; /* its words start on the next line */
+  EmberCutSigns evidence;
 } EmberGpuLog;
 
 /* These add the current row of the sheet, unless it turns out to be bad. */
@@ -55,6 +76,23 @@ void ember_gpu_log_add_paging (EmberGpuLog *self);
 void ember_gpu_log_add_trace (EmberGpuLog *self);
 void ember_gpu_log_add_metrics (EmberGpuLog *self);
 void ember_gpu_log_add_metric_trace (EmberGpuLog *self);
+
+/* ember-gpu-cuts.c */
+gboolean ember_gpu_log_is_row_cut (EmberGpuLog *self, const EmberLine *line);
+void ember_gpu_log_watch_header (EmberGpuLog *self, const EmberLine *line);
+void ember_gpu_log_watch_row (EmberGpuLog *self);
+/* For a line that is no row or header. Returns: whether it is what is left of one, and was noted */
+gboolean ember_gpu_log_watch_other_line (EmberGpuLog *self, const EmberLine *line);
+/* These note the rows that a table, or the whole log, still owes at its end. */
+void ember_gpu_log_check_table (EmberGpuLog *self);
+void ember_gpu_log_check_end (EmberGpuLog *self);
+
+/* A launcher that tags lines may also mix those of several processes. */
+static inline gboolean
+ember_gpu_log_may_be_mixed (const EmberGpuLog *self)
+{
+  return self->margin && strpbrk (self->margin, "0123456789");
+}
 
 /* Takes "Total CPU Page faults: 154". */
 gboolean ember_gpu_log_take_fault_count (EmberGpuLog *self, const char *text);

@@ -41,15 +41,25 @@ skip_prefix (const char *line, gboolean *has_process)
         return ember_skip_blanks (at + digits + 5);
       if (at - line <= 1 && g_str_has_prefix (at, "======== "))
         return ember_skip_blanks (at + 9);
+      if (at - line <= 1 && g_str_has_prefix (at, "===== Error:"))
+        return at + 6;
     }
   return NULL;
+}
+
+static void
+keep_error (EmberGpuLog *self, const char *text)
+{
+  self->first_error = g_utf8_make_valid (ember_skip_blanks (text), -1);
+  if (g_str_has_suffix (self->first_error, "."))
+    self->first_error[strlen (self->first_error) - 1] = '\0';
 }
 
 void
 ember_gpu_log_end_message (EmberGpuLog *self)
 {
-  static const char *const losses[] = { "invalid timestamps", "invalid records", "not recorded", "dropped",
-                                        "incomplete",         "received signal" };
+  static const char *const losses[] = { "invalid timestamps", "invalid records", "not recorded",   "dropped",
+                                        "incomplete",         "received signal", "profiling error" };
   EmberNoteKind kind = EMBER_NOTE_PROFILER_MESSAGE;
 
   if (self->message->len == 0)
@@ -57,6 +67,8 @@ ember_gpu_log_end_message (EmberGpuLog *self)
   for (guint i = 0; i < G_N_ELEMENTS (losses); i++)
     if (strstr (self->message->str, losses[i]))
       kind = EMBER_NOTE_PROFILER_LOSS;
+  if (!self->first_error && ember_after (self->message->str, "Error:"))
+    keep_error (self, ember_after (self->message->str, "Error:"));
   ember_builder_note_full (self->builder, kind, EMBER_LINE (self->message_line), 1, self->message->str);
   g_string_truncate (self->message, 0);
 }
@@ -65,7 +77,8 @@ ember_gpu_log_end_message (EmberGpuLog *self)
 gboolean
 ember_gpu_log_continue_message (EmberGpuLog *self, const EmberLine *line)
 {
-  if (self->message->len == 0 || !self->has_exited || self->message->len + line->length > LONGEST_MESSAGE)
+  if (self->message->len == 0 || !(self->has_exited || self->is_error_open)
+      || self->message->len + line->length > LONGEST_MESSAGE)
     return FALSE;
   g_string_append_printf (self->message, " %s", ember_skip_blanks (line->text));
   return TRUE;
@@ -78,12 +91,11 @@ begin_message (EmberGpuLog *self, const char *text)
 
   g_string_assign (self->message, text);
   self->message_line = self->log->line->number;
-  if (error && !self->first_error)
-    {
-      self->first_error = g_utf8_make_valid (ember_skip_blanks (error), -1);
-      if (g_str_has_suffix (self->first_error, "."))
-        self->first_error[strlen (self->first_error) - 1] = '\0';
-    }
+  self->is_error_open = error && !*error;
+  /* These say why no table follows. */
+  if (error || ember_after (text, "Generated result file:") || strstr (text, " profiled")
+      || strstr (text, "No profile data"))
+    self->evidence.title_line = 0;
 }
 
 /* As in "[1,0]<stderr>:==12== Profiling result:". */
@@ -127,6 +139,7 @@ take_section (EmberGpuLog *self, const char *text)
         ember_builder_note_full (self->builder, EMBER_NOTE_SKIPPED, EMBER_LINE (self->log->line->number), 1,
                                  sections[i].title);
       self->section = sections[i].section;
+      self->evidence.title_line = sections[i].is_skipped ? 0 : self->log->line->number;
       self->is_skipping = sections[i].is_skipped;
       self->in_nvtx = self->section == EMBER_SECTION_RANGES;
       self->in_events = ember_after (text, "Event") != NULL;
@@ -154,10 +167,12 @@ take_text (EmberGpuLog *self, const char *text, gboolean has_process)
       g_free (self->command);
       self->command = g_strdup (ember_skip_blanks (strchr (text, ':') + 1));
       self->has_exited = TRUE;
+      self->evidence.title_line = self->log->line->number;
     }
   else if (strcasestr (text, "PROF is profiling process"))
     {
       ember_gpu_log_end_table (self);
+      self->evidence.title_line = self->log->line->number;
     }
   else if (ember_gpu_log_take_device (self, text))
     {
@@ -166,9 +181,28 @@ take_text (EmberGpuLog *self, const char *text, gboolean has_process)
     }
   else if (is_message (self, text, has_process))
     begin_message (self, text);
+  else if (self->in_nvtx
+           && (ember_after (text, "Range \"") || ember_after (text, "Domain \"") || ember_after (text, "Thread \"")))
+    self->evidence.title_line = self->log->line->number;
   else
     return take_section (self, text);
   return TRUE;
+}
+
+static gboolean
+is_start_of_title (const char *text)
+{
+  static const char *const others[] = {
+    "NVPROF is profiling process", "Profiling application:", "Warning:", "Error:", "Range \"", "Domain \"", "Thread \""
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sections); i++)
+    if (g_str_has_prefix (sections[i].title, text))
+      return TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++)
+    if (g_str_has_prefix (others[i], text))
+      return TRUE;
+  return g_str_has_prefix ("Device \"", text) || g_str_has_prefix (text, "Device \"");
 }
 
 gboolean
@@ -192,5 +226,7 @@ ember_gpu_log_take_prefixed (EmberGpuLog *self, const EmberLine *line)
       self->is_nvprof = TRUE;
       ember_log_claim (self->log, "nvprof-log");
     }
+  else if (self->is_nvprof && line->is_unterminated && is_start_of_title (text->str))
+    ember_note_bad_line (self->builder, line);
   return TRUE;
 }

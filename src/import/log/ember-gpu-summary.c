@@ -38,11 +38,10 @@ section_of_type (const char *type)
   return ember_after (type, "Range") ? EMBER_SECTION_RANGES : EMBER_SECTION_GPU;
 }
 
-/* A launcher that tags lines may also mix those of several processes. */
 static gboolean
 is_section_in_doubt (const EmberGpuLog *self)
 {
-  gboolean may_be_mixed = self->margin && strpbrk (self->margin, "0123456789");
+  gboolean may_be_mixed = ember_gpu_log_may_be_mixed (self);
 
   if (self->section == EMBER_SECTION_GPU)
     return self->is_guessed || may_be_mixed;
@@ -149,6 +148,7 @@ ember_gpu_log_add_paging (EmberGpuLog *self)
                             : self->device;
   total.calls = ember_sheet_count (sheet, EMBER_CELL_CALLS);
   total.bytes = ember_sheet_bytes (sheet, EMBER_CELL_SIZE);
+  sheet->is_bad |= !paging && self->log->line->is_unterminated;
   /* The CSV has a bare 0 in place of the time, and prints the number of fault groups as a size. */
   if (*sheet->by_role[EMBER_CELL_TOTAL]->unit || g_str_has_suffix (time, "s"))
     total.total = ember_sheet_time (sheet, EMBER_CELL_TOTAL);
@@ -172,6 +172,7 @@ ember_gpu_log_take_fault_count (EmberGpuLog *self, const char *text)
 
   EmberTotal total = make_total (self, EMBER_KIND_PAGING, ember_paging_name (EMBER_PAGING_CPU_FAULT));
   total.calls = calls;
+  self->evidence.title_line = self->evidence.header_line = 0;
   hold (self, &total);
   return TRUE;
 }

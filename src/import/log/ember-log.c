@@ -56,9 +56,18 @@ sniff (const EmberInput *input)
 {
   guint n_zeros = 0;
 
-  for (gsize i = 0; i < MIN (input->head_length, BINARY_PROBE_SIZE); i++)
-    n_zeros += input->head[i] == '\0';
+  /* One block of zeros is damage, and several make a binary file. */
+  for (gsize i = 1; i < MIN (input->head_length, BINARY_PROBE_SIZE); i++)
+    n_zeros += input->head[i] == '\0' && input->head[i - 1] != '\0';
   return n_zeros < 2;
+}
+
+static gboolean
+starts_with_zeros (const EmberInput *input)
+{
+  static const char zeros[BINARY_PROBE_SIZE];
+
+  return input->head_length >= sizeof zeros && memcmp (input->head, zeros, sizeof zeros) == 0;
 }
 
 static gboolean
@@ -82,6 +91,9 @@ read_log (EmberInput *input, EmberBuilder *builder, GError **error)
     return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                        _ ("The table on line %lu lacks a column of names, times or calls"),
                        (unsigned long) reading.log.unread_table_line);
+  if (!reading.log.is_claimed && starts_with_zeros (input))
+    return ember_fail (error, EMBER_ERROR_DAMAGED,
+                       _ ("It starts with a block of zero bytes, and no profile follows them"));
   return reading.log.is_claimed
          || ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT,
                         _ ("It is not a profile in any format that Emberline reads"));

@@ -69,10 +69,9 @@ static const Title titles[] = {
 static const Title *
 find_title (const char *text, gsize length)
 {
-  char padded[34] = " ";
+  char padded[34];
 
-  ember_csv_title_key (text, length, padded + 1);
-  g_strlcat (padded, " ", sizeof padded);
+  ember_csv_title_key (text, length, padded);
   for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
     if (strstr (titles[i].keys, padded))
       return &titles[i];
@@ -171,8 +170,8 @@ index_columns (EmberSheet *self)
   for (EmberSheetColumn *column = self->columns; column < self->columns + self->n_columns; column++)
     {
       /* The names of unified-memory rows stand under an empty title. */
-      if ((self->hints & EMBER_HINT_PAGING) && !*column->title && column > self->columns
-          && column[-1].role == EMBER_CELL_TOTAL)
+      if ((self->hints & EMBER_HINT_PAGING) && !*column->title
+          && (column > self->columns ? column[-1].role : column[1].role) == EMBER_CELL_TOTAL)
         column->role = EMBER_CELL_NAME;
       if (column->role != EMBER_CELL_OTHER && !self->by_role[column->role])
         {
@@ -229,6 +228,10 @@ read_header (EmberLog *log, const EmberLine *line, gboolean is_csv)
       self->csv = ember_csv_new (log);
       for (guint i = 0, count = ember_csv_split_header (self->csv, line); i < MIN (count, MAX_COLUMNS); i++)
         add_column (self, columns, ember_csv_cell (self->csv, i), strlen (ember_csv_cell (self->csv, i)), 0);
+      /* Between tabs, the empty last title of unified memory went with the line's trailing blanks. */
+      if ((self->hints & EMBER_HINT_PAGING)
+          && g_array_index (columns, EmberSheetColumn, columns->len - 1).role == EMBER_CELL_TOTAL)
+        add_column (self, columns, "", 0, 0);
     }
   else
     read_text_titles (self, columns, line->text);
