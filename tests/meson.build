@@ -33,6 +33,7 @@ core_tests = [
   'query',
   'render',
   'rules',
+  'text-damage',
   'timeline',
   'trace-damage',
   'trace-json',
