@@ -13,7 +13,7 @@ enum
   CHUNK_SIZE = 256 << 10,
   CHUNKS_PER_THREAD = 2,
   MAX_CUT_GUESSES = 4096,
-  SMALLEST_HOLE = 4 /* a zero byte or two can stand in a name */
+  SMALLEST_HOLE = 2 /* a lone zero byte can stand in a name */
 };
 
 typedef struct
