@@ -63,6 +63,8 @@ static const EmberTerm terms[] = {
   { EMBER_IN_KERNEL, "memcpyhosttoarray|memcpyarraytohost|memcpydevicetoarray|memcpyarraytodevice", MEMCPY },
   /* Inductor names a kernel after the collective whose input it prepares, and DeepEP's layout moves no data. */
   { EMBER_IN_KERNEL, "triton_poi_*|triton_red_*|triton_per_*|triton_tem_*|*get_dispatch_layout*", KERNEL },
+  /* "small" only ends like "all". */
+  { EMBER_IN_KERNEL, "*small_reduce*|*smallreduce*|*small_gather*|*smallgather*", KERNEL },
   { EMBER_IN_KERNEL, "*all_reduce*|*allreduce*|*cross_device_reduce*|*all_gather*|*allgather*", KERNEL, COMMUNICATION },
   { EMBER_IN_KERNEL, "*reduce_scatter*|*reducescatter*|*all_to_all*|*alltoall*|*multimem_*", KERNEL, COMMUNICATION },
   { EMBER_IN_KERNEL, "*internode::*|*internode_ll::*|*intranode::*|*epdispatch*|*epcombine*", KERNEL, COMMUNICATION },
@@ -169,8 +171,8 @@ ember_producers_find (EmberWordPlace place, const char *text)
 static const char *
 skip_library (const char *name)
 {
-  static const char *const prefixes[] = { "cuda", "cu",  "hip",      "__hip", "hsa_", "AscendCL@aclrt",
-                                          "AscendCL@", "Runtime@", "Node@" };
+  static const char *const prefixes[] = { "cuda",           "cu",        "hip",      "__hip", "hsa_",
+                                          "AscendCL@aclrt", "AscendCL@", "Runtime@", "Node@" };
 
   for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (name, prefixes[i]))

@@ -193,11 +193,13 @@ place (Nesting *self, guint32 index)
   lane->height = MAX (lane->height, slice->row + 1);
 }
 
-/* A stream's kernels may overlap, and so may calls that return before their work is done. */
+/* A stream's kernels may overlap, and so may calls that return before their work is done. A collective's range begins
+ * inside the operator that starts it, and lasts until it completes. */
 static gboolean
 should_nest (const EmberSlice *slice)
 {
-  return (slice->kind == EMBER_KIND_OP || slice->kind == EMBER_KIND_RANGE) && ember_slice_has_duration (slice);
+  return (slice->kind == EMBER_KIND_OP || slice->kind == EMBER_KIND_RANGE) && ember_slice_has_duration (slice)
+         && !(slice->flags & EMBER_FLAG_COMMUNICATION);
 }
 
 /* Lays the lanes one under the other, and the marks on a row under them. Returns: the slices on spare lanes */

@@ -91,6 +91,12 @@ color_bound (const EmberTheme *theme, guint flags)
   return ember_color_mix (flags & EMBER_FLAG_CPU_BOUND ? theme->worse : theme->better, theme->background, 0.3);
 }
 
+static guint
+shade_of (const EmberNode *node)
+{
+  return node->flags & EMBER_FLAG_COMMUNICATION ? EMBER_SHADE_COMMUNICATION : node->kind;
+}
+
 static EmberColor
 color_node (const EmberFlame *self, const EmberTheme *theme, guint32 index)
 {
@@ -101,7 +107,7 @@ color_node (const EmberFlame *self, const EmberTheme *theme, guint32 index)
   if (node->flags & (EMBER_FLAG_CPU_BOUND | EMBER_FLAG_IO_BOUND))
     return color_bound (theme, node->flags);
   return index == 0 ? theme->neutral
-                    : theme->palette[node->flags & EMBER_FLAG_COMMUNICATION ? EMBER_SHADE_COMMUNICATION : node->kind][ember_tint_of (ember_call_tree_name (self->tree, index))];
+                    : theme->palette[shade_of (node)][ember_tint_of (ember_call_tree_name (self->tree, index))];
 }
 
 static void
@@ -127,7 +133,7 @@ paint_node (const EmberFlame *self, EmberCanvas *canvas, guint32 index, EmberRec
 }
 
 static void
-paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint kinds, guint flags)
+paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint shades, guint flags)
 {
   const EmberTheme *theme = &canvas->theme;
   EmberRect room = { MARGIN, -round (self->scroll), canvas->width, round (self->unit * 1.5) };
@@ -152,9 +158,12 @@ paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint kinds, guint fl
       };
 
       for (EmberKind kind = 0; kind < EMBER_KIND_OVERVIEW; kind++)
-        if (kinds & EMBER_KINDS (kind))
+        if (shades & EMBER_KINDS (kind))
           ember_canvas_key (canvas, &room, theme->palette[kind][EMBER_N_TINTS / 2 + 2],
                             self->tree->has_ops && op_levels[kind] ? op_levels[kind] : ember_kind_name (kind));
+      if (shades & EMBER_KINDS (EMBER_SHADE_COMMUNICATION))
+        ember_canvas_key (canvas, &room, theme->palette[EMBER_SHADE_COMMUNICATION][EMBER_N_TINTS / 2 + 2],
+                          _ ("communication"));
     }
 }
 
@@ -162,7 +171,7 @@ void
 ember_flame_paint (const EmberFlame *self, EmberCanvas *canvas)
 {
   const EmberNode *nodes = self->tree->nodes;
-  guint kinds = 0, flags = 0;
+  guint shades = 0, flags = 0;
 
   if (ember_node_width (nodes) <= 0)
     {
@@ -178,7 +187,7 @@ ember_flame_paint (const EmberFlame *self, EmberCanvas *canvas)
 
       if (is_visible && place.y + place.height > 0)
         paint_node (self, canvas, node, place);
-      kinds |= is_visible ? EMBER_KINDS (nodes[node].kind) : 0;
+      shades |= is_visible ? EMBER_KINDS (shade_of (&nodes[node])) : 0;
       flags |= nodes[node].flags;
       if (is_visible && nodes[node].first_child != EMBER_NONE)
         {
@@ -192,7 +201,7 @@ ember_flame_paint (const EmberFlame *self, EmberCanvas *canvas)
       if (node != EMBER_NONE)
         node = nodes[node].next_sibling;
     }
-  paint_legend (self, canvas, kinds, flags);
+  paint_legend (self, canvas, shades, flags);
   if (self->focused != EMBER_NONE)
     ember_canvas_outline (canvas, ember_flame_locate (self, self->focused), canvas->theme.text, 2);
 }

@@ -69,14 +69,50 @@ add_gpu_details (EmberTable *table, const EmberProfile *profile, const EmberSlic
   add_number (table, _ ("Page faults"), ember_optional (detail->count), EMBER_UNIT_COUNT);
 }
 
+/* One piece of work goes by its name, and those of a graph by their number and time. */
+static void
+add_launched (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
+{
+  g_autoptr (GArray) ids = ember_profile_list_launched (profile, item->id);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint counts[EMBER_N_KINDS] = { 0 };
+  guint32 name = ember_profile_slice (profile, item->slice->link)->name;
+  gint64 total = 0;
+
+  for (guint i = 0; i < ids->len; i++)
+    {
+      const EmberSlice *work = ember_profile_slice (profile, g_array_index (ids, guint32, i));
+
+      counts[work->kind]++;
+      if (!ember_kind_is_gpu_work (work->kind))
+        continue;
+      name = work->name;
+      total = ember_add (total, ember_slice_has_duration (work) ? work->duration : 0);
+    }
+
+  guint kernels = counts[EMBER_KIND_KERNEL], copies = counts[EMBER_KIND_MEMCPY], memsets = counts[EMBER_KIND_MEMSET];
+  if (kernels + copies + memsets < 2)
+    {
+      add_line (table, "", _ ("Launches"), ember_profile_short_name (profile, name));
+      return;
+    }
+  if (kernels > 0)
+    g_string_append_printf (text, ngettext ("%u kernel, ", "%u kernels, ", kernels), kernels);
+  if (copies > 0)
+    g_string_append_printf (text, ngettext ("%u copy, ", "%u copies, ", copies), copies);
+  if (memsets > 0)
+    g_string_append_printf (text, ngettext ("%u memset, ", "%u memsets, ", memsets), memsets);
+  g_string_append (text, ember_format ((double) total, EMBER_UNIT_NANOSECONDS).text);
+  add_line (table, "", _ ("Launches"), text->str);
+}
+
 static void
 add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
 {
   const EmberSlice *slice = item->slice;
 
   if (slice->link != EMBER_NONE && !ember_kind_is_gpu_work (slice->kind) && slice->kind != EMBER_KIND_WAIT)
-    add_line (table, "", _ ("Launches"),
-              ember_profile_short_name (profile, ember_profile_slice (profile, slice->link)->name));
+    add_launched (table, profile, item);
   else if (slice->link != EMBER_NONE)
     {
       EmberItem launch = ember_event_get (profile, slice->link);

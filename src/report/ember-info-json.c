@@ -51,6 +51,7 @@ append_device (GString *out, const EmberProfile *profile, const EmberBreakdown *
     }
   ember_json_add_member (out, "communication_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COMMUNICATION]));
   ember_json_add_member (out, "copies_hidden_ns", ember_integer (gpu->hidden[EMBER_PART_COPIES]));
+  ember_json_add_member (out, "rank", ember_integer (device ? device->rank : EMBER_ABSENT));
   g_string_append_c (out, '}');
 }
 

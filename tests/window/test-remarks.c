@@ -46,6 +46,21 @@ test_comparison (void)
   g_assert_false (remarks_on (ember_window, "next.json"));
 }
 
+static void
+test_gpu (void)
+{
+  g_autoptr (EmberProfile) profile = ember_test_load (
+      "[{\"ph\":\"X\",\"cat\":\"gpu_memcpy\",\"name\":\"copy\",\"pid\":0,\"tid\":7,\"ts\":1,\"dur\":9},"
+      "{\"ph\":\"X\",\"cat\":\"cuda_profiler_range\",\"name\":\"k\",\"pid\":0,\"tid\":0,\"ts\":1,\"dur\":90}]");
+  GPtrArray *documents = ember_documents_new ();
+
+  g_ptr_array_add (documents, ember_document_open (ember_loader_new_for_text (""), profile));
+  ember_window_add_tab (ember_window, ember_tab_new (NULL, documents));
+
+  GtkWidget *breakdown = ember_drive_find (ember_drive_show_page ("Overview"), "EmberBreakdownView");
+  g_assert_true (remarks_on (gtk_widget_get_parent (breakdown), "range profiler"));
+}
+
 /* Opens @text, alone and then against itself, and looks for @part on the page called @title. */
 static void
 check_alone_and_compared (const char *text, const char *page_type, const char *title, const char *part)
@@ -80,10 +95,8 @@ int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
-    { "/remarks/costs", test_costs },
-    { "/remarks/comparison", test_comparison },
-    { "/remarks/frames", test_frames },
-    { "/remarks/metrics", test_metrics },
+    { "/remarks/costs", test_costs },   { "/remarks/comparison", test_comparison }, { "/remarks/gpu", test_gpu },
+    { "/remarks/frames", test_frames }, { "/remarks/metrics", test_metrics },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

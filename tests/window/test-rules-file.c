@@ -223,6 +223,22 @@ test_link_and_mode (void)
   g_assert_cmpuint (status.st_mode & 0777, ==, 0660);
 }
 
+static void
+test_pipe_is_read_once (void)
+{
+  int ends[2];
+
+  g_assert_no_errno (pipe (ends));
+  g_assert_cmpint (write (ends[1], BOTH, strlen (BOTH)), ==, strlen (BOTH));
+  close (ends[1]);
+
+  g_autofree char *path = g_strdup_printf ("/dev/fd/%d", ends[0]);
+  open_with (path);
+  ember_drive_keys ("F5");
+  await_verdicts (EMBER_OUTCOME_PASS, "pass,pass");
+  close (ends[0]);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -235,6 +251,7 @@ main (int argc, char **argv)
     { "/rules-file/typo-is-no-pass", test_typo_is_no_pass },
     { "/rules-file/typo-from-the-start", test_typo_from_the_start },
     { "/rules-file/link-and-mode", test_link_and_mode },
+    { "/rules-file/pipe-is-read-once", test_pipe_is_read_once },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

@@ -280,8 +280,11 @@ are_same_rules (const EmberRules *one, const EmberRules *other)
 static gboolean
 read_file (EmberGatekeeper *self)
 {
-  g_autoptr (GError) earlier = g_steal_pointer (&self->problem);
+  /* A pipe, as from --rules <(…), cannot be read twice. */
+  if (g_file_query_file_type (self->file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_SPECIAL)
+    return FALSE;
 
+  g_autoptr (GError) earlier = g_steal_pointer (&self->problem);
   ember_file_watch_mark_read (self->watch);
 
   g_autoptr (EmberRules) rules = ember_rules_load (self->file, &self->problem);
