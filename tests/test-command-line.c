@@ -90,7 +90,7 @@ static const Case cases[] = {
     "~\"events\": 7, \"span_ns\": 200000, \"gpu_span_ns\": 70000, \"gpu_busy_ns\": 50000" },
   { "info/device-without-times", METRICS, "info - --format json",
     "~\"span_ns\": null, \"busy_ns\": null, \"compute_ns\": null, \"communication_ns\": null, \"copies_ns\": null, "
-    "\"idle_ns\": null, \"communication_hidden_ns\": null, \"copies_hidden_ns\": null}" },
+    "\"idle_ns\": null, \"communication_hidden_ns\": null, \"copies_hidden_ns\": null, \"rank\": null}" },
   { "info/facts-of-each-run", PROCESS ("1", "one") PROCESS ("2", "two"), "info - --format csv",
     "~Run 2,Command,two\n" },
   { "info/text", JOB, "info -", "~20.00 µs (28.6%)" },
