@@ -43,8 +43,7 @@ add_track (const EmberTrack *track, GPtrArray *const *sets)
     g_ptr_array_add (sets[part], spans[part] = ember_spans_new ());
   for (const EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
     if (ember_kind_is_gpu_work (slice->kind) && ember_slice_has_duration (slice))
-      ember_spans_add (spans[ember_part_of_work (slice->kind, slice->flags)], slice->start,
-                       ember_slice_end (slice));
+      ember_spans_add (spans[ember_part_of_work (slice->kind, slice->flags)], slice->start, ember_slice_end (slice));
 }
 
 static EmberBreakdown
@@ -124,7 +123,7 @@ add_totals (const EmberProfile *profile, GArray *gpus)
 static void
 measure_together (EmberBreakdowns *self)
 {
-  g_autoptr (GArray) busy = ember_profile_unite_busy (self->profile, NULL);
+  g_autoptr (GArray) busy = ember_profile_unite_busy (self->profile);
 
   self->span = busy->len ? ember_spans_extent (busy).end - ember_spans_extent (busy).start : EMBER_ABSENT;
   self->busy = busy->len ? ember_spans_length (busy) : EMBER_ABSENT;

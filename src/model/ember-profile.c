@@ -197,12 +197,12 @@ ember_profile_describe_owner (const EmberProfile *self, const EmberGroup *group)
 }
 
 GArray *
-ember_profile_unite_busy (const EmberProfile *self, const EmberRun *run)
+ember_profile_unite_busy (const EmberProfile *self)
 {
   GPtrArray *sets = g_ptr_array_new ();
 
   for (guint i = 0; i < self->n_groups; i++)
-    if (self->groups[i]->busy && self->groups[i]->busy->len > 0 && (!run || self->groups[i]->run == run))
+    if (self->groups[i]->busy && self->groups[i]->busy->len > 0)
       g_ptr_array_add (sets, g_array_ref (self->groups[i]->busy));
   return ember_spans_unite (sets);
 }

@@ -317,8 +317,8 @@ long double ember_profile_count_samples (const EmberProfile *self, gint64 sample
 char *ember_profile_describe_group (const EmberProfile *self, const EmberGroup *group);
 /* Returns: (transfer full): what tells the group from its likes: "Rank 1", "2: b.json", or nothing */
 char *ember_profile_describe_owner (const EmberProfile *self, const EmberGroup *group);
-/* Returns: (transfer full): when any GPU of @run works, as EmberSpan. A NULL @run stands for all. */
-GArray *ember_profile_unite_busy (const EmberProfile *self, const EmberRun *run);
+/* Returns: (transfer full): when any GPU works, as EmberSpan */
+GArray *ember_profile_unite_busy (const EmberProfile *self);
 /* Returns: the first start and last end of GPU work; both are absent if there is none */
 EmberRange ember_profile_get_gpu_extent (const EmberProfile *self);
 /* Returns: CPU time over wall time, or NAN */

@@ -70,7 +70,7 @@ measure_step (const Run *run)
 static double
 measure_gpu_busy (const Run *run)
 {
-  g_autoptr (GArray) busy = ember_profile_unite_busy (run->profile, NULL);
+  g_autoptr (GArray) busy = ember_profile_unite_busy (run->profile);
 
   return busy->len > 0 ? (double) ember_spans_overlap (busy, run->window) / run->divisor : NAN;
 }
