@@ -26,6 +26,7 @@ core_parts = []
 subdir('base')
 subdir('model')
 subdir('import')
+subdir('query')
 subdir('analysis')
 subdir('render')
 subdir('report')
@@ -36,7 +37,7 @@ core_dep = declare_dependency(
   link_whole: static_library(
     'ember-core',
     'ember-program.c',
-    base_sources + model_sources + import_sources + analysis_sources + render_sources + report_sources,
+    [base_sources, model_sources, import_sources, query_sources, analysis_sources, render_sources, report_sources],
     dependencies: core_libraries,
     link_with: core_parts,
   ),

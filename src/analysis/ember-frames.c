@@ -1,9 +1,11 @@
 #include "analysis/ember-frames.h"
 
 #include "analysis/ember-filter.h"
-#include "analysis/ember-order.h"
 #include "base/ember-array.h"
+#include "base/ember-order.h"
 #include "model/ember-series-names.h"
+#include "query/relations/ember-relations.h"
+#include "query/relations/ember-steps.h"
 
 #include <math.h>
 
@@ -152,12 +154,6 @@ stretch_to_next (GArray *array)
     last->length = MAX (0, ember_add (last->length, ember_select (pauses, n_pauses, n_pauses / 2)));
 }
 
-static gboolean
-is_step (const EmberProfile *profile, guint32 name)
-{
-  return g_str_equal (ember_profile_short_name (profile, name), EMBER_STEP_NAME);
-}
-
 static void
 add_track (Search *search, const EmberTrack *track, EmberMatcher *matcher, const char *slice_name)
 {
@@ -181,7 +177,7 @@ add_track (Search *search, const EmberTrack *track, EmberMatcher *matcher, const
   if (!last)
     return;
 
-  gboolean are_steps = is_step (search->profile, last->name);
+  gboolean are_steps = last->purpose == EMBER_PURPOSE_STEP;
   if (!are_steps)
     stretch_to_next (frames);
   for (guint i = 0; i < frames->len; i++)
@@ -219,10 +215,7 @@ add_slices (Search *search, const char *slice_name, gboolean may_use_gpu, GCance
 gboolean
 ember_profile_names_steps (const EmberProfile *profile)
 {
-  for (guint32 id = 0; id < ember_strings_count (profile->strings); id++)
-    if (g_str_has_prefix (ember_profile_string (profile, id), EMBER_STEP_NAME))
-      return TRUE;
-  return FALSE;
+  return ember_profile_has_relation (profile, EMBER_RELATION_STEP);
 }
 
 static int
@@ -321,9 +314,7 @@ ember_profile_find_anchor (const EmberProfile *profile, EmberAlignment alignment
 gint64
 ember_step_get_number (const EmberProfile *profile, const EmberFrame *step)
 {
-  const char *sign = strchr (ember_profile_name (profile, ember_profile_slice (profile, step->slice)->name), '#');
-
-  return sign && g_ascii_isdigit (sign[1]) ? g_ascii_strtoll (sign + 1, NULL, 10) : EMBER_ABSENT;
+  return ember_step_name_get_number (ember_profile_name (profile, ember_profile_slice (profile, step->slice)->name));
 }
 
 typedef struct

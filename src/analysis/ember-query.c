@@ -1,6 +1,6 @@
 #include "analysis/ember-query.h"
 
-#include "analysis/ember-order.h"
+#include "base/ember-order.h"
 #include "base/ember-array.h"
 #include "base/ember-parallel.h"
 

@@ -19,7 +19,6 @@ analysis_sources = files(
   'ember-metrics.c',
   'ember-neighbours.c',
   'ember-nesting.c',
-  'ember-order.c',
   'ember-outline.c',
   'ember-query.c',
   'ember-summary.c',

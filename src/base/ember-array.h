@@ -11,3 +11,10 @@ ember_array_steal (GArray *array)
 
   return elements ? elements : g_malloc0 (1);
 }
+
+/* Returns: (transfer full): @count ids, each EMBER_NONE */
+static inline guint32 *
+ember_ids_new (gsize count)
+{
+  return memset (g_new (guint32, count + 1), 0xff, (count + 1) * sizeof (guint32));
+}

@@ -49,6 +49,17 @@ ember_value_to_double (EmberValue value)
     }
 }
 
+double
+ember_value_read_number (EmberValue value)
+{
+  if (value.type != EMBER_VALUE_TEXT)
+    return ember_value_to_double (value);
+
+  char *end;
+  double number = g_ascii_strtod (value.text, &end);
+  return end > value.text && !*end && isfinite (number) ? number : NAN;
+}
+
 int
 ember_value_compare (EmberValue a, EmberValue b)
 {

@@ -49,6 +49,8 @@ EmberValue ember_triple (const guint32 *triple);
 
 /* Returns: NAN for what is no number */
 double ember_value_to_double (EmberValue value);
+/* The same, but text that is a number and nothing else counts too. */
+double ember_value_read_number (EmberValue value);
 /* Orders two values of one field; absent ones come first. */
 int ember_value_compare (EmberValue a, EmberValue b);
 /* The order of rows: those with no value come last either way. */

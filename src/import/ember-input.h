@@ -1,11 +1,9 @@
 /* The bytes of one file as importers see them: unpacked, in UTF-8, with no byte order mark. */
 #pragma once
 
-#include <gio/gio.h>
+#include "base/ember-tokens.h"
 
-/* The longest string or line, and the deepest JSON, that is read. */
-#define EMBER_MAX_TEXT_LENGTH ((gsize) 16 << 20)
-#define EMBER_MAX_JSON_DEPTH 1000
+#include <gio/gio.h>
 
 typedef struct
 {

@@ -99,7 +99,7 @@ static const EmberTerm terms[] = {
   { EMBER_IN_HOST, "profilerstep#*", .purpose = EMBER_PURPOSE_STEP },
   { EMBER_IN_HOST, "optimizer.*#*", .purpose = EMBER_PURPOSE_OPTIMIZER },
   { EMBER_IN_HOST, "nn.module: *", .purpose = EMBER_PURPOSE_MODULE, EMBER_FLAG_PYTHON },
-  { EMBER_IN_HOST, "autograd::engine::evaluate_function*|torch::autograd::accumulategrad*", .purpose = EMBER_PURPOSE_BACKWARD },
+  { EMBER_IN_HOST, "autograd::engine::evaluate_function*|torch::autograd::accumulategrad*", .purpose = EMBER_PURPOSE_BACKWARD, EMBER_FLAG_OPERATOR },
   /* As NVTX ranges, from emit_nvtx(). */
   { EMBER_IN_HOST, "aten::*", .flags = EMBER_FLAG_OPERATOR },
   { EMBER_IN_HOST, "nccl:*|rccl:*|hccl:*|xccl:*|gloo:*|ucc:*|mpi:*", COMMUNICATION },
@@ -120,6 +120,10 @@ static const EmberTerm terms[] = {
     .purpose = EMBER_PURPOSE_SLEEP },
   /* PyTorch, TensorFlow and VizTracer. */
   { EMBER_IN_HOST, "*.py(*): *|<built-in *|<string>(*): *|<frozen *|$*|* (*.py:*)", .flags = EMBER_FLAG_PYTHON },
+  /* Autograd's nodes, which before 2022 have no slice of the engine around them. Only an operator counts as one. */
+  { EMBER_IN_HOST, "*_backward" },
+  { EMBER_IN_HOST, "*backward0, seq = *|*backward1, seq = *|*backward, seq = *", .purpose = EMBER_PURPOSE_BACKWARD, EMBER_FLAG_OPERATOR },
+  { EMBER_IN_HOST, "*?backward|*backward0|*backward1|*backward2|*backward3", .purpose = EMBER_PURPOSE_BACKWARD },
 
   /* Nsight Systems says these of most sound recordings, or of what Emberline does not read. */
   { EMBER_IN_DIAGNOSTIC, "no * events collected*|*opengl*|*os runtime*|no mmap *|*cpu*sample*" },

@@ -1,5 +1,7 @@
 #include "model/ember-args.h"
 
+#include "base/ember-tokens.h"
+
 #include <lz4.h>
 
 enum
@@ -78,6 +80,12 @@ ember_args_bytes (const EmberArgs *self)
   return self->bytes;
 }
 
+guint32
+ember_args_count (const EmberArgs *self)
+{
+  return self->next_id;
+}
+
 EmberArgsReader *
 ember_args_reader_new (const EmberArgs *args)
 {
@@ -114,7 +122,8 @@ unpack (const Block *block, Unpacked *into)
   const char *packed = g_bytes_get_data (block->packed, &size);
 
   into->block = block;
-  into->texts = g_realloc (into->texts, block->length);
+  into->texts = g_realloc (into->texts, block->length + EMBER_JSON_PADDING);
+  memset (into->texts + block->length, 0, EMBER_JSON_PADDING);
   into->offsets = g_renew (guint32, into->offsets, block->count);
   LZ4_decompress_safe (packed, into->texts, (int) size, (int) block->length);
   for (guint32 i = 0, offset = 0; i < block->count; i++, offset += (guint32) strlen (into->texts + offset) + 1)
@@ -136,17 +145,3 @@ ember_args_reader_get (EmberArgsReader *self, guint32 id)
   return unpacked->texts + unpacked->offsets[id - block->first_id];
 }
 
-/* Building a JSON tree for each of millions of events would take minutes. Inside a string a quote is escaped, so a
- * quoted name before a colon is a key. */
-const char *
-ember_args_find_value (const char *json, const char *quoted_key)
-{
-  for (const char *at = strstr (json, quoted_key); at; at = strstr (at + 1, quoted_key))
-    {
-      const char *colon = at + strlen (quoted_key) + strspn (at + strlen (quoted_key), " \t\r\n");
-
-      if (*colon == ':' && (at == json || at[-1] != '\\'))
-        return colon + 1 + strspn (colon + 1, " \t\r\n");
-    }
-  return NULL;
-}

@@ -3,6 +3,7 @@
 #include "base/ember-bisect.h"
 #include "base/ember-room.h"
 #include "model/ember-index.h"
+#include "model/ember-kept.h"
 
 static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",
                                                        "op",     "wait",   "paging", "overview", "mark" };
@@ -30,6 +31,7 @@ clear (gpointer data)
 {
   EmberProfile *self = data;
 
+  ember_kept_free (self->kept);
   for (guint i = 0; i < self->n_tracks; i++)
     ember_track_free (self->tracks[i]);
   for (guint i = 0; i < self->n_groups; i++)

@@ -260,6 +260,8 @@ typedef struct
   const char *label, *value;
 } EmberFact;
 
+typedef struct _EmberKept EmberKept;
+
 typedef struct
 {
   EmberRun **runs;
@@ -286,6 +288,7 @@ typedef struct
   EmberArgs *args;
   EmberStrings *wide_ids; /* correlation ids that need more than 32 bits */
   guint64 claim;          /* on the memory budget, for itself and its views */
+  EmberKept *kept; /* see ember-kept.h */
 } EmberProfile;
 
 EmberProfile *ember_profile_ref (const EmberProfile *self);

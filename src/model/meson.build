@@ -4,6 +4,7 @@ model_sources = files(
   'ember-clocks.c',
   'ember-finish.c',
   'ember-index.c',
+  'ember-kept.c',
   'ember-links.c',
   'ember-meanings.c',
   'ember-names.c',

@@ -3,9 +3,11 @@
 #include "analysis/ember-events.h"
 #include "base/ember-escape.h"
 #include "model/ember-titles.h"
+#include "query/ember-arguments.h"
+#include "query/relations/ember-relations.h"
+#include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
 #include <math.h>
 
 static void
@@ -116,11 +118,12 @@ add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *
   else if (slice->link != EMBER_NONE)
     {
       EmberItem launch = ember_event_get (profile, slice->link);
+      guint32 owner = ember_find_related (profile, EMBER_RELATION_OPERATOR, item->id);
 
       add_line (table, "", _ ("Launched by"), ember_profile_short_name (profile, launch.name));
-      if (launch.slice->parent != EMBER_NONE)
+      if (owner != EMBER_NONE)
         add_line (table, "", _ ("Operator"),
-                  ember_profile_short_name (profile, launch.track->slices[launch.slice->parent].name));
+                  ember_profile_short_name (profile, ember_profile_slice (profile, owner)->name));
       if (slice->kind != EMBER_KIND_WAIT)
         add_number (table, _ ("Queued for"), MAX (0, slice->start - ember_slice_end (launch.slice)),
                     EMBER_UNIT_NANOSECONDS);
@@ -130,27 +133,17 @@ add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *
 }
 
 static void
-add_argument (JsonObject *object, const char *key, JsonNode *node, gpointer table)
+add_argument (const char *key, EmberValue value, gpointer table)
 {
-  GType type = JSON_NODE_HOLDS_VALUE (node) ? json_node_get_value_type (node) : G_TYPE_NONE;
-  g_autofree char *text = type == G_TYPE_STRING   ? json_node_dup_string (node)
-                          : type == G_TYPE_DOUBLE ? g_strdup (ember_format_real (json_node_get_double (node)).text)
-                          : JSON_NODE_HOLDS_NULL (node) ? g_strdup (_ ("unknown"))
-                                                        : json_to_string (node, FALSE);
+  g_autoptr (GString) text = g_string_new (NULL);
 
-  add_line (table, _ ("Arguments"), key, text);
-}
-
-static void
-add_arguments (EmberTable *table, EmberArgsReader *reader, guint32 id)
-{
-  const char *text = ember_args_reader_get (reader, id);
-  g_autoptr (JsonNode) root = text ? json_from_string (text, NULL) : NULL;
-
-  if (root && JSON_NODE_HOLDS_OBJECT (root))
-    json_object_foreach_member (json_node_get_object (root), add_argument, table);
+  if (value.type == EMBER_VALUE_ABSENT)
+    g_string_append (text, _ ("unknown"));
+  else if (value.type == EMBER_VALUE_TEXT)
+    g_string_append (text, value.text);
   else
-    add_line (table, _ ("Arguments"), "", text);
+    ember_value_append_json (value, text);
+  add_line (table, _ ("Arguments"), key, text->str);
 }
 
 /* Those of this very launch where the file has them, else the kernel's averages. */
@@ -178,7 +171,7 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
   static const char *const ids[] = { "section", "label", "value" };
   EmberTable *table = ember_table_new_stored ();
   EmberItem item = ember_event_get (profile, slice_id);
-  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+  g_autoptr (EmberArguments) arguments = ember_arguments_new (profile);
   g_autofree char *group = ember_profile_get_group_title (profile, item.track->group),
                   *title = ember_profile_get_track_title (profile, item.track);
   g_autofree char *track = g_strdup_printf ("%s › %s", group, title);
@@ -193,8 +186,7 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
   add_number (table, _ ("Correlation"), ember_profile_get_correlation (profile, item.slice), EMBER_UNIT_NONE);
   if (item.kind == EMBER_KIND_KERNEL && profile->n_metrics > 0)
     add_metrics (table, profile, &item);
-  add_arguments (table, reader, item.slice->args);
-  add_arguments (table, reader, profile->details[item.slice->detail].end_args);
+  ember_arguments_foreach (arguments, item.slice, add_argument, table);
   return table;
 }
 

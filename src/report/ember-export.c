@@ -3,6 +3,7 @@
 
 #include "base/ember-error.h"
 #include "base/ember-escape.h"
+#include "query/ember-arguments.h"
 #include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
@@ -120,28 +121,24 @@ add_details (GString *out, const char *own, const EmberTrack *track, const Ember
     const char *key;
     EmberValue value;
   } members[] = {
-    { "\"device\"", ember_integer (is_work ? track->group->device : EMBER_ABSENT) },
-    { "\"stream\"", ember_integer (is_work ? track->stream : EMBER_ABSENT) },
-    { "\"context\"", ember_integer (ember_optional (detail->context)) },
-    { "\"grid\"", ember_triple (detail->grid) },
-    { "\"block\"", ember_triple (detail->block) },
-    { "\"registers per thread\"", ember_integer (ember_optional (detail->registers)) },
-    { "\"shared memory\"", ember_integer (ember_optional (detail->static_smem)) },
-    { "\"dynamic shared memory\"", ember_integer (ember_optional (detail->dynamic_smem)) },
-    { "\"bytes\"", ember_integer (detail->bytes) },
-    { "\"faults\"", ember_integer (ember_optional (detail->count)) },
-    { "\"src memory\"", ember_text (ember_memory_name (detail->source)) },
-    { "\"dst memory\"", ember_text (ember_memory_name (detail->target)) },
+    { "device", ember_integer (is_work ? track->group->device : EMBER_ABSENT) },
+    { "stream", ember_integer (is_work ? track->stream : EMBER_ABSENT) },
+    { "context", ember_integer (ember_optional (detail->context)) },
+    { "grid", ember_triple (detail->grid) },
+    { "block", ember_triple (detail->block) },
+    { "registers per thread", ember_integer (ember_optional (detail->registers)) },
+    { "shared memory", ember_integer (ember_optional (detail->static_smem)) },
+    { "dynamic shared memory", ember_integer (ember_optional (detail->dynamic_smem)) },
+    { "bytes", ember_integer (detail->bytes) },
+    { "faults", ember_integer (ember_optional (detail->count)) },
+    { "src memory", ember_text (ember_memory_name (detail->source)) },
+    { "dst memory", ember_text (ember_memory_name (detail->target)) },
   };
+  EmberToken given;
 
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
-    if (members[i].value.type != EMBER_VALUE_ABSENT && !ember_args_find_value (own, members[i].key))
-      {
-        g_string_append (out, out->str[out->len - 1] == '{' ? "" : ", ");
-        g_string_append (out, members[i].key);
-        g_string_append (out, ": ");
-        ember_value_append_json (members[i].value, out);
-      }
+    if (members[i].value.type != EMBER_VALUE_ABSENT && !ember_find_argument (own, members[i].key, &given))
+      ember_json_add_member (out, members[i].key, members[i].value);
 }
 
 /* Appends what is between the braces of @object. */
@@ -162,13 +159,13 @@ end_with_args (Export *self, const EmberTrack *track, guint index)
   const EmberDetail *detail = &self->profile->details[slice->detail];
   const char *own = slice->args ? ember_args_reader_get (self->args, slice->args) : NULL;
   gsize before = self->out->len;
+  EmberToken given;
 
-  own = own ? own : "{}";
-  splice (g_string_append (self->out, ", \"args\": {"), own);
+  splice (g_string_append (self->out, ", \"args\": {"), own ? own : "{}");
   if (slice->detail || track->group->device != EMBER_ABSENT)
     add_details (self->out, own, track, slice, detail);
   /* Of two members with one name, readers take the later. */
-  if (self->renumbers || !ember_args_find_value (own, "\"correlation\""))
+  if (self->renumbers || !ember_find_argument (own, "correlation", &given))
     add_integer (self->out, "correlation", get_correlation (self, slice, track->first_id + index));
   if (detail->end_args && (own = ember_args_reader_get (self->args, detail->end_args)))
     splice (self->out, own);

@@ -1,7 +1,8 @@
 /* What several rules need to know about a run. */
 #include "analysis/ember-frames.h"
-#include "analysis/ember-order.h"
 #include "analysis/findings/ember-finding-rule.h"
+#include "base/ember-order.h"
+#include "query/relations/ember-steps.h"
 
 enum
 {
@@ -72,9 +73,7 @@ survey (EmberScan *self, const EmberItem *item, gpointer steps)
     self->domains |= EMBER_DOMAIN_KATANA;
   else if (ember_item_get_bound (item))
     self->domains |= EMBER_DOMAIN_PERF;
-  else if (item->slice && item->track->role == EMBER_TRACK_THREAD && item->kind != EMBER_KIND_API
-           && item->slice->row < 4
-           && g_str_has_prefix (ember_profile_string (self->profile, item->name), EMBER_STEP_NAME))
+  else if (item->slice && ember_slice_is_step (item->slice))
     g_array_append_val ((GArray *) steps, item->duration);
 }
 

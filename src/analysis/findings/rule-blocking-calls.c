@@ -1,5 +1,5 @@
 /* Calls that hold the host until the GPU has caught up. They differ only in when they are worth a word. */
-#include "analysis/ember-order.h"
+#include "base/ember-order.h"
 #include "analysis/findings/ember-finding-rule.h"
 
 enum

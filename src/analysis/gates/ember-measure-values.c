@@ -1,8 +1,8 @@
 /* The measures of what is not time: memory, GPU metrics, counters, and numbers in arguments and labels. */
 #include "analysis/ember-metrics.h"
 #include "analysis/gates/ember-gate-private.h"
-#include "base/ember-escape.h"
 #include "model/ember-names.h"
+#include "query/ember-arguments.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -161,22 +161,6 @@ read_label (const EmberItem *item, gpointer data)
     g_array_append_vals (self->holders, &(Holder){ item->slice->args, item->id }, 1);
 }
 
-/* Returns: NAN if @quoted_key has no number */
-static double
-find_argument (const char *json, const char *quoted_key)
-{
-  for (const char *start = json; start && (start = ember_args_find_value (start, quoted_key));)
-    {
-      gboolean is_quoted = *start == '"';
-      char *end = NULL;
-      double value = g_ascii_strtod (start + is_quoted, &end);
-
-      if (end > start + is_quoted && isfinite (value) && (!is_quoted || *end == '"'))
-        return value;
-    }
-  return NAN;
-}
-
 static int
 compare_holders (gconstpointer a, gconstpointer b)
 {
@@ -187,21 +171,16 @@ static void
 read_arguments (Values *self, GCancellable *cancellable)
 {
   const EmberProfile *profile = self->verdict->profile;
-  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
-  g_autoptr (GString) key = g_string_new (NULL);
+  g_autoptr (EmberArguments) arguments = ember_arguments_new (profile);
 
-  ember_append_json (key, self->gate->argument);
   /* In this order each block is unpacked once, not once for each track. */
   g_array_sort (self->holders, compare_holders);
   for (guint i = 0; i < self->holders->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       Holder holder = g_array_index (self->holders, Holder, i);
       EmberItem item = ember_item_of_id (profile, holder.slice);
-      double value =
-          find_argument (ember_args_reader_get (reader, profile->details[item.slice->detail].end_args), key->str);
+      double value = ember_value_read_number (ember_arguments_get (arguments, item.slice, self->gate->argument));
 
-      if (isnan (value))
-        value = find_argument (ember_args_reader_get (reader, holder.args), key->str);
       if (!isnan (value))
         add_value (self, &item, value);
     }

@@ -1,6 +1,6 @@
 /* Cuts a row of nvprof's text into cells by what each must look like, since alignment is often lost. */
 #include "base/ember-units.h"
-#include "import/ember-words.h"
+#include "base/ember-words.h"
 #include "import/log/ember-sheet.h"
 
 enum

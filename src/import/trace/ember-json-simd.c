@@ -1,5 +1,6 @@
 /* The strict scanner of one event. The build compiles it for each instruction set, naming it EMBER_SCAN_NAME. */
-#include "import/trace/ember-json-tokens.h"
+#include "base/ember-token-scan.h"
+#include "import/trace/ember-json.h"
 
 static EmberKey
 find_escaped_key (const EmberKeySlot *keys, EmberToken key)
@@ -44,7 +45,7 @@ learn_gap (const char *start, gboolean is_first, const EmberKeySlot *keys, Ember
     {
       if (!(p = scan_key (p, &name, stop)))
         return NULL;
-      gap->key = (guint8) (name.type == EMBER_TOKEN_STRING ? find_key (keys, name.text, name.length)
+      gap->key = (guint8) (name.type == EMBER_TOKEN_STRING ? ember_json_find_key (keys, name.text, name.length)
                                                            : find_escaped_key (keys, name));
       gap->slot = (guint8) ember_key_slot (ember_load_word (name.text, name.length) + name.length);
     }

@@ -1,29 +1,8 @@
-/* Strict JSON, token by token. Text ends in a NUL, with EMBER_JSON_PADDING readable bytes from there on. */
+/* The scanner of a trace's events, and the keys that it picks out. */
 #pragma once
 
 #include "import/ember-input.h"
-#include "import/ember-words.h"
-
-enum
-{
-  EMBER_JSON_PADDING = 64
-};
-
-typedef enum
-{
-  EMBER_TOKEN_STRING,
-  EMBER_TOKEN_ESCAPED_STRING,
-  EMBER_TOKEN_NUMBER,
-  EMBER_TOKEN_OTHER, /* a literal, an array or an object */
-} EmberTokenType;
-
-/* A value in the text. A string's quotes are left out. */
-typedef struct
-{
-  const char *text;
-  guint32 length;
-  EmberTokenType type;
-} EmberToken;
+#include "base/ember-words.h"
 
 /* What is read of an event, and then of its arguments. */
 typedef enum
@@ -141,21 +120,6 @@ typedef struct
 /* Both are filled by ember_json_get_scanners(). */
 extern EmberKeySlot ember_event_keys[EMBER_KEY_SLOTS], ember_argument_keys[EMBER_KEY_SLOTS];
 
-EmberKey ember_json_find_key (const EmberKeySlot *keys, const char *text, gsize length);
-
-const char *ember_json_skip_space (const char *text);
-/* Returns: the end of the value at @text, or NULL with the byte at fault in @stop */
-const char *ember_json_scan_value (const char *text, EmberToken *value, const char **stop);
-/* Steps through a valid object, or array if @key is NULL. @cursor starts at its opening bracket. */
-gboolean ember_json_next (const char **cursor, EmberToken *key, EmberToken *value);
-/* Finds the member of a valid @object. */
-gboolean ember_json_find_member (const EmberToken *object, const char *name, EmberToken *value);
-/* Appends a token's text with its escapes resolved. */
-void ember_token_append (const EmberToken *token, GString *out);
-gboolean ember_token_is (const EmberToken *token, const char *text);
-/* Reads a number, quoted or not, times 10^@scale. Returns: EMBER_ABSENT for anything else */
-gint64 ember_token_to_scaled (const EmberToken *token, int scale);
-
 static inline gboolean
 ember_event_has (const EmberRawEvent *event, EmberKey key)
 {
@@ -173,4 +137,15 @@ static inline guint
 ember_key_slot (guint64 word)
 {
   return (guint) (word * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >> (64 - EMBER_KEY_SLOT_BITS));
+}
+
+static inline __attribute__ ((always_inline)) EmberKey
+ember_json_find_key (const EmberKeySlot *keys, const char *text, gsize length)
+{
+  guint64 word = ember_load_word (text, length);
+
+  for (guint i = ember_key_slot (word); keys[i].name; i = (i + 1) % EMBER_KEY_SLOTS)
+    if (keys[i].word == word && keys[i].length == length && (length <= 8 || memcmp (keys[i].name, text, length) == 0))
+      return keys[i].key;
+  return EMBER_KEY_UNKNOWN;
 }

@@ -6,7 +6,7 @@
 
 #define EMBER_MAX_EVENT_LENGTH ((gsize) 128 << 20)
 
-/* A stretch of a file, padded as ember-json.h asks. */
+/* A stretch of a file, padded as ember-tokens.h asks. */
 typedef struct
 {
   const char *start, *end;

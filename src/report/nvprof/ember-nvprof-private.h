@@ -1,5 +1,6 @@
 #pragma once
 
+#include "query/ember-arguments.h"
 #include "report/nvprof/ember-nvprof.h"
 
 #define EMBER_NVPROF_PREFIX "======== "
@@ -12,7 +13,7 @@ typedef struct
   EmberOutput *output;
   GRegex *kernel_name;    /* NULL without --kernels */
   guint8 *chosen_kernels; /* by slice id; NULL if the name alone decides */
-  EmberArgsReader *args;
+  EmberArguments *args;
 } EmberNvprof;
 
 /* ember-nvprof.c */

@@ -258,7 +258,7 @@ write_part (guint index, gpointer data)
 {
   const Trace *whole = data;
   g_autoptr (GString) text = g_string_new (NULL), scratch = g_string_new (NULL);
-  g_autoptr (EmberArgsReader) args = ember_args_reader_new (whole->job->profile->args);
+  g_autoptr (EmberArguments) args = ember_arguments_new (whole->job->profile);
   EmberNvprof job = *whole->job;
   EmberNvprofGrid grid = *whole->grid;
   Trace trace = { &job, whole->lines, .has_peers = whole->has_peers, .text = text };

@@ -3,8 +3,6 @@
 #include "base/ember-escape.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
-#include <json-glib/json-glib.h>
-
 enum
 {
   CONTEXT,
@@ -41,14 +39,11 @@ ember_nvprof_say (const EmberNvprof *self, const char *format, const char *text)
 char *
 ember_nvprof_get_argument (const EmberNvprof *self, const EmberSlice *slice, const char *key)
 {
-  const char *text = slice->args ? ember_args_reader_get (self->args, slice->args) : NULL;
-  g_autoptr (JsonNode) root = text && strstr (text, key) ? json_from_string (text, NULL) : NULL;
-  JsonNode *value =
-      root && JSON_NODE_HOLDS_OBJECT (root) ? json_object_get_member (json_node_get_object (root), key) : NULL;
+  EmberValue value = ember_arguments_get (self->args, slice, key);
 
-  if (value && json_node_get_value_type (value) == G_TYPE_INT64)
-    return g_strdup (ember_format_count (json_node_get_int (value)).text);
-  return value && json_node_get_value_type (value) == G_TYPE_STRING ? json_node_dup_string (value) : NULL;
+  if (value.type == EMBER_VALUE_INTEGER)
+    return g_strdup (ember_format_count (value.integer).text);
+  return value.type == EMBER_VALUE_TEXT ? g_strdup (value.text) : NULL;
 }
 
 gboolean
@@ -186,7 +181,7 @@ parse_kernels (EmberNvprof *self, const char *text, GError **error)
 gboolean
 ember_nvprof_write (const EmberProfile *profile, const EmberNvprofOptions *options, EmberOutput *output, GError **error)
 {
-  g_autoptr (EmberArgsReader) args = ember_args_reader_new (profile->args);
+  g_autoptr (EmberArguments) args = ember_arguments_new (profile);
   EmberNvprof self = { profile, options, output, .args = args };
   gboolean wants_metrics = options->metrics || options->events;
   gboolean wants_times = options->api_trace || options->gpu_summary || options->api_summary

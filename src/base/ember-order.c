@@ -1,4 +1,4 @@
-#include "analysis/ember-order.h"
+#include "base/ember-order.h"
 
 gsize
 ember_nearest_rank (gsize count, guint percent)

@@ -2,7 +2,8 @@
  * or NULL with the byte at fault in @stop. */
 #pragma once
 
-#include "import/trace/ember-json.h"
+#include "base/ember-tokens.h"
+#include "base/ember-words.h"
 
 #define HOT static inline __attribute__ ((always_inline))
 
@@ -228,15 +229,4 @@ scan_container (const char *p, guint depth, const char **stop)
         || !(p = scan_separator (p, closer, &closed, stop)))
       return NULL;
   return p + 1;
-}
-
-HOT EmberKey
-find_key (const EmberKeySlot *keys, const char *text, gsize length)
-{
-  guint64 word = ember_load_word (text, length);
-
-  for (guint i = ember_key_slot (word); keys[i].name; i = (i + 1) % EMBER_KEY_SLOTS)
-    if (keys[i].word == word && keys[i].length == length && (length <= 8 || memcmp (keys[i].name, text, length) == 0))
-      return keys[i].key;
-  return EMBER_KEY_UNKNOWN;
 }
