@@ -33,6 +33,7 @@ _emberline_cli() {
     --kind) words='kernel memcpy memset api range op wait paging overview mark' ;;
     --group-by) words=$keys ;;
     --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
+    --what-if) words='gpu=0.5 host=0.5' ;;
     --view) words='timeline flame frames' ;;
     -u | --normalized-time-unit) words='s ms us ns col auto' ;;
     --demangling | --aggregate-mode) words='on off' ;;

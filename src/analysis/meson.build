@@ -58,3 +58,6 @@ analysis_sources = files(
   'gates/ember-rule.c',
   'gates/ember-rules.c',
 )
+
+subdir('path')
+analysis_sources += path_sources

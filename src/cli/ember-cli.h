@@ -83,6 +83,7 @@ gboolean ember_cli_open_output (EmberCli *self, const char *path, char *const *i
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberCli, ember_cli_clear)
 
 extern const EmberCommand ember_command_info;
+extern const EmberCommand ember_command_explain;
 extern const EmberCommand ember_command_summary;
 extern const EmberCommand ember_command_events;
 extern const EmberCommand ember_command_metrics;

@@ -6,9 +6,10 @@
 #include <stdio.h>
 
 static const EmberCommand *const commands[] = {
-  &ember_command_info,   &ember_command_summary,  &ember_command_events,   &ember_command_metrics,
-  &ember_command_frames, &ember_command_hotspots, &ember_command_findings, &ember_command_compare,
-  &ember_command_gate,   &ember_command_render,   &ember_command_export,   &ember_command_nvprof,
+  &ember_command_info,    &ember_command_explain, &ember_command_summary,  &ember_command_events,
+  &ember_command_metrics, &ember_command_frames,  &ember_command_hotspots, &ember_command_findings,
+  &ember_command_compare, &ember_command_gate,    &ember_command_render,   &ember_command_export,
+  &ember_command_nvprof,
 };
 
 static void

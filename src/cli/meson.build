@@ -1,6 +1,7 @@
 cli_sources = files(
   'command-compare.c',
   'command-events.c',
+  'command-explain.c',
   'command-export.c',
   'command-findings.c',
   'command-frames.c',

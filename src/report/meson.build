@@ -4,6 +4,8 @@ report_sources = files(
   'ember-details.c',
   'ember-differences-table.c',
   'ember-events-table.c',
+  'ember-explain-table.c',
+  'ember-explain-text.c',
   'ember-export.c',
   'ember-findings-table.c',
   'ember-frames-table.c',

@@ -1,0 +1,145 @@
+/* The dependency graph, private to this folder. A lane is a stream or a thread, and its points are the instants at
+ * which it meets others. A point follows the one before it on its lane, and those that its edges come from. */
+#pragma once
+
+#include "analysis/path/ember-path.h"
+
+typedef enum
+{
+  EMBER_POINT_WORK_START,
+  EMBER_POINT_WORK_END, /* always the next point after its start */
+  EMBER_POINT_HOST,
+} EmberPointType;
+
+typedef enum
+{
+  EMBER_EDGE_ORDER, /* on one lane */
+  EMBER_EDGE_LAUNCH,
+  EMBER_EDGE_STREAM_WAIT,
+  EMBER_EDGE_SYNC,     /* a call that does nothing but wait */
+  EMBER_EDGE_BLOCKING, /* a call that waits, and then has work of its own */
+  EMBER_EDGE_WAKE,     /* from thread to thread */
+} EmberEdgeType;
+
+typedef struct
+{
+  guint32 from; /* a point, or EMBER_NONE */
+  guint8 type, is_inferred;
+} EmberEdge;
+
+typedef struct
+{
+  gint64 time;
+  EmberEdge last;     /* from the predecessor that came last */
+  guint32 first_edge; /* its edges end where those of the next point begin */
+  guint32 slice;      /* the work, or the call that returns here from a wait; else EMBER_NONE */
+  guint8 type;
+  guint8 latency; /* the EmberCauseType of the time since its last predecessor, or 0 if that is no latency */
+} EmberGraphPoint;
+
+/* Host time with one name. It lasts until the next one starts. */
+typedef struct
+{
+  gint64 start;
+  guint32 cause, slice;
+} EmberStretch;
+
+typedef struct
+{
+  const EmberTrack *track;
+  guint32 first, end; /* its points; a thread that has no bearing on the run has none */
+  guint32 main;       /* of a thread: the lane of the main thread of its process */
+  GArray *stretches;  /* of a thread with points: EmberStretch, from the beginning of time */
+} EmberLane;
+
+/* GPU work. That with the index w has the points 2w and 2w + 1. */
+typedef struct
+{
+  gint64 launched; /* when its call began; never later than for the work behind it on its stream */
+  guint32 call;    /* a slice on a thread, or EMBER_NONE */
+  guint32 lane, cause;
+} EmberWork;
+
+typedef struct
+{
+  guint32 slice;
+  guint32 start, end; /* points */
+} EmberGraphStep;
+
+typedef struct
+{
+  const EmberProfile *profile;
+  EmberRange window;
+  EmberLane *lanes; /* the streams, then the threads; each by the ids of their slices */
+  guint n_streams, n_lanes;
+  guint32 main;            /* the lane of the main thread, or EMBER_NONE */
+  EmberGraphPoint *points; /* lane by lane, and one more for its @first_edge */
+  guint32 *order;          /* every point after its predecessors */
+  guint n_points;
+  guint32 final; /* the latest point */
+  EmberEdge *edges;
+  EmberWork *works;
+  guint n_works;
+  EmberGraphStep *steps;
+  guint n_steps;
+  GPtrArray *causes; /* of EmberCause; the index of one that Emberline names is its type */
+  GStringChunk *texts;
+} EmberGraph;
+
+/* Returns: (transfer none) (nullable): NULL unless ember_profile_has_path() */
+const EmberGraph *ember_graph_get (const EmberProfile *profile);
+
+guint32 ember_graph_lane_of_point (const EmberGraph *self, guint32 point);
+/* These return EMBER_NONE if there is none. */
+guint32 ember_graph_find_thread (const EmberGraph *self, guint32 slice_id);
+guint32 ember_graph_find_work (const EmberGraph *self, guint32 slice_id);
+/* Returns: the first point of @lane at or after @time, or the lane's end. @lane is a thread. */
+guint32 ember_graph_find_point (const EmberGraph *self, guint32 lane, gint64 time);
+
+/* ember-causes.c: fills in the causes, those of the works, and the stretches. */
+void ember_graph_name_causes (EmberGraph *self);
+/* Returns: the index of the stretch that holds @time */
+guint ember_lane_find_stretch (const EmberLane *self, gint64 time);
+
+/* ember-walk.c */
+/* Returns: (transfer full): the EmberSegment that cover @range, in time order, on the way back from @point */
+GArray *ember_graph_walk (const EmberGraph *self, guint32 point, EmberRange range);
+/* Takes the times of a replay, the last predecessors in it and its @final point; or NULL twice for the recording.
+ * Returns: (transfer full): the time of each step */
+EmberRange *ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint32 *lasts, guint32 final);
+/* Sorts @lengths. Returns: their median, or absent */
+gint64 ember_find_median_length (GArray *lengths);
+
+/* Returns: when the last predecessor of @point came. Clocks disagree a little, so that is at most its own time. */
+static inline gint64
+ember_graph_get_ready (const EmberGraph *self, const EmberGraphPoint *point)
+{
+  return point->last.from == EMBER_NONE ? self->window.start : MIN (self->points[point->last.from].time, point->time);
+}
+
+static inline EmberRange
+ember_graph_get_work_time (const EmberGraph *self, guint32 work)
+{
+  return (EmberRange){ self->points[2 * work].time, self->points[2 * work + 1].time };
+}
+
+static inline const EmberCause *
+ember_graph_get_cause (const EmberGraph *self, guint index)
+{
+  return self->causes->pdata[index];
+}
+
+static inline EmberRange
+ember_range_cut (EmberRange range, EmberRange to)
+{
+  gint64 start = CLAMP (range.start, to.start, to.end);
+
+  return (EmberRange){ start, CLAMP (range.end, start, to.end) };
+}
+
+/* Whether a slice of a thread says what the thread was doing. */
+static inline gboolean
+ember_slice_is_activity (const EmberSlice *slice)
+{
+  return slice->kind != EMBER_KIND_OVERVIEW && slice->kind != EMBER_KIND_MARK;
+}

@@ -1,0 +1,28 @@
+/* What is needed while a graph's causes are being named. */
+#pragma once
+
+#include "analysis/path/ember-graph.h"
+
+/* How much of one thread the slices of one family of names cover. */
+typedef struct
+{
+  const EmberLane *lane;
+  gint64 time, time_in_steps, until;
+  gboolean launches;
+} EmberCoverage;
+
+typedef struct
+{
+  EmberGraph *graph;
+  guint32 *causes;     /* by name and part; 0 until it is known */
+  GHashTable *spelled; /* from a part and a spelling to a cause */
+  guint32 *families;   /* by name; 0 until it is known. Names that differ only in their digits are one family. */
+  EmberStrings *family_names;
+  GArray *coverage; /* by family */
+} EmberNaming;
+
+/* Returns: the index of the cause that has the name of @slice */
+guint32 ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice);
+void ember_naming_add_stretches (EmberNaming *self, EmberLane *lane);
+/* Returns: the "f" of Python's "a.py(7): f", or else all of @name */
+const char *ember_frame_get_function (const char *name);

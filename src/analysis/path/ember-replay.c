@@ -1,0 +1,157 @@
+/* Runs the graph forward with other durations. Each point keeps its recorded distance from its last predecessor. */
+#include "analysis/path/ember-replay.h"
+#include "base/ember-sort.h"
+
+typedef struct
+{
+  gint64 time;
+  guint32 lane, term;
+  int step; /* 1 where a span starts, -1 where it ends */
+} Boundary;
+
+/* Goes along the threads, and knows the factor at each instant. */
+typedef struct
+{
+  const Boundary *next, *end;
+  const GArray *factors;
+  int *depths; /* by term */
+  double factor;
+} Sweep;
+
+static gboolean
+comes_before (const void *one, const void *other)
+{
+  const Boundary *a = one, *b = other;
+
+  return a->lane != b->lane ? a->lane < b->lane : a->time < b->time;
+}
+
+static void
+pass_boundary (Sweep *self)
+{
+  self->depths[self->next->term] += self->next->step;
+  self->next++;
+  self->factor = 1;
+  for (guint term = 0; term < self->factors->len; term++)
+    self->factor *= self->depths[term] > 0 ? g_array_index (self->factors, double, term) : 1;
+}
+
+/* Calls come in the order of lanes and of time. Returns: by how much @time grows */
+static double
+sweep_over (Sweep *self, guint32 lane, EmberRange time)
+{
+  double growth = 0;
+
+  for (; self->next < self->end && comes_before (self->next, &(Boundary){ time.end, lane }); pass_boundary (self))
+    if (self->next->lane == lane && self->next->time > time.start)
+      {
+        growth += (self->factor - 1) * (double) (self->next->time - time.start);
+        time.start = self->next->time;
+      }
+  return growth + (self->factor - 1) * (double) (time.end - time.start);
+}
+
+static gint64
+grow (EmberRange time, double growth)
+{
+  gint64 length = time.end - time.start;
+
+  return growth == 0 ? length : ember_round (CLAMP ((double) length + growth, 0, (double) EMBER_TIME_LIMIT / 2));
+}
+
+/* Sets @lengths to the new distance of each point from its last predecessor. */
+static void
+scale_lengths (const EmberWhatIf *self, gint64 *lengths)
+{
+  const EmberGraph *graph = self->graph;
+  guint count = 2 * self->host_spans->len;
+  g_autofree Boundary *boundaries = g_new (Boundary, count + 1);
+  g_autofree int *depths = g_new0 (int, self->factors->len);
+  Sweep sweep = { boundaries, boundaries + count, self->factors, depths, 1 };
+
+  for (guint i = 0; i < count; i++)
+    {
+      const EmberScaledSpan *span = &g_array_index (self->host_spans, EmberScaledSpan, i / 2);
+
+      boundaries[i] = (Boundary){ i % 2 ? span->time.end : span->time.start, span->lane, span->term, i % 2 ? -1 : 1 };
+    }
+  ember_sort (boundaries, count, sizeof (Boundary), comes_before);
+  for (guint32 lane = 0; lane < graph->n_lanes; lane++)
+    for (guint32 point = graph->lanes[lane].first; point < graph->lanes[lane].end; point++)
+      {
+        const EmberRange time = { ember_graph_get_ready (graph, &graph->points[point]), graph->points[point].time };
+        const EmberRange inside = ember_range_cut (time, self->range);
+
+        lengths[point] =
+            grow (time, lane < graph->n_streams ? (self->scales[point] - 1) * (double) (inside.end - inside.start)
+                                                : sweep_over (&sweep, lane, time));
+      }
+}
+
+/* Returns: when @from lets @point go on. What the recording stamps as later than @point keeps its lead. */
+static inline gint64
+get_release (const EmberGraph *graph, const gint64 *times, guint32 from, guint32 point)
+{
+  return times[from] - MAX (0, graph->points[from].time - graph->points[point].time);
+}
+
+/* @times holds each point's length until its turn comes. */
+static void
+place_point (const EmberWhatIf *self, guint32 index, gint64 *times, guint32 *lasts)
+{
+  const EmberGraph *graph = self->graph;
+  const EmberGraphPoint *point = &graph->points[index];
+  gboolean follows = lasts[index] != EMBER_NONE;
+  gint64 ready = follows ? get_release (graph, times, index - 1, index) : graph->window.start;
+
+  for (guint32 i = point->first_edge; i < point[1].first_edge && !self->skips_wait[index]; i++)
+    {
+      guint32 from = graph->edges[i].from;
+
+      if (from != EMBER_NONE && (lasts[index] == EMBER_NONE || get_release (graph, times, from, index) > ready))
+        {
+          ready = get_release (graph, times, from, index);
+          lasts[index] = from;
+        }
+    }
+  times[index] = MIN (MAX (ready, graph->window.start) + times[index], EMBER_TIME_LIMIT);
+  /* Work that overlaps what is before it on its stream still starts no earlier than that. */
+  if (follows && point->type == EMBER_POINT_WORK_START)
+    times[index] = MAX (times[index], times[index - 2]);
+}
+
+static gint64
+predict_step (const EmberWhatIf *self, const gint64 *times, const guint32 *lasts, guint32 final)
+{
+  const EmberGraph *graph = self->graph;
+  g_autofree EmberRange *before = ember_graph_time_steps (graph, NULL, NULL, graph->final);
+  g_autofree EmberRange *after = ember_graph_time_steps (graph, times, lasts, final);
+  g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  for (guint i = 0; i < graph->n_steps; i++)
+    if (before[i].start >= self->range.start && before[i].end <= self->range.end)
+      g_array_append_vals (lengths, &(gint64){ after[i].end - after[i].start }, 1);
+  return ember_find_median_length (lengths);
+}
+
+EmberPrediction
+ember_what_if_replay (const EmberWhatIf *self)
+{
+  const EmberGraph *graph = self->graph;
+  g_autofree gint64 *times = g_new0 (gint64, graph->n_points);
+  g_autofree guint32 *lasts = g_new0 (guint32, graph->n_points);
+  guint32 final = 0;
+
+  scale_lengths (self, times);
+  for (const EmberLane *lane = graph->lanes; lane < graph->lanes + graph->n_lanes; lane++)
+    for (guint32 point = lane->first; point < lane->end; point++)
+      lasts[point] = point > lane->first ? point - 1 : EMBER_NONE;
+  for (guint i = 0; i < graph->n_points; i++)
+    place_point (self, graph->order[i], times, lasts);
+  for (guint32 point = 0; point < graph->n_points; point++)
+    final = times[point] >= times[final] ? point : final;
+
+  gint64 length = self->range.end - self->range.start;
+  gint64 gain = MIN (graph->points[graph->final].time - times[final], length);
+  return (EmberPrediction){ length - gain, gain, predict_step (self, times, lasts, final) };
+}

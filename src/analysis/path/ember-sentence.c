@@ -1,0 +1,190 @@
+/* The sentence of a profile with a path. */
+#include "analysis/path/ember-sentence.h"
+
+#include "analysis/path/ember-graph.h"
+#include "base/ember-escape.h"
+
+#include <glib/gi18n.h>
+
+/* Steps that make up this much of the window speak with its figures, so that the sentence agrees with the rows. */
+#define NEARLY_ALL 0.95
+/* A cause with less than this share of its part does not stand for the part. */
+#define LEADING_SHARE 0.25
+
+static double
+divide (gint64 part, gint64 whole)
+{
+  return whole > 0 ? (double) part / (double) whole : 0;
+}
+
+EmberText
+ember_format_rough_share (double share)
+{
+  EmberText text;
+
+  g_snprintf (text.text, sizeof text.text, "%d%%", (int) MIN (round (share * 100), share < 1 ? 99 : 100));
+  return share < 0.01 ? ember_format (share, EMBER_UNIT_SHARE) : text;
+}
+
+static char *
+describe_cause (const EmberExplanation *self, const EmberPathRow *row)
+{
+  const EmberText share = ember_format_rough_share (divide (row->time, ember_explanation_get_length (self)));
+  g_autofree char *name = ember_visible_text (row->cause->brief, EMBER_LONGEST_NAME);
+
+  switch (row->cause->type)
+    {
+    case EMBER_CAUSE_OUTSIDE:
+      return g_strdup_printf (_ ("%s passes outside every recorded call"), share.text);
+    case EMBER_CAUSE_LOADING:
+      return g_strdup_printf (_ ("module loading takes %s"), share.text);
+    case EMBER_CAUSE_OVERHEAD:
+      return g_strdup_printf (_ ("the profiler’s own overhead takes %s"), share.text);
+    case EMBER_CAUSE_LAUNCH_DELAY:
+      return g_strdup_printf (_ ("launch delays take %s"), share.text);
+    case EMBER_CAUSE_GAP:
+      return g_strdup_printf (_ ("short gaps between GPU work take %s"), share.text);
+    case EMBER_CAUSE_RETURN:
+      return g_strdup_printf (_ ("returning from waits takes %s"), share.text);
+    case EMBER_CAUSE_UNEXPLAINED:
+      return g_strdup_printf (_ ("the GPU idles for %s"), share.text);
+    default:
+      return g_strdup_printf (_ ("“%s” takes %s"), name, share.text);
+    }
+}
+
+/* Returns: what follows "A step takes 5 ms, and" */
+static char *
+describe_bound (const EmberExplanation *self)
+{
+  static const char *const bounds[EMBER_N_PATH_PARTS] = {
+    N_ ("is bound by GPU compute"), N_ ("is bound by communication"), N_ ("is bound by copies"),
+    N_ ("is bound by the host"),    N_ ("is bound by latency"),
+  };
+  const EmberPathRow *row = self->rows;
+  gint64 length = ember_explanation_get_length (self), part = self->parts[self->bound];
+
+  while (row->cause->part != self->bound)
+    row++;
+
+  const char *bound = row->cause->type == EMBER_CAUSE_UNEXPLAINED ? _ ("is bound by something that is not recorded")
+                                                                  : _ (bounds[self->bound]);
+  g_autofree char *cause = describe_cause (self, row);
+  if (ember_graph_get (self->profile)->n_works == 0)
+    return g_strdup_printf (_ ("on its main thread %s"), cause);
+  if (divide (row->time, part) >= LEADING_SHARE && divide (part, length) > 0.5)
+    return g_strdup_printf (_ ("%s: %s"), bound, cause);
+  return g_strdup_printf (_ ("%s (%s): %s"), bound, ember_format_rough_share (divide (part, length)).text, cause);
+}
+
+/* Returns: (nullable): the usual steps, unless @self has none or is nearly the same */
+static EmberExplanation *
+explain_steps_apart (const EmberExplanation *self)
+{
+  g_autoptr (EmberExplanation) steps = ember_explain_usual_steps (self, EMBER_ROWS_BY_CAUSE);
+
+  return divide (ember_explanation_get_length (steps), ember_explanation_get_length (self)) < NEARLY_ALL
+                 && steps->n_rows > 0
+             ? g_steal_pointer (&steps)
+             : NULL;
+}
+
+static gboolean
+is_whole_run (const EmberExplanation *self)
+{
+  const EmberRange run = ember_graph_get (self->profile)->window;
+
+  return self->window.start == run.start && self->window.end == run.end;
+}
+
+/* A range that holds a step and much else is about more than that step. */
+static gboolean
+speaks_of_steps (const EmberExplanation *self, const EmberExplanation *steps_apart)
+{
+  return self->step > 0 && (!steps_apart || is_whole_run (self));
+}
+
+char *
+ember_explanation_describe (const EmberExplanation *self)
+{
+  if (!ember_graph_get (self->profile))
+    return ember_profile_describe_costs (self->profile);
+  if (self->n_rows == 0)
+    return g_strdup (_ ("Nothing was recorded in this range."));
+
+  g_autoptr (EmberExplanation) steps = explain_steps_apart (self);
+  gboolean is_of_steps = speaks_of_steps (self, steps);
+  g_autofree char *bound = describe_bound (is_of_steps && steps ? steps : self);
+  const EmberText length = ember_format_time (is_of_steps ? self->step : ember_explanation_get_length (self));
+
+  if (is_of_steps)
+    return g_strdup_printf (_ ("A step takes %s, and %s."), length.text, bound);
+  if (is_whole_run (self))
+    return g_strdup_printf (_ ("The run takes %s, and %s."), length.text, bound);
+  return g_strdup_printf (_ ("This range takes %s, and %s."), length.text, bound);
+}
+
+/* Returns: (nullable) */
+static char *
+describe_set_up (const EmberExplanation *self)
+{
+  const EmberGraph *graph = ember_graph_get (self->profile);
+  EmberRange kernels = { G_MAXINT64, G_MININT64 };
+
+  for (guint32 work = 0; work < graph->n_works; work++)
+    if (ember_graph_get_cause (graph, graph->works[work].cause)->part != EMBER_PATH_COPIES)
+      kernels = (EmberRange){ MIN (kernels.start, ember_graph_get_work_time (graph, work).start),
+                              MAX (kernels.end, ember_graph_get_work_time (graph, work).end) };
+  if (kernels.start >= kernels.end || divide (kernels.end - kernels.start, ember_explanation_get_length (self)) > 0.5)
+    return NULL;
+
+  g_autoptr (EmberExplanation) rest = ember_explain (self->profile, kernels, EMBER_ROWS_BY_CAUSE);
+  g_autofree char *bound = describe_bound (rest);
+  return g_strdup_printf (_ ("From the first kernel to the last it takes only %s, and %s."),
+                          ember_format_time (kernels.end - kernels.start).text, bound);
+}
+
+GStrv
+ember_explanation_list_caveats (const EmberExplanation *self)
+{
+  GPtrArray *caveats = g_ptr_array_new ();
+  g_autoptr (EmberExplanation) steps = self->n_rows > 0 ? explain_steps_apart (self) : NULL;
+  gint64 length = ember_explanation_get_length (self);
+  char *set_up = self->n_rows > 0 && self->n_steps == 0 && is_whole_run (self) ? describe_set_up (self) : NULL;
+
+  if (steps && speaks_of_steps (self, steps))
+    g_ptr_array_add (
+        caveats, g_strdup_printf (_ ("Such steps make up %s of the run, which takes %s."),
+                                  ember_format_rough_share (divide (ember_explanation_get_length (steps), length)).text,
+                                  ember_format_time (length).text));
+  if (set_up)
+    g_ptr_array_add (caveats, set_up);
+  if (self->n_rows > 0 && ember_profile_lost_data (self->profile))
+    g_ptr_array_add (caveats, g_strdup (_ ("Some events were lost, so time may be put down to the wrong cause.")));
+  g_ptr_array_add (caveats, NULL);
+  return (GStrv) g_ptr_array_free (caveats, FALSE);
+}
+
+char *
+ember_explanation_describe_gap (const EmberExplanation *self)
+{
+  static const char *const awaited[EMBER_N_PATH_PARTS] = {
+    N_ ("another GPU’s compute"),
+    N_ ("another GPU’s communication"),
+    N_ ("another GPU’s copies"),
+    N_ ("the host"),
+  };
+  const EmberPathRow *row = self->rows;
+  const EmberText length = ember_format_time (ember_explanation_get_length (self));
+
+  while (row->cause->part != self->bound)
+    row++;
+  if (row->cause->type == EMBER_CAUSE_UNEXPLAINED)
+    return g_strdup_printf (_ ("The GPU idles for %s, and the file does not say why."), length.text);
+
+  g_autofree char *cause = describe_cause (self, row);
+  if (self->bound == EMBER_PATH_LATENCY)
+    return g_strdup_printf (_ ("The GPU idles for %s: %s."), length.text, cause);
+  return g_strdup_printf (_ ("The GPU idles for %s, waiting for %s: %s."), length.text, _ (awaited[self->bound]),
+                          cause);
+}

@@ -1,0 +1,270 @@
+/* Cuts a thread's time into stretches, each named by the outermost slice that is particular to it. A slice is not
+ * particular if it holds the steps, or if slices of its name wrap nearly all that the thread does. */
+#include "analysis/path/ember-naming.h"
+#include "base/ember-bisect.h"
+#include "query/relations/ember-handover.h"
+#include "query/relations/ember-relations.h"
+#include "query/relations/ember-steps.h"
+
+#define WRAPPING_SHARE 0.8
+
+/* A slice names its time unless one around it has as good a claim. */
+typedef enum
+{
+  CLAIM_WRAPPER, /* names only what nothing inside it does */
+  CLAIM_PLUMBING,
+  CLAIM_PARTICULAR,
+  CLAIM_ALWAYS,
+} Claim;
+
+typedef struct
+{
+  guint32 cause, slice;
+  guint8 claim;
+  guint8 holds_step, launches;
+} Label;
+
+typedef struct
+{
+  EmberNaming *naming;
+  const EmberProfile *profile;
+  EmberLane *lane;
+  const EmberTrack *track;
+  Label *labels; /* by the index of a slice */
+  gint64 time, time_in_steps;
+} Thread;
+
+static const Label outside = { EMBER_CAUSE_OUTSIDE, EMBER_NONE, CLAIM_WRAPPER };
+
+static EmberCoverage *
+get_coverage (Thread *self, const EmberSlice *slice)
+{
+  EmberNaming *naming = self->naming;
+  guint32 *family = &naming->families[slice->name];
+
+  if (!*family)
+    {
+      g_autoptr (GString) key = g_string_new ("-");
+
+      /* Python's frames differ by their lines. */
+      for (const char *at = ember_profile_string (self->profile, slice->name); *at; at++)
+        if (!g_ascii_isdigit (*at) || ((slice->flags & EMBER_FLAG_PYTHON) && slice->purpose != EMBER_PURPOSE_MODULE))
+          g_string_append_c (key, *at);
+      *family = ember_strings_intern (naming->family_names, key->str, key->len);
+      g_array_set_size (naming->coverage, ember_strings_count (naming->family_names));
+    }
+
+  EmberCoverage *coverage = &g_array_index (naming->coverage, EmberCoverage, *family);
+  if (coverage->lane != self->lane)
+    *coverage = (EmberCoverage){ self->lane, .until = G_MININT64 };
+  return coverage;
+}
+
+static void
+measure (Thread *self)
+{
+  const EmberSlice *slices = self->track->slices;
+  gint64 until = G_MININT64, step_until = G_MININT64;
+
+  for (guint i = self->track->n_slices; i-- > 0;)
+    {
+      Label *label = &self->labels[i];
+
+      label->holds_step |= ember_slice_is_step (&slices[i]);
+      label->launches |= slices[i].link != EMBER_NONE;
+      if (slices[i].parent == EMBER_NONE)
+        continue;
+      self->labels[slices[i].parent].holds_step |= label->holds_step;
+      self->labels[slices[i].parent].launches |= label->launches;
+    }
+  for (guint i = 0; i < self->track->n_slices; i++)
+    {
+      const EmberSlice *slice = &slices[i];
+      if (!ember_slice_is_activity (slice))
+        continue;
+
+      EmberCoverage *coverage = get_coverage (self, slice);
+      gint64 end = ember_slice_end (slice), added = MAX (0, end - MAX (slice->start, coverage->until));
+
+      self->time += MAX (0, end - MAX (slice->start, until));
+      until = MAX (until, end);
+      if (ember_slice_is_step (slice) && slice->start >= step_until)
+        {
+          self->time_in_steps += slice->duration;
+          step_until = end;
+        }
+      coverage->time += added;
+      coverage->time_in_steps += end <= step_until ? added : 0;
+      coverage->until = MAX (coverage->until, end);
+      coverage->launches |= self->labels[i].launches;
+    }
+}
+
+static gboolean
+is_plumbing (const char *frame)
+{
+  static const char *const functions[] = { "<module>", "<lambda>", "<listcomp>", "<genexpr>", "<dictcomp>",
+                                           "wrapper",  "wrapped",  "inner",      "main",      NULL };
+
+  return !ember_name_is_source (frame) || g_strv_contains (functions, ember_frame_get_function (frame));
+}
+
+static Claim
+judge (Thread *self, const EmberSlice *slice, const Label *label)
+{
+  const guint slow_calls = EMBER_PURPOSES (EMBER_PURPOSE_ALLOCATE) | EMBER_PURPOSES (EMBER_PURPOSE_FREE)
+                           | EMBER_PURPOSES (EMBER_PURPOSE_SHUT_DOWN) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING);
+  const EmberCoverage *coverage = get_coverage (self, slice);
+  gboolean is_everywhere =
+      (double) coverage->time >= WRAPPING_SHARE * (double) self->time
+      || (self->time_in_steps > 0 && (double) coverage->time_in_steps >= WRAPPING_SHARE * (double) self->time_in_steps);
+
+  if (EMBER_PURPOSES (slice->purpose) & slow_calls)
+    return CLAIM_ALWAYS;
+  /* Beside a GPU, what never launches is one piece of host work, however long it is. */
+  if (label->holds_step || (is_everywhere && (coverage->launches || self->naming->graph->n_works == 0)))
+    return CLAIM_WRAPPER;
+  if ((slice->flags & EMBER_FLAG_PYTHON) && slice->purpose != EMBER_PURPOSE_MODULE
+      && is_plumbing (ember_profile_string (self->profile, slice->name)))
+    return CLAIM_PLUMBING;
+  return CLAIM_PARTICULAR;
+}
+
+static void
+label_slice (Thread *self, guint32 index)
+{
+  const EmberSlice *slice = &self->track->slices[index];
+  Label *label = &self->labels[index];
+  const Label *around = slice->parent != EMBER_NONE ? &self->labels[slice->parent] : &outside;
+  Claim claim =
+      ember_slice_is_activity (slice) && around->claim != CLAIM_ALWAYS ? judge (self, slice, label) : CLAIM_WRAPPER;
+
+  if (ember_slice_is_step (slice))
+    *label = outside;
+  else if (!ember_slice_is_activity (slice) || (claim <= around->claim && around->claim != CLAIM_WRAPPER))
+    *label = *around;
+  else
+    *label = (Label){ slice->purpose == EMBER_PURPOSE_LOADING ? EMBER_CAUSE_LOADING
+                                                              : ember_naming_get_cause (self->naming, slice),
+                      self->track->first_id + index, (guint8) claim };
+}
+
+static void
+begin_stretch (GArray *stretches, EmberStretch stretch)
+{
+  if (stretches->len > 1 && g_array_index (stretches, EmberStretch, stretches->len - 1).start >= stretch.start)
+    g_array_set_size (stretches, stretches->len - 1);
+
+  const EmberStretch *last = &g_array_index (stretches, EmberStretch, stretches->len - 1);
+  if (last->cause != stretch.cause || last->slice != stretch.slice)
+    g_array_append_val (stretches, stretch);
+}
+
+/* Slices may overlap without nesting, and then the later one names the time. */
+static void
+close_until (Thread *self, GArray *open, gint64 time)
+{
+  const EmberSlice *slices = self->track->slices;
+  const guint32 *indexes = (const guint32 *) open->data;
+  guint depth = open->len;
+
+  while (depth > 0 && ember_slice_end (&slices[indexes[depth - 1]]) <= time)
+    {
+      gint64 end = ember_slice_end (&slices[indexes[depth - 1]]);
+
+      while (depth > 0 && ember_slice_end (&slices[indexes[depth - 1]]) <= end)
+        depth--;
+
+      const Label *label = depth > 0 ? &self->labels[indexes[depth - 1]] : &outside;
+      begin_stretch (self->lane->stretches, (EmberStretch){ end, label->cause, label->slice });
+    }
+  g_array_set_size (open, depth);
+}
+
+static GArray *
+stretches_new (void)
+{
+  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (EmberStretch)),
+                              &(EmberStretch){ G_MININT64, EMBER_CAUSE_OUTSIDE, EMBER_NONE }, 1);
+}
+
+/* Lays the overhead and module loading that @track records over the stretches of @lane. */
+static void
+overlay (EmberLane *lane, const EmberTrack *track)
+{
+  g_autoptr (GArray) below = g_steal_pointer (&lane->stretches);
+  const EmberStretch *old = (const EmberStretch *) below->data;
+  gint64 until = G_MININT64;
+  guint next = 1;
+
+  lane->stretches = stretches_new ();
+  for (guint i = 0; i < track->n_slices; i++)
+    {
+      const EmberSlice *slice = &track->slices[i];
+      gboolean is_loading = slice->purpose == EMBER_PURPOSE_LOADING;
+      if (slice->kind != EMBER_KIND_OVERVIEW || (!is_loading && slice->purpose != EMBER_PURPOSE_OVERHEAD)
+          || ember_slice_end (slice) <= MAX (until, slice->start))
+        continue;
+
+      for (; next < below->len && old[next].start < slice->start; next++)
+        begin_stretch (lane->stretches, old[next]);
+      begin_stretch (lane->stretches,
+                     (EmberStretch){ MAX (until, slice->start), is_loading ? EMBER_CAUSE_LOADING : EMBER_CAUSE_OVERHEAD,
+                                     track->first_id + i });
+      until = ember_slice_end (slice);
+      while (next < below->len && old[next].start <= until)
+        next++;
+      begin_stretch (lane->stretches, (EmberStretch){ until, old[next - 1].cause, old[next - 1].slice });
+    }
+  for (; next < below->len; next++)
+    begin_stretch (lane->stretches, old[next]);
+}
+
+/* Kineto files some overhead under no thread at all. */
+static gboolean
+holds_overhead_of (const EmberTrack *track, const EmberLane *lane)
+{
+  if (!(track->purposes & (EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)))
+      || !(track->kinds & EMBER_KINDS (EMBER_KIND_OVERVIEW)) || track->group->run != lane->track->group->run)
+    return FALSE;
+  return track->group == lane->track->group ? track->thread == lane->track->thread
+                                            : track->group->pid == -1 && track->process == lane->track->process;
+}
+
+void
+ember_naming_add_stretches (EmberNaming *self, EmberLane *lane)
+{
+  const EmberProfile *profile = self->graph->profile;
+  const EmberTrack *track = lane->track;
+  g_autofree Label *labels = g_new0 (Label, track->n_slices);
+  g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Thread thread = { self, profile, lane, track, labels };
+
+  lane->stretches = stretches_new ();
+  measure (&thread);
+  for (guint32 i = 0; i < track->n_slices; i++)
+    {
+      label_slice (&thread, i);
+      if (!ember_slice_is_activity (&track->slices[i]) || track->slices[i].duration <= 0)
+        continue;
+      close_until (&thread, open, track->slices[i].start);
+      begin_stretch (lane->stretches, (EmberStretch){ track->slices[i].start, labels[i].cause, labels[i].slice });
+      g_array_append_val (open, i);
+    }
+  close_until (&thread, open, G_MAXINT64);
+  for (guint t = 0; t < profile->n_tracks; t++)
+    if (holds_overhead_of (profile->tracks[t], lane))
+      overlay (lane, profile->tracks[t]);
+}
+
+static inline gboolean
+starts_by (const void *stretches, guint index, gint64 time)
+{
+  return ((const EmberStretch *) stretches)[index].start <= time;
+}
+
+guint
+ember_lane_find_stretch (const EmberLane *self, gint64 time)
+{
+  return ember_bisect (self->stretches->data, 1, self->stretches->len, starts_by, time) - 1;
+}

@@ -1,0 +1,16 @@
+path_sources = files(
+  'ember-causes.c',
+  'ember-draft.c',
+  'ember-graph.c',
+  'ember-path.c',
+  'ember-replay.c',
+  'ember-sentence-costs.c',
+  'ember-sentence.c',
+  'ember-streams.c',
+  'ember-stretches.c',
+  'ember-sync-records.c',
+  'ember-threads.c',
+  'ember-waits.c',
+  'ember-walk.c',
+  'ember-what-if.c',
+)

@@ -1,0 +1,72 @@
+#include "report/ember-explain-table.h"
+
+#include <glib/gi18n.h>
+
+static const EmberColumn row_columns[] = {
+  { { "part", N_ ("Part"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WORD },
+  { { "name", N_ ("Name"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
+  { { "path_ns", N_ ("On the path"), EMBER_UNIT_NANOSECONDS } },
+  { { "share", N_ ("Share"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR },
+  { { "inferred", N_ ("Inferred"), EMBER_UNIT_NONE } },
+  { { "gain_ns", N_ ("Gain if gone"), EMBER_UNIT_NANOSECONDS } },
+  { { "longest_at_ns", N_ ("Longest at"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
+};
+
+static const EmberColumn step_columns[] = {
+  { { "name", N_ ("Step"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
+  { { "window_ns", N_ ("Time"), EMBER_UNIT_NANOSECONDS } },
+  { { "compute_ns", N_ ("Compute"), EMBER_UNIT_NANOSECONDS } },
+  { { "communication_ns", N_ ("Communication"), EMBER_UNIT_NANOSECONDS } },
+  { { "copies_ns", N_ ("Copies"), EMBER_UNIT_NANOSECONDS } },
+  { { "host_ns", N_ ("Host"), EMBER_UNIT_NANOSECONDS } },
+  { { "latency_ns", N_ ("Latency"), EMBER_UNIT_NANOSECONDS } },
+};
+
+G_STATIC_ASSERT (G_N_ELEMENTS (step_columns) == 2 + EMBER_N_PATH_PARTS);
+
+EmberTable *
+ember_explain_table_new (const EmberExplanation *explanation, guint n_gains)
+{
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, row_columns, G_N_ELEMENTS (row_columns));
+  for (guint i = 0; i < explanation->n_rows; i++)
+    {
+      const EmberPathRow *row = &explanation->rows[i];
+      const EmberValue cells[] = {
+        ember_text (ember_path_part_get_id (row->cause->part)),
+        ember_text (ember_cause_get_title (row->cause)),
+        ember_integer (row->time),
+        ember_real ((double) row->time / (double) ember_explanation_get_length (explanation)),
+        ember_flag (ember_path_row_is_inferred (row)),
+        ember_integer (i < n_gains ? ember_cause_predict_gain (explanation->profile, row->cause, explanation->window)
+                                   : EMBER_ABSENT),
+        ember_integer (row->longest.time.start),
+      };
+
+      ember_table_add_row (table, cells);
+    }
+  return table;
+}
+
+EmberTable *
+ember_explain_steps_table_new (const EmberExplanation *explanation)
+{
+  const EmberProfile *profile = explanation->profile;
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, step_columns, G_N_ELEMENTS (step_columns));
+  for (guint i = 0; i < explanation->n_steps; i++)
+    {
+      const EmberPathStep *step = &explanation->steps[i];
+      EmberValue cells[G_N_ELEMENTS (step_columns)] = {
+        ember_text (ember_profile_name (profile, ember_profile_slice (profile, step->slice)->name)),
+        ember_integer (step->time.end - step->time.start),
+      };
+
+      for (EmberPathPart part = 0; part < EMBER_N_PATH_PARTS; part++)
+        cells[2 + part] = ember_integer (step->parts[part]);
+      ember_table_add_row (table, cells);
+    }
+  return table;
+}
