@@ -17,6 +17,7 @@ core_tests = [
   'folded-weights',
   'frames',
   'gates',
+  'identity',
   'import-databases',
   'import-gpu-logs',
   'import-limits',
@@ -30,6 +31,7 @@ core_tests = [
   'noise',
   'output',
   'perf-log-example',
+  'producers',
   'query',
   'render',
   'rules',
@@ -39,6 +41,7 @@ core_tests = [
   'trace-json',
   'trace-limits',
   'trace-scanner',
+  'unrecorded',
 ]
 
 test_env = environment({

@@ -1,7 +1,8 @@
 /* An exported trace must import back to what it was made from. */
+#include "ember-test-events.h"
 #include "ember-test-job.h"
 #include "ember-test-sketch.h"
-#include "ember-test-trace.h"
+#include "query/ember-arguments.h"
 #include "report/ember-export.h"
 #include "report/ember-summary-table.h"
 
@@ -79,18 +80,109 @@ test_arguments_flows_and_async (void)
   g_assert_cmpuint (copy->n_tracks, ==, profile->n_tracks);
 }
 
+static EmberProfile *
+load_two (const char *one, const char *other)
+{
+  g_autofree char *first_text = ember_test_requote (one), *second_text = ember_test_requote (other);
+  g_autoptr (GBytes) first = g_bytes_new (first_text, strlen (first_text));
+  g_autoptr (GBytes) second = g_bytes_new (second_text, strlen (second_text));
+
+  return ember_load ((EmberSource[]){ { "a", NULL, first }, { "b", NULL, second } }, 2, NULL, NULL, NULL);
+}
+
 /* Both runs use correlation id 1. */
 static void
 test_runs_keep_their_launches (void)
 {
   g_autofree char *one = ember_test_job ("1 0 cuda_runtime 0 5 1 launch; 1 0 kernel 10 5 1 k"),
                   *other = ember_test_job ("1 0 cpu_op 0 90 0 op; 1 0 cuda_runtime 30 5 1 launch; 1 0 kernel 70 5 1 k");
-  g_autoptr (GBytes) first = g_bytes_new_static (one, strlen (one));
-  g_autoptr (GBytes) second = g_bytes_new_static (other, strlen (other));
-  g_autoptr (EmberProfile) profile =
-      ember_load ((EmberSource[]){ { "a", NULL, first }, { "b", NULL, second } }, 2, NULL, NULL, NULL);
+  g_autoptr (EmberProfile) profile = load_two (one, other);
 
   ember_profile_unref (round_trip (profile, NULL));
+}
+
+#define RANK(rank, events) "{'distributedInfo':{'rank':" #rank "},'traceEvents':" TRACE (events) "}"
+#define LAUNCH_AND_WAIT                                                                                                \
+  CALL (1, "cudaLaunchKernel", 0, 1)                                                                                   \
+  WORK (0, "k", 1, 1, "")                                                                                              \
+  CALL (1, "cudaEventRecord", 2, 2)                                                                                    \
+      ON (0, 7, "Event Sync", 3, 1, ",'cat':'cuda_sync','args':{'wait_on_cuda_event_record_corr_id':2}")
+
+static void
+test_ranks_keep_their_gpus_and_waits (void)
+{
+  static const char *const labels[] = { "Rank 4 · Process 1", "Rank 4 · GPU 0", "Rank 9 · Process 1",
+                                        "Rank 9 · GPU 0" };
+  g_autoptr (EmberProfile) profile = load_two (RANK (4, LAUNCH_AND_WAIT), RANK (9, LAUNCH_AND_WAIT));
+  g_autoptr (EmberProfile) copy = round_trip (profile, NULL);
+  g_autoptr (EmberArguments) arguments = ember_arguments_new (copy);
+  const guint32 per_rank = 4;
+
+  g_assert_cmpuint (copy->n_groups, ==, G_N_ELEMENTS (labels));
+  for (guint i = 0; i < copy->n_groups; i++)
+    {
+      g_autofree char *label = ember_profile_describe_group (copy, copy->groups[i]);
+
+      g_assert_cmpstr (label, ==, labels[i]);
+    }
+  for (guint32 first = 0; first < copy->n_slices; first += per_rank)
+    {
+      const EmberSlice *record = ember_profile_slice (copy, first + 1), *wait = ember_profile_slice (copy, first + 3);
+
+      g_assert_cmpuint (ember_profile_slice (copy, first + 2)->link, ==, first);
+      g_assert_cmpint (ember_arguments_get_integer (arguments, wait, "wait_on_cuda_event_record_corr_id"), ==,
+                       record->correlation);
+    }
+}
+
+/* As in an Nsight Systems export of two ranks on one GPU. */
+static void
+test_shared_gpu_keeps_its_launches (void)
+{
+  g_autoptr (EmberBuilder) builder = ember_builder_new ();
+
+  ember_builder_begin_run (builder, "job", "nsys-db");
+  for (gint64 rank = 0; rank < 2; rank++)
+    {
+      EmberGroup *process = ember_builder_get_process (builder, rank);
+      EmberTrack *thread = ember_builder_get_track (builder, process, EMBER_TRACK_THREAD, 1);
+      EmberTrack *stream =
+          ember_builder_get_track (builder, ember_builder_get_device (builder, 0), EMBER_TRACK_STREAM, rank);
+      guint32 name = ember_builder_intern (builder, "a", -1);
+
+      process->rank = thread->process = stream->process = rank;
+      ember_builder_add_slice (builder, thread, EMBER_KIND_API, name, 10 + rank, 1)->correlation = 1;
+      ember_builder_add_slice (builder, stream, EMBER_KIND_KERNEL, name, 20 + rank, 1)->correlation = 1;
+    }
+
+  g_autoptr (EmberProfile) profile = ember_builder_finish (builder, ember_producers_classify);
+  g_autoptr (EmberProfile) copy = round_trip (profile, NULL);
+  g_assert_cmpuint (ember_profile_slice (copy, 2)->link, ==, 0);
+  g_assert_cmpuint (ember_profile_slice (copy, 3)->link, ==, 1);
+}
+
+/* Also through a second export, and counted once. What was only mended is gone. */
+static void
+test_losses_stay (void)
+{
+  g_autofree char *text =
+      ember_test_requote ("[" CALL (1, "cudaLaunchKernel", 0, 1) EVENT ("E", "", 1, "") "{'ph':'X','na");
+  g_autoptr (EmberProfile) profile = ember_test_load (text);
+  g_autoptr (EmberProfile) copy = round_trip (profile, NULL);
+  g_autoptr (EmberProfile) second = round_trip (copy, NULL);
+  g_autofree char *dump = ember_test_dump (second);
+
+  g_assert_cmpstr (strstr (dump, "note "), ==, "note cut x1\nnote missing-gpu-work x1\n");
+}
+
+static void
+test_unknown_loss_is_a_loss (void)
+{
+  g_autofree char *text = ember_test_requote (
+      "{'emberline':{'version':9,'notes':[{'kind':'new','lost':true}]},'traceEvents':" TRACE (SLICE ("a", 0, 1)) "}");
+  g_autoptr (EmberProfile) profile = ember_test_load (text);
+
+  g_assert_true (ember_profile_lost_data (profile));
 }
 
 static void
@@ -124,6 +216,10 @@ main (int argc, char **argv)
   g_test_add_func ("/export/every-kind", test_every_kind);
   g_test_add_func ("/export/arguments-flows-and-async", test_arguments_flows_and_async);
   g_test_add_func ("/export/runs-keep-their-launches", test_runs_keep_their_launches);
+  g_test_add_func ("/export/ranks-keep-their-gpus-and-waits", test_ranks_keep_their_gpus_and_waits);
+  g_test_add_func ("/export/shared-gpu-keeps-its-launches", test_shared_gpu_keeps_its_launches);
+  g_test_add_func ("/export/losses-stay", test_losses_stay);
+  g_test_add_func ("/export/unknown-loss-is-a-loss", test_unknown_loss_is_a_loss);
   g_test_add_func ("/export/value-is-no-key", test_value_is_no_key);
   g_test_add_func ("/export/example-through-gzip", test_example_through_gzip);
   return g_test_run ();

@@ -5,6 +5,13 @@
 #include <sqlite3.h>
 
 #define NVPROF_TABLES "CREATE TABLE Version (version); CREATE TABLE StringTable (_id_ INTEGER PRIMARY KEY, value);"
+#define NSYS_TABLES "CREATE TABLE StringIds (id, value);"
+#define NSYS_GPUS                                                                                                      \
+  NSYS_TABLES "CREATE TABLE TARGET_INFO_CUDA_DEVICE (gpuId, cudaId, pid); CREATE TABLE TARGET_INFO_GPU (id, name);"    \
+              "INSERT INTO TARGET_INFO_GPU VALUES (0, 'Small'), (3, 'Large');"
+#define MEMSETS                                                                                                        \
+  "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMSET (start, end, deviceId, globalPid);"                                         \
+  "INSERT INTO CUPTI_ACTIVITY_KIND_MEMSET VALUES "
 #define CALLS_TABLE "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (cbid, start, end, processId, threadId);"
 #define MANY_CALLS                                                                                                     \
   NVPROF_TABLES CALLS_TABLE "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 20000)"             \
@@ -75,6 +82,31 @@ static const EmberImportCase cases[] = {
     "CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION AS"
     " SELECT 7 start, 8 \"end\", 0 deviceId, 2 contextId, 15 streamId;",
     "[GPU 1 / Stream 15]\n memset [CUDA memset] 0+1 ctx=2\n[GPU 1 / Stream 15 waits]\n wait Sync 2+1 ctx=2\n" },
+  { "/database/nsys-gpus/keep-their-ordinal",
+    NSYS_GPUS "INSERT INTO TARGET_INFO_CUDA_DEVICE VALUES (3, 0, 1);" MEMSETS "(1, 2, 0, 1 << 24);",
+    "[GPU 0: Large / Device]\n memset [CUDA memset] 0+1\n" },
+  { "/database/nsys-gpus/one-for-each-rank",
+    NSYS_GPUS
+    "INSERT INTO TARGET_INFO_CUDA_DEVICE VALUES (0, 0, 1), (3, 0, 2);"
+    "CREATE TABLE MPI_RANKS (globalTid, rank); INSERT INTO MPI_RANKS VALUES (1 << 24, 0), (2 << 24, 1);" MEMSETS
+    "(1, 2, 0, 1 << 24), (1, 3, 0, 2 << 24);",
+    "[Rank 0 · GPU 0: Small / Device]\n memset [CUDA memset] 0+1\n"
+    "[Rank 1 · GPU 3: Large / Device]\n memset [CUDA memset] 0+2\n" },
+  { "/database/nsys-diagnostics",
+    NSYS_TABLES "CREATE TABLE DIAGNOSTIC_EVENT (severity, text); INSERT INTO DIAGNOSTIC_EVENT VALUES (1, 'Started.'),"
+                " (2, 'No NVTX events collected.'), (3, 'Flush failed' || char (10) || 'at 0x1'), (2, 'Old driver');",
+    "note profiler-message x1: Flush failed\nnote profiler-message x1: Old driver\nnote empty x1\n" },
+  { "/database/unread-tables",
+    NSYS_TABLES
+    "CREATE TABLE VULKAN_API AS SELECT 1; CREATE TABLE \"a \"\"b\" AS SELECT 1; CREATE TABLE DX12_API (start);"
+    "CREATE TABLE ENUM_COLOURS AS SELECT 1;",
+    "note skipped x1: VULKAN_API, a \"b\nnote empty x1\n" },
+  { "/database/failed-launch-is-no-loss",
+    NVPROF_TABLES
+    "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (cbid, start, end, correlationId, returnValue, processId, threadId);"
+    "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (211, 1, 2, 1, 9, 1, 1), (211, 3, 4, 2, 0, 1, 1);",
+    "[Process 1 / Thread 1]\n api cudaLaunchKernel 0+1 corr=1\n api cudaLaunchKernel 2+1 corr=2\n"
+    "note missing-gpu-work x1\n" },
   { "/database/empty", NVPROF_TABLES, "note empty x1\n" },
   { "/database/write-ahead-log", "PRAGMA journal_mode = WAL;" NVPROF_TABLES, "note empty x1\n" },
   { "/database/unrelated", "CREATE TABLE notes (text);", "error: not one from nvprof or Nsight Systems" },
@@ -199,25 +231,79 @@ test_rows_keep_their_order (gconstpointer count)
     g_assert_cmpuint (ember_profile_slice (profile, id)->correlation, ==, id);
 }
 
+/* @expected has an entry for each slice, NULL for one with no arguments. */
+static void
+check_arguments (const char *sql, const char *const *expected, guint count)
+{
+  g_autofree char *path = make_database (sql);
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+
+  g_assert_cmpuint (profile->n_notes, ==, 0);
+  g_assert_cmpuint (profile->n_slices, ==, count);
+  for (guint32 id = 0; id < count; id++)
+    g_assert_cmpstr (ember_args_reader_get (reader, ember_profile_slice (profile, id)->args), ==, expected[id]);
+}
+
 static void
 test_arguments (void)
 {
   static const char *const expected[] = { "{\"domain\":\"a \\\"b\\\"\"}",
                                           "{\"src device\":0,\"src context\":1,\"dst device\":2,\"dst context\":3}",
                                           "{\"address\":\"0x1000\",\"pc\":\"0xff\"}" };
-  g_autofree char *path = make_database (
-      NVPROF_TABLES "INSERT INTO StringTable VALUES (1, 'a \"b\"');"
-                    "CREATE TABLE CUPTI_ACTIVITY_KIND_MARKER AS SELECT 1 flags, 5 timestamp, 1 domain;"
-                    "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMCPY2 AS SELECT 5 start, 6 \"end\", 0 srcDeviceId,"
-                    " 1 srcContextId, 2 dstDeviceId, 3 dstContextId;"
-                    "CREATE TABLE CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER AS"
-                    " SELECT 3 counterKind, 255 value, 5 start, 4096 address;");
-  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
-  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
 
-  g_assert_cmpuint (profile->n_slices, ==, G_N_ELEMENTS (expected));
-  for (guint32 id = 0; id < profile->n_slices; id++)
-    g_assert_cmpstr (ember_args_reader_get (reader, ember_profile_slice (profile, id)->args), ==, expected[id]);
+  check_arguments (NVPROF_TABLES "INSERT INTO StringTable VALUES (1, 'a \"b\"');"
+                                 "CREATE TABLE CUPTI_ACTIVITY_KIND_MARKER AS SELECT 1 flags, 5 timestamp, 1 domain;"
+                                 "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMCPY2 AS SELECT 5 start, 6 \"end\", 0 srcDeviceId,"
+                                 " 1 srcContextId, 2 dstDeviceId, 3 dstContextId;"
+                                 "CREATE TABLE CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER AS"
+                                 " SELECT 3 counterKind, 255 value, 5 start, 4096 address;",
+                   expected, G_N_ELEMENTS (expected));
+}
+
+/* Each process numbers its own domains, and each domain has its own stack of ranges. */
+static void
+test_nvtx_domains (void)
+{
+  static const char *const expected[] = { NULL, "{\"domain\":\"NCCL\"}", "{\"domain\":\"loader\"}" };
+
+  check_arguments (NSYS_TABLES "CREATE TABLE NVTX_EVENTS (start, end, eventType, text, globalTid, domainId);"
+                               "INSERT INTO NVTX_EVENTS VALUES (1, NULL, 75, 'NCCL', 1 << 24, 1),"
+                               " (1, NULL, 75, 'loader', 2 << 24, 1), (2, 9, 59, 'a', 1 << 24, 0),"
+                               " (3, 4, 59, 'b', 1 << 24, 1), (3, 4, 59, 'c', 2 << 24, 1);",
+                   expected, G_N_ELEMENTS (expected));
+}
+
+static void
+test_wait_names_the_latest_record (void)
+{
+  static const char *const expected[] = { "{\"wait_on_stream\":8,\"wait_on_cuda_event_record_corr_id\":4}", NULL };
+
+  check_arguments (NSYS_TABLES "CREATE TABLE CUPTI_ACTIVITY_KIND_CUDA_EVENT (eventId, correlationId, streamId);"
+                               "INSERT INTO CUPTI_ACTIVITY_KIND_CUDA_EVENT VALUES (1, 2, 7), (1, 6, 9), (1, 4, 8);"
+                               "CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION (start, end, eventId, correlationId);"
+                               "INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (1, 2, 1, 5), (3, 4, 2, 7);",
+                   expected, G_N_ELEMENTS (expected));
+}
+
+/* SQLite keeps it beside the file that a link leads to. */
+static void
+test_journal (gconstpointer suffix)
+{
+  g_autofree char *path = make_database (NVPROF_TABLES), *journal = g_strconcat (path, suffix, NULL);
+  g_autofree char *link = ember_test_path ("latest");
+
+  g_assert_no_errno (symlink (path, link));
+  for (gssize size = 0; size < 2; size++)
+    {
+      g_assert_true (g_file_set_contents (journal, "x", size, NULL));
+
+      g_autoptr (EmberProfile) profile = ember_test_load_file (link);
+      g_autoptr (GString) left = read_file (journal);
+      g_assert_cmpint (ember_profile_lost_data (profile), ==, size > 0);
+      g_assert_cmpint (profile->notes[0].kind, ==, size > 0 ? EMBER_NOTE_JOURNAL : EMBER_NOTE_EMPTY);
+      g_assert_cmpuint (left->len, ==, size);
+    }
 }
 
 static void
@@ -260,6 +346,10 @@ main (int argc, char **argv)
   g_test_add_data_func ("/database/order/into-the-second-turn", GUINT_TO_POINTER (1025), test_rows_keep_their_order);
   g_test_add_data_func ("/database/order/many-turns", GUINT_TO_POINTER (20 * 1024), test_rows_keep_their_order);
   g_test_add_func ("/database/arguments", test_arguments);
+  g_test_add_func ("/database/nvtx-domains", test_nvtx_domains);
+  g_test_add_func ("/database/wait-names-the-latest-record", test_wait_names_the_latest_record);
+  g_test_add_data_func ("/database/beside/wal", "-wal", test_journal);
+  g_test_add_data_func ("/database/beside/journal", "-journal", test_journal);
   g_test_add_func ("/database/header-alone", test_header_alone);
   g_test_add_func ("/database/cancel", test_cancel);
   return g_test_run ();

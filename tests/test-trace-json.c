@@ -1,15 +1,5 @@
-/* Valid traces: each phase, and each producer's habits. */
-#include "ember-test-trace.h"
-
-#define EVENT(phase, name, ts, more) "{'ph':'" phase "','name':'" name "','pid':1,'tid':2,'ts':" #ts more "},\n"
-#define SLICE(name, ts, dur) EVENT ("X", name, ts, ",'dur':" #dur)
-#define ON(pid, tid, name, ts, dur, more)                                                                              \
-  "{'ph':'X','name':'" name "','pid':" #pid ",'tid':" #tid ",'ts':" #ts ",'dur':" #dur more "},\n"
-#define PROCESS(pid, name) "{'ph':'M','name':'process_name','pid':" #pid ",'args':{'name':'" name "'}},\n"
-#define THREAD(pid, tid, name)                                                                                         \
-  "{'ph':'M','name':'thread_name','pid':" #pid ",'tid':" #tid ",'args':{'name':'" name "'}},\n"
-#define TRACE(events) "[" events "{}]"
-#define MAIN "[Process 1 / Thread 2]\n"
+/* Valid traces: each container and phase. */
+#include "ember-test-events.h"
 
 /* clang-format off */
 static const EmberImportCase cases[] = {
@@ -34,6 +24,7 @@ static const EmberImportCase cases[] = {
     TRACE (PROCESS (1, "app") "{'ph':'X','name':'a','pid':'1','tid':'2','ts':'5','dur':'3.5'}," SLICE ("b", 6, 1)),
     "[app / Thread 2]\n op a 0+3500\n  op b 1000+1000\n" },
   { "/trace/numbers/negative-times", TRACE (SLICE ("a", -5, 1) SLICE ("b", 0, 1)), MAIN " op a 0+1000\n op b 5000+1000\n" },
+  { "/trace/ids/floats", TRACE (SLICE ("a", 0, 2) ON (1.0, 2.0, "b", 1, 1, "")), MAIN " op a 0+2000\n  op b 1000+1000\n" },
   { "/trace/ids/words-and-none",
     TRACE ("{'ph':'X','name':'a','pid':'Spans','tid':'main','ts':1,'dur':1},{'ph':'X','name':'b','ts':1,'dur':1},"),
     "[Spans / main]\n op a 0+1000\n[Process / Events]\n op b 0+1000\n" },
@@ -73,70 +64,28 @@ static const EmberImportCase cases[] = {
     "[Process 1 / Async]\n range a 0+2000\nnote stray-end x1\n" },
   { "/trace/instants", TRACE (SLICE ("a", 0, 5) EVENT ("i", "m", 1, ",'s':'t'") EVENT ("I", "n", 2, "") EVENT ("P", "x", 3, "")),
     MAIN " op a 0+5000\n  mark m 1000+0\n  mark n 2000+0\nnote skipped x1: \"ph\": \"P\"\n" },
-  { "/trace/counters",
+  { "/trace/counters/series",
     TRACE (EVENT ("C", "heap", 2, ",'args':{'used':3,'free':'1.5','note':'x'}") EVENT ("C", "heap", 1, ",'args':{'used':-1}")
            EVENT ("C", "fps", 1, ",'id':'b','args':{'value':60}")),
     "[Process 1 / heap used] 0:-1 1000:3\n[Process 1 / heap free] 1000:1.5\n[Process 1 / fps b] 0:60\n" },
+  { "/trace/counters/value-with-no-time",
+    TRACE (EVENT ("C", "heap", 2, ",'args':{'value':3}") "{'ph':'C','name':'heap','pid':1,'args':{'value':9}},"),
+    "[Process 1 / heap] 0:3\nnote untimed-value x1\n" },
+  { "/trace/container/unread-sections", "{'traceEvents':" TRACE (SLICE ("f", 1, 2)) ",'samples':[{'ts':1}],'systemTraceEvents':''}",
+    MAIN " op f 0+2000\nnote skipped x1: samples\n" },
   { "/trace/flows/steps-and-binding",
     TRACE (SLICE ("a", 0, 2) SLICE ("b", 3, 2) SLICE ("c", 7, 2) EVENT ("s", "x", 1, ",'id':1") EVENT ("t", "x", 4, ",'id':1")
            EVENT ("f", "x", 6, ",'id':1") EVENT ("s", "half", 1, ",'id':2")),
     MAIN " op a 0+2000\n op b 3000+2000\n op c 7000+2000\nflow a > b\nflow b > c\n" },
+  { "/trace/flows/names-keep-apart",
+    TRACE (SLICE ("a", 0, 2) SLICE ("b", 3, 2) SLICE ("c", 6, 2) SLICE ("d", 9, 2)
+           EVENT ("s", "x", 1, ",'id':1") EVENT ("s", "y", 4, ",'id':1")
+           EVENT ("f", "x", 7, ",'id':1,'bp':'e'") EVENT ("s", "z", 7, ",'id':1")),
+    MAIN " op a 0+2000\n op b 3000+2000\n op c 6000+2000\n op d 9000+2000\nflow a > c\n" },
   { "/trace/flows/bind-id",
     TRACE (ON (1, 2, "a", 0, 1, ",'bind_id':'0x1','flow_out':true") ON (1, 2, "b", 2, 1, ",'bind_id':'0x1','flow_in':true")),
     MAIN " op a 0+1000\n op b 2000+1000\nflow a > b\n" },
 
-  { "/trace/kineto/today",
-    "{'deviceProperties':[{'id':0,'name':'Toy 9','numSms':4}],'distributedInfo':{'rank':3},'traceEvents':"
-    TRACE (ON (1, 2, "step", 0, 9, ",'cat':'user_annotation'")
-           ON (1, 2, "launch", 1, 1, ",'cat':'cuda_runtime','args':{'correlation':5}")
-           ON (0, 7, "k", 3, 2, ",'cat':'kernel','args':{'correlation':5,'context':1,'grid':[4,2,1],'block':[32,1,1],"
-                                "'registers per thread':16,'shared memory':0}")
-           ON (0, 7, "Memcpy HtoD (Pageable -> Device)", 6, 1, ",'cat':'gpu_memcpy','args':{'bytes':64}")
-           ON (0, 7, "step", 3, 4, ",'cat':'gpu_user_annotation'") ON (0, 7, "Stream Sync", 7, 1, ",'cat':'cuda_sync'")
-           ON (1, 3, "PyTorch Profiler (0)", 0, 10, ",'cat':'Trace'")
-           EVENT ("s", "ac2g", 1, ",'cat':'ac2g','id':5") "{'ph':'f','cat':'ac2g','id':5,'pid':0,'tid':7,'ts':3,'bp':'e'},"
-           EVENT ("i", "[memory]", 2, ",'args':{'Total Allocated':512,'Device Type':1,'Device Id':0}")
-           PROCESS (1, "python") PROCESS (0, "python") THREAD (0, 7, "stream 7 ")
-           "{'ph':'M','name':'process_labels','pid':0,'args':{'labels':'GPU 0'}},") "}",
-    "Rank: 3\n[Rank 3 · python / Thread 2]\n range step 0+9000\n  api launch 1000+1000 corr=5 link=3000\n   mark [memory] 2000+0\n"
-    "[Rank 3 · python / Thread 3]\n overview PyTorch Profiler (0) 0+10000\n"
-    "[Rank 3 · GPU 0: Toy 9 / Stream 7]\n kernel k 3000+2000 corr=5 grid=4x2x1 block=32x1x1 regs=16 ssmem=0 ctx=1 link=1000\n"
-    " memcpy Memcpy HtoD (Pageable -> Device) 6000+1000 bytes=64 from=Pageable to=Device\n"
-    "[Rank 3 · GPU 0: Toy 9 / Stream 7 ranges]\n overview step 3000+4000\n"
-    "[Rank 3 · GPU 0: Toy 9 / Stream 7 waits]\n wait Stream Sync 7000+1000\n"
-    "[Rank 3 · GPU 0: Toy 9 / Allocated memory] 2000:512\n" },
-  { "/trace/kineto/2021",
-    TRACE (ON (1, 2, "launch", 0, 1, ",'cat':'Runtime'") EVENT ("s", "launch", 0, ",'cat':'async','id':4")
-           "{'ph':'f','cat':'async','id':4,'pid':3,'tid':'stream 7','ts':2,'bp':'e'},"
-           "{'ph':'X','cat':'Kernel','name':'k','pid':3,'tid':'stream 7','ts':2,'dur':1},"),
-    MAIN " api launch 0+1000 link=2000\n[GPU 3 / Stream 7]\n kernel k 2000+1000 link=0\n" },
-  { "/trace/kineto/mtia",
-    TRACE (ON (9, 4, "add", 0, 1, ",'cat':'mtia_ccp_events','args':{'stream':1}")
-           ON (9, 4, "dma_request", 1, 1, ",'cat':'mtia_ccp_events','args':{'size':16}") THREAD (9, 4, "Stream 1 FW")),
-    "[GPU 9 / Stream 1 FW]\n kernel add 0+1000\n memcpy dma_request 1000+1000 bytes=16\n" },
-  { "/trace/kineto/one-thread-for-all", TRACE (ON (1, 2, "op", 0, 5, ",'cat':'cpu_op'") ON (1, 2, "k", 1, 1, ",'cat':'kernel'")),
-    MAIN " op op 0+5000\n[GPU 1 / Stream 2]\n kernel k 1000+1000\n" },
-  { "/trace/rocprof",
-    TRACE (ON (2, 5, "hipMemcpy", 0, 1, "") ON (1, 0, "CopyHostToDevice", 1, 1, ",'args':{'dev-id':'0'}") ON (6, 1, "k", 2, 1, "")
-           PROCESS (2, "CPU HIP API") PROCESS (1, "COPY") PROCESS (6, "GPU0")),
-    "[CPU HIP API / Thread 5]\n api hipMemcpy 0+1000\n[GPU 0 / Copies]\n memcpy CopyHostToDevice 1000+1000\n"
-    "[GPU 0 / Stream 1]\n kernel k 2000+1000\n" },
-  { "/trace/xla",
-    TRACE (PROCESS (1, "/device:GPU:2") THREAD (1, 14, "Stream #14(Compute)") THREAD (1, 90, "XLA Ops")
-           ON (1, 14, "fusion", 1, 1, ",'args':{'correlation_id':'8'}") ON (1, 90, "fusion.1", 1, 1, "")
-           PROCESS (7, "/host:CPU") ON (7, 1, "cuLaunchKernel", 0, 1, ",'args':{'correlation_id':'8'}")),
-    "[/host:CPU / Thread 1]\n api cuLaunchKernel 0+1000 corr=8 link=1000\n"
-    "[GPU 2 / Stream #14(Compute)]\n kernel fusion 1000+1000 corr=8 link=0\n[GPU 2 / XLA Ops]\n range fusion.1 1000+1000\n" },
-  { "/trace/xla-driver-kernel", TRACE (PROCESS (1, "/device:GPU:0") ON (1, 7, "memcpy32_post", 0, 1, "")),
-    "[GPU 0 / Stream 7]\n kernel memcpy32_post 0+1000\n" },
-  { "/trace/tensorflow-1",
-    TRACE (PROCESS (1, "/job:a/replica:0/task:0/device:GPU:0 Compute") PROCESS (2, "/device:GPU:0/stream:all Compute")
-           PROCESS (3, "/device:GPU:0/stream:13 Compute") ON (1, 0, "Add", 0, 1, "") ON (2, 0, "Add", 1, 1, "") ON (3, 0, "Add", 1, 1, "")),
-    "[/job:a/replica:0/task:0/device:GPU:0 Compute / Thread 0]\n op Add 0+1000\n"
-    "[GPU 0 / Stream 0 ranges]\n overview Add 1000+1000\n[GPU 0 / Stream 13]\n kernel Add 1000+1000\n" },
-  { "/trace/chrome-gpu-process-is-a-cpu", TRACE (PROCESS (1, "GPU Process") SLICE ("a", 0, 1)), "[GPU Process / Thread 2]\n op a 0+1000\n" },
-  { "/trace/clang-totals", TRACE (SLICE ("Total recall", 1, 1) ON (1, 3, "Total Source", 0, 5, ",'args':{'count':2,'avg ms':0}")),
-    MAIN " op Total recall 1000+1000\n[Process 1 / Thread 3]\n overview Total Source 0+5000\n" },
   { "/trace/our-own-details",
     TRACE (ON (0, 7, "copy", 0, 1, ",'cat':'gpu_memcpy','args':{'src memory':'Pinned','dst memory':'Device'}")
            ON (0, 9, "fault", 0, 1, ",'cat':'ember.paging','args':{'faults':3}") PROCESS (0, "GPU 0: Toy")),

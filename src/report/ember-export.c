@@ -9,6 +9,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* The correlation id of the call that recorded the event which a wait is for. */
+#define RECORD_ID "wait_on_cuda_event_record_corr_id"
+
 /* Version 1 had no header of its own. */
 enum
 {
@@ -22,7 +25,8 @@ typedef struct
   GString *out;
   GCancellable *cancellable;
   EmberArgsReader *args;
-  gboolean renumbers; /* correlation ids repeat between runs or processes */
+  gint64 *id_offsets; /* by track; NULL if all are of one process */
+  gint64 id_offset;   /* of the track being written */
   gboolean has_events;
 } Export;
 
@@ -105,11 +109,38 @@ get_category (EmberMeaning meaning, gboolean is_on_gpu)
 
 /* Returns: the id that joins a launch and its work, or absent */
 static gint64
-get_correlation (const Export *self, const EmberSlice *slice, guint32 id)
+get_correlation (const Export *self, const EmberSlice *slice)
 {
-  if (!self->renumbers || slice->correlation == EMBER_NONE)
+  if (!self->id_offsets || slice->correlation == EMBER_NONE)
     return ember_profile_get_correlation (self->profile, slice);
-  return slice->kind != EMBER_KIND_API && slice->link != EMBER_NONE ? slice->link : id;
+  return self->id_offset + slice->correlation;
+}
+
+/* Correlation ids repeat between runs and processes, so those of each are moved past those of the one before.
+ * Returns: (transfer full) (nullable): by how much, for each track */
+static gint64 *
+offset_ids (const EmberProfile *profile)
+{
+  g_autoptr (EmberStrings) processes = ember_strings_new ();
+  g_autofree gint64 *ends = g_new0 (gint64, profile->n_tracks + 1), *offsets = g_new (gint64, profile->n_tracks + 1);
+  g_autofree guint32 *process_of = g_new (guint32, profile->n_tracks + 1);
+  guint32 n_processes = 0;
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    {
+      const EmberTrack *track = profile->tracks[t];
+      const gint64 key[] = { track->group->run->number, track->process };
+      guint32 process = process_of[t] = ember_strings_intern (processes, key, sizeof key);
+
+      n_processes = MAX (n_processes, process);
+      for (guint i = 0; i < track->n_slices; i++)
+        ends[process] = MAX (ends[process], ember_optional (track->slices[i].correlation) + 1);
+    }
+  for (guint32 process = 1; process <= n_processes; process++)
+    ends[process] += ends[process - 1];
+  for (guint t = 0; t < profile->n_tracks; t++)
+    offsets[t] = ends[process_of[t] - 1];
+  return n_processes > 1 ? g_steal_pointer (&offsets) : NULL;
 }
 
 static void
@@ -165,8 +196,14 @@ end_with_args (Export *self, const EmberTrack *track, guint index)
   if (slice->detail || track->group->device != EMBER_ABSENT)
     add_details (self->out, own, track, slice, detail);
   /* Of two members with one name, readers take the later. */
-  if (self->renumbers || !ember_find_argument (own, "correlation", &given))
-    add_integer (self->out, "correlation", get_correlation (self, slice, track->first_id + index));
+  if (self->id_offsets || !ember_find_argument (own, "correlation", &given))
+    add_integer (self->out, "correlation", get_correlation (self, slice));
+  if (self->id_offset > 0 && slice->kind == EMBER_KIND_WAIT && ember_find_argument (own, RECORD_ID, &given))
+    {
+      gint64 record = ember_token_to_scaled (&given, 0);
+
+      add_integer (self->out, RECORD_ID, record >= 0 && record <= G_MAXINT32 ? self->id_offset + record : EMBER_ABSENT);
+    }
   if (detail->end_args && (own = ember_args_reader_get (self->args, detail->end_args)))
     splice (self->out, own);
   if (self->out->str[self->out->len - 1] == '{')
@@ -190,7 +227,7 @@ write_flow_point (Export *self, const char *category, guint32 slice_id, gint64 i
 static void
 write_launch (Export *self, const EmberSlice *work, guint32 id)
 {
-  gint64 correlation = get_correlation (self, work, id);
+  gint64 correlation = get_correlation (self, work);
   const EmberSlice *launch = ember_profile_slice (self->profile, work->link);
   gboolean is_correlated =
       correlation != EMBER_ABSENT && launch->kind == EMBER_KIND_API && launch->correlation == work->correlation;
@@ -303,6 +340,7 @@ write_track (Export *self, const EmberTrack *track, guint order)
   write_metadata (self, "thread_name", place_of (track), "name",
                   ember_text (ember_profile_string (self->profile, track->name)));
   write_metadata (self, "thread_sort_index", place_of (track), "sort_index", ember_integer (order));
+  self->id_offset = self->id_offsets ? self->id_offsets[order] : 0;
   (track->role == EMBER_TRACK_ASYNC ? write_async : write_slices) (self, track);
 }
 
@@ -413,10 +451,9 @@ ember_export (const EmberProfile *profile, EmberOutput *output, GCancellable *ca
                        profile->runs[0]->file);
 
   g_autoptr (EmberArgsReader) args = ember_args_reader_new (profile->args);
-  Export self = { profile, output, output->text, cancellable, args, profile->n_runs > 1 };
+  g_autofree gint64 *id_offsets = offset_ids (profile);
+  Export self = { profile, output, output->text, cancellable, args, id_offsets };
 
-  for (guint i = 1; i < profile->n_tracks; i++)
-    self.renumbers |= profile->tracks[i]->process != profile->tracks[0]->process;
   write_header (&self);
   for (guint i = 0; i < profile->n_groups; i++)
     write_group (&self, profile->groups[i]);

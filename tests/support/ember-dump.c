@@ -14,7 +14,8 @@ add_number (GString *out, const char *key, gint64 number)
 static void
 add_flags (GString *out, guint flags)
 {
-  static const char *const names[] = { " unfinished", " cpu-bound", " io-bound", " untimed", " exclusive", " communication" };
+  static const char *const names[] = { " unfinished", " cpu-bound", " io-bound",
+                                       " untimed",    " exclusive", " communication" };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     if (flags & (1U << i))
@@ -63,7 +64,7 @@ dump_track (const EmberProfile *profile, const EmberTrack *track, GString *out)
                               "", ember_kind_name (slice->kind), ember_profile_name (profile, slice->name),
                               slice->start, slice->duration);
       add_flags (out, slice->flags);
-      add_number (out, "corr", ember_optional (slice->correlation));
+      add_number (out, "corr", ember_profile_get_correlation (profile, slice));
       dump_detail (&profile->details[slice->detail], out);
       if (slice->link != EMBER_NONE)
         add_number (out, "link", ember_profile_slice (profile, slice->link)->start);

@@ -235,7 +235,8 @@ place_track (Arranger *self, Host *host, const EmberTraceThread *thread, EmberTr
 {
   gint64 tid = to_integer (thread->tid);
 
-  track->process = host->process->scope;
+  /* An export's ids never repeat, and a GPU that several ranks share is none of theirs. */
+  track->process = host->process->is_exported ? 0 : host->process->scope;
   track->order = thread->order != EMBER_ABSENT ? thread->order : tid != EMBER_ABSENT ? tid : thread->number;
   if (track->role == EMBER_TRACK_THREAD || track->role == EMBER_TRACK_ASYNC)
     {
@@ -295,8 +296,10 @@ name_process (Arranger *self, EmberTraceProcess *process, const char *name, cons
   gint64 pid = read_pid (process);
   g_autoptr (GString) text = g_string_new (name);
 
-  if (!*name)
-    g_string_printf (text, pid != EMBER_ABSENT || !*process->pid ? "Process %s" : "%s", process->pid);
+  if (!*name && pid != EMBER_ABSENT)
+    g_string_printf (text, "Process %" G_GINT64_FORMAT, pid);
+  else if (!*name)
+    g_string_assign (text, *process->pid ? process->pid : "Process");
   else if (GPOINTER_TO_UINT (g_hash_table_lookup (self->name_uses, name)) > 1 && !self->has_owners)
     g_string_append_printf (text, " %s", process->pid);
   if (*labels && !g_str_equal (labels, "CPU") && find_number (self->device_pattern, labels, NULL) == EMBER_ABSENT)

@@ -41,7 +41,16 @@ get_category (EmberBatch *self, const EmberRawEvent *event)
   return *category;
 }
 
-/* 2 and "2" are one thread. */
+/* A script that rewrites a trace may turn its ids into floats. */
+static void
+append_id (const EmberToken *id, GString *out)
+{
+  ember_token_append (id, out);
+  if (id->type == EMBER_TOKEN_NUMBER && id->length > 2 && memcmp (id->text + id->length - 2, ".0", 2) == 0)
+    g_string_truncate (out, out->len - 2);
+}
+
+/* 2, 2.0 and "2" are one thread. */
 static guint32
 get_thread (EmberBatch *self, const EmberRawEvent *event)
 {
@@ -55,8 +64,8 @@ get_thread (EmberBatch *self, const EmberRawEvent *event)
       && self->recent_threads[slot].tid == tid_word)
     return self->recent_threads[slot].thread;
 
-  ember_token_append (pid, g_string_truncate (self->scratch, 0));
-  ember_token_append (tid, g_string_append_c (self->scratch, '\0'));
+  append_id (pid, g_string_truncate (self->scratch, 0));
+  append_id (tid, g_string_append_c (self->scratch, '\0'));
 
   guint32 thread = ember_dictionary_add (&self->threads, self->scratch->str, self->scratch->len);
   self->recent_threads[slot].pid = pid_word;

@@ -40,6 +40,13 @@ read_labels (EmberTrace *self)
       if (run)
         process->name =
             ember_builder_intern (self->builder, name, (gssize) (strlen (name) - strlen (run) - strlen (" · ")));
+      /* The group's label starts with its rank anyway. */
+      if (rank && *process->pid != '[')
+        {
+          g_autofree char *rest = g_regex_replace_literal (rank_pattern, name, -1, 0, "", 0, NULL);
+
+          process->name = ember_builder_intern (self->builder, g_strchug (rest), -1);
+        }
     }
 }
 

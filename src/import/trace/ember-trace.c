@@ -171,7 +171,7 @@ observe (EmberTrace *self, EmberTraceThread *thread, const EmberRecord *record)
   if (kind == EMBER_KIND_API && record->correlation >= 0)
     process->call_ids = (EmberRange){ MIN (process->call_ids.start, record->correlation),
                                       MAX (process->call_ids.end, record->correlation) };
-  if ((kind == EMBER_KIND_OP || kind == EMBER_KIND_RANGE) && record->kind_is_stated)
+  if ((kind == EMBER_KIND_OP || kind == EMBER_KIND_RANGE || kind == EMBER_KIND_API) && record->kind_is_stated)
     {
       process->runs_program = TRUE;
       self->last_program = process;

@@ -19,7 +19,7 @@ typedef struct EmberTraceProcess
   GHashTable *shared_tracks; /* counters and async tracks, as a set */
   gint64 rank;
   guint32 owner, scope;                         /* a name or 0; and a number that the processes of one owner share */
-  gboolean runs_program, has_work;              /* it has operators or ranges; it has GPU work */
+  gboolean runs_program, has_work;              /* it has operators, ranges or calls; it has GPU work */
   EmberRange call_ids;                          /* the least and greatest correlation id of its calls */
   const struct EmberTraceProcess *listed_after; /* the program whose events came last before its first work */
   gboolean is_exported;                         /* an export's header describes it, with these @properties */

@@ -191,7 +191,7 @@ append_kernel (const EmberNvprof *job, const EmberSlice *kernel, GString *out)
   g_string_append (out, ember_nvprof_name (job, kernel->name));
   if (kernel->correlation == EMBER_NONE)
     return;
-  ember_append_integer (g_string_append (out, " ["), kernel->correlation);
+  ember_append_integer (g_string_append (out, " ["), ember_profile_get_correlation (job->profile, kernel));
   g_string_append_c (out, ']');
 }
 
@@ -247,7 +247,7 @@ put_lines (EmberNvprofGrid *grid, Trace *self, guint from, guint end)
       else
         ember_nvprof_put_blanks (grid, NAME - GRID);
       ember_nvprof_put_text (grid, grid->is_measuring ? NULL : name_line (self, &item, (gboolean) line->is_end));
-      ember_nvprof_put_integer (grid, ember_optional (item.slice->correlation));
+      ember_nvprof_put_integer (grid, ember_profile_get_correlation (self->job->profile, item.slice));
       ember_nvprof_end_row (grid);
     }
 }
