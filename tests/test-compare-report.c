@@ -12,15 +12,15 @@ write_differences (EmberComparison *comparison)
   return g_strdup (output->text->str);
 }
 
-#define PINNED "memcpy 0 10 Memcpy HtoD (Pinned -> Device)|api 0 1 copy|api 10 900 sync"
-#define PAGEABLE "memcpy 0 300 Memcpy HtoD (Pageable -> Device)|api 0 1230 copy|api 2000 1 sync"
+#define PINNED "sum memcpy 1 10 Memcpy HtoD (Pinned -> Device)|sum api 1 1 copy|sum api 1 900 sync"
+#define PAGEABLE "sum memcpy 1 300 Memcpy HtoD (Pageable -> Device)|sum api 1 1230 copy|sum api 1 1 sync"
 
 static void
 test_cause_behind_waits (void)
 {
   g_autoptr (EmberComparison) waits = ember_test_compare (PINNED, PAGEABLE, (EmberCompareOptions){ WHOLE });
   g_autoptr (EmberComparison) works =
-      ember_test_compare (PINNED, PAGEABLE "|op 3000 500 decode", (EmberCompareOptions){ WHOLE });
+      ember_test_compare (PINNED, PAGEABLE "|sum op 1 500 decode", (EmberCompareOptions){ WHOLE });
   g_autofree char *text = write_differences (waits);
 
   ember_assert_contains (g_array_index (waits->remarks, EmberRemark, 0).message,

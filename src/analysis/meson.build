@@ -1,6 +1,9 @@
 analysis_sources = files(
+  'compare/ember-cause-changes.c',
+  'compare/ember-cause-matching.c',
   'compare/ember-compare.c',
   'compare/ember-differences.c',
+  'compare/ember-finding-changes.c',
   'compare/ember-headline.c',
   'compare/ember-metric-changes.c',
   'compare/ember-name-map.c',

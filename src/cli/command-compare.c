@@ -1,5 +1,6 @@
 #include "base/ember-error.h"
 #include "cli/ember-cli-inputs.h"
+#include "report/ember-causes-table.h"
 #include "report/ember-compare-table.h"
 
 #include <glib/gi18n.h>
@@ -15,13 +16,14 @@ enum
 
 static GStrv baseline_paths, pair_words;
 static char *range_words[2], *step_name;
-static gboolean per_step;
+static gboolean per_step, lists_causes;
 
 static const GOptionEntry flags[] = {
   { "baseline", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &baseline_paths,
     N_ ("A run from before the change; repeat it for more"), "FILE" },
   { "pair", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &pair_words, N_ ("Compare these two names as one row"),
     "OLD" PAIR_SEPARATOR "NEW" },
+  { "causes", 0, 0, G_OPTION_ARG_NONE, &lists_causes, N_ ("List all causes instead of the differences"), NULL },
   { "per-step", 0, 0, G_OPTION_ARG_NONE, &per_step, N_ ("Compare the mean step, not the totals"), NULL },
   { "frame", 0, 0, G_OPTION_ARG_FILENAME, &step_name, N_ ("Take steps from this repeating slice"), "NAME" },
   { "base-range", 0, 0, G_OPTION_ARG_FILENAME, &range_words[EMBER_BASE], N_ ("The part of the base to compare"),
@@ -61,13 +63,15 @@ parse_pairs (GArray *pairs, GError **error)
 }
 
 static EmberExit
-print_for_people (EmberCli *cli, const EmberComparison *comparison, EmberTable *table, GError **error)
+print_for_people (EmberCli *cli, const EmberCauses *causes, EmberTable *table, GError **error)
 {
+  const EmberComparison *comparison = causes->comparison;
   g_autoptr (EmberTable) metrics = ember_metric_changes_table_new (comparison, TRUE);
   gboolean is_cut = cli->limit == G_MAXUINT && MAX (comparison->rows->len, comparison->metrics->len) > ROWS_FOR_PEOPLE;
 
   if (is_cut)
     cli->limit = ROWS_FOR_PEOPLE;
+  ember_causes_write (causes, &cli->write, cli->output);
   ember_comparison_write_head (comparison, &cli->write, cli->output);
   if (comparison->rows->len > 0)
     {
@@ -88,13 +92,15 @@ print_for_people (EmberCli *cli, const EmberComparison *comparison, EmberTable *
 }
 
 static EmberExit
-print_for_programs (EmberCli *cli, const EmberComparison *comparison, EmberTable *table, GError **error)
+print_for_programs (EmberCli *cli, const EmberCauses *causes, EmberTable *table, GError **error)
 {
+  const EmberComparison *comparison = causes->comparison;
   g_autoptr (EmberTable) headline = ember_headline_table_new (comparison, FALSE);
   g_autoptr (EmberTable) metrics = ember_metric_changes_table_new (comparison, FALSE);
   g_autoptr (EmberTable) remarks = ember_remarks_table_new (comparison);
   g_autoptr (GString) preamble = g_string_new (NULL);
 
+  ember_causes_append_json (causes, preamble);
   ember_cli_add_member (preamble, "headline", headline);
   ember_cli_add_member (preamble, "notes", remarks);
   ember_cli_add_member (preamble, "metrics", metrics);
@@ -115,9 +121,14 @@ compare (EmberCli *cli, EmberCompareOptions *options, GError **error)
 
   options->query = &query;
   g_autoptr (EmberComparison) comparison = ember_compare (options, NULL);
-  g_autoptr (EmberTable) table = ember_differences_table_new (comparison);
+  g_autoptr (EmberCauses) causes = ember_causes_new (comparison, NULL);
+  g_autoptr (EmberTable) table =
+      lists_causes ? ember_causes_table_new (causes) : ember_differences_table_new (comparison);
   options->query = NULL;
-  return (ember_cli_is_for_people (cli) ? print_for_people : print_for_programs) (cli, comparison, table, error);
+  ember_cli_say_if_unused (lists_causes && !causes->has_paths, "--causes");
+  if (lists_causes && ember_cli_is_for_people (cli))
+    return ember_cli_print (cli, table, error);
+  return (ember_cli_is_for_people (cli) ? print_for_people : print_for_programs) (cli, causes, table, error);
 }
 
 static EmberExit

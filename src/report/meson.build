@@ -1,5 +1,7 @@
 report_sources = files(
   'ember-brief-names.c',
+  'ember-causes-table.c',
+  'ember-causes-text.c',
   'ember-compare-table.c',
   'ember-details.c',
   'ember-differences-table.c',

@@ -1,4 +1,5 @@
 #include "analysis/compare/ember-compare-private.h"
+#include "analysis/path/ember-path.h"
 
 #include <math.h>
 
@@ -114,6 +115,16 @@ void
 ember_comparison_unref (EmberComparison *self)
 {
   g_atomic_rc_box_release_full (self, clear_comparison);
+}
+
+gboolean
+ember_comparison_has_paths (const EmberComparison *self)
+{
+  for (guint side = 0; side < 2; side++)
+    for (guint i = 0; i < self->profiles[side]->len; i++)
+      if (!ember_profile_has_path (self->profiles[side]->pdata[i]))
+        return FALSE;
+  return TRUE;
 }
 
 gboolean

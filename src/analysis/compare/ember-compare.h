@@ -85,6 +85,8 @@ EmberComparison *ember_compare (const EmberCompareOptions *options, GCancellable
 EmberComparison *ember_comparison_ref (EmberComparison *self);
 void ember_comparison_unref (EmberComparison *self);
 
+/* Whether every run has a critical path, so that the change has causes: see ember-cause-changes.h. */
+gboolean ember_comparison_has_paths (const EmberComparison *self);
 /* Whether each side has enough runs for the tests to cover run-to-run noise. */
 gboolean ember_comparison_has_repeats (const EmberComparison *self);
 /* Returns: (transfer full): chooses the row's members in the first profile of @side; with none, it has no kinds */

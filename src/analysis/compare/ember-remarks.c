@@ -136,7 +136,7 @@ check_steps (EmberComparison *self, gboolean was_asked)
 }
 
 /* Calls, waits and ranges grow with the GPU's work, and a wait that moves between two calls changes both by more than
- * its cause. So the first row under them is named, if that is GPU work. */
+ * its cause. So the first row under them is named, if that is GPU work. Timelines have their causes instead. */
 static void
 point_at_gpu_work (EmberComparison *self)
 {
@@ -168,7 +168,8 @@ ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *
   check_profiles (self, EMBER_BASE);
   check_profiles (self, EMBER_NEW);
   check_matches (self, options);
-  point_at_gpu_work (self);
+  if (!ember_comparison_has_paths (self))
+    point_at_gpu_work (self);
   check_steps (self, options->per_step);
   if (ember_comparison_has_repeats (self))
     remark (self, "runs", FALSE, _ ("Figures are means of %u and %u runs, with 95%% intervals"), self->profiles[0]->len,

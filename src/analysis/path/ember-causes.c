@@ -114,16 +114,17 @@ ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice)
 }
 
 void
-ember_graph_name_causes (EmberGraph *self)
+ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
 {
   gsize n_names = ember_strings_count (self->profile->strings);
   g_autofree guint32 *causes = g_new0 (guint32, n_names * EMBER_PATH_LATENCY), *families = g_new0 (guint32, n_names);
   g_autoptr (GHashTable) spelled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (EmberStrings) family_names = ember_strings_new ();
   g_autoptr (GArray) coverage = g_array_new (FALSE, TRUE, sizeof (EmberCoverage));
-  EmberNaming naming = { self, causes, spelled, families, family_names, coverage };
+  EmberNaming naming = { self, causes, spelled, families, family_names, coverage, more_wrappers };
 
   self->causes = g_ptr_array_new_with_free_func (g_free);
+  self->wrappers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->texts = g_string_chunk_new (1 << 12);
   for (EmberCauseType type = 0; type < EMBER_CAUSE_WORK; type++)
     add_cause (self, type, own_causes[type].part, own_causes[type].name, own_causes[type].name);
@@ -137,4 +138,14 @@ ember_graph_name_causes (EmberGraph *self)
   for (EmberLane *lane = self->lanes + self->n_streams; lane < self->lanes + self->n_lanes; lane++)
     if (lane->first < lane->end)
       ember_naming_add_stretches (&naming, lane);
+}
+
+void
+ember_graph_clear_causes (EmberGraph *self)
+{
+  for (guint lane = 0; lane < self->n_lanes; lane++)
+    g_clear_pointer (&self->lanes[lane].stretches, g_array_unref);
+  g_ptr_array_unref (self->causes);
+  g_hash_table_unref (self->wrappers);
+  g_string_chunk_free (self->texts);
 }

@@ -105,7 +105,7 @@ make_graph (const EmberProfile *profile, gconstpointer detail)
   self->window = find_window (profile);
   list_lanes (self);
   find_edges (self);
-  ember_graph_name_causes (self);
+  ember_graph_name_causes (self, NULL);
   return self;
 }
 
@@ -114,16 +114,13 @@ free_graph (gpointer data)
 {
   EmberGraph *self = data;
 
-  for (guint lane = 0; lane < self->n_lanes; lane++)
-    g_clear_pointer (&self->lanes[lane].stretches, g_array_unref);
+  ember_graph_clear_causes (self);
   g_free (self->lanes);
   g_free (self->points);
   g_free (self->order);
   g_free (self->edges);
   g_free (self->works);
   g_free (self->steps);
-  g_ptr_array_unref (self->causes);
-  g_string_chunk_free (self->texts);
   g_free (self);
 }
 

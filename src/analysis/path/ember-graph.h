@@ -82,7 +82,8 @@ typedef struct
   guint n_works;
   EmberGraphStep *steps;
   guint n_steps;
-  GPtrArray *causes; /* of EmberCause; the index of one that Emberline names is its type */
+  GPtrArray *causes;    /* of EmberCause; the index of one that Emberline names is its type */
+  GHashTable *wrappers; /* the families of names that are not particular on the main thread */
   GStringChunk *texts;
 } EmberGraph;
 
@@ -96,14 +97,17 @@ guint32 ember_graph_find_work (const EmberGraph *self, guint32 slice_id);
 /* Returns: the first point of @lane at or after @time, or the lane's end. @lane is a thread. */
 guint32 ember_graph_find_point (const EmberGraph *self, guint32 lane, gint64 time);
 
-/* ember-causes.c: fills in the causes, those of the works, and the stretches. */
-void ember_graph_name_causes (EmberGraph *self);
+/* ember-causes.c: fills in the causes, those of the works, and the stretches. @more_wrappers may be NULL. */
+void ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers);
+void ember_graph_clear_causes (EmberGraph *self);
 /* Returns: the index of the stretch that holds @time */
 guint ember_lane_find_stretch (const EmberLane *self, gint64 time);
 
 /* ember-walk.c */
 /* Returns: (transfer full): the EmberSegment that cover @range, in time order, on the way back from @point */
 GArray *ember_graph_walk (const EmberGraph *self, guint32 point, EmberRange range);
+/* Returns: (transfer full): the EmberSegment between each point and its last predecessor, on the path or not */
+GArray *ember_graph_walk_lanes (const EmberGraph *self);
 /* Takes the times of a replay, the last predecessors in it and its @final point; or NULL twice for the recording.
  * Returns: (transfer full): the time of each step */
 EmberRange *ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint32 *lasts, guint32 final);

@@ -8,7 +8,7 @@ typedef struct
 {
   const EmberLane *lane;
   gint64 time, time_in_steps, until;
-  gboolean launches;
+  gboolean launches, wraps, wraps_elsewhere;
 } EmberCoverage;
 
 typedef struct
@@ -18,7 +18,8 @@ typedef struct
   GHashTable *spelled; /* from a part and a spelling to a cause */
   guint32 *families;   /* by name; 0 until it is known. Names that differ only in their digits are one family. */
   EmberStrings *family_names;
-  GArray *coverage; /* by family */
+  GArray *coverage;          /* by family */
+  GHashTable *more_wrappers; /* or NULL */
 } EmberNaming;
 
 /* Returns: the index of the cause that has the name of @slice */

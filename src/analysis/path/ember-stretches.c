@@ -56,7 +56,11 @@ get_coverage (Thread *self, const EmberSlice *slice)
 
   EmberCoverage *coverage = &g_array_index (naming->coverage, EmberCoverage, *family);
   if (coverage->lane != self->lane)
-    *coverage = (EmberCoverage){ self->lane, .until = G_MININT64 };
+    *coverage = (EmberCoverage){ self->lane, .until = G_MININT64,
+                                 .wraps_elsewhere =
+                                     naming->more_wrappers
+                                     && g_hash_table_contains (naming->more_wrappers,
+                                                               ember_strings_get (naming->family_names, *family)) };
   return coverage;
 }
 
@@ -110,11 +114,23 @@ is_plumbing (const char *frame)
 }
 
 static Claim
+note_wrapper (Thread *self, const EmberSlice *slice, EmberCoverage *coverage)
+{
+  const EmberNaming *naming = self->naming;
+
+  if (!coverage->wraps && self->lane == naming->graph->lanes + naming->graph->main)
+    g_hash_table_add (naming->graph->wrappers,
+                      g_strdup (ember_strings_get (naming->family_names, naming->families[slice->name])));
+  coverage->wraps = TRUE;
+  return CLAIM_WRAPPER;
+}
+
+static Claim
 judge (Thread *self, const EmberSlice *slice, const Label *label)
 {
   const guint slow_calls = EMBER_PURPOSES (EMBER_PURPOSE_ALLOCATE) | EMBER_PURPOSES (EMBER_PURPOSE_FREE)
                            | EMBER_PURPOSES (EMBER_PURPOSE_SHUT_DOWN) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING);
-  const EmberCoverage *coverage = get_coverage (self, slice);
+  EmberCoverage *coverage = get_coverage (self, slice);
   gboolean is_everywhere =
       (double) coverage->time >= WRAPPING_SHARE * (double) self->time
       || (self->time_in_steps > 0 && (double) coverage->time_in_steps >= WRAPPING_SHARE * (double) self->time_in_steps);
@@ -122,8 +138,9 @@ judge (Thread *self, const EmberSlice *slice, const Label *label)
   if (EMBER_PURPOSES (slice->purpose) & slow_calls)
     return CLAIM_ALWAYS;
   /* Beside a GPU, what never launches is one piece of host work, however long it is. */
-  if (label->holds_step || (is_everywhere && (coverage->launches || self->naming->graph->n_works == 0)))
-    return CLAIM_WRAPPER;
+  if (label->holds_step || coverage->wraps_elsewhere
+      || (is_everywhere && (coverage->launches || self->naming->graph->n_works == 0)))
+    return note_wrapper (self, slice, coverage);
   if ((slice->flags & EMBER_FLAG_PYTHON) && slice->purpose != EMBER_PURPOSE_MODULE
       && is_plumbing (ember_profile_string (self->profile, slice->name)))
     return CLAIM_PLUMBING;

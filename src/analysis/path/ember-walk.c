@@ -26,7 +26,7 @@ cover (Walk *self, gint64 since, guint cause, const EmberLane *lane, guint32 sli
     return;
   self->reached = segment.time.start;
   if (later && later->cause == segment.cause && later->slice == slice && later->track == lane->track
-      && later->is_inferred == segment.is_inferred)
+      && later->is_inferred == segment.is_inferred && later->time.start == segment.time.end)
     later->time.start = segment.time.start;
   else
     g_array_append_val (self->segments, segment);
@@ -44,6 +44,34 @@ cover_host (Walk *self, gint64 since, const EmberLane *lane)
     }
 }
 
+static void
+cover_to_predecessor (Walk *self, guint32 point, const EmberLane *lane)
+{
+  const EmberGraphPoint *at = &self->graph->points[point];
+  gint64 ready = ember_graph_get_ready (self->graph, at);
+
+  if (at->latency)
+    cover (self, ready, at->latency, lane, at->slice);
+  else if (at->type == EMBER_POINT_WORK_END)
+    cover (self, ready, self->graph->works[point / 2].cause, lane, at->slice);
+  else
+    cover_host (self, ready, lane);
+}
+
+GArray *
+ember_graph_walk_lanes (const EmberGraph *self)
+{
+  Walk walk = { self, g_array_new (FALSE, FALSE, sizeof (EmberSegment)), self->window.start };
+
+  for (const EmberLane *lane = self->lanes; lane < self->lanes + self->n_lanes; lane++)
+    for (guint32 point = lane->end; point-- > lane->first;)
+      {
+        walk.reached = self->points[point].time;
+        cover_to_predecessor (&walk, point, lane);
+      }
+  return walk.segments;
+}
+
 GArray *
 ember_graph_walk (const EmberGraph *self, guint32 point, EmberRange range)
 {
@@ -58,18 +86,12 @@ ember_graph_walk (const EmberGraph *self, guint32 point, EmberRange range)
   while (point != EMBER_NONE && walk.reached > range.start)
     {
       const EmberGraphPoint *at = &self->points[point];
-      gint64 ready = ember_graph_get_ready (self, at);
 
       if (point < lane->first || point >= lane->end)
         lane = &self->lanes[ember_graph_lane_of_point (self, point)];
       if (at->last.type != EMBER_EDGE_ORDER && at->latency)
         walk.is_inferred = at->last.is_inferred;
-      if (at->latency)
-        cover (&walk, ready, at->latency, lane, at->slice);
-      else if (at->type == EMBER_POINT_WORK_END)
-        cover (&walk, ready, self->works[point / 2].cause, lane, at->slice);
-      else
-        cover_host (&walk, ready, lane);
+      cover_to_predecessor (&walk, point, lane);
       /* That a thread went on before it woke another is no guess. */
       if (at->last.type != EMBER_EDGE_ORDER)
         walk.is_inferred = at->last.is_inferred

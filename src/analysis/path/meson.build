@@ -1,4 +1,5 @@
 path_sources = files(
+  'ember-account.c',
   'ember-causes.c',
   'ember-draft.c',
   'ember-graph.c',
