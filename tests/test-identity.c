@@ -73,6 +73,34 @@ test_threads_of_one_name (void)
   g_assert_cmpint (profile->tracks[1]->thread, ==, 6);
 }
 
+/* clang-format off */
+static const struct
+{
+  const char *trace, *labels;
+} namesakes[] = {
+  { TRACE (THREAD (1, 5, "worker") THREAD (1, 6, "worker") THREAD (1, 7, "writer")
+           ON (1, 5, "a", 0, 1, "") ON (1, 6, "a", 0, 1, "") ON (1, 7, "a", 0, 1, "")),
+    "worker (pid 1 · tid 5);worker (pid 1 · tid 6);writer;" },
+  { TRACE (ON (1, 5, "a", 0, 1, "") ON (2, 5, "a", 0, 1, "")), "Thread 5 (pid 1 · tid 5);Thread 5 (pid 2 · tid 5);" },
+  { TRACE (THREAD (1, 'x', "worker") THREAD (1, 'y', "worker") ON (1, 'x', "a", 0, 1, "") ON (1, 'y', "a", 0, 1, "")),
+    "worker (pid 1);worker (pid 1) #2;" },
+};
+/* clang-format on */
+
+static void
+test_namesakes_have_labels (void)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (namesakes); i++)
+    {
+      g_autoptr (EmberProfile) profile = load (namesakes[i].trace);
+      g_autoptr (GString) labels = g_string_new (NULL);
+
+      for (guint t = 0; t < profile->n_tracks; t++)
+        g_string_append_printf (labels, "%s;", ember_profile_string (profile, profile->tracks[t]->label));
+      g_assert_cmpstr (labels->str, ==, namesakes[i].labels);
+    }
+}
+
 static void
 test_launch_knows_all_its_work (void)
 {
@@ -97,6 +125,7 @@ main (int argc, char **argv)
   ember_test_init (&argc, &argv);
   ember_test_add_trace_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_func ("/identity/threads-of-one-name", test_threads_of_one_name);
+  g_test_add_func ("/identity/namesakes-have-labels", test_namesakes_have_labels);
   g_test_add_func ("/identity/launch-knows-all-its-work", test_launch_knows_all_its_work);
   return g_test_run ();
 }

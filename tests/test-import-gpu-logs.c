@@ -159,6 +159,13 @@ static const EmberImportCase cases[] = {
     "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n"
     "\"GPU activities\",100.000000,1234.500000,1200,1028.750000,0.500000,2.000000,\"step(float*, int)\"\n",
     "error: has no unit" },
+  { "/nvprof-log/metric-cut-before-its-mean",
+    "==7== Metric result:\n"
+    "Invocations Metric Name Metric Description Min Max Avg\n"
+    "Kernel: k\n"
+    "2 ipc Executed IPC 1.000000 2.000000 1.500000\n"
+    "2 flop_sp_efficiency FLOP Efficiency(Peak Single) 1.00% 9.00%",
+    "metric ipc of k 2x 1/2/1.5\nnote cut x1\n" },
   { "/nvprof-log/csv-cut-in-a-name",
     "==7== Profiling result:\n"
     "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n"

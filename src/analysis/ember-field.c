@@ -150,7 +150,7 @@ ember_item_get_key (const EmberProfile *profile, const EmberItem *item, EmberFie
     case EMBER_FIELD_STREAM:
       return track ? track->stream : EMBER_ABSENT;
     case EMBER_FIELD_THREAD:
-      return track && track->group->device == EMBER_ABSENT ? (gint64) track->name : EMBER_ABSENT;
+      return track && track->group->device == EMBER_ABSENT ? (gint64) track->label : EMBER_ABSENT;
     case EMBER_FIELD_RUN:
       return (track ? track->group->run : item->total->run)->number;
     default:

@@ -30,8 +30,12 @@ struct _EmberBuilder
 gint64 *ember_builder_settle_clocks (EmberBuilder *self);
 /* Sorts the slices and gives each its parent, self time and row. Returns: how many overlap without nesting */
 guint ember_track_nest (EmberTrack *track);
+/* Gives each track its label. The tracks must be arranged. */
+void ember_builder_label_namesakes (EmberBuilder *self);
 /* Joins launches to their work, and resolves the other flows. */
 void ember_profile_link (EmberProfile *profile, GArray *flow_points, const gint64 *shifts);
+/* Returns: how often @kind was noted of the current file, with no detail */
+guint64 ember_builder_count_notes (EmberBuilder *self, EmberNoteKind kind);
 /* Notes the launches whose work was dropped. The profile's tracks must be linked. */
 void ember_builder_note_unrecorded (EmberBuilder *self);
 

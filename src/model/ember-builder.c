@@ -25,7 +25,7 @@ typedef enum
   KEY_PROCESS = -1,
   KEY_NOTE = -2,
   KEY_DEVICE = -3 /* less its owner */
-} KeyType; /* a track's is its role */
+} KeyType;        /* a track's is its role */
 
 EmberBuilder *
 ember_builder_new (void)
@@ -192,8 +192,13 @@ get_group (EmberBuilder *self, gint64 type, gint64 key)
 
   if (!*slot)
     {
-      const EmberGroup group = { .run = self->run, .device = type == KEY_PROCESS ? EMBER_ABSENT : key, .pid = EMBER_ABSENT,
-        .rank = EMBER_ABSENT, .order = key, .multiprocessors = EMBER_ABSENT, .memory = EMBER_ABSENT };
+      const EmberGroup group = { .run = self->run,
+                                 .device = type == KEY_PROCESS ? EMBER_ABSENT : key,
+                                 .pid = EMBER_ABSENT,
+                                 .rank = EMBER_ABSENT,
+                                 .order = key,
+                                 .multiprocessors = EMBER_ABSENT,
+                                 .memory = EMBER_ABSENT };
 
       *slot = g_memdup2 (&group, sizeof group);
       g_ptr_array_add (self->groups, *slot);
@@ -404,9 +409,17 @@ ember_builder_note (EmberBuilder *self, EmberNoteKind kind, EmberPosition positi
   ember_builder_note_full (self, kind, position, 1, NULL);
 }
 
+guint64
+ember_builder_count_notes (EmberBuilder *self, EmberNoteKind kind)
+{
+  guint number = GPOINTER_TO_UINT (*find_slot (self, self->file, KEY_NOTE, kind));
+
+  return number ? g_array_index (self->notes, EmberNote, number - 1).count : 0;
+}
+
 void
 ember_builder_note_cut (EmberBuilder *self, EmberPosition position)
 {
-  if (!*find_slot (self, self->file, KEY_NOTE, EMBER_NOTE_CUT))
+  if (ember_builder_count_notes (self, EMBER_NOTE_CUT) == 0)
     ember_builder_note (self, EMBER_NOTE_CUT, position);
 }

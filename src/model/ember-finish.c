@@ -21,7 +21,8 @@ compare_groups (const EmberGroup *a, const EmberGroup *b)
   if (a->run != b->run)
     return EMBER_COMPARE (a->run->number, b->run->number);
   if (a->rank != b->rank || a->owner != b->owner)
-    return a->rank != b->rank ? EMBER_COMPARE ((guint64) a->rank, (guint64) b->rank) : EMBER_COMPARE (a->owner, b->owner);
+    return a->rank != b->rank ? EMBER_COMPARE ((guint64) a->rank, (guint64) b->rank)
+                              : EMBER_COMPARE (a->owner, b->owner);
   if ((a->device == EMBER_ABSENT) != (b->device == EMBER_ABSENT))
     return a->device == EMBER_ABSENT ? -1 : 1;
   return a->order != b->order ? EMBER_COMPARE (a->order, b->order) : EMBER_COMPARE (a->name, b->name);
@@ -290,6 +291,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
 
   arrange (self);
   profile->has_distinct_ranks = have_distinct_ranks (profile);
+  ember_builder_label_namesakes (self);
   settle_meanings (&finishing, classify);
   ember_parallel_for (INDEXING + profile->n_tracks, finish_nested, &finishing);
   profile->span = EMBER_ABSENT;

@@ -192,6 +192,7 @@ typedef struct
   EmberGroup *group;
   EmberTrackRole role;
   guint32 name;
+  guint32 label; /* its name, with its ids where another thread has that name too */
   gint64 stream, thread, order;
   gint64 process;     /* correlation ids are unique within one process of a run */
   EmberSlice *slices; /* by start, the longer first */
@@ -288,7 +289,7 @@ typedef struct
   EmberArgs *args;
   EmberStrings *wide_ids; /* correlation ids that need more than 32 bits */
   guint64 claim;          /* on the memory budget, for itself and its views */
-  EmberKept *kept; /* see ember-kept.h */
+  EmberKept *kept;        /* see ember-kept.h */
 } EmberProfile;
 
 EmberProfile *ember_profile_ref (const EmberProfile *self);

@@ -274,6 +274,9 @@ ember_builder_note_unrecorded (EmberBuilder *self)
       const EmberRun *run = self->runs->pdata[i];
 
       self->file = run->file;
+      /* So has one that the range profiler measured. */
+      if (missing[run->number] > 0)
+        missing[run->number] -= (gint64) ember_builder_count_notes (self, EMBER_NOTE_PLACEHOLDER_TIMES);
       ember_builder_note_full (self, EMBER_NOTE_MISSING_GPU_WORK, EMBER_NO_POSITION,
                                (guint64) MAX (missing[run->number], 0), NULL);
     }

@@ -8,6 +8,7 @@ model_sources = files(
   'ember-links.c',
   'ember-meanings.c',
   'ember-names.c',
+  'ember-namesakes.c',
   'ember-nest.c',
   'ember-notes.c',
   'ember-profile.c',

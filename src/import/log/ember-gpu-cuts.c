@@ -186,6 +186,15 @@ start_alike (const char *one, const char *other)
   return g_str_has_prefix (one, other) || g_str_has_prefix (other, one);
 }
 
+/* A number, a level such as "Low (2)", a word such as "<OVERFLOW>", or a dash. */
+static gboolean
+is_metric_value (const char *cell)
+{
+  const char *level = strchr (cell, '(');
+
+  return !g_ascii_isalpha (*cell) || (level && g_ascii_isdigit (level[1]));
+}
+
 /* A mean is printed like the maximum before it, and is not far below the minimum. */
 static gboolean
 is_mean_cut (const EmberSheet *sheet)
@@ -193,6 +202,9 @@ is_mean_cut (const EmberSheet *sheet)
   const char *mean = ember_sheet_text (sheet, EMBER_CELL_AVERAGE), *max = ember_sheet_text (sheet, EMBER_CELL_MAX),
              *min = ember_sheet_text (sheet, EMBER_CELL_MIN);
 
+  /* Text is cut into cells from its end, so without its mean a row has the end of its description for a minimum. */
+  if (!sheet->csv && !is_metric_value (min))
+    return TRUE;
   if (!*max || *max == '<' || *mean == '<')
     return has_open_bracket (mean);
   if (strchr ("%s)", max[strlen (max) - 1]))
