@@ -1,4 +1,5 @@
 app_sources = files(
+  'compare/ember-causes-page.c',
   'compare/ember-changes-page.c',
   'compare/ember-compare-page.c',
   'compare/ember-compare-view.c',
@@ -55,6 +56,7 @@ app_sources = files(
   'views/ember-timeline-view.c',
   'views/ember-view-save.c',
   'views/ember-view.c',
+  'views/ember-waterfall-view.c',
   'widgets/ember-ask.c',
   'widgets/ember-focus-names.c',
   'widgets/ember-gates-ui.c',

@@ -12,4 +12,5 @@ render_sources = files(
   'ember-timeline-paint.c',
   'ember-timeline.c',
   'ember-viewport.c',
+  'ember-waterfall.c',
 )

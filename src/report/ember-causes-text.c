@@ -13,7 +13,8 @@
 
 enum
 {
-  MAX_FINDINGS = 6
+  MAX_FINDINGS = 6,
+  MAX_NAME_CHARS = 200
 };
 
 static void
@@ -57,12 +58,21 @@ append_chief (const EmberCauseChange *chief, double delta, GString *out)
     g_string_append_printf (out, _ ("The chief cause is “%s” (%s)."), quoted, change.text);
 }
 
+/* Returns: (nullable) */
+static const EmberHeadline *
+find_wall_time (const EmberComparison *comparison)
+{
+  for (guint i = 0; i < comparison->headline->len; i++)
+    if (g_str_equal (g_array_index (comparison->headline, EmberHeadline, i).id, "wall"))
+      return &g_array_index (comparison->headline, EmberHeadline, i);
+  return NULL;
+}
+
 /* Whether repeated runs leave it open that the time changed at all. */
 static gboolean
 is_noise (const EmberComparison *comparison)
 {
-  const EmberHeadline *wall =
-      comparison->headline->len > 0 ? &g_array_index (comparison->headline, EmberHeadline, 0) : NULL;
+  const EmberHeadline *wall = find_wall_time (comparison);
 
   return wall && ember_comparison_has_repeats (comparison) && wall->test.low < 0 && wall->test.high > 0;
 }
@@ -91,6 +101,59 @@ ember_causes_describe (const EmberCauses *causes)
 }
 
 char *
+ember_causes_describe_windows (const EmberCauses *causes)
+{
+  const EmberHeadline *wall = find_wall_time (causes->comparison);
+
+  for (guint side = 0; wall && side < 2; side++)
+    if (fabs (wall->values[side] - causes->windows[side]) > NOTABLE_CHANGE * causes->windows[side])
+      return g_strdup (causes->comparison->per_step
+                           ? _ ("A step ends with its GPU work here, and in the wall time with its range on the host.")
+                           : _ ("The wall time also counts the profiler’s own start and end."));
+  return NULL;
+}
+
+static void
+append_pair (GString *out, const char *title, const double *values)
+{
+  g_string_append_printf (out, "\n%s: %s → %s", title, ember_format (values[EMBER_BASE], EMBER_UNIT_NANOSECONDS).text,
+                          ember_format (values[EMBER_NEW], EMBER_UNIT_NANOSECONDS).text);
+}
+
+static void
+append_kernel (const EmberCauses *causes, const EmberCauseChange *row, guint side, GString *out)
+{
+  const EmberProfile *profile = causes->comparison->profiles[side]->pdata[0];
+  if (row->places[side].slice == EMBER_NONE)
+    return;
+
+  g_autofree char *name = ember_visible_text (
+      ember_profile_short_name (profile, ember_profile_slice (profile, row->places[side].slice)->name),
+      EMBER_LONGEST_NAME);
+  g_string_append_printf (g_string_append_c (out, '\n'),
+                          side == EMBER_BASE ? _ ("Longest kernel before: %s") : _ ("Longest kernel after: %s"), name);
+}
+
+char *
+ember_cause_change_describe (const EmberCauses *causes, guint index)
+{
+  const EmberCauseChange *row = &g_array_index (causes->rows, EmberCauseChange, index);
+  g_autofree char *name = ember_visible_text (ember_cause_change_get_title (row, FALSE), MAX_NAME_CHARS);
+  GString *text = g_string_new (name);
+
+  append_pair (text, _ ("On the path"), row->path);
+  if (row->part != EMBER_PATH_LATENCY)
+    append_pair (text, _ ("On or off the path"), row->total);
+  if (row->shift >= EMBER_SHIFT_EXPOSED)
+    g_string_append (g_string_append_c (text, '\n'), row->shift == EMBER_SHIFT_EXPOSED
+                                                         ? _ ("Less of it overlaps other work.")
+                                                         : _ ("More of it overlaps other work."));
+  for (guint side = 0; row->is_by_operator && side < 2; side++)
+    append_kernel (causes, row, side, text);
+  return g_string_free (text, FALSE);
+}
+
+char *
 ember_finding_change_describe (const EmberFindingChange *change)
 {
   g_autofree char *subject = ember_visible_text (change->finding->subject, EMBER_LONGEST_NAME);
@@ -115,10 +178,12 @@ ember_causes_write (const EmberCauses *causes, const EmberWriteOptions *options,
 
   if (causes->has_paths)
     {
-      g_autofree char *sentence = ember_causes_describe (causes);
+      g_autofree char *sentence = ember_causes_describe (causes), *caveat = ember_causes_describe_windows (causes);
       g_autoptr (EmberTable) table = ember_leading_causes_table_new (causes);
 
       write_line (sentence, is_markdown, output->text);
+      if (caveat)
+        write_line (caveat, is_markdown, output->text);
       ember_table_write_below (table, options, output);
       g_string_append_c (output->text, '\n');
     }

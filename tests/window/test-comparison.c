@@ -40,6 +40,45 @@ open_pair (void)
 }
 
 static void
+open_changes (void)
+{
+  open_pair ();
+  ember_drive_show_page ("Changes");
+}
+
+static const char *
+get_selected_name (guint side)
+{
+  EmberTimeline timeline = ember_document_get_timeline (ember_drive_document (side));
+  const EmberProfile *profile = timeline.layout->profile;
+  const EmberSlice *slice = ember_profile_slice (profile, timeline.selected);
+  double place = ember_viewport_place (&timeline.viewport, slice->start);
+
+  g_assert_true (place > 0 && place < 1);
+  g_assert_nonnull (timeline.lit);
+  return ember_profile_name (profile, slice->name);
+}
+
+static void
+test_opens_on_causes (void)
+{
+  ember_drive_open_example ("train-base.json.gz", "train-slow.json.gz");
+  g_assert_true (ember_drive_shows ("The chief cause is “Memcpy HtoD ({Pinned → Pageable} -> Device)” (+25"));
+
+  GtkWidget *waterfall = ember_drive_find (ember_window, "EmberWaterfallView");
+  ember_drive_at (waterfall, 30, ember_view_get_unit (EMBER_VIEW (waterfall)) * 2, "click 1");
+  g_assert_cmpstr (get_selected_name (0), ==, "Memcpy HtoD (Pinned -> Device)");
+  g_assert_cmpstr (get_selected_name (1), ==, "Memcpy HtoD (Pageable -> Device)");
+  ember_drive_keys ("Down");
+  g_assert_cmpstr (get_selected_name (1), ==, "log gradients");
+
+  ember_drive_press (ember_window, "Per step");
+  g_assert_true (ember_drive_shows ("A step takes 7."));
+  ember_drive_press (ember_window, "Swap Sides");
+  g_assert_true (ember_drive_shows ("({Pageable → Pinned} -> Device)” (-"));
+}
+
+static void
 test_link (void)
 {
   open_pair ();
@@ -103,11 +142,12 @@ test_swap_and_stack (void)
 {
   graphene_rect_t place;
 
-  open_pair ();
+  open_changes ();
   g_assert_true (g_str_has_prefix (ember_drive_values ("name"), "gemm,"));
   ember_assert_contains (ember_drive_values ("self_delta"), "+1.500 ms,");
   ember_drive_press (ember_window, "Swap Sides");
   g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (ember_window)), "slow.json → fast.json"));
+  ember_drive_show_page ("Changes");
   ember_assert_contains (ember_drive_values ("self_delta"), "-1.500 ms,");
 
   ember_drive_press (ember_window, "Stacked");
@@ -120,7 +160,7 @@ test_swap_and_stack (void)
 static void
 test_row_lights_both (void)
 {
-  open_pair ();
+  open_changes ();
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "self_delta"));
   for (guint side = 0; side < 2; side++)
     g_assert_cmpuint (ember_document_get_timeline (ember_drive_document (side)).lit->ids->len, ==, 10);
@@ -130,7 +170,7 @@ test_row_lights_both (void)
 static void
 test_keys_go_to_the_selected_side (void)
 {
-  open_pair ();
+  open_changes ();
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "self_delta"));
   ember_drive_keys ("Return");
   ember_drive_keys ("j");
@@ -142,7 +182,7 @@ test_keys_go_to_the_selected_side (void)
 static void
 test_slice_selects_its_row (void)
 {
-  open_pair ();
+  open_changes ();
 
   EmberTableView *table = ember_drive_table ();
   const EmberProfile *profile = ember_document_get_profile (ember_drive_document (0));
@@ -170,6 +210,7 @@ test_kinds_of_both_sides (void)
           "[{\"ph\": \"X\", \"cat\": \"kernel\", \"name\": \"gemm\", \"ts\": 1, \"dur\": 9, \"pid\": 0, \"tid\": 7}]");
 
   ember_drive_open (base, next);
+  ember_drive_show_page ("Changes");
   ember_drive_press (ember_window, "GPU Activities");
   g_assert_cmpstr (ember_drive_values ("name"), ==, "gemm,relu,Memcpy DtoH");
 }
@@ -193,6 +234,7 @@ int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
+    { "/comparison/opens-on-causes", test_opens_on_causes },
     { "/comparison/sides-follow", test_link },
     { "/comparison/align-at-step", test_align_at_step },
     { "/comparison/swap-and-stack", test_swap_and_stack },

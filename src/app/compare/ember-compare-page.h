@@ -8,6 +8,7 @@
 GtkWidget *ember_compare_page_new (GType type, EmberPairing *pairing, EmberGatekeeper *gates);
 EmberPairing *ember_compare_page_get_pairing (gpointer page);
 
+GType ember_causes_page_get_type (void);
 GType ember_changes_page_get_type (void);
 GType ember_flame_change_page_get_type (void);
 GType ember_frames_change_page_get_type (void);

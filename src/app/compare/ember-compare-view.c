@@ -65,7 +65,7 @@ offer_per_step (EmberCompareView *self)
       return;
 
   GtkWidget *button = gtk_check_button_new_with_label (_ ("Per step"));
-  gtk_widget_set_tooltip_text (button, _ ("Compare the mean step in the headline and in Changes"));
+  gtk_widget_set_tooltip_text (button, _ ("Compare the mean step in the headline, Causes and Changes"));
   g_signal_connect_swapped (button, "toggled", G_CALLBACK (on_per_step_toggled), self);
   ember_toolbar_pin (self->headline, button);
 }
@@ -108,11 +108,18 @@ save_image (GtkWidget *widget, const char *action, GVariant *unused)
     ember_view_save_image (next, NULL);
 }
 
+static void
+align_at_selection (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_sides_align_at_selection (EMBER_COMPARE_VIEW (widget)->sides);
+}
+
 static EmberPanel *
 make_panel (EmberCompareView *self, EmberGatekeeper *gates)
 {
-  const GType types[] = { ember_changes_page_get_type (), ember_flame_change_page_get_type (),
-                          ember_frames_change_page_get_type (), ember_metrics_change_page_get_type () };
+  const GType types[] = { ember_causes_page_get_type (), ember_changes_page_get_type (),
+                          ember_flame_change_page_get_type (), ember_frames_change_page_get_type (),
+                          ember_metrics_change_page_get_type () };
   EmberPanel *panel = ember_panel_new (gates);
   GtkWidget *gates_page =
       ember_page_new (ember_gates_page_get_type (), ember_pairing_get_document (self->pairing, 1), gates);
@@ -169,6 +176,7 @@ ember_compare_view_class_init (EmberCompareViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ember_compare_view_finalize;
   EMBER_CONTENT_CLASS (klass)->get_picture = get_picture;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.save-image", NULL, save_image);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.align-at-selection", NULL, align_at_selection);
 }
 
 static void

@@ -182,6 +182,15 @@ on_alignment_chosen (EmberSides *self)
     report_no_anchor (self);
 }
 
+void
+ember_sides_align_at_selection (EmberSides *self)
+{
+  if (!is_linked (self))
+    return;
+  gtk_drop_down_set_selected (self->alignment, ALIGN_SELECTED);
+  align (self);
+}
+
 static void
 on_link_toggled (EmberSides *self)
 {

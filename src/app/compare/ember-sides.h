@@ -10,3 +10,5 @@ G_DECLARE_FINAL_TYPE (EmberSides, ember_sides, EMBER, SIDES, GtkBox)
 EmberSides *ember_sides_new (GPtrArray *const *sides, EmberGatekeeper *gates);
 /* Returns: (nullable): NULL if that side has nothing to draw */
 EmberView *ember_sides_get_view (EmberSides *self, guint side);
+/* Unless the sides move apart. Each has a selected slice. */
+void ember_sides_align_at_selection (EmberSides *self);

@@ -132,6 +132,14 @@ ember_pairing_set_query (EmberPairing *self, EmberQuery query)
 }
 
 void
+ember_pairing_start (EmberPairing *self)
+{
+  if (self->query.n_group_by == 0)
+    ember_pairing_set_query (
+        self, ember_query_default (ember_document_get_profile (ember_pairing_get_document (self, EMBER_NEW))));
+}
+
+void
 ember_pairing_set_per_step (EmberPairing *self, gboolean per_step)
 {
   self->per_step = per_step;

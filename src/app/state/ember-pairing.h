@@ -16,6 +16,8 @@ EmberDocument *ember_pairing_get_document (EmberPairing *self, guint side);
 GPtrArray *ember_pairing_list_documents (EmberPairing *self);
 /* Returns: (transfer none) (nullable) */
 EmberComparison *ember_pairing_get_comparison (EmberPairing *self);
+/* Compares with the default query, unless it has one. */
+void ember_pairing_start (EmberPairing *self);
 /* Takes @query. */
 void ember_pairing_set_query (EmberPairing *self, EmberQuery query);
 void ember_pairing_set_per_step (EmberPairing *self, gboolean per_step);
