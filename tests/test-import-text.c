@@ -80,7 +80,7 @@ static const EmberImportCase cases[] = {
     "series dwm.exe 0:16.5\n"
     "series demo.exe (2, 0x2) 0:10 10000000:20\n"
     "series demo.exe (2, 0x3) 0:4\n"
-    "note skipped x1: idle.exe\n" },
+    "note skipped x1: idle.exe has no rendered frame\n" },
   { "/frames/from-a-spreadsheet",
     "Capture 1;;\n"
     ";;\n"

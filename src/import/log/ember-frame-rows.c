@@ -165,7 +165,9 @@ ember_frame_chain_add_series (const EmberFrameChain *self, EmberBuilder *builder
 
   if (rendered->len == 0)
     {
-      ember_builder_note_full (builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, 1, name);
+      g_autofree char *reason = g_strdup_printf (_ ("%s has no rendered frame"), name);
+
+      ember_builder_note_full (builder, EMBER_NOTE_SKIPPED, EMBER_NO_POSITION, 1, reason);
       return;
     }
 
