@@ -105,6 +105,10 @@ static const EmberTerm terms[] = {
   { EMBER_IN_HOST, "nccl:*|rccl:*|hccl:*|xccl:*|gloo:*|ucc:*|mpi:*", COMMUNICATION },
   { EMBER_IN_HOST, "runtime triggered module loading|lazy function loading|driver compiler", .purpose = EMBER_PURPOSE_LOADING },
   { EMBER_IN_HOST, "command buffer full", .purpose = EMBER_PURPOSE_FULL_QUEUE },
+  { EMBER_IN_HOST, "$profiler.py:* start_trace|$profiler.py:* stop_trace|$profiler_v2.py:* start|$profiler_v2.py:* stop",
+    .purpose = EMBER_PURPOSE_OVERHEAD, EMBER_FLAG_PYTHON },
+  { EMBER_IN_HOST, "*torch/profiler/profiler.py(*): start|*torch/profiler/profiler.py(*): stop",
+    .purpose = EMBER_PURPOSE_OVERHEAD, EMBER_FLAG_PYTHON },
   /* Where a thread sleeps until another thread, a timer or the network wakes it. */
   { EMBER_IN_HOST, "<built-in function sleep>|$time sleep|time.sleep|<built-in method run_backward of *",
     .purpose = EMBER_PURPOSE_SLEEP, EMBER_FLAG_PYTHON },
@@ -114,6 +118,7 @@ static const EmberTerm terms[] = {
     .purpose = EMBER_PURPOSE_SLEEP, EMBER_FLAG_PYTHON },
   { EMBER_IN_HOST, "threading.py(*): wait|threading.py(*): _wait_for_tstate_lock|selectors.py(*): select",
     .purpose = EMBER_PURPOSE_SLEEP, EMBER_FLAG_PYTHON },
+  { EMBER_IN_HOST, "$api.py:* block_until_ready|$api.py:* try_to_block", .purpose = EMBER_PURPOSE_SLEEP, EMBER_FLAG_PYTHON },
   { EMBER_IN_HOST, "poll|ppoll|epoll_wait|select|nanosleep|usleep|sleep|futex|accept|accept4|waitpid",
     .purpose = EMBER_PURPOSE_SLEEP },
   { EMBER_IN_HOST, "pthread_cond_wait|pthread_cond_timedwait|pthread_join|sem_wait|sem_timedwait",

@@ -16,6 +16,7 @@ static const struct
 } own_causes[EMBER_CAUSE_WORK] = {
   [EMBER_CAUSE_OUTSIDE] = { EMBER_PATH_HOST, N_ ("(outside every recorded call)") },
   [EMBER_CAUSE_LOADING] = { EMBER_PATH_HOST, N_ ("(module loading)") },
+  [EMBER_CAUSE_START_UP] = { EMBER_PATH_HOST, N_ ("(GPU start-up)") },
   [EMBER_CAUSE_OVERHEAD] = { EMBER_PATH_HOST, N_ ("(the profiler’s overhead)") },
   [EMBER_CAUSE_LAUNCH_DELAY] = { EMBER_PATH_LATENCY, N_ ("(launch delay)") },
   [EMBER_CAUSE_GAP] = { EMBER_PATH_LATENCY, N_ ("(gaps between GPU work)") },
@@ -44,6 +45,8 @@ ember_frame_get_function (const char *name)
 {
   const char *colon = strstr (name, "): ");
 
+  if (*name == '$' && strchr (name, ' '))
+    return strchr (name, ' ') + 1;
   return colon ? colon + strlen ("): ") : name;
 }
 
@@ -84,11 +87,10 @@ spell_host_name (const EmberProfile *profile, const EmberSlice *slice, GString *
 }
 
 guint32
-ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice)
+ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice, EmberPathPart part)
 {
   const EmberProfile *profile = self->graph->profile;
   gboolean is_work = ember_kind_is_gpu_work (slice->kind);
-  EmberPathPart part = is_work ? (EmberPathPart) ember_part_of_work (slice->kind, slice->flags) : EMBER_PATH_HOST;
   guint32 *known = &self->causes[(gsize) slice->name * EMBER_PATH_LATENCY + part];
 
   if (*known)
@@ -131,13 +133,17 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
   for (guint32 work = 0; work < self->n_works; work++)
     {
       const EmberTrack *track = self->lanes[self->works[work].lane].track;
+      const EmberSlice *slice = &track->slices[self->points[2 * work].slice - track->first_id];
 
       self->works[work].cause =
-          ember_naming_get_cause (&naming, &track->slices[self->points[2 * work].slice - track->first_id]);
+          ember_naming_get_cause (&naming, slice, (EmberPathPart) ember_part_of_work (slice->kind, slice->flags));
     }
   for (EmberLane *lane = self->lanes + self->n_streams; lane < self->lanes + self->n_lanes; lane++)
     if (lane->first < lane->end)
-      ember_naming_add_stretches (&naming, lane);
+      {
+        ember_naming_add_stretches (&naming, lane);
+        ember_naming_add_overlays (&naming, lane);
+      }
 }
 
 void

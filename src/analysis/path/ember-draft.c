@@ -5,10 +5,11 @@
 
 /* A call that has work of its own, and stays longer than this after its wait, is doing that work. */
 #define LONGEST_RETURN (50 * EMBER_MICROSECOND)
-/* GPU work that starts later than this after all that it is known to need has waited for something else. */
-#define LONGEST_DELAY EMBER_MILLISECOND
-/* The same where its launch is not recorded, and so may have been late. */
+/* Work whose launch is not recorded, and that starts later than this, may have been launched late. */
 #define LONGEST_BLIND_DELAY (50 * EMBER_MICROSECOND)
+
+/* A last step with this many times less time and fewer events than the one before it is none. */
+#define STUB_RATIO 10
 
 void
 ember_draft_add_instant (EmberDraft *self, guint32 lane, gint64 time)
@@ -155,7 +156,7 @@ name_latency (const EmberGraph *graph, guint32 index)
     return point->last.type == EMBER_EDGE_SYNC || (point->last.type == EMBER_EDGE_BLOCKING && delay <= LONGEST_RETURN)
                ? EMBER_CAUSE_RETURN
                : 0;
-  if (delay > (graph->works[index / 2].call == EMBER_NONE ? LONGEST_BLIND_DELAY : LONGEST_DELAY))
+  if (delay > (graph->works[index / 2].call == EMBER_NONE ? LONGEST_BLIND_DELAY : EMBER_LONGEST_DELAY))
     return EMBER_CAUSE_UNEXPLAINED;
   return point->last.type == EMBER_EDGE_LAUNCH ? EMBER_CAUSE_LAUNCH_DELAY : EMBER_CAUSE_GAP;
 }
@@ -179,6 +180,18 @@ choose_last_predecessors (EmberGraph *graph, const EmberLane *lane)
     }
 }
 
+/* PyTorch begins one more step as it stops recording. */
+static gboolean
+is_stub (const EmberStep *step)
+{
+  return (step->time.end - step->time.start) < (step[-1].time.end - step[-1].time.start) / STUB_RATIO
+         && ember_track_first_after (step->track, step->time.end)
+                    - ember_track_first_after (step->track, step->time.start)
+                <= (ember_track_first_after (step->track, step[-1].time.end)
+                    - ember_track_first_after (step->track, step[-1].time.start))
+                       / STUB_RATIO;
+}
+
 void
 ember_draft_finish (EmberDraft *self)
 {
@@ -188,6 +201,8 @@ ember_draft_finish (EmberDraft *self)
 
   if (stepper == EMBER_NONE || !ember_slice_is_activity (ember_profile_slice (graph->profile, steps->slice)))
     graph->n_steps = 0;
+  if (graph->n_steps > 1 && is_stub (&steps[graph->n_steps - 1]))
+    graph->n_steps--;
   for (guint i = 0; i < graph->n_steps; i++)
     {
       const EmberRange time = ember_range_cut (steps[i].time, graph->window);

@@ -4,6 +4,9 @@
 
 #include "analysis/path/ember-graph.h"
 
+/* What goes on later than this after all that it is known to need has waited for something else. */
+#define EMBER_LONGEST_DELAY EMBER_MILLISECOND
+
 /* One end of an edge. */
 typedef struct
 {

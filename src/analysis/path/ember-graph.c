@@ -191,3 +191,18 @@ ember_graph_find_point (const EmberGraph *self, guint32 lane, gint64 time)
 {
   return ember_bisect (self->points, self->lanes[lane].first, self->lanes[lane].end, point_is_before, time);
 }
+
+EmberRange
+ember_track_find_quiet (const EmberTrack *track, gint64 time)
+{
+  guint next = ember_track_first_after (track, time);
+  EmberRange quiet = { next > 0 ? track->slices[next - 1].start : G_MININT64,
+                       next < track->n_slices ? track->slices[next].start : G_MAXINT64 };
+  guint32 index = next > 0 ? next - 1 : EMBER_NONE;
+
+  for (; index != EMBER_NONE && ember_slice_end (&track->slices[index]) <= time; index = track->slices[index].parent)
+    quiet.start = MAX (quiet.start, ember_slice_end (&track->slices[index]));
+  if (index != EMBER_NONE)
+    quiet.end = MIN (quiet.end, ember_slice_end (&track->slices[index]));
+  return quiet;
+}

@@ -97,6 +97,9 @@ guint32 ember_graph_find_work (const EmberGraph *self, guint32 slice_id);
 /* Returns: the first point of @lane at or after @time, or the lane's end. @lane is a thread. */
 guint32 ember_graph_find_point (const EmberGraph *self, guint32 lane, gint64 time);
 
+/* Returns: the time around @time in which no slice of @track starts or ends */
+EmberRange ember_track_find_quiet (const EmberTrack *track, gint64 time);
+
 /* ember-causes.c: fills in the causes, those of the works, and the stretches. @more_wrappers may be NULL. */
 void ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers);
 void ember_graph_clear_causes (EmberGraph *self);

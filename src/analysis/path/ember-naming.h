@@ -22,8 +22,23 @@ typedef struct
   GHashTable *more_wrappers; /* or NULL */
 } EmberNaming;
 
+/* Until when a thread may be starting up a GPU. */
+typedef struct
+{
+  const EmberProfile *profile;
+  gint64 first_kernel, first_work;
+} EmberStartUp;
+
 /* Returns: the index of the cause that has the name of @slice */
-guint32 ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice);
+guint32 ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice, EmberPathPart part);
+/* ember-stretches.c */
 void ember_naming_add_stretches (EmberNaming *self, EmberLane *lane);
-/* Returns: the "f" of Python's "a.py(7): f", or else all of @name */
+GArray *ember_stretches_new (void);
+void ember_stretches_begin (GArray *stretches, EmberStretch stretch);
+/* ember-start-up.c */
+EmberStartUp ember_find_start_up (const EmberGraph *graph, const EmberTrack *thread);
+gboolean ember_start_up_holds (const EmberStartUp *self, const EmberSlice *call);
+/* ember-overlays.c */
+void ember_naming_add_overlays (EmberNaming *self, EmberLane *lane);
+/* Returns: the "f" of Python's "a.py(7): f" or "$a.py:7 f", or else all of @name */
 const char *ember_frame_get_function (const char *name);

@@ -23,6 +23,7 @@ typedef enum
   /* Emberline names these. */
   EMBER_CAUSE_OUTSIDE,      /* host time outside every recorded call */
   EMBER_CAUSE_LOADING,      /* of modules of kernels */
+  EMBER_CAUSE_START_UP,     /* slow calls before the first kernel, which load the driver and create contexts */
   EMBER_CAUSE_OVERHEAD,     /* the profiler's own */
   EMBER_CAUSE_LAUNCH_DELAY, /* from a call to the start of its work */
   EMBER_CAUSE_GAP,          /* from the end of GPU work to the start of what waited for it */

@@ -10,6 +10,10 @@
 #define NEARLY_ALL 0.95
 /* A cause with less than this share of its part does not stand for the part. */
 #define LEADING_SHARE 0.25
+/* Idle time with no known cause needs a word from this share on. */
+#define NOTABLE_SHARE 0.1
+/* Kernels that are all over sooner than this have no bound worth naming. */
+#define SHORTEST_STRETCH (100 * EMBER_MICROSECOND)
 
 static double
 divide (gint64 part, gint64 whole)
@@ -38,6 +42,8 @@ describe_cause (const EmberExplanation *self, const EmberPathRow *row)
       return g_strdup_printf (_ ("%s passes outside every recorded call"), share.text);
     case EMBER_CAUSE_LOADING:
       return g_strdup_printf (_ ("module loading takes %s"), share.text);
+    case EMBER_CAUSE_START_UP:
+      return g_strdup_printf (_ ("starting up the GPU takes %s"), share.text);
     case EMBER_CAUSE_OVERHEAD:
       return g_strdup_printf (_ ("the profiler’s own overhead takes %s"), share.text);
     case EMBER_CAUSE_LAUNCH_DELAY:
@@ -47,15 +53,44 @@ describe_cause (const EmberExplanation *self, const EmberPathRow *row)
     case EMBER_CAUSE_RETURN:
       return g_strdup_printf (_ ("returning from waits takes %s"), share.text);
     case EMBER_CAUSE_UNEXPLAINED:
-      return g_strdup_printf (_ ("the GPU idles for %s"), share.text);
+      return g_strdup_printf (_ ("the GPU is idle %s of the time"), share.text);
     default:
       return g_strdup_printf (_ ("“%s” takes %s"), name, share.text);
     }
 }
 
+/* Where no kernel stands out, an operator may. @whole is what @self has the usual steps of, or NULL.
+ * Returns: (nullable) */
+static char *
+describe_operator (const EmberExplanation *self, const EmberExplanation *whole, gint64 to_beat)
+{
+  g_autoptr (EmberExplanation) split = whole ? ember_explain_usual_steps (whole, EMBER_ROWS_BY_OPERATOR)
+                                             : ember_explain (self->profile, self->window, EMBER_ROWS_BY_OPERATOR);
+  g_autoptr (GHashTable) sums = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  const char *leader = NULL;
+
+  for (const EmberPathRow *row = split->rows; row < split->rows + split->n_rows; row++)
+    {
+      if (!row->operator_name || row->cause->part != self->bound)
+        continue;
+
+      gint64 *sum = g_hash_table_lookup (sums, row->operator_name);
+      if (!sum)
+        g_hash_table_insert (sums, (gpointer) row->operator_name, sum = g_new0 (gint64, 1));
+      *sum += row->time;
+      leader = *sum > to_beat ? row->operator_name : leader;
+      to_beat = MAX (to_beat, *sum);
+    }
+
+  g_autofree char *name = leader ? ember_visible_text (leader, EMBER_LONGEST_NAME) : NULL;
+  return name ? g_strdup_printf (_ ("the kernels of “%s” take %s"), name,
+                                 ember_format_rough_share (divide (to_beat, ember_explanation_get_length (self))).text)
+              : NULL;
+}
+
 /* Returns: what follows "A step takes 5 ms, and" */
 static char *
-describe_bound (const EmberExplanation *self)
+describe_bound (const EmberExplanation *self, const EmberExplanation *whole)
 {
   static const char *const bounds[EMBER_N_PATH_PARTS] = {
     N_ ("is bound by GPU compute"), N_ ("is bound by communication"), N_ ("is bound by copies"),
@@ -69,8 +104,11 @@ describe_bound (const EmberExplanation *self)
 
   const char *bound = row->cause->type == EMBER_CAUSE_UNEXPLAINED ? _ ("is bound by something that is not recorded")
                                                                   : _ (bounds[self->bound]);
-  g_autofree char *cause = describe_cause (self, row);
-  if (ember_graph_get (self->profile)->n_works == 0)
+  g_autofree char *cause = self->bound == EMBER_PATH_COMPUTE && divide (row->time, part) < LEADING_SHARE
+                               ? describe_operator (self, whole, row->time)
+                               : NULL;
+  cause = cause ? cause : describe_cause (self, row);
+  if (ember_graph_get (self->profile)->n_works == 0 && self->bound == EMBER_PATH_HOST)
     return g_strdup_printf (_ ("on its main thread %s"), cause);
   if (divide (row->time, part) >= LEADING_SHARE && divide (part, length) > 0.5)
     return g_strdup_printf (_ ("%s: %s"), bound, cause);
@@ -114,7 +152,7 @@ ember_explanation_describe (const EmberExplanation *self)
 
   g_autoptr (EmberExplanation) steps = explain_steps_apart (self);
   gboolean is_of_steps = speaks_of_steps (self, steps);
-  g_autofree char *bound = describe_bound (is_of_steps && steps ? steps : self);
+  g_autofree char *bound = is_of_steps && steps ? describe_bound (steps, self) : describe_bound (self, NULL);
   const EmberText length = ember_format_time (is_of_steps ? self->step : ember_explanation_get_length (self));
 
   if (is_of_steps)
@@ -130,18 +168,46 @@ describe_set_up (const EmberExplanation *self)
 {
   const EmberGraph *graph = ember_graph_get (self->profile);
   EmberRange kernels = { G_MAXINT64, G_MININT64 };
+  guint count = 0;
 
   for (guint32 work = 0; work < graph->n_works; work++)
     if (ember_graph_get_cause (graph, graph->works[work].cause)->part != EMBER_PATH_COPIES)
-      kernels = (EmberRange){ MIN (kernels.start, ember_graph_get_work_time (graph, work).start),
-                              MAX (kernels.end, ember_graph_get_work_time (graph, work).end) };
-  if (kernels.start >= kernels.end || divide (kernels.end - kernels.start, ember_explanation_get_length (self)) > 0.5)
+      {
+        kernels = (EmberRange){ MIN (kernels.start, ember_graph_get_work_time (graph, work).start),
+                                MAX (kernels.end, ember_graph_get_work_time (graph, work).end) };
+        count++;
+      }
+  if (count < 2 || kernels.end - kernels.start < SHORTEST_STRETCH
+      || divide (kernels.end - kernels.start, ember_explanation_get_length (self)) > 0.5)
     return NULL;
 
   g_autoptr (EmberExplanation) rest = ember_explain (self->profile, kernels, EMBER_ROWS_BY_CAUSE);
-  g_autofree char *bound = describe_bound (rest);
+  g_autofree char *bound = describe_bound (rest, NULL);
   return g_strdup_printf (_ ("From the first kernel to the last it takes only %s, and %s."),
                           ember_format_time (kernels.end - kernels.start).text, bound);
+}
+
+/* Returns: (nullable) */
+static const char *
+account_for_idling (const EmberExplanation *self)
+{
+  const EmberGraph *graph = ember_graph_get (self->profile);
+
+  for (const EmberPathRow *row = self->rows; row < self->rows + self->n_rows; row++)
+    {
+      if (row->cause->type != EMBER_CAUSE_UNEXPLAINED
+          || divide (row->time, ember_explanation_get_length (self)) < NOTABLE_SHARE)
+        continue;
+      if (graph->main == EMBER_NONE)
+        return _ ("The file has no timeline of the host, so it cannot say why the GPU is idle.");
+
+      guint32 work = row->longest.slice == EMBER_NONE ? EMBER_NONE : ember_graph_find_work (graph, row->longest.slice);
+      if (work != EMBER_NONE && graph->works[work].call != EMBER_NONE
+          && row->longest.time.end == ember_profile_get_gpu_extent (self->profile).start)
+        return _ (
+            "The first GPU work starts long after its launch: the GPU may have been busy with work from before the recording.");
+    }
+  return NULL;
 }
 
 GStrv
@@ -159,6 +225,10 @@ ember_explanation_list_caveats (const EmberExplanation *self)
                                   ember_format_time (length).text));
   if (set_up)
     g_ptr_array_add (caveats, set_up);
+  if (account_for_idling (self))
+    g_ptr_array_add (caveats, g_strdup (account_for_idling (self)));
+  if (self->n_rows > 0 && self->bound == EMBER_PATH_COMMUNICATION)
+    g_ptr_array_add (caveats, g_strdup (_ ("Communication includes waiting for the other ranks.")));
   if (self->n_rows > 0 && ember_profile_lost_data (self->profile))
     g_ptr_array_add (caveats, g_strdup (_ ("Some events were lost, so time may be put down to the wrong cause.")));
   g_ptr_array_add (caveats, NULL);

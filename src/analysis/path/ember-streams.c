@@ -17,6 +17,25 @@ enum
   MAX_CANDIDATES = 16
 };
 
+/* Work with no launch that keeps a stream busy from its beginning, ahead of work that has one, was queued before the
+ * recording began. */
+static void
+mark_queued_earlier (EmberGraph *graph, guint32 first)
+{
+  guint32 launched = first;
+
+  while (launched < graph->n_works && graph->works[launched].call == EMBER_NONE)
+    launched++;
+  for (guint32 work = first; launched < graph->n_works && work < launched; work++)
+    {
+      if (work > first
+          && ember_graph_get_work_time (graph, work).start - ember_graph_get_work_time (graph, work - 1).end
+                 > EMBER_LONGEST_DELAY)
+        break;
+      graph->works[work].launched = graph->window.start - 1;
+    }
+}
+
 static void
 list_stream (EmberDraft *self, guint32 lane)
 {
@@ -43,6 +62,7 @@ list_stream (EmberDraft *self, guint32 lane)
                                : work;
       g_array_append_val (self->lanes[lane].endings, ending);
     }
+  mark_queued_earlier (graph, first);
   for (guint32 work = graph->n_works; work > first + 1; work--)
     graph->works[work - 2].launched = MIN (graph->works[work - 2].launched, graph->works[work - 1].launched);
   graph->lanes[lane].first = 2 * first;

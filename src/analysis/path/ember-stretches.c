@@ -32,6 +32,7 @@ typedef struct
   const EmberTrack *track;
   Label *labels; /* by the index of a slice */
   gint64 time, time_in_steps;
+  EmberStartUp start_up;
 } Thread;
 
 static const Label outside = { EMBER_CAUSE_OUTSIDE, EMBER_NONE, CLAIM_WRAPPER };
@@ -107,10 +108,22 @@ measure (Thread *self)
 static gboolean
 is_plumbing (const char *frame)
 {
-  static const char *const functions[] = { "<module>", "<lambda>", "<listcomp>", "<genexpr>", "<dictcomp>",
-                                           "wrapper",  "wrapped",  "inner",      "main",      NULL };
+  static const char *const functions[] = { "<module>", "<lambda>",      "<listcomp>", "<genexpr>", "<dictcomp>",
+                                           "wrapper",  "wrapped",       "inner",      "main",      "__call__",
+                                           "_call",    "error_handler", NULL };
 
   return !ember_name_is_source (frame) || g_strv_contains (functions, ember_frame_get_function (frame));
+}
+
+static guint32
+name_slice (Thread *self, const EmberSlice *slice)
+{
+  if (slice->purpose == EMBER_PURPOSE_LOADING)
+    return EMBER_CAUSE_LOADING;
+  if (slice->purpose == EMBER_PURPOSE_OVERHEAD)
+    return EMBER_CAUSE_OVERHEAD;
+  return ember_start_up_holds (&self->start_up, slice) ? EMBER_CAUSE_START_UP
+                                                       : ember_naming_get_cause (self->naming, slice, EMBER_PATH_HOST);
 }
 
 static Claim
@@ -129,13 +142,14 @@ static Claim
 judge (Thread *self, const EmberSlice *slice, const Label *label)
 {
   const guint slow_calls = EMBER_PURPOSES (EMBER_PURPOSE_ALLOCATE) | EMBER_PURPOSES (EMBER_PURPOSE_FREE)
-                           | EMBER_PURPOSES (EMBER_PURPOSE_SHUT_DOWN) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING);
+                           | EMBER_PURPOSES (EMBER_PURPOSE_SHUT_DOWN) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)
+                           | EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD);
   EmberCoverage *coverage = get_coverage (self, slice);
   gboolean is_everywhere =
       (double) coverage->time >= WRAPPING_SHARE * (double) self->time
       || (self->time_in_steps > 0 && (double) coverage->time_in_steps >= WRAPPING_SHARE * (double) self->time_in_steps);
 
-  if (EMBER_PURPOSES (slice->purpose) & slow_calls)
+  if ((EMBER_PURPOSES (slice->purpose) & slow_calls) || ember_start_up_holds (&self->start_up, slice))
     return CLAIM_ALWAYS;
   /* Beside a GPU, what never launches is one piece of host work, however long it is. */
   if (label->holds_step || coverage->wraps_elsewhere
@@ -161,13 +175,11 @@ label_slice (Thread *self, guint32 index)
   else if (!ember_slice_is_activity (slice) || (claim <= around->claim && around->claim != CLAIM_WRAPPER))
     *label = *around;
   else
-    *label = (Label){ slice->purpose == EMBER_PURPOSE_LOADING ? EMBER_CAUSE_LOADING
-                                                              : ember_naming_get_cause (self->naming, slice),
-                      self->track->first_id + index, (guint8) claim };
+    *label = (Label){ name_slice (self, slice), self->track->first_id + index, (guint8) claim };
 }
 
-static void
-begin_stretch (GArray *stretches, EmberStretch stretch)
+void
+ember_stretches_begin (GArray *stretches, EmberStretch stretch)
 {
   if (stretches->len > 1 && g_array_index (stretches, EmberStretch, stretches->len - 1).start >= stretch.start)
     g_array_set_size (stretches, stretches->len - 1);
@@ -193,59 +205,16 @@ close_until (Thread *self, GArray *open, gint64 time)
         depth--;
 
       const Label *label = depth > 0 ? &self->labels[indexes[depth - 1]] : &outside;
-      begin_stretch (self->lane->stretches, (EmberStretch){ end, label->cause, label->slice });
+      ember_stretches_begin (self->lane->stretches, (EmberStretch){ end, label->cause, label->slice });
     }
   g_array_set_size (open, depth);
 }
 
-static GArray *
-stretches_new (void)
+GArray *
+ember_stretches_new (void)
 {
   return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (EmberStretch)),
                               &(EmberStretch){ G_MININT64, EMBER_CAUSE_OUTSIDE, EMBER_NONE }, 1);
-}
-
-/* Lays the overhead and module loading that @track records over the stretches of @lane. */
-static void
-overlay (EmberLane *lane, const EmberTrack *track)
-{
-  g_autoptr (GArray) below = g_steal_pointer (&lane->stretches);
-  const EmberStretch *old = (const EmberStretch *) below->data;
-  gint64 until = G_MININT64;
-  guint next = 1;
-
-  lane->stretches = stretches_new ();
-  for (guint i = 0; i < track->n_slices; i++)
-    {
-      const EmberSlice *slice = &track->slices[i];
-      gboolean is_loading = slice->purpose == EMBER_PURPOSE_LOADING;
-      if (slice->kind != EMBER_KIND_OVERVIEW || (!is_loading && slice->purpose != EMBER_PURPOSE_OVERHEAD)
-          || ember_slice_end (slice) <= MAX (until, slice->start))
-        continue;
-
-      for (; next < below->len && old[next].start < slice->start; next++)
-        begin_stretch (lane->stretches, old[next]);
-      begin_stretch (lane->stretches,
-                     (EmberStretch){ MAX (until, slice->start), is_loading ? EMBER_CAUSE_LOADING : EMBER_CAUSE_OVERHEAD,
-                                     track->first_id + i });
-      until = ember_slice_end (slice);
-      while (next < below->len && old[next].start <= until)
-        next++;
-      begin_stretch (lane->stretches, (EmberStretch){ until, old[next - 1].cause, old[next - 1].slice });
-    }
-  for (; next < below->len; next++)
-    begin_stretch (lane->stretches, old[next]);
-}
-
-/* Kineto files some overhead under no thread at all. */
-static gboolean
-holds_overhead_of (const EmberTrack *track, const EmberLane *lane)
-{
-  if (!(track->purposes & (EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)))
-      || !(track->kinds & EMBER_KINDS (EMBER_KIND_OVERVIEW)) || track->group->run != lane->track->group->run)
-    return FALSE;
-  return track->group == lane->track->group ? track->thread == lane->track->thread
-                                            : track->group->pid == -1 && track->process == lane->track->process;
 }
 
 void
@@ -255,9 +224,9 @@ ember_naming_add_stretches (EmberNaming *self, EmberLane *lane)
   const EmberTrack *track = lane->track;
   g_autofree Label *labels = g_new0 (Label, track->n_slices);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Thread thread = { self, profile, lane, track, labels };
+  Thread thread = { self, profile, lane, track, labels, .start_up = ember_find_start_up (self->graph, track) };
 
-  lane->stretches = stretches_new ();
+  lane->stretches = ember_stretches_new ();
   measure (&thread);
   for (guint32 i = 0; i < track->n_slices; i++)
     {
@@ -265,13 +234,11 @@ ember_naming_add_stretches (EmberNaming *self, EmberLane *lane)
       if (!ember_slice_is_activity (&track->slices[i]) || track->slices[i].duration <= 0)
         continue;
       close_until (&thread, open, track->slices[i].start);
-      begin_stretch (lane->stretches, (EmberStretch){ track->slices[i].start, labels[i].cause, labels[i].slice });
+      ember_stretches_begin (lane->stretches,
+                             (EmberStretch){ track->slices[i].start, labels[i].cause, labels[i].slice });
       g_array_append_val (open, i);
     }
   close_until (&thread, open, G_MAXINT64);
-  for (guint t = 0; t < profile->n_tracks; t++)
-    if (holds_overhead_of (profile->tracks[t], lane))
-      overlay (lane, profile->tracks[t]);
 }
 
 static inline gboolean

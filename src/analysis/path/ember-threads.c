@@ -80,8 +80,8 @@ measure_work (const EmberTrack *track)
   return sum;
 }
 
-/* The main thread has the steps; or else it deals with the GPU; or else it works the most, where one that its name or
- * number calls the main thread needs only a tenth of another's work. */
+/* The main thread has the steps; or else it runs Python; or else it deals with the GPU; or else it works the most,
+ * where one that its name or number calls the main thread needs only a tenth of another's work. */
 static double
 rate_as_main (const EmberDraft *self, guint32 lane, gboolean is_helper)
 {
@@ -95,8 +95,9 @@ rate_as_main (const EmberDraft *self, guint32 lane, gboolean is_helper)
   const EmberStep *steps = ember_get_steps (profile, track->group, &n_steps);
 
   if (n_steps > 0 && steps->track == track)
-    return 2 + (double) n_steps;
-  return (self->lanes[lane].instants->len > 0 && !is_helper) + log1p (work) / 100;
+    return 4 + (double) n_steps;
+  return (is_helper ? 0 : 2 * ((track->flags & EMBER_FLAG_PYTHON) != 0) + (self->lanes[lane].instants->len > 0))
+         + log1p (work) / 100;
 }
 
 static void
@@ -232,6 +233,31 @@ link_pauses (EmberDraft *self, GArray *pauses, guint32 main)
     }
 }
 
+/* Where launches are not recorded, work that ends a long gap just after the main thread has done something was
+ * launched by it. */
+static void
+link_late_work (EmberDraft *self, guint32 main)
+{
+  const EmberGraph *graph = self->graph;
+  const GArray *endings = self->lanes[main].endings;
+  gint64 idle_since = graph->window.start;
+
+  for (guint i = 0; i < endings->len; idle_since = g_array_index (endings, EmberEnding, i++).time)
+    {
+      guint32 work = g_array_index (endings, EmberEnding, i).work;
+      gint64 start = ember_graph_get_work_time (graph, work).start;
+      if (graph->works[work].call != EMBER_NONE || graph->works[work].launched != start
+          || start - idle_since <= EMBER_LONGEST_DELAY)
+        continue;
+
+      gint64 launched = ember_track_find_quiet (graph->lanes[main].track, start).start;
+      if (launched > start - MIN (EMBER_LONGEST_DELAY, (start - idle_since) / 10)
+          && !is_inside (self->lanes[main].waits, launched))
+        ember_draft_add (self, (EmberDependency){ ember_at_instant (main, launched), ember_at_start (work), EMBER_NONE,
+                                                  EMBER_EDGE_LAUNCH, TRUE });
+    }
+}
+
 void
 ember_draft_link_threads (EmberDraft *self)
 {
@@ -260,6 +286,8 @@ ember_draft_link_threads (EmberDraft *self)
       if (n_threads > 1)
         link_pauses (self, pauses, main);
     }
+  if (graph->main != EMBER_NONE)
+    link_late_work (self, graph->main);
   if (graph->n_works == 0)
     ember_draft_add_instant (self, graph->main, graph->window.end);
 }

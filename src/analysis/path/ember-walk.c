@@ -14,11 +14,13 @@ typedef struct
 static void
 cover (Walk *self, gint64 since, guint cause, const EmberLane *lane, guint32 slice)
 {
+  /* The file records no wait for the work of another thread. */
+  gboolean is_elsewhere = cause >= EMBER_CAUSE_WORK && slice - lane->track->first_id >= lane->track->n_slices;
   const EmberSegment segment = { { MAX (since, self->start), self->reached },
                                  ember_graph_get_cause (self->graph, cause),
                                  lane->track,
                                  slice,
-                                 self->is_inferred };
+                                 self->is_inferred || is_elsewhere };
   EmberSegment *later =
       self->segments->len > 0 ? &g_array_index (self->segments, EmberSegment, self->segments->len - 1) : NULL;
 
@@ -169,5 +171,7 @@ ember_find_median_length (GArray *lengths)
   g_array_sort (lengths, compare_lengths);
 
   gint64 low = g_array_index (lengths, gint64, (lengths->len - 1) / 2);
-  return low + (g_array_index (lengths, gint64, lengths->len / 2) - low) / 2;
+  gint64 high = g_array_index (lengths, gint64, lengths->len / 2);
+  /* No step is like the mean of a warm-up and a usual one. */
+  return high / 2 > low ? low : low + (high - low) / 2;
 }

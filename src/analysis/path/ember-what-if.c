@@ -249,23 +249,21 @@ ember_what_if_add_cause (EmberWhatIf *self, const EmberCause *cause)
   add_causes (self, chosen);
 }
 
-static void
-add_parts (EmberWhatIf *self, EmberPathPart first, EmberPathPart last)
+/* With EMBER_N_PATH_PARTS, all GPU work. */
+void
+ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part)
 {
   if (!self->graph)
     return;
 
   g_autofree guint8 *chosen = g_new0 (guint8, self->graph->causes->len);
   for (guint i = 0; i < self->graph->causes->len; i++)
-    chosen[i] =
-        ember_graph_get_cause (self->graph, i)->part >= first && ember_graph_get_cause (self->graph, i)->part <= last;
-  add_causes (self, chosen);
-}
+    {
+      const EmberCause *cause = ember_graph_get_cause (self->graph, i);
 
-void
-ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part)
-{
-  add_parts (self, part, part);
+      chosen[i] = part == EMBER_N_PATH_PARTS ? cause->type == EMBER_CAUSE_WORK : cause->part == part;
+    }
+  add_causes (self, chosen);
 }
 
 static gboolean
@@ -303,7 +301,7 @@ ember_what_if_add_target (EmberWhatIf *self, const char *target)
     return FALSE;
   if (is_gpu || g_str_equal (target, "host"))
     {
-      add_parts (self, is_gpu ? EMBER_PATH_COMPUTE : EMBER_PATH_HOST, is_gpu ? EMBER_PATH_COPIES : EMBER_PATH_HOST);
+      ember_what_if_add_part (self, is_gpu ? EMBER_N_PATH_PARTS : EMBER_PATH_HOST);
       return TRUE;
     }
 
