@@ -199,7 +199,14 @@ test_ulimit (gconstpointer flag)
   guint for_one = find_least_limit (flag, "gate", path, 1);
 
   g_assert_cmpuint (find_least_limit (flag, "gate", path, N_COPIES), ==, for_one);
-  g_assert_cmpuint (find_least_limit (flag, "compare", path, 2), >, for_one);
+
+  guint for_two = find_least_limit (flag, "compare", path, 2);
+  g_auto (EmberRunResult) tight = run_limited (flag, for_two, "compare", path, 2);
+  g_auto (EmberRunResult) roomy = run_limited (flag, for_two + 256, "compare", path, 2);
+
+  g_assert_cmpuint (for_two, >, for_one);
+  ember_assert_contains (tight.out, "The causes are left out");
+  ember_assert_contains (roomy.out, "The time stays the same");
 }
 
 /* One event's text is held before anything is claimed for it. */

@@ -83,6 +83,8 @@ ember_causes_describe (const EmberCauses *causes)
   double delta = causes->windows[EMBER_NEW] - causes->windows[EMBER_BASE];
   const EmberCauseChange *chief = ember_causes_find_chief (causes);
 
+  if (causes->comparison->lacks_room)
+    return g_strdup (_ ("The causes do not fit in memory."));
   if (!causes->has_paths)
     return g_strdup (_ ("Causes need a timeline on both sides."));
   if (fabs (delta) <= NOTABLE_CHANGE * causes->windows[EMBER_BASE] || !chief)

@@ -1,12 +1,13 @@
 #include "analysis/compare/ember-compare-private.h"
 #include "analysis/path/ember-path.h"
+#include "base/ember-room.h"
 
 #include <math.h>
 
-/* A longer list of names would outgrow a regular expression. */
 enum
 {
-  MAX_PATTERN = 16384
+  MAX_PATTERN = 16384,       /* a longer list of names would outgrow a regular expression */
+  PATH_BYTES_PER_SLICE = 288 /* at worst, for a run's graph and the causes along it */
 };
 
 static void
@@ -62,6 +63,19 @@ clear_remark (gpointer remark)
   g_free (((EmberRemark *) remark)->message);
 }
 
+/* Sides that fit in memory are compared even if their paths do not. */
+static void
+claim_room_for_paths (EmberComparison *self)
+{
+  guint64 n_slices = 0;
+
+  for (guint side = 0; side < 2; side++)
+    for (guint i = 0; i < self->profiles[side]->len; i++)
+      n_slices += ((const EmberProfile *) self->profiles[side]->pdata[i])->n_slices;
+  self->lacks_room =
+      ember_comparison_has_paths (self) && !ember_room_claim (&self->claim, n_slices * PATH_BYTES_PER_SLICE, NULL);
+}
+
 EmberComparison *
 ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
 {
@@ -77,6 +91,7 @@ ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
   take_side (self, options, EMBER_BASE, cancellable);
   take_side (self, options, EMBER_NEW, cancellable);
   take_query (self, options->query);
+  claim_room_for_paths (self);
   self->names = ember_name_map_new (self->profiles, options->pairs, options->n_pairs, self->per_step, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
@@ -96,6 +111,7 @@ clear_comparison (gpointer data)
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_array_unref (arrays[i]);
+  ember_room_release (&self->claim);
   ember_name_map_free (self->names);
   ember_query_clear (&self->query);
   for (guint side = 0; side < 2; side++)
@@ -124,7 +140,7 @@ ember_comparison_has_paths (const EmberComparison *self)
     for (guint i = 0; i < self->profiles[side]->len; i++)
       if (!ember_profile_has_path (self->profiles[side]->pdata[i]))
         return FALSE;
-  return TRUE;
+  return !self->lacks_room;
 }
 
 gboolean

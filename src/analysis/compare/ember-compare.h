@@ -78,6 +78,9 @@ typedef struct
   GArray *rows;     /* EmberDifference, the largest contribution first */
   GArray *metrics;  /* EmberMetricChange, the largest relative change first */
   GArray *remarks;  /* EmberRemark */
+
+  guint64 claim;       /* of the memory budget, for the critical paths */
+  gboolean lacks_room; /* for them, so the change has no causes */
 } EmberComparison;
 
 /* Returns: (transfer full) (nullable): NULL if it was cancelled */

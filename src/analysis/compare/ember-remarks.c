@@ -1,6 +1,7 @@
 /* Why two sides may be hardly comparable, how they were compared, and where to look first. */
 #include "analysis/compare/ember-compare-private.h"
 #include "base/ember-escape.h"
+#include "base/ember-room.h"
 
 #include <glib/gi18n.h>
 
@@ -168,6 +169,8 @@ ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *
   check_profiles (self, EMBER_BASE);
   check_profiles (self, EMBER_NEW);
   check_matches (self, options);
+  if (self->lacks_room)
+    remark (self, "no-room", TRUE, _ ("The causes are left out. %s"), ember_room_describe_lack ());
   if (!ember_comparison_has_paths (self))
     point_at_gpu_work (self);
   check_steps (self, options->per_step);
