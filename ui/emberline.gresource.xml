@@ -3,6 +3,7 @@
   <gresource prefix="/org/emberline/Emberline">
     <file preprocess="xml-stripblanks">ember-compare-dialog.ui</file>
     <file preprocess="xml-stripblanks">ember-details-pane.ui</file>
+    <file preprocess="xml-stripblanks">ember-explanation-pane.ui</file>
     <file preprocess="xml-stripblanks">ember-gate-editor.ui</file>
     <file preprocess="xml-stripblanks">ember-query-bar.ui</file>
     <file preprocess="xml-stripblanks">ember-search-bar.ui</file>

@@ -14,6 +14,7 @@ typedef struct
   EmberStrings *strings, *paths;
   guint32 *total_nodes;
   guint n_totals;
+  guint32 *slice_nodes; /* for each slice of the last side, its node, or 0 */
 } Growing;
 
 typedef struct
@@ -213,10 +214,12 @@ static gboolean
 add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags flags, GCancellable *cancellable)
 {
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (side->profile, side->filter);
-  g_autofree guint32 *node_of = g_new0 (guint32, (gsize) side->profile->n_slices + side->profile->n_totals);
+  guint32 *node_of = g_new0 (guint32, (gsize) side->profile->n_slices + side->profile->n_totals);
   g_autofree guint32 *names = g_new0 (guint32, ember_strings_count (side->profile->strings));
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (EmberItem));
 
+  g_free (tree->slice_nodes);
+  tree->slice_nodes = node_of;
   g_free (tree->total_nodes);
   tree->n_totals = side->profile->n_totals;
   tree->total_nodes = g_new0 (guint32, tree->n_totals);
@@ -227,8 +230,9 @@ add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags
       cancellable);
 }
 
+/* @ends may be NULL. For each node that weighs, it gets the one where its path now ends. */
 static void
-invert (Growing *tree, GCancellable *cancellable)
+invert (Growing *tree, guint32 *ends, GCancellable *cancellable)
 {
   Growing inverted = start_tree (tree->strings);
 
@@ -251,8 +255,11 @@ invert (Growing *tree, GCancellable *cancellable)
         }
       node_at (&inverted, end)->self[0] += work->self[0];
       node_at (&inverted, end)->self[1] += work->self[1];
+      if (ends)
+        ends[i] = end;
     }
   inverted.total_nodes = tree->total_nodes;
+  inverted.slice_nodes = tree->slice_nodes;
   for (guint i = 0; i < tree->n_totals; i++)
     {
       const EmberNode *work = node_at (tree, tree->total_nodes[i]);
@@ -323,7 +330,8 @@ grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancella
   for (guint i = 0; i < n_sides && add_side (&tree, &sides[i], i, flags, cancellable);)
     i++;
   if (flags & EMBER_TREE_BOTTOM_UP)
-    invert (&tree, cancellable);
+    invert (&tree, NULL, cancellable);
+  g_free (tree.slice_nodes);
   ember_strings_free (tree.paths);
   self->total_nodes = tree.total_nodes;
   self->n_nodes = tree.nodes->len;
@@ -357,6 +365,38 @@ ember_call_tree_new_for_comparison (const EmberComparison *comparison, const Emb
   filters[0].range = comparison->ranges[0];
   filters[1].range = comparison->ranges[1];
   return grow (sides, 2, flags, cancellable);
+}
+
+GArray *
+ember_call_tree_list_slices (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags, guint32 node,
+                             GCancellable *cancellable)
+{
+  g_autoptr (EmberStrings) strings = ember_strings_new ();
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Growing tree = start_tree (strings);
+
+  add_side (&tree, &(EmberTreeSide){ profile, filter }, 0, flags, cancellable);
+
+  guint n_nodes = tree.nodes->len;
+  g_autofree guint32 *bars = g_new0 (guint32, n_nodes);
+  if (flags & EMBER_TREE_BOTTOM_UP)
+    invert (&tree, bars, cancellable);
+  /* Bottom-up, a slice lies in every bar on the way to its outermost caller. */
+  for (guint32 i = 0; i < n_nodes; i++)
+    {
+      bars[i] = flags & EMBER_TREE_BOTTOM_UP ? bars[i] : i;
+      while ((flags & EMBER_TREE_BOTTOM_UP) && bars[i] > node)
+        bars[i] = node_at (&tree, bars[i])->parent;
+    }
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    if (tree.slice_nodes[id] != 0 && bars[tree.slice_nodes[id]] == node
+        && ember_profile_slice (profile, id)->kind != EMBER_KIND_OVERVIEW)
+      g_array_append_val (ids, id);
+  g_array_unref (tree.nodes);
+  ember_strings_free (tree.paths);
+  g_free (tree.total_nodes);
+  g_free (tree.slice_nodes);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&ids);
 }
 
 void

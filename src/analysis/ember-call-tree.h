@@ -41,6 +41,10 @@ EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilt
 /* The first run of each side, merged by the comparison's matching of names, and within its ranges. */
 EmberCallTree *ember_call_tree_new_for_comparison (const EmberComparison *comparison, const EmberFilter *filter,
                                                    EmberTreeFlags flags, GCancellable *cancellable);
+/* Grows the tree again, which so need keep nothing for each slice.
+ * Returns: (transfer full) (nullable): the guint32 ids of the slices that @node merges, ascending; NULL if cancelled */
+GArray *ember_call_tree_list_slices (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
+                                     guint32 node, GCancellable *cancellable);
 void ember_call_tree_free (EmberCallTree *self);
 const char *ember_call_tree_name (const EmberCallTree *self, guint32 node);
 /* Marks the nodes whose name holds @text, in any case. Returns: (transfer full): a flag for each node.

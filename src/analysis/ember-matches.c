@@ -33,18 +33,36 @@ collect (const EmberItem *item, gpointer data)
     }
 }
 
+static EmberMatches *
+start_matches (const EmberProfile *profile)
+{
+  const EmberMatches self = { ember_profile_ref (profile), g_array_new (FALSE, FALSE, sizeof (guint32)),
+                              g_array_new (FALSE, FALSE, sizeof (gint64)), EMBER_NONE };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
 EmberMatches *
 ember_matches_new (const EmberProfile *profile, const EmberFilter *filter, GCancellable *cancellable)
 {
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, filter);
-  g_autoptr (EmberMatches) self = g_new0 (EmberMatches, 1);
+  g_autoptr (EmberMatches) self = start_matches (profile);
 
-  *self = (EmberMatches){ ember_profile_ref (profile), g_array_new (FALSE, FALSE, sizeof (guint32)),
-                          g_array_new (FALSE, FALSE, sizeof (gint64)), EMBER_NONE };
   if (!ember_matcher_foreach (matcher, collect, &(Collecting){ self, 0 }, cancellable))
     return NULL;
   self->histogram = ember_histogram_make (self->durations, NULL);
   return g_steal_pointer (&self);
+}
+
+EmberMatches *
+ember_matches_new_for_ids (const EmberProfile *profile, const GArray *ids)
+{
+  Collecting collecting = { start_matches (profile) };
+
+  for (guint i = 0; i < ids->len; i++)
+    collect ((EmberItem[]){ ember_item_of_id (profile, g_array_index (ids, guint32, i)) }, &collecting);
+  collecting.matches->histogram = ember_histogram_make (collecting.matches->durations, NULL);
+  return collecting.matches;
 }
 
 void

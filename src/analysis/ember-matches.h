@@ -15,6 +15,8 @@ typedef struct
 
 /* Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberMatches *ember_matches_new (const EmberProfile *profile, const EmberFilter *filter, GCancellable *cancellable);
+/* @ids are those of slices, ascending. */
+EmberMatches *ember_matches_new_for_ids (const EmberProfile *profile, const GArray *ids);
 void ember_matches_free (EmberMatches *self);
 /* Returns: the place in @self's ids of the first that is not below @id */
 guint ember_matches_seek (const EmberMatches *self, guint32 id);

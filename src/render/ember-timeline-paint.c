@@ -136,6 +136,8 @@ paint_bands (const EmberTimeline *self, EmberCanvas *canvas, const GArray *bands
       paint_name (self, canvas, band, top, area);
       ember_canvas_clip (canvas, area);
       ember_timeline_paint_band (self, canvas, band, top, area);
+      if (self->path && band->track)
+        ember_timeline_paint_path_on_band (self, canvas, band, (EmberRect){ area.x, top, area.width, band->height });
       ember_canvas_clip (canvas, whole);
       ember_canvas_fill (canvas, (EmberRect){ 0, top + band->height - 1, canvas->width, 1 }, theme->grid);
     }
@@ -219,6 +221,10 @@ ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas)
   if (areas.pinned.height > 0)
     ember_canvas_fill (canvas, (EmberRect){ 0, areas.scrolled.y - 2, canvas->width, 2 }, canvas->theme.border);
   paint_bands (self, canvas, self->layout->scrolled, round (self->scroll), areas.scrolled);
+  if (self->path)
+    ember_timeline_paint_path (self, canvas);
+  if (self->gap.start < self->gap.end)
+    ember_timeline_paint_gap (self, canvas);
   ember_paint_range (canvas, &self->viewport, areas.ruler, canvas->height, self->range);
   if (self->selected != EMBER_NONE)
     paint_selection (self, canvas, &areas);

@@ -19,8 +19,9 @@ ember_timeline_areas (const EmberTimeline *self)
   EmberTimelineAreas areas = { .overview = { left, 0, width, round (unit * 1.4) } };
 
   areas.ruler = (EmberRect){ left, areas.overview.height, width, round (unit * 1.25) };
+  areas.path = (EmberRect){ left, areas.ruler.y + areas.ruler.height, width, self->path ? round (unit) + 5 : 0 };
 
-  double top = areas.ruler.y + areas.ruler.height, room = MAX (self->height - top, 0);
+  double top = areas.path.y + areas.path.height, room = MAX (self->height - top, 0);
   areas.pinned = (EmberRect){ left, top, width, MIN (self->layout->pinned_height, round (room * 0.6)) };
   areas.scrolled = (EmberRect){ left, top + areas.pinned.height, width, room - areas.pinned.height };
   return areas;
@@ -54,6 +55,27 @@ hit_slice (const EmberTimeline *self, const EmberBand *band, EmberRect area, dou
   return index == EMBER_NONE ? EMBER_NONE : band->track->first_id + index;
 }
 
+gint64
+ember_timeline_time_at (const EmberTimeline *self, double x)
+{
+  EmberRect ruler = ember_timeline_areas (self).ruler;
+
+  return ember_viewport_time_at (&self->viewport, CLAMP ((x - ruler.x) / ruler.width, 0, 1));
+}
+
+static EmberRange
+hit_gap (const EmberBand *band, gint64 time)
+{
+  const GArray *busy = band->group->busy;
+  guint next = ember_spans_first_ending_after (busy, 0, time);
+
+  if ((band->track && band->track->role != EMBER_TRACK_STREAM) || time < 0 || next == busy->len
+      || g_array_index (busy, EmberSpan, next).start <= time)
+    return (EmberRange){ 0, 0 };
+  return (EmberRange){ next > 0 ? g_array_index (busy, EmberSpan, next - 1).end : 0,
+                       g_array_index (busy, EmberSpan, next).start };
+}
+
 EmberHit
 ember_timeline_hit (const EmberTimeline *self, double x, double y)
 {
@@ -63,6 +85,11 @@ ember_timeline_hit (const EmberTimeline *self, double x, double y)
   if (y < areas.pinned.y)
     {
       hit.part = x < areas.ruler.x ? EMBER_AT_NOTHING : y < areas.ruler.y ? EMBER_AT_OVERVIEW : EMBER_AT_RULER;
+      hit.part = hit.part == EMBER_AT_RULER && y >= areas.path.y ? EMBER_AT_PATH : hit.part;
+      if (hit.part == EMBER_AT_PATH)
+        hit.segment =
+            ember_lit_path_find_longest (self->path, (EmberRange){ ember_timeline_time_at (self, x - 0.5),
+                                                                   ember_timeline_time_at (self, x + 0.5) + 1 });
       return hit;
     }
 
@@ -75,6 +102,8 @@ ember_timeline_hit (const EmberTimeline *self, double x, double y)
     hit.slice = hit_slice (self, hit.band, areas.ruler, x, y);
   else if (hit.band && hit.band->track && x >= areas.ruler.x - self->layout->unit * 1.2)
     hit.part = EMBER_AT_PIN;
+  if (hit.band && hit.part == EMBER_AT_TRACK && hit.slice == EMBER_NONE)
+    hit.gap = hit_gap (hit.band, ember_timeline_time_at (self, x));
   return hit;
 }
 
@@ -94,6 +123,14 @@ ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *p
       (EmberRect){ left, band_top (self, band) + band->padding + MIN (slice->row, band->n_rows - 1) * band->row_height,
                    MAX (right - left, 1), MAX (band->row_height - 1, 1) };
   return TRUE;
+}
+
+EmberRect
+ember_timeline_locate_band (const EmberTimeline *self, const EmberBand *band)
+{
+  const EmberRect area = ember_timeline_areas (self).ruler;
+
+  return (EmberRect){ area.x, band_top (self, band), area.width, band->height };
 }
 
 EmberRect

@@ -3,6 +3,7 @@
 
 #include "analysis/ember-matches.h"
 #include "render/ember-layout.h"
+#include "render/ember-lit-path.h"
 #include "render/ember-ruler.h"
 
 typedef struct
@@ -10,16 +11,18 @@ typedef struct
   EmberLayout *layout;
   EmberViewport viewport;
   double width, height, scroll;
-  EmberRange range;        /* selected, or EMBER_ALL_TIME */
-  guint32 selected;        /* a slice's id, or EMBER_NONE */
-  const EmberMatches *lit; /* if not NULL, all else is dimmed */
-  const char *hint;        /* for the corner beside the ruler, or NULL */
+  EmberRange range;         /* selected, or EMBER_ALL_TIME */
+  guint32 selected;         /* a slice's id, or EMBER_NONE */
+  const EmberMatches *lit;  /* if not NULL, all else is dimmed */
+  const char *hint;         /* for the corner beside the ruler, or NULL */
+  const EmberLitPath *path; /* if not NULL, it has a strip of its own, and all else is dimmed */
+  EmberRange gap;           /* a GPU's idle time that is selected, or empty */
 } EmberTimeline;
 
 /* Track names lie to the left of these. */
 typedef struct
 {
-  EmberRect overview, ruler, pinned, scrolled;
+  EmberRect overview, ruler, path, pinned, scrolled;
 } EmberTimelineAreas;
 
 typedef enum
@@ -27,6 +30,7 @@ typedef enum
   EMBER_AT_NOTHING,
   EMBER_AT_OVERVIEW,
   EMBER_AT_RULER,
+  EMBER_AT_PATH,
   EMBER_AT_NAME,
   EMBER_AT_PIN,
   EMBER_AT_TRACK
@@ -35,14 +39,19 @@ typedef enum
 typedef struct
 {
   EmberTimelinePart part;
-  const EmberBand *band; /* or NULL */
-  guint32 slice;         /* an id, or EMBER_NONE */
+  const EmberBand *band;       /* or NULL */
+  guint32 slice;               /* an id, or EMBER_NONE */
+  const EmberSegment *segment; /* in the path's strip; or NULL */
+  EmberRange gap;              /* the idle time of the band's GPU, if more work follows; or empty */
 } EmberHit;
 
 EmberTimelineAreas ember_timeline_areas (const EmberTimeline *self);
 EmberHit ember_timeline_hit (const EmberTimeline *self, double x, double y);
+/* Returns: the time at @x, or at the nearer edge of the view */
+gint64 ember_timeline_time_at (const EmberTimeline *self, double x);
 /* Returns: FALSE if the slice's group is collapsed */
 gboolean ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *place);
+EmberRect ember_timeline_locate_band (const EmberTimeline *self, const EmberBand *band);
 /* Returns: the part of the overview strip that stands for the visible range */
 EmberRect ember_timeline_overview_window (const EmberTimeline *self);
 /* Returns: the height that shows every track */
@@ -52,3 +61,9 @@ void ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas);
 /* The content of one band, whose top is at @top. Only what is inside @area is painted. */
 void ember_timeline_paint_band (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *band, double top,
                                 EmberRect area);
+/* Dims what is off the path on a track that fills @area. */
+void ember_timeline_paint_path_on_band (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *band,
+                                        EmberRect area);
+/* The path's strip, and its lines from track to track. */
+void ember_timeline_paint_path (const EmberTimeline *self, EmberCanvas *canvas);
+void ember_timeline_paint_gap (const EmberTimeline *self, EmberCanvas *canvas);

@@ -219,6 +219,8 @@ run_case (gconstpointer data)
   GApplication *application = g_application_get_default ();
 
   reset_settings ();
+  /* Most cases read a table. Those about the first page reset this. */
+  g_settings_set_string (ember_settings (), "panel-page", "summary");
   g_application_activate (application);
   g_set_weak_pointer (&ember_window, EMBER_WINDOW (gtk_application_get_active_window (GTK_APPLICATION (application))));
   ember_drive_focus (ember_window);

@@ -4,6 +4,7 @@ window_tests = [
   'gates',
   'memory',
   'monkey',
+  'overview',
   'panel',
   'remarks',
   'rules-file',

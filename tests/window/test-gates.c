@@ -98,7 +98,7 @@ test_form_titles_a_foreign_field (void)
 static void
 set_budget (const char *limit)
 {
-  ember_drive_keys ("ctrl+1");
+  ember_drive_keys ("ctrl+2");
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
   ember_drive_keys ("ctrl+b");
 

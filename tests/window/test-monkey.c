@@ -168,6 +168,8 @@ press_keys (void)
     "n",
     "p",
     "c",
+    "l",
+    "i",
     "0",
     "Up",
     "Down",
@@ -275,6 +277,7 @@ test_monkey (void)
 
   g_assert_true (*rest == ',');
   g_signal_connect (ember_window, "close-request", G_CALLBACK (refuse), NULL);
+  g_settings_reset (ember_settings (), "panel-page");
   run_session ((guint32) seed, g_ascii_strtoull (rest + 1, NULL, 10));
 
   /* After all that, it still works. */

@@ -57,18 +57,19 @@ test_gpu (void)
   g_ptr_array_add (documents, ember_document_open (ember_loader_new_for_text (""), profile));
   ember_window_add_tab (ember_window, ember_tab_new (NULL, documents));
 
-  GtkWidget *breakdown = ember_drive_find (ember_drive_show_page ("Overview"), "EmberBreakdownView");
-  g_assert_true (remarks_on (gtk_widget_get_parent (breakdown), "range profiler"));
+  g_assert_true (remarks_on (ember_drive_show_page ("Overview"), "range profiler"));
 }
 
-/* Opens @text, alone and then against itself, and looks for @part on the page called @title. */
+/* Opens @text, alone and then against itself, and looks for @part on the page called @title. Alone, the page may
+ * be the picture above the panel, of @page_type. */
 static void
 check_alone_and_compared (const char *text, const char *page_type, const char *title, const char *part)
 {
   g_autofree char *path = ember_drive_write ("profile.csv", text);
 
   ember_drive_open (NULL, path);
-  g_assert_true (remarks_on (ember_drive_find (ember_window, page_type), part));
+  g_assert_true (
+      remarks_on (page_type ? ember_drive_find (ember_window, page_type) : ember_drive_show_page (title), part));
   ember_drive_open (path, path);
   g_assert_true (remarks_on (ember_drive_show_page (title), part));
 }
@@ -88,7 +89,7 @@ test_metrics (void)
                             "Device \"Model (0)\"\n    Kernel: add(float*)\n"
                             "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n"
                             "  2  ipc  Executed IPC  <OVERFLOW>  <OVERFLOW>  <OVERFLOW>\n",
-                            "EmberMetricsPage", "Metrics", "overflowed");
+                            NULL, "Metrics", "overflowed");
 }
 
 int

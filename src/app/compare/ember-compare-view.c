@@ -89,7 +89,8 @@ on_document_changed (EmberCompareView *self, guint changes, EmberDocument *docum
   if (changes & EMBER_CHANGED_FRAME)
     ember_panel_show (self->panel, "frames");
   if (!(changes & EMBER_CHANGED_SELECTION)
-      || (ember_document_get_timeline (document).selected == EMBER_NONE && document != self->detailed))
+      || (ember_document_get_timeline (document).selected == EMBER_NONE && !ember_document_get_gap (document)
+          && document != self->detailed))
     return;
   if (document != self->detailed)
     gtk_paned_set_end_child (lower, ember_details_pane_new (document, FALSE));

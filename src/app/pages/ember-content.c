@@ -1,7 +1,7 @@
 #include "app/pages/ember-content.h"
 
 #include "app/pages/ember-split.h"
-#include "app/views/ember-view.h"
+#include "app/views/ember-steps-view.h"
 
 typedef struct
 {
@@ -92,9 +92,11 @@ forward_key (GtkWidget *self, guint key, guint code, GdkModifierType modifiers, 
 {
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (self)), *picture = find_picture (self);
   gboolean is_arrow = key >= GDK_KEY_Home && key <= GDK_KEY_End;
+  /* The window activates such a row, so its key gets here first. */
+  gboolean activates_row = GTK_IS_LIST_BOX_ROW (focus) && (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter);
 
-  return picture && focus && !is_arrow && !EMBER_IS_VIEW (focus) && !GTK_IS_EDITABLE (focus)
-         && gtk_widget_get_native (focus) == gtk_widget_get_native (self)
+  return picture && focus && !is_arrow && !activates_row && (!EMBER_IS_VIEW (focus) || EMBER_IS_STEPS_VIEW (focus))
+         && !GTK_IS_EDITABLE (focus) && gtk_widget_get_native (focus) == gtk_widget_get_native (self)
          && gtk_event_controller_key_forward (controller, picture);
 }
 

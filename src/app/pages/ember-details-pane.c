@@ -1,22 +1,29 @@
 #include "app/pages/ember-details-pane.h"
 
 #include "analysis/ember-neighbours.h"
+#include "analysis/path/ember-sentence.h"
 #include "app/views/ember-histogram-view.h"
+#include "app/widgets/ember-cause-list.h"
+#include "app/widgets/ember-what-if-table.h"
 #include "base/ember-escape.h"
+#include "render/ember-parts.h"
 #include "report/ember-details.h"
 
 enum
 {
   MAX_TITLE_CHARS = 200,
-  ROOM_FOR_BOTH = 440 /* pixels: with less, the histogram gives way to the selected slice */
+  N_GAP_CAUSES = 5,
+  ROOM_FOR_BOTH = 560 /* pixels: with less, the histogram gives way to the selected slice */
 };
 
 struct _EmberDetailsPane
 {
   GtkBox parent_instance;
   /* owned by the template */
-  GtkWidget *lit_part, *slice_part, *steps, *relatives, *jump, *operator_button;
-  GtkLabel *lit_title, *lit_count, *slice_title;
+  GtkWidget *lit_part, *gap_part, *slice_part, *steps, *relatives, *jump, *operator_button;
+  GtkLabel *lit_title, *lit_count, *gap_sentence, *slice_title;
+  EmberWhatIfTable *lit_what_if, *slice_what_if;
+  EmberCauseList *gap_causes;
   EmberHistogramView *histogram;
   GtkBox *lines;
 
@@ -59,7 +66,7 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 
   set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
   offer_relatives (self, profile, id);
-  ember_box_append_sheet (self->lines, table, NULL, NULL);
+  ember_box_append_sheet (self->lines, table);
 
   if (profile->shortened[slice->name] != profile->demangled[slice->name])
     {
@@ -70,33 +77,91 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 }
 
 static void
+ask_about_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
+{
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  /* The other kinds only mirror work, or are the wait for it. */
+  if (id != EMBER_NONE && ember_profile_slice (profile, id)->kind < EMBER_KIND_WAIT)
+    g_array_append_val (ids, id);
+  ember_what_if_table_ask (self->slice_what_if, (EmberSubject){ profile, NULL, ids, EMBER_ALL_TIME });
+}
+
+static void
+show_matches (EmberDetailsPane *self, const EmberTimeline *timeline, guint changes)
+{
+  g_autofree char *count = ember_document_describe_matches (self->document);
+  gboolean has_room = timeline->selected == EMBER_NONE || gtk_widget_get_height (GTK_WIDGET (self)) >= ROOM_FOR_BOTH;
+
+  set_title (self->lit_title, ember_document_get_lit_title (self->document));
+  gtk_label_set_text (self->lit_count, count);
+  gtk_widget_set_visible (self->steps, timeline->lit->ids->len > 0);
+  ember_histogram_view_set (self->histogram, has_room ? &timeline->lit->histogram : NULL);
+  if (changes & EMBER_CHANGED_LIT)
+    ember_what_if_table_ask (self->lit_what_if,
+                             (EmberSubject){ timeline->lit->profile, NULL, timeline->lit->ids,
+                                             ember_document_get_lit_filter (self->document)->range });
+}
+
+static void
+show_cause (EmberDetailsPane *self, const EmberLitPath *path, EmberRange range)
+{
+  g_autofree char *length =
+      g_strdup_printf (_ ("%s on the path"), ember_format_time (ember_lit_path_get_length (path, range)).text);
+
+  set_title (self->lit_title, ember_cause_get_brief_title (path->cause));
+  gtk_label_set_text (self->lit_count, length);
+  gtk_widget_set_visible (self->steps, TRUE);
+  ember_histogram_view_set (self->histogram, NULL);
+  ember_what_if_table_ask (self->lit_what_if, (EmberSubject){ path->profile, path->cause, NULL, range });
+}
+
+static void
+show_gap (EmberDetailsPane *self, const EmberExplanation *gap)
+{
+  g_autofree char *sentence = ember_explanation_describe_gap (gap);
+
+  set_title (self->gap_sentence, sentence);
+  ember_cause_list_reset (self->gap_causes, (const char *[]){ _ ("Waited for"), _ ("Time"), NULL });
+  ember_cause_list_add_rows (self->gap_causes, gap, N_GAP_CAUSES);
+}
+
+static void
 on_changed (EmberDetailsPane *self, guint changes)
 {
-  EmberTimeline timeline = ember_document_get_timeline (self->document);
-  gboolean shows_lit =
-      self->shows_lit && timeline.lit && MAX (timeline.lit->ids->len, timeline.lit->durations->len) > 1;
-
-  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)))
+  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT | EMBER_CHANGED_RANGE)))
     return;
-  gtk_widget_set_visible (GTK_WIDGET (self), shows_lit || timeline.selected != EMBER_NONE);
-  gtk_widget_set_visible (self->lit_part, shows_lit);
-  gtk_widget_set_visible (self->slice_part, timeline.selected != EMBER_NONE);
-  if (shows_lit)
-    {
-      g_autofree char *count = ember_document_describe_matches (self->document);
 
-      set_title (self->lit_title, ember_document_get_lit_title (self->document));
-      gtk_label_set_text (self->lit_count, count);
-      gtk_widget_set_visible (self->steps, timeline.lit->ids->len > 0);
-      ember_histogram_view_set (self->histogram, timeline.selected == EMBER_NONE
-                                                         || gtk_widget_get_height (GTK_WIDGET (self)) >= ROOM_FOR_BOTH
-                                                     ? &timeline.lit->histogram
-                                                     : NULL);
-    }
-  if (changes & EMBER_CHANGED_SELECTION)
-    ember_box_clear (self->lines);
-  if ((changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE)
+  const EmberTimeline timeline = ember_document_get_timeline (self->document);
+  const EmberExplanation *gap = ember_document_get_gap (self->document);
+  gboolean shows_matches =
+      self->shows_lit && timeline.lit && MAX (timeline.lit->ids->len, timeline.lit->durations->len) > 1;
+  gboolean shows_cause = self->shows_lit && timeline.path && timeline.path->cause;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), shows_matches || shows_cause || gap || timeline.selected != EMBER_NONE);
+  gtk_widget_set_visible (self->lit_part, shows_matches || shows_cause);
+  gtk_widget_set_visible (self->gap_part, gap != NULL);
+  gtk_widget_set_visible (self->slice_part, timeline.selected != EMBER_NONE);
+  if (shows_matches)
+    show_matches (self, &timeline, changes);
+  if (shows_cause && (changes & (EMBER_CHANGED_LIT | EMBER_CHANGED_RANGE)))
+    show_cause (self, timeline.path, timeline.range);
+  if (!(changes & EMBER_CHANGED_SELECTION))
+    return;
+  /* With a slice, it is the gap that was shown before, and its list may have the focus. */
+  if (gap && timeline.selected == EMBER_NONE)
+    show_gap (self, gap);
+  ember_box_clear (self->lines);
+  ask_about_slice (self, timeline.layout->profile, timeline.selected);
+  if (timeline.selected != EMBER_NONE)
     show_slice (self, timeline.layout->profile, timeline.selected);
+}
+
+static void
+on_gap_cause_chosen (EmberDetailsPane *self, guint line)
+{
+  ember_document_go_to_segment (self->document, &ember_document_get_gap (self->document)->rows[line].longest,
+                                EMBER_SHOW_IN_VIEW);
 }
 
 static void
@@ -114,7 +179,13 @@ on_next (EmberDetailsPane *self)
 static void
 on_longest (EmberDetailsPane *self)
 {
-  ember_document_select (self->document, ember_document_get_timeline (self->document).lit->longest, EMBER_SHOW_FITTED);
+  const EmberTimeline timeline = ember_document_get_timeline (self->document);
+
+  if (timeline.path)
+    ember_document_go_to_segment (self->document, ember_lit_path_find_longest (timeline.path, timeline.range),
+                                  EMBER_SHOW_FITTED);
+  else
+    ember_document_select (self->document, timeline.lit->longest, EMBER_SHOW_FITTED);
 }
 
 static void
@@ -158,7 +229,7 @@ ember_details_pane_new (EmberDocument *document, gboolean shows_lit)
   self->document = g_object_ref (document);
   self->shows_lit = shows_lit;
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
-  on_changed (self, EMBER_CHANGED_SELECTION);
+  on_changed (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT);
   return GTK_WIDGET (self);
 }
 
@@ -176,6 +247,8 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ember_details_pane_finalize;
   g_type_ensure (EMBER_TYPE_HISTOGRAM_VIEW);
+  g_type_ensure (EMBER_TYPE_CAUSE_LIST);
+  g_type_ensure (EMBER_TYPE_WHAT_IF_TABLE);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-details-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_part);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_part);
@@ -188,6 +261,12 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_title);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, histogram);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lines);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_what_if);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_what_if);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, gap_part);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, gap_sentence);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, gap_causes);
+  gtk_widget_class_bind_template_callback (widget_class, on_gap_cause_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_previous);
   gtk_widget_class_bind_template_callback (widget_class, on_next);
   gtk_widget_class_bind_template_callback (widget_class, on_longest);

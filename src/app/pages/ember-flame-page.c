@@ -60,6 +60,23 @@ on_node_activated (EmberPage *page, const EmberNode *node)
 }
 
 static void
+on_node_chosen (EmberPage *page, guint node)
+{
+  EmberFlamePane *pane = EMBER_FLAME_PAGE (page)->pane;
+  const EmberCallTree *tree = ember_flame_view_get_flame (ember_flame_pane_get_view (pane)).tree;
+  EmberFilter filter = ember_page_get_filter (page);
+
+  if (ember_page_is_busy (page) || ember_page_get_profile (page)->n_slices == 0)
+    return;
+  filter.kinds = ember_flame_pane_get_kinds (pane);
+  if (node == 0)
+    ember_document_light (ember_page_get_document (page), NULL, NULL, EMBER_SHOW_IN_PLACE);
+  else
+    ember_document_light_bar (ember_page_get_document (page), &filter, ember_flame_pane_get_flags (pane), node,
+                              ember_call_tree_name (tree, node));
+}
+
+static void
 build (EmberPage *page)
 {
   EmberFlamePane *pane = EMBER_FLAME_PAGE (page)->pane = ember_flame_pane_new (ember_page_get_profile (page));
@@ -67,6 +84,7 @@ build (EmberPage *page)
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (pane));
   g_signal_connect_swapped (pane, "changed", G_CALLBACK (ember_page_invalidate), page);
   g_signal_connect_swapped (ember_flame_pane_get_view (pane), "node-activated", G_CALLBACK (on_node_activated), page);
+  g_signal_connect_swapped (ember_flame_pane_get_view (pane), "node-chosen", G_CALLBACK (on_node_chosen), page);
 }
 
 static void

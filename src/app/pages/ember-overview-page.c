@@ -1,29 +1,36 @@
+/* The first page: where the time went, then findings, notes and facts. */
+#include "app/pages/ember-explanation-pane.h"
+#include "app/pages/ember-finding-list.h"
 #include "app/pages/ember-page.h"
-#include "app/views/ember-breakdown-view.h"
-#include "app/widgets/ember-remarks.h"
-#include "base/ember-escape.h"
+#include "app/widgets/ember-columns.h"
+#include "report/ember-explain-table.h"
+#include "report/ember-findings-table.h"
 #include "report/ember-info.h"
 
 enum
 {
-  N_COSTLIEST = 10,
-  MAX_TITLE_CHARS = 120,
-  MAX_NOTE_CHARS = 800
+  MAX_NOTE_CHARS = 800,
+  N_COPIED_CAUSES = 5
 };
 
 G_DECLARE_FINAL_TYPE (EmberOverviewPage, ember_overview_page, EMBER, OVERVIEW_PAGE, EmberPage)
 
+/* What does not follow the range. */
 typedef struct
 {
   EmberBreakdowns *breakdowns;
-  EmberSummary *costliest;
+  EmberFindings *findings;
 } Survey;
 
 struct _EmberOverviewPage
 {
   EmberPage parent_instance;
-  GtkBox *columns[2];
-  Survey *survey;
+  GtkScrolledWindow *scroller;
+  GtkBox *content, *notes, *facts[2];
+  EmberExplanationPane *explanation;
+  EmberFindingList *findings;
+  EmberProfile *surveyed;
+  gboolean wants_notes;
 };
 
 G_DEFINE_FINAL_TYPE (EmberOverviewPage, ember_overview_page, EMBER_TYPE_PAGE)
@@ -31,10 +38,9 @@ G_DEFINE_FINAL_TYPE (EmberOverviewPage, ember_overview_page, EMBER_TYPE_PAGE)
 static gpointer
 take_survey (gpointer input, GCancellable *cancellable, GError **error)
 {
-  const EmberRequest *request = input;
+  const EmberProfile *profile = ((EmberRequest *) input)->profile;
 
-  return g_memdup2 (&(Survey){ ember_breakdowns_new (request->profile, cancellable),
-                               ember_summarize (request->profile, &request->query, cancellable) },
+  return g_memdup2 (&(Survey){ ember_breakdowns_new (profile, cancellable), ember_findings_new (profile, cancellable) },
                     sizeof (Survey));
 }
 
@@ -44,39 +50,25 @@ free_survey (gpointer data)
   Survey *survey = data;
 
   g_clear_pointer (&survey->breakdowns, ember_breakdowns_free);
-  g_clear_pointer (&survey->costliest, ember_summary_unref);
+  g_clear_pointer (&survey->findings, ember_findings_unref);
   g_free (survey);
 }
 
 static void
-add_heading (GtkBox *column, const char *title)
-{
-  gtk_box_append (column, ember_label_new (title, MAX_TITLE_CHARS, "ember-heading"));
-}
-
-/* The sections of the GPUs come in the order of their breakdowns. */
-static void
-add_breakdown (GtkBox *column, guint gpu, gconstpointer data)
-{
-  const EmberBreakdowns *breakdowns = data;
-
-  if (gpu < breakdowns->n_gpus)
-    gtk_box_append (column, ember_breakdown_view_new (&breakdowns->gpus[gpu]));
-}
-
-static void
-add_sections (GtkBox *column, const EmberBreakdowns *breakdowns, EmberInfoParts parts)
+list_facts (GtkBox *column, const EmberBreakdowns *breakdowns, EmberInfoParts parts)
 {
   g_autoptr (EmberTable) table = ember_info_table_new (breakdowns, parts);
 
-  ember_box_append_sheet (column, table, parts == EMBER_INFO_GPUS ? add_breakdown : NULL, breakdowns);
+  ember_box_clear (column);
+  ember_box_append_sheet (column, table);
 }
 
 static void
-add_notes (GtkBox *column, const EmberProfile *profile)
+list_notes (GtkBox *box, const EmberProfile *profile)
 {
+  ember_box_clear (box);
   if (profile->n_notes > 0)
-    add_heading (column, _ ("Notes"));
+    gtk_box_append (box, ember_label_new (_ ("Notes"), 0, "ember-heading"));
   for (guint i = 0; i < profile->n_notes; i++)
     {
       const EmberNote *note = &profile->notes[i];
@@ -84,56 +76,28 @@ add_notes (GtkBox *column, const EmberProfile *profile)
       g_autofree char *text = g_strconcat ("• ", profile->n_runs > 1 && note->file ? note->file : "",
                                            profile->n_runs > 1 && note->file ? ": " : "", message, NULL);
 
-      gtk_box_append (column, ember_label_new (text, MAX_NOTE_CHARS, ember_note_is_loss (note) ? "error" : NULL));
+      gtk_box_append (box, ember_label_new (text, MAX_NOTE_CHARS, ember_note_is_loss (note) ? "error" : NULL));
     }
 }
 
 static void
-add_remarks (EmberOverviewPage *self, GtkBox *column, EmberFigures figures)
+scroll_to_notes (GtkWidget *widget)
 {
-  EmberDocument *document = ember_page_get_document (self);
+  EmberOverviewPage *self = EMBER_OVERVIEW_PAGE (widget);
+  graphene_rect_t place;
 
-  gtk_box_append (column, ember_remarks_new (figures, &document, 1));
+  if (!self->wants_notes || self->surveyed != ember_page_get_profile (self))
+    return;
+  self->wants_notes = FALSE;
+  if (gtk_widget_compute_bounds (GTK_WIDGET (self->notes), GTK_WIDGET (self->content), &place))
+    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), place.origin.y);
 }
 
 static void
-on_row_activated (EmberOverviewPage *self, GtkListBoxRow *row)
+show_notes (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  const EmberSummary *costliest = self->survey->costliest;
-
-  ember_document_light_row (ember_page_get_document (self), costliest,
-                            &costliest->rows[gtk_list_box_row_get_index (row)], EMBER_SHOW_IN_PLACE);
-}
-
-static void
-add_costliest (EmberOverviewPage *self, GtkBox *column, const EmberSummary *summary)
-{
-  const EmberFieldInfo *cost = ember_field_info (summary->query.sort_by);
-  g_autofree char *title = g_strdup_printf ("%s (%s)", _ ("Costliest"), _ (cost->title));
-  GtkListBox *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-
-  for (const EmberRow *row = summary->rows; row < summary->rows + summary->n_rows; row++)
-    {
-      g_autofree char *name = ember_summary_describe (summary, row);
-      g_autofree char *visible = ember_visible_text (name, MAX_TITLE_CHARS);
-      GtkBox *line = g_object_new (GTK_TYPE_BOX, "spacing", 12, NULL);
-      EmberText value =
-          ember_format (ember_value_to_double (ember_summary_get (summary, row, summary->query.sort_by)), cost->unit);
-
-      gtk_box_append (line, g_object_new (GTK_TYPE_LABEL, "label", value.text, "width-chars", 9, "xalign", 1.0,
-                                          "css-classes", (const char *[]){ "numeric", NULL }, NULL));
-      gtk_box_append (
-          line, g_object_new (GTK_TYPE_LABEL, "label", visible, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-      gtk_list_box_append (list, GTK_WIDGET (line));
-
-      g_autofree char *spoken = g_strdup_printf ("%s, %s", visible, value.text);
-      ember_set_accessible_name (gtk_widget_get_parent (GTK_WIDGET (line)), spoken);
-    }
-  ember_set_accessible_name (list, title);
-  g_signal_connect_swapped (list, "row-activated", G_CALLBACK (on_row_activated), self);
-  add_heading (column, title);
-  gtk_box_append (column, GTK_WIDGET (list));
-  add_remarks (self, column, EMBER_FIGURES_COSTS);
+  EMBER_OVERVIEW_PAGE (widget)->wants_notes = TRUE;
+  ember_after_frame (widget, scroll_to_notes);
 }
 
 static void
@@ -142,72 +106,102 @@ show_survey (gpointer owner, gpointer result, const GError *error)
   EmberOverviewPage *self = owner;
   Survey *survey = result;
 
-  g_clear_pointer (&self->survey, free_survey);
-  self->survey = survey;
-  ember_box_clear (self->columns[0]);
-  ember_box_clear (self->columns[1]);
-  add_notes (self->columns[0], survey->breakdowns->profile);
-  add_sections (self->columns[0], survey->breakdowns, EMBER_INFO_RUNS);
-  if (survey->breakdowns->n_gpus > 0)
-    add_remarks (self, self->columns[1], EMBER_FIGURES_GPU);
-  add_sections (self->columns[1], survey->breakdowns, EMBER_INFO_GPUS);
-  /* With no GPU the right column would stay empty. */
-  if (survey->costliest->n_rows > 0)
-    add_costliest (self, self->columns[survey->breakdowns->n_gpus > 0 ? 0 : 1], survey->costliest);
+  g_clear_pointer (&self->surveyed, ember_profile_unref);
+  self->surveyed = ember_profile_ref (survey->breakdowns->profile);
+  ember_finding_list_set (self->findings, survey->findings);
+  list_notes (self->notes, self->surveyed);
+  list_facts (self->facts[0], survey->breakdowns, EMBER_INFO_RUNS);
+  list_facts (self->facts[1], survey->breakdowns, EMBER_INFO_GPUS);
+  gtk_widget_set_visible (GTK_WIDGET (self->facts[1]), survey->breakdowns->n_gpus > 0);
+  ember_after_frame (self, scroll_to_notes);
+  free_survey (survey);
 }
 
 static void
 refresh (EmberPage *page)
 {
   static const EmberJobType type = { take_survey, show_survey, ember_request_free, free_survey };
-  const EmberProfile *profile = ember_page_get_profile (page);
-  EmberQuery query = { EMBER_FILTER_INIT,
-                       { EMBER_FIELD_KIND, EMBER_FIELD_SHORT_NAME },
-                       2,
-                       ember_profile_has_samples (profile) ? EMBER_FIELD_SELF_SAMPLES : EMBER_FIELD_SELF,
-                       .limit = N_COSTLIEST };
+  EmberOverviewPage *self = EMBER_OVERVIEW_PAGE (page);
 
-  if (ember_profile_has_ops (profile))
-    query = (EmberQuery){ EMBER_FILTER_INIT,
-                          { EMBER_FIELD_NODE_NAME, EMBER_FIELD_OP_TYPE, EMBER_FIELD_OP_ID },
-                          3,
-                          EMBER_FIELD_CPU_TIME,
-                          .limit = N_COSTLIEST };
-  ember_page_start (page, &type, ember_request_new (profile, &query, 0));
+  ember_explanation_pane_refresh (self->explanation);
+  if (self->surveyed != ember_page_get_profile (page))
+    ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), NULL, 0));
+}
+
+static gpointer
+write_markdown (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = input;
+  const EmberWriteOptions options = { EMBER_STYLE_MARKDOWN, TRUE };
+  g_autoptr (EmberExplanation) explanation =
+      ember_explain (request->profile, request->query.filter.range, EMBER_ROWS_BY_CAUSE);
+  g_autoptr (EmberTable) causes = ember_explain_table_new (explanation, N_COPIED_CAUSES);
+  g_autoptr (EmberFindings) findings = ember_findings_new (request->profile, NULL);
+  g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (request->profile, NULL);
+  g_autoptr (EmberTable) found = ember_findings_table_new (findings),
+                         facts = ember_info_table_new (breakdowns, EMBER_INFO_ALL);
+  g_autoptr (EmberOutput) output = ember_output_new ();
+
+  ember_explain_append_text (explanation, NULL, TRUE, output->text);
+  g_string_truncate (output->text, output->text->len - 1);
+  ember_table_limit (causes, N_COPIED_CAUSES);
+  ember_table_write_below (causes, &options, output);
+  ember_table_write_below (found, &options, output);
+  ember_table_write_below (facts, &options, output);
+  return g_strdup (output->text->str);
+}
+
+static void
+copy_markdown (gpointer owner, gpointer result, const GError *error)
+{
+  g_autofree char *text = result;
+
+  ember_copy_text (owner, text);
 }
 
 static void
 copy (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  const Survey *survey = EMBER_OVERVIEW_PAGE (widget)->survey;
-  g_autoptr (EmberTable) table = survey ? ember_info_table_new (survey->breakdowns, EMBER_INFO_ALL) : NULL;
-  g_autoptr (EmberOutput) output = ember_output_new ();
+  static const EmberJobType type = { write_markdown, copy_markdown, ember_request_free, g_free };
 
-  if (!table)
-    return;
-  ember_table_write (table, &(EmberWriteOptions){ EMBER_STYLE_MARKDOWN, TRUE }, output);
-  ember_copy_text (widget, output->text->str);
+  ember_job_start (
+      ember_job_slot_of (widget, "ember-copy"), &type, widget,
+      ember_request_new (ember_page_get_profile (widget), &(EmberQuery){ ember_page_get_filter (widget) }, 0));
+}
+
+static GtkBox *
+append_column (GtkBox *parent)
+{
+  GtkBox *column = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, NULL);
+
+  gtk_box_append (parent, GTK_WIDGET (column));
+  return column;
 }
 
 static void
 build (EmberPage *page)
 {
-  GtkGrid *content = g_object_new (GTK_TYPE_GRID, "column-spacing", 28, "column-homogeneous", TRUE, "css-classes",
-                                   (const char *[]){ "ember-sheet", NULL }, NULL);
+  EmberOverviewPage *self = EMBER_OVERVIEW_PAGE (page);
+  GtkBox *facts = g_object_new (GTK_TYPE_BOX, "layout-manager", g_object_new (EMBER_TYPE_COLUMNS, NULL), NULL);
 
-  for (guint i = 0; i < 2; i++)
-    {
-      EMBER_OVERVIEW_PAGE (page)->columns[i] =
-          g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, NULL);
-      gtk_grid_attach (content, GTK_WIDGET (EMBER_OVERVIEW_PAGE (page)->columns[i]), (int) i, 0, 1, 1);
-    }
-  gtk_box_append (GTK_BOX (page), ember_scroller_new (GTK_WIDGET (content)));
+  self->content = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
+                                (const char *[]){ "ember-sheet", NULL }, NULL);
+  self->explanation = ember_explanation_pane_new (ember_page_get_document (page));
+  self->findings = ember_finding_list_new (ember_page_get_document (page));
+  gtk_box_append (self->content, GTK_WIDGET (self->explanation));
+  gtk_box_append (self->content, GTK_WIDGET (self->findings));
+  self->notes = append_column (self->content);
+  gtk_box_append (self->content, GTK_WIDGET (facts));
+  self->facts[0] = append_column (facts);
+  self->facts[1] = append_column (facts);
+  self->scroller = GTK_SCROLLED_WINDOW (ember_scroller_new (GTK_WIDGET (self->content)));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->scroller));
 }
 
 static void
 ember_overview_page_finalize (GObject *object)
 {
-  g_clear_pointer (&EMBER_OVERVIEW_PAGE (object)->survey, free_survey);
+  g_clear_pointer (&EMBER_OVERVIEW_PAGE (object)->surveyed, ember_profile_unref);
   G_OBJECT_CLASS (ember_overview_page_parent_class)->finalize (object);
 }
 
@@ -216,8 +210,10 @@ ember_overview_page_class_init (EmberOverviewPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_overview_page_finalize;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.copy", NULL, copy);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.show-notes", NULL, show_notes);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>c", "page.copy", NULL);
-  ember_page_class_define (klass, &(EmberPageSpec){ "overview", N_ ("Overview"), 0, NULL, build, refresh });
+  ember_page_class_define (klass, &(EmberPageSpec){ "overview", N_ ("Overview"), EMBER_CHANGED_RANGE, NULL, build,
+                                                    refresh, .figures = EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU });
 }
 
 static void

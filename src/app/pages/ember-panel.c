@@ -80,6 +80,7 @@ ember_panel_show_nth (EmberPanel *self, int index)
   gtk_notebook_set_current_page (self->notebook, index);
 
   GtkWidget *rows = ember_find_widget (page, GTK_TYPE_LIST_VIEW), *picture = ember_find_widget (page, EMBER_TYPE_VIEW);
+  rows = rows ? rows : ember_find_widget (page, GTK_TYPE_LIST_BOX);
   if (rows && (gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD) || gtk_widget_grab_focus (rows)))
     return;
   if (picture && gtk_widget_grab_focus (picture))

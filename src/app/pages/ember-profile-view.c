@@ -12,7 +12,7 @@ struct _EmberProfileView
   EmberContent parent_instance;
   EmberDocument *document;
   EmberPanel *panel;
-  GtkWidget *lower;
+  GtkWidget *lower, *overview;
   GtkSearchBar *search_bar;
   GtkEditable *search;
   GtkLabel *match_count;
@@ -21,10 +21,10 @@ struct _EmberProfileView
 
 G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
 
+/* Those after the Overview, which suits every profile. */
 static GType (*const page_types[]) (void) = {
-  ember_summary_page_get_type,  ember_flame_page_get_type,  ember_events_page_get_type,
-  ember_metrics_page_get_type,  ember_frames_page_get_type, ember_hotspots_page_get_type,
-  ember_findings_page_get_type, ember_gates_page_get_type,  ember_overview_page_get_type,
+  ember_summary_page_get_type, ember_flame_page_get_type,    ember_events_page_get_type, ember_metrics_page_get_type,
+  ember_frames_page_get_type,  ember_hotspots_page_get_type, ember_gates_page_get_type,
 };
 
 void
@@ -174,14 +174,14 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
 
   self->document = g_object_ref (document);
   self->panel = ember_panel_new (gates);
+  self->overview = ember_page_new (ember_overview_page_get_type (), document, gates);
+  ember_panel_add_page (self->panel, self->overview);
   for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
     if (ember_page_suits (page_types[i](), ember_document_get_profile (document))
         && !(top && G_OBJECT_TYPE (top) == page_types[i]()))
       ember_panel_add_page (self->panel, ember_page_new (page_types[i](), document, gates));
   /* The page that was last chosen may be one that says nothing of such a profile. */
-  if (!ember_profile_has_costs (ember_document_get_profile (document)) && !top)
-    ember_panel_show (self->panel, ember_document_get_profile (document)->n_metrics ? "metrics" : "overview");
-  else
+  if (ember_profile_has_costs (ember_document_get_profile (document)) || top)
     ember_panel_remember_page (self->panel);
   ember_panel_set_corner (self->panel, ember_range_button_new (document));
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
@@ -189,6 +189,13 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
                          top && G_OBJECT_TYPE (top) == ember_flame_page_get_type () ? "flame-share" : "timeline-share");
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
+}
+
+static void
+show_notes (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  gtk_widget_activate_action (widget, "content.show-page", "s", "overview");
+  gtk_widget_activate_action (EMBER_PROFILE_VIEW (widget)->overview, "page.show-notes", NULL);
 }
 
 static void
@@ -203,6 +210,7 @@ ember_profile_view_class_init (EmberProfileViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_profile_view_finalize;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.find", NULL, find);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.show-notes", NULL, show_notes);
 }
 
 static void

@@ -293,7 +293,7 @@ on_dismiss (EmberTab *self)
 static void
 on_show_notes (EmberTab *self)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self->content), "content.show-page", "s", "overview");
+  gtk_widget_activate_action (GTK_WIDGET (self->content), "content.show-notes", NULL);
 }
 
 static void

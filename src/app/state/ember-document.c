@@ -1,6 +1,6 @@
-#include "app/state/ember-document.h"
-
+#include "analysis/ember-call-tree.h"
 #include "analysis/ember-neighbours.h"
+#include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
 #include "report/ember-details.h"
 
@@ -9,32 +9,22 @@
 /* A slice that takes less of the view than this is too thin to make out. */
 #define MIN_VISIBLE_SHARE 0.004
 
-struct _EmberDocument
-{
-  GObject parent_instance;
-  EmberLoader *loader;
-  EmberTimeline timeline;
-  EmberRange bounds, frame;
-  EmberMatches *lit;
-  EmberFilter lit_filter;
-  char *lit_title, *next_lit_title;
-  EmberShow show_when_lit;
-  GCancellable *lighting;
-};
-
 G_DEFINE_FINAL_TYPE (EmberDocument, ember_document, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-static void
-announce (EmberDocument *self, guint changes)
+void
+ember_document_announce (EmberDocument *self, guint changes)
 {
   g_signal_emit (self, changed_signal, 0, changes);
 }
 
-static void
-set_lit (EmberDocument *self, EmberMatches *matches)
+void
+ember_document_set_lit (EmberDocument *self, EmberMatches *matches, EmberLitPath *path)
 {
+  g_clear_pointer (&self->path, ember_lit_path_free);
+  self->timeline.path = self->path = path;
+  self->stretch = NULL;
   g_clear_pointer (&self->lit, ember_matches_free);
   self->timeline.lit = self->lit = matches;
   g_free (self->lit_title);
@@ -60,8 +50,10 @@ take_profile (EmberDocument *self, const EmberProfile *profile)
     self->timeline.range = EMBER_ALL_TIME;
   self->timeline.selected = EMBER_NONE;
   ember_job_cancel (&self->lighting);
-  set_lit (self, NULL);
-  announce (self, EMBER_CHANGED_PROFILE | EMBER_CHANGED_RANGE | EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT);
+  ember_document_set_lit (self, NULL, NULL);
+  ember_document_set_gap (self, NULL);
+  ember_document_announce (self,
+                           EMBER_CHANGED_PROFILE | EMBER_CHANGED_RANGE | EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT);
 }
 
 EmberDocument *
@@ -113,7 +105,7 @@ void
 ember_document_set_viewport (EmberDocument *self, EmberViewport viewport)
 {
   self->timeline.viewport = viewport;
-  announce (self, EMBER_CHANGED_VIEWPORT);
+  ember_document_announce (self, EMBER_CHANGED_VIEWPORT);
 }
 
 void
@@ -123,43 +115,56 @@ ember_document_set_range (EmberDocument *self, EmberRange range)
   if (range.start == self->timeline.range.start && range.end == self->timeline.range.end)
     return;
   self->timeline.range = range;
-  announce (self, EMBER_CHANGED_RANGE);
+  ember_document_announce (self, EMBER_CHANGED_RANGE);
 }
 
-static EmberViewport
-bring_into_view (EmberViewport viewport, const EmberSlice *slice)
+/* Centring something near the start would fill half of the view with the time before the run. */
+static void
+keep_to_run (EmberDocument *self)
 {
-  double left = ember_viewport_place (&viewport, slice->start),
-         right = ember_viewport_place (&viewport, ember_slice_end (slice));
-  gboolean is_thin = slice->duration > 0 && right - left < MIN_VISIBLE_SHARE;
+  ember_viewport_pan (&self->timeline.viewport,
+                      MAX (0, ember_viewport_place (&self->timeline.viewport, ember_document_get_bounds (self).start)
+                                  - EMBER_SLICE_MARGIN));
+}
 
-  if (is_thin)
-    return ember_viewport_fit ((EmberRange){ slice->start, ember_slice_end (slice) }, 0.1 / MIN_VISIBLE_SHARE);
-  if (right < 0.02 || left > 0.98)
-    ember_viewport_pan (&viewport, right - left < 0.8 ? (left + right - 1) / 2 : left - 0.1);
-  return viewport;
+void
+ember_document_bring_into_view (EmberDocument *self, EmberRange time)
+{
+  EmberViewport *viewport = &self->timeline.viewport;
+  double left = ember_viewport_place (viewport, time.start), right = ember_viewport_place (viewport, time.end);
+
+  if (time.end > time.start && right - left < MIN_VISIBLE_SHARE)
+    *viewport = ember_viewport_fit (time, 0.1 / MIN_VISIBLE_SHARE);
+  else if (right < 0.02 || left > 0.98)
+    ember_viewport_pan (viewport, right - left < 0.8 ? (left + right - 1) / 2 : left - 0.1);
+  keep_to_run (self);
 }
 
 void
 ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show)
 {
   self->timeline.selected = slice_id;
+  ember_document_set_gap (self, NULL);
   if (slice_id == EMBER_NONE || show == EMBER_SHOW_IN_PLACE)
     {
-      announce (self, EMBER_CHANGED_SELECTION);
+      ember_document_announce (self, EMBER_CHANGED_SELECTION);
       return;
     }
 
   const EmberSlice *slice = ember_profile_slice (ember_document_get_profile (self), slice_id);
-  self->timeline.viewport =
-      show == EMBER_SHOW_FITTED && slice->duration > 0
-          ? ember_viewport_fit ((EmberRange){ slice->start, ember_slice_end (slice) }, EMBER_SLICE_MARGIN)
-          : bring_into_view (self->timeline.viewport, slice);
-  /* Centring a slice near the start would fill half of the view with the time before the run. */
-  ember_viewport_pan (&self->timeline.viewport,
-                      MAX (0, ember_viewport_place (&self->timeline.viewport, ember_document_get_bounds (self).start)
-                                  - EMBER_SLICE_MARGIN));
-  announce (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_REVEAL);
+  const EmberRange time = { slice->start, ember_slice_end (slice) };
+  if (show == EMBER_SHOW_FITTED && slice->duration > 0)
+    self->timeline.viewport = ember_viewport_fit (time, EMBER_SLICE_MARGIN);
+  ember_document_bring_into_view (self, time);
+  ember_document_announce (self, EMBER_CHANGED_SELECTION | EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_REVEAL);
+}
+
+const EmberTrack *
+ember_document_get_revealed_track (EmberDocument *self)
+{
+  return self->timeline.selected == EMBER_NONE
+             ? self->revealed
+             : ember_profile_track_of (ember_document_get_profile (self), self->timeline.selected);
 }
 
 char *
@@ -207,8 +212,8 @@ show_matches (gpointer owner, gpointer result, const GError *error)
 {
   EmberDocument *self = owner;
 
-  set_lit (self, result);
-  announce (self, EMBER_CHANGED_LIT);
+  ember_document_set_lit (self, result, NULL);
+  ember_document_announce (self, EMBER_CHANGED_LIT);
   if (!self->lit || self->lit->longest == EMBER_NONE)
     return;
   if (self->show_when_lit != EMBER_SHOW_IN_PLACE || self->lit->ids->len == 1)
@@ -217,22 +222,28 @@ show_matches (gpointer owner, gpointer result, const GError *error)
     ember_document_select (self, EMBER_NONE, EMBER_SHOW_IN_PLACE);
 }
 
-void
-ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show)
+static void
+prepare_to_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show)
 {
-  static const EmberJobType type = { find_matches, show_matches, ember_request_free,
-                                     (GDestroyNotify) ember_matches_free };
-
   g_free (self->next_lit_title);
   self->next_lit_title = g_strdup (title);
   self->show_when_lit = show;
   ember_job_cancel (&self->lighting);
   ember_filter_clear (&self->lit_filter);
   self->lit_filter = filter ? ember_filter_copy (filter) : EMBER_FILTER_INIT;
+}
+
+void
+ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show)
+{
+  static const EmberJobType type = { find_matches, show_matches, ember_request_free,
+                                     (GDestroyNotify) ember_matches_free };
+
+  prepare_to_light (self, filter, title, show);
   if (filter)
     ember_job_start (&self->lighting, &type, self,
                      ember_request_new (ember_document_get_profile (self), &(EmberQuery){ *filter }, 0));
-  else if (self->lit)
+  else if (self->lit || self->path)
     show_matches (self, NULL, NULL);
 }
 
@@ -255,6 +266,41 @@ ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show)
   filter.keys[filter.n_keys].field = EMBER_FIELD_SHORT_NAME;
   filter.keys[filter.n_keys++].key = profile->shortened[name];
   ember_document_light (self, &filter, ember_profile_short_name (profile, name), show);
+}
+
+typedef struct
+{
+  EmberRequest *request;
+  guint32 node;
+} Bar;
+
+static gpointer
+find_bar_matches (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = ((Bar *) input)->request;
+  g_autoptr (GArray) ids = ember_call_tree_list_slices (request->profile, &request->query.filter, request->option,
+                                                        ((Bar *) input)->node, cancellable);
+
+  return ids ? ember_matches_new_for_ids (request->profile, ids) : NULL;
+}
+
+static void
+free_bar (gpointer bar)
+{
+  ember_request_free (((Bar *) bar)->request);
+  g_free (bar);
+}
+
+void
+ember_document_light_bar (EmberDocument *self, const EmberFilter *filter, guint tree_flags, guint32 node,
+                          const char *title)
+{
+  static const EmberJobType type = { find_bar_matches, show_matches, free_bar, (GDestroyNotify) ember_matches_free };
+  const Bar bar = { ember_request_new (ember_document_get_profile (self), &(EmberQuery){ *filter }, tree_flags), node };
+
+  /* No filter chooses a bar's slices, so tables find no row of their own in it. */
+  prepare_to_light (self, &(EmberFilter){ .range = filter->range }, title, EMBER_SHOW_IN_PLACE);
+  ember_job_start (&self->lighting, &type, self, g_memdup2 (&bar, sizeof bar));
 }
 
 const char *
@@ -286,7 +332,9 @@ ember_document_step (EmberDocument *self, int direction)
 {
   gint64 edge = ember_viewport_time_at (&self->timeline.viewport, direction > 0 ? 0 : 1);
 
-  if (self->lit && self->lit->ids->len > 0)
+  if (self->path)
+    ember_document_step_along_path (self, direction);
+  else if (self->lit && self->lit->ids->len > 0)
     ember_document_select (self, ember_matches_step (self->lit, self->timeline.selected, edge, direction),
                            EMBER_SHOW_IN_VIEW);
 }
@@ -310,14 +358,14 @@ ember_document_show_verdict (EmberDocument *self, const EmberVerdict *verdict)
   else if (verdict->frame != EMBER_NONE)
     {
       self->frame = verdict->time;
-      announce (self, EMBER_CHANGED_FRAME);
+      ember_document_announce (self, EMBER_CHANGED_FRAME);
     }
   else if (!ember_range_is_all (verdict->time))
     {
       double place = ember_viewport_place (&self->timeline.viewport, verdict->time.start);
 
       ember_viewport_pan (&self->timeline.viewport, place - 0.5);
-      announce (self, EMBER_CHANGED_VIEWPORT);
+      ember_document_announce (self, EMBER_CHANGED_VIEWPORT);
     }
 }
 
@@ -338,7 +386,8 @@ ember_document_finalize (GObject *object)
   ember_filter_clear (&self->lit_filter);
 
   ember_job_cancel (&self->lighting);
-  set_lit (self, NULL);
+  ember_document_set_lit (self, NULL, NULL);
+  ember_document_set_gap (self, NULL);
   g_free (self->next_lit_title);
   g_clear_pointer (&self->timeline.layout, ember_layout_free);
   g_clear_object (&self->loader);

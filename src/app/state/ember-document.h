@@ -12,7 +12,7 @@ typedef enum
   EMBER_CHANGED_RANGE = 1 << 2,
   EMBER_CHANGED_SELECTION = 1 << 3,
   EMBER_CHANGED_LIT = 1 << 4,
-  EMBER_CHANGED_REVEAL = 1 << 5, /* the selected slice's track should be scrolled to */
+  EMBER_CHANGED_REVEAL = 1 << 5, /* the selected slice, or else the revealed track, should be scrolled to */
   EMBER_CHANGED_FRAME = 1 << 6,  /* the frames view should go to a frame */
 } EmberChanges;
 
@@ -43,6 +43,8 @@ void ember_document_set_viewport (EmberDocument *self, EmberViewport viewport);
 void ember_document_set_range (EmberDocument *self, EmberRange range);
 /* @slice_id may be EMBER_NONE. */
 void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);
+/* For EMBER_CHANGED_REVEAL. */
+const EmberTrack *ember_document_get_revealed_track (EmberDocument *self);
 /* Returns: (transfer full) (nullable): the details of the selected slice */
 char *ember_document_describe_selection (EmberDocument *self);
 /* From a launch to its work, or back. Returns: whether there was anywhere to go */
@@ -56,6 +58,9 @@ void ember_document_light (EmberDocument *self, const EmberFilter *filter, const
 void ember_document_light_row (EmberDocument *self, const EmberSummary *summary, const EmberRow *row, EmberShow show);
 /* @name is the id of one of the profile's strings. */
 void ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show);
+/* Lights the slices of a @node in the call tree that @filter and @tree_flags make. */
+void ember_document_light_bar (EmberDocument *self, const EmberFilter *filter, guint tree_flags, guint32 node,
+                               const char *title);
 const char *ember_document_get_lit_title (EmberDocument *self);
 /* Returns: the title of what is lit or about to be */
 const char *ember_document_get_asked_title (EmberDocument *self);
@@ -64,6 +69,18 @@ const EmberFilter *ember_document_get_lit_filter (EmberDocument *self);
 /* Returns: (transfer full): "12 calls", or "3 of 12" if one of them is selected; "" if nothing is lit */
 char *ember_document_describe_matches (EmberDocument *self);
 void ember_document_step (EmberDocument *self, int direction);
+
+/* Lights the critical path in place of any slices. With a @cause, it lights only that, and goes to its longest stretch
+ * in the range. ember_document_step() goes along it, and ember_document_light() ends it. */
+void ember_document_light_path (EmberDocument *self, const EmberCause *cause);
+void ember_document_toggle_path (EmberDocument *self);
+gboolean ember_document_shows_whole_path (EmberDocument *self);
+/* Selects the slice of @segment, which may be NULL, and shows its time and track. */
+void ember_document_go_to_segment (EmberDocument *self, const EmberSegment *segment, EmberShow show);
+/* Selects the idle time of @device around @time in place of any slice, once it is known what it waited for. */
+void ember_document_select_gap (EmberDocument *self, const EmberGroup *device, gint64 time);
+/* Returns: (nullable) */
+const EmberExplanation *ember_document_get_gap (EmberDocument *self);
 
 /* Goes to the slice, rows or frame that a gate is about, if it is a verdict on this profile. */
 void ember_document_show_verdict (EmberDocument *self, const EmberVerdict *verdict);

@@ -17,7 +17,7 @@ struct _EmberFlameView
 
 G_DEFINE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
-static guint activated_signal;
+static guint activated_signal, chosen_signal;
 
 EmberFlame
 ember_flame_view_get_flame (EmberFlameView *self)
@@ -105,6 +105,7 @@ click (EmberView *view, int count, double x, double y)
     {
       self->focused = EMBER_NONE;
       zoom_to (self, node);
+      g_signal_emit (self, chosen_signal, 0, node);
     }
 }
 
@@ -142,6 +143,7 @@ go (GtkWidget *widget, const char *action, GVariant *direction)
   g_autofree char *text = describe_node (&flame, next);
   ember_view_announce (EMBER_VIEW (self), text);
   ember_view_scroll_to (EMBER_VIEW (self), ember_flame_locate (&flame, next), 0);
+  g_signal_emit (self, chosen_signal, 0, next);
 }
 
 static void
@@ -160,6 +162,7 @@ show_all (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EMBER_FLAME_VIEW (widget)->focused = EMBER_NONE;
   zoom_to (EMBER_FLAME_VIEW (widget), 0);
+  g_signal_emit (widget, chosen_signal, 0, 0);
 }
 
 static guint32
@@ -236,6 +239,8 @@ ember_flame_view_class_init (EmberFlameViewClass *klass)
   view_class->click = click;
   activated_signal = g_signal_new ("node-activated", EMBER_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_POINTER);
+  chosen_signal = g_signal_new ("node-chosen", EMBER_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_UINT);
   gtk_widget_class_install_action (widget_class, "flame.beside", "i", go);
   gtk_widget_class_install_action (widget_class, "flame.across", "i", go);
   gtk_widget_class_install_action (widget_class, "flame.zoom-in", NULL, zoom_in);

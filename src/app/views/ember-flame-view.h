@@ -4,7 +4,7 @@
 #include "render/ember-flame.h"
 
 #define EMBER_TYPE_FLAME_VIEW (ember_flame_view_get_type ())
-/* Signal: "node-activated" (const EmberNode *). */
+/* Signals: "node-chosen" (guint node), on a click or an arrow key; "node-activated" (const EmberNode *). */
 G_DECLARE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER, FLAME_VIEW, EmberView)
 
 /* Takes @tree. The zoom stays where the new tree has the same path. */

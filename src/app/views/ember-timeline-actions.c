@@ -101,6 +101,48 @@ step (GtkWidget *widget, const char *action, GVariant *direction)
 }
 
 static void
+toggle_path (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_document_toggle_path (document_of (widget));
+}
+
+/* Goes to the longest gap in view, and from a selected one to the next longest. */
+static void
+select_gap (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  const EmberProfile *profile = timeline.layout->profile;
+  const EmberRange view = ember_viewport_range (&timeline.viewport);
+  gint64 limit = timeline.gap.start < timeline.gap.end ? timeline.gap.end - timeline.gap.start : G_MAXINT64;
+  gint64 longest = 0, time = 0;
+  const EmberGroup *device = NULL;
+
+  for (guint g = 0; g < profile->n_groups; g++)
+    {
+      const GArray *busy = profile->groups[g]->busy;
+      const EmberSpan *spans = (const EmberSpan *) busy->data;
+
+      for (guint i = MAX (ember_spans_first_ending_after (busy, 0, view.start), 1);
+           i < busy->len && spans[i - 1].end < view.end; i++)
+        {
+          gint64 length = spans[i].start - spans[i - 1].end;
+
+          if (length > longest && spans[i].start > view.start
+              && (length < limit || (length == limit && spans[i - 1].end > timeline.gap.start)))
+            {
+              longest = length;
+              time = spans[i - 1].end;
+              device = profile->groups[g];
+            }
+        }
+    }
+  if (device)
+    ember_document_select_gap (document_of (widget), device, time);
+  else
+    ember_toast (widget, _ ("No other gap between GPU work is in view"));
+}
+
+static void
 clear (GtkWidget *widget, const char *action, GVariant *unused)
 {
   ember_document_select (document_of (widget), EMBER_NONE, EMBER_SHOW_IN_PLACE);
@@ -151,6 +193,8 @@ ember_timeline_view_install_actions (GtkWidgetClass *klass)
     { "timeline.mark", mark_range, "m" },
     { "timeline.jump", jump, "j|bracketleft|bracketright" },
     { "timeline.operator", go_to_operator, "<Shift>j" },
+    { "timeline.path", toggle_path, "l" },
+    { "timeline.gap", select_gap, "i" },
     { "timeline.clear", clear, "Escape" },
     { "timeline.pin", change_track, "p" },
     { "timeline.collapse", change_track, "c" },

@@ -1,13 +1,7 @@
 #include "app/views/ember-timeline-view.h"
 
-#include "base/ember-escape.h"
-#include "model/ember-index.h"
-#include "model/ember-titles.h"
-
-enum
-{
-  MAX_HOVER_CHARS = 160
-};
+#include "analysis/path/ember-sentence.h"
+#include "app/views/ember-timeline-cards.h"
 
 struct _EmberTimelineView
 {
@@ -79,89 +73,12 @@ set_viewport (EmberTimeView *view, EmberViewport viewport)
   ember_document_set_viewport (EMBER_TIMELINE_VIEW (view)->document, viewport);
 }
 
-static gint64
-time_at (const EmberTimeline *timeline, double x)
-{
-  EmberRect ruler = ember_timeline_areas (timeline).ruler;
-
-  return ember_viewport_time_at (&timeline->viewport, CLAMP ((x - ruler.x) / ruler.width, 0, 1));
-}
-
-static char *
-make_card (const char *title, const char *text)
-{
-  g_autofree char *visible = ember_visible_text (title, MAX_HOVER_CHARS);
-
-  return g_strjoin ("\n", visible, text, NULL);
-}
-
-static char *
-describe_slice (const EmberProfile *profile, guint32 id)
-{
-  const EmberSlice *slice = ember_profile_slice (profile, id);
-  g_autofree char *times =
-      g_strdup_printf (slice->self != slice->duration ? _ ("%s, of which self %s") : "%s",
-                       ember_format_time (slice->duration).text, ember_format_time (slice->self).text);
-
-  const char *length = ember_slice_has_duration (slice) ? times : _ ("unfinished");
-  EmberText instant = ember_format_exact_time (slice->start);
-  g_autofree char *text = g_strconcat (ember_kind_name (slice->kind), "  ·  ",
-                                       slice->kind == EMBER_KIND_MARK ? instant.text : length, NULL);
-
-  return make_card (ember_profile_name (profile, slice->name), text);
-}
-
-static char *
-describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
-{
-  const EmberProfile *profile = timeline->layout->profile;
-  const EmberTrack *track = hit->band->track;
-  g_autofree char *name = track ? ember_profile_get_track_title (profile, track)
-                                : ember_profile_get_group_title (profile, hit->band->group);
-
-  if (hit->part == EMBER_AT_PIN)
-    return g_strdup (hit->band->is_pinned ? _ ("Unpin") : _ ("Pin to the Top"));
-  if (hit->part == EMBER_AT_NAME)
-    return make_card (name, NULL);
-  if (track && track->points)
-    {
-      guint after = ember_points_first_after (track->points, time_at (timeline, x));
-
-      return after ? make_card (name, ember_format (g_array_index (track->points, EmberPoint, after - 1).value,
-                                                    track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE)
-                                          .text)
-                   : NULL;
-    }
-  if (track || hit->band->group->busy->len == 0)
-    return NULL;
-
-  EmberRange range = ember_viewport_range (&timeline->viewport);
-  gint64 busy = ember_spans_length_within (hit->band->group->busy, range);
-  g_autofree char *share =
-      g_strdup_printf (_ ("Busy for %s of the visible time"),
-                       ember_format ((double) busy / (double) (range.end - range.start), EMBER_UNIT_SHARE).text);
-  return make_card (name, share);
-}
-
 static char *
 describe (EmberView *view, double x, double y, EmberRect *outline)
 {
   EmberTimeline timeline = timeline_of (view);
-  EmberHit hit = ember_timeline_hit (&timeline, x, y);
 
-  if (hit.part == EMBER_AT_RULER)
-    {
-      *outline = (EmberRect){ x, ember_timeline_areas (&timeline).ruler.y, 1, timeline.height };
-      return make_card (ember_format_exact_time (time_at (&timeline, x)).text, _ ("Drag to select a range"));
-    }
-  if (hit.slice == EMBER_NONE)
-    return hit.band ? describe_band (&timeline, &hit, x) : NULL;
-
-  double left = ember_timeline_areas (&timeline).ruler.x;
-  ember_timeline_locate (&timeline, hit.slice, outline);
-  outline->width -= MAX (0, left - outline->x);
-  outline->x = MAX (outline->x, left);
-  return describe_slice (timeline.layout->profile, hit.slice);
+  return ember_timeline_describe (&timeline, x, y, outline);
 }
 
 static void
@@ -198,7 +115,8 @@ drag (EmberTimeView *view, double from_x, double x, gboolean is_last)
 {
   EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
   EmberTimeline timeline = timeline_of (self);
-  EmberRange range = { time_at (&timeline, MIN (from_x, x)), time_at (&timeline, MAX (from_x, x)) };
+  EmberRange range = { ember_timeline_time_at (&timeline, MIN (from_x, x)),
+                       ember_timeline_time_at (&timeline, MAX (from_x, x)) };
 
   if (self->drags_overview)
     {
@@ -224,6 +142,10 @@ click (EmberView *view, int count, double x, double y)
     ember_layout_toggle_pinned (timeline.layout, hit.band->track);
   else if (hit.part == EMBER_AT_NAME && hit.band)
     ember_layout_toggle_collapsed (timeline.layout, hit.band);
+  else if (hit.segment)
+    ember_document_go_to_segment (self->document, hit.segment, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
+  else if (hit.gap.start < hit.gap.end)
+    ember_document_select_gap (self->document, hit.band->group, ember_timeline_time_at (&timeline, x));
   else if (hit.part == EMBER_AT_TRACK)
     {
       if (timeline.lit && hit.slice != EMBER_NONE && !ember_matches_contain (timeline.lit, hit.slice))
@@ -237,12 +159,15 @@ static void
 reveal (EmberTimelineView *self)
 {
   EmberTimeline timeline = timeline_of (self);
-  const EmberTrack *track = ember_profile_track_of (timeline.layout->profile, timeline.selected);
-  EmberRect place;
+  const EmberTrack *track = ember_document_get_revealed_track (self->document);
 
   ember_layout_expose (timeline.layout, track);
-  if (!ember_layout_find (timeline.layout, track)->is_pinned
-      && ember_timeline_locate (&timeline, timeline.selected, &place))
+
+  const EmberBand *band = ember_layout_find (timeline.layout, track);
+  EmberRect place = ember_timeline_locate_band (&timeline, band);
+  if (timeline.selected != EMBER_NONE)
+    ember_timeline_locate (&timeline, timeline.selected, &place);
+  if (!band->is_pinned)
     ember_view_scroll_to (EMBER_VIEW (self), place, ember_timeline_areas (&timeline).scrolled.y);
 }
 
@@ -253,12 +178,14 @@ on_changed (EmberTimelineView *self, guint changes)
 
   if (changes & EMBER_CHANGED_SELECTION)
     {
+      const EmberExplanation *gap = ember_document_get_gap (self->document);
       g_autofree char *text =
-          selected == EMBER_NONE ? NULL : describe_slice (ember_document_get_profile (self->document), selected);
+          selected == EMBER_NONE ? (gap ? ember_explanation_describe_gap (gap) : NULL)
+                                 : ember_slice_describe_briefly (ember_document_get_profile (self->document), selected);
 
       ember_view_announce (EMBER_VIEW (self), text ? text : "");
     }
-  if ((changes & EMBER_CHANGED_REVEAL) && selected != EMBER_NONE)
+  if (changes & EMBER_CHANGED_REVEAL)
     reveal (self);
   ember_view_repaint (EMBER_VIEW (self));
 }

@@ -101,7 +101,7 @@ static void
 restyle (EmberView *self)
 {
   private_of (self)->is_styled = FALSE;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   drop_picture (self);
 }
 
@@ -250,6 +250,17 @@ ember_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
+ember_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                    int *minimum_baseline, int *natural_baseline)
+{
+  EmberViewClass *klass = EMBER_VIEW_GET_CLASS (widget);
+
+  *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL && klass->get_fixed_height
+                            ? (int) ceil (klass->get_fixed_height (EMBER_VIEW (widget)))
+                            : 0;
+}
+
+static void
 ember_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   GtkWidget *scrollbar = private_of (widget)->scrollbar;
@@ -393,6 +404,7 @@ ember_view_class_init (EmberViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ember_view_dispose;
   widget_class->snapshot = ember_view_snapshot;
+  widget_class->measure = ember_view_measure;
   widget_class->size_allocate = ember_view_size_allocate;
   widget_class->system_setting_changed = ember_view_system_setting_changed;
   widget_class->map = ember_view_map;

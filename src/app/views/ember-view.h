@@ -20,6 +20,7 @@ struct _EmberViewClass
   /* The rest are optional. Returns: (transfer full) (nullable): a title and, after a line feed, more */
   char *(*describe) (EmberView *self, double x, double y, EmberRect *outline);
   double (*get_full_height) (EmberView *self);
+  double (*get_fixed_height) (EmberView *self); /* of a view that asks for all the room it needs */
   void (*click) (EmberView *self, int count, double x, double y);
   /* Returns: whether it used the wheel, which otherwise scrolls. Steps are in notches. */
   gboolean (*turn_wheel) (EmberView *self, double dx, double dy, gboolean is_touchpad, GdkModifierType modifiers);

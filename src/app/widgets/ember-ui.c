@@ -29,7 +29,7 @@ ember_label_new (const char *text, glong max_chars, const char *css_class)
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   gtk_label_set_attributes (GTK_LABEL (label), attributes);
   /* Tab would otherwise stop at every label. Ctrl+C copies the whole sheet. */
-  gtk_widget_set_focusable (label, FALSE);
+  gtk_widget_set_can_focus (label, FALSE);
   if (css_class)
     gtk_widget_add_css_class (label, css_class);
   return label;
@@ -93,6 +93,13 @@ ember_box_clear (GtkBox *box)
 {
   for (GtkWidget *child; (child = gtk_widget_get_last_child (GTK_WIDGET (box)));)
     gtk_box_remove (box, child);
+}
+
+void
+ember_list_box_clear (GtkListBox *list)
+{
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (list, 0));)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
 }
 
 typedef struct
@@ -174,8 +181,7 @@ add_line (GtkGrid *grid, const char *label, const char *value)
 }
 
 void
-ember_box_append_sheet (GtkBox *box, const EmberTable *table,
-                        void (*on_section) (GtkBox *box, guint number, gconstpointer data), gconstpointer data)
+ember_box_append_sheet (GtkBox *box, const EmberTable *table)
 {
   enum
   {
@@ -183,7 +189,7 @@ ember_box_append_sheet (GtkBox *box, const EmberTable *table,
     LABEL,
     VALUE
   };
-  guint count = ember_table_count_rows (table), n_sections = 0;
+  guint count = ember_table_count_rows (table);
   GtkGrid *grid = NULL;
 
   for (guint row = 0; row < MIN (count, MAX_SHEET_LINES); row++)
@@ -194,8 +200,6 @@ ember_box_append_sheet (GtkBox *box, const EmberTable *table,
         {
           if (*section)
             gtk_box_append (box, ember_label_new (section, 2L * MAX_LABEL_CHARS, "ember-heading"));
-          if (on_section)
-            on_section (box, n_sections++, data);
           grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL);
           gtk_box_append (box, GTK_WIDGET (grid));
         }

@@ -22,10 +22,8 @@ GtkWidget *ember_drop_down_new (const char *name, const char *const *choices, GC
 GtkWidget *ember_figure_new (const char *title, const char *value);
 /* A line that is cut to fit, and shown whole as its tooltip. */
 GtkWidget *ember_line_label_new (const char *text, const char *css_class);
-/* Appends the rows of @table, whose columns are section, label and value, as a grid under each section's heading.
- * @on_section, which may be NULL, is called with the number of each after its heading. */
-void ember_box_append_sheet (GtkBox *box, const EmberTable *table,
-                             void (*on_section) (GtkBox *box, guint number, gconstpointer data), gconstpointer data);
+/* Appends the rows of @table, whose columns are section, label and value, as a grid under each section's heading. */
+void ember_box_append_sheet (GtkBox *box, const EmberTable *table);
 /* Scrolls @child up and down only. */
 GtkWidget *ember_scroller_new (GtkWidget *child);
 /* Returns: (nullable): the first widget of @type in sight, at or under @root */
@@ -36,6 +34,7 @@ void ember_set_accessible_name (gpointer widget, const char *name);
 void ember_set_tooltip (gpointer widget, const char *name);
 void ember_set_css_class (gpointer widget, const char *css_class, gboolean is_set);
 void ember_box_clear (GtkBox *box);
+void ember_list_box_clear (GtkListBox *list);
 /* Calls @func once the next frame is drawn, or at once if @widget is out of sight; not if it has left its window. */
 void ember_after_frame (gpointer widget, void (*func) (GtkWidget *widget));
 /* Activates @widget's action with @shortcuts such as "w|plus". */

@@ -1,0 +1,29 @@
+/* What the files of the document share. */
+#pragma once
+
+#include "app/state/ember-document.h"
+
+struct _EmberDocument
+{
+  GObject parent_instance;
+  EmberLoader *loader;
+  EmberTimeline timeline;
+  EmberRange bounds, frame;
+  EmberMatches *lit;
+  EmberFilter lit_filter;
+  char *lit_title, *next_lit_title;
+  EmberShow show_when_lit;
+  GCancellable *lighting, *explaining;
+  EmberLitPath *path;
+  const EmberSegment *stretch; /* of the path: the one that was last gone to, or NULL */
+  const EmberTrack *revealed;
+  EmberExplanation *gap;
+};
+
+void ember_document_announce (EmberDocument *self, guint changes);
+/* Pans, and zooms only as far as it takes to see @time. */
+void ember_document_bring_into_view (EmberDocument *self, EmberRange time);
+/* These take what they are given, which may be NULL, and announce nothing. Slices and the path are never both lit. */
+void ember_document_set_lit (EmberDocument *self, EmberMatches *matches, EmberLitPath *path);
+void ember_document_set_gap (EmberDocument *self, EmberExplanation *gap);
+void ember_document_step_along_path (EmberDocument *self, int direction);
