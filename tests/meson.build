@@ -2,6 +2,7 @@ support_sources = files(
   'support/ember-dump.c',
   'support/ember-test-compare.c',
   'support/ember-test-job.c',
+  'support/ember-test-recorder.c',
   'support/ember-test-sketch.c',
   'support/ember-test-trace.c',
   'support/ember-test.c',
@@ -9,6 +10,7 @@ support_sources = files(
 
 core_tests = [
   'call-tree',
+  'causes',
   'command-line',
   'compare',
   'compare-report',
@@ -30,6 +32,8 @@ core_tests = [
   'nesting',
   'noise',
   'output',
+  'path',
+  'path-simulated',
   'perf-log-example',
   'producers',
   'query',

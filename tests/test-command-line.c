@@ -33,8 +33,31 @@ typedef struct
 #define COPY "Memcpy HtoD (Pinned -> Device)"
 #define NVPROF_SUMMARY                                                                                                 \
   "======== Profiling result:\n\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n"
+#define PATH "1 0 user_annotation 0 60 0 load; 1 0 cuda_runtime 60 2 1 cudaLaunchKernel; 1 0 kernel 65 35 1 a=b"
+#define STEPS "1 0 user_annotation 0 60 0 ProfilerStep#1; 1 0 user_annotation 60 80 0 ProfilerStep#2"
 
 static const Case cases[] = {
+  { "explain/text", PATH, "explain -",
+    "~The run takes 100.0 µs, and is bound by the host: “load” takes 60%.\nCompute 35.00 µs (35.0%) · " },
+  { "explain/rows", PATH, "explain" CSV "part,name,path,share,inferred,gain",
+    "part,name,path_ns,share,inferred,gain_ns\nhost,load,60000,0.6,false,60000\ncompute,a=b,35000,0.35,false,35000\nlatency,(launch delay),5000,0.05,false,5000\n" },
+  { "explain/json", PATH, "explain - --format json",
+    "~\"window_ns\": 100000, \"parts\": {\"compute_ns\": 35000, \"communication_ns\": 0, \"copies_ns\": 0, \"host_ns\": 60000, \"latency_ns\": 5000}, \"bound\": \"host\"" },
+  { "explain/range", PATH, "explain --from 50us --to 70us" CSV "path", "path_ns\n10000\n5000\n5000\n" },
+  { "explain/empty-range", PATH, "explain - --from 1s", "Nothing was recorded in this range.\n" },
+  { "explain/steps", STEPS, "explain --steps" CSV "name,window",
+    "name,window_ns\nProfilerStep#1,60000\nProfilerStep#2,80000\n" },
+  { "explain/what-if", PATH, "explain - --what-if a=b=0 --what-if lo*=0.5 --format json",
+    "~\"what_if\": {\"window_ns\": 35000, \"gain_ns\": 65000, \"step_ns\": null}" },
+  { "explain/what-if-slower", STEPS, "explain - --what-if host=2",
+    "~would cost 140.0 µs (100.0%), for a time of 280.0 µs. A step would take 140.0 µs instead of 70.00 µs." },
+  { "explain/what-if-unknown", PATH, "explain - --what-if nothing=0",
+    "!No kernel, operator or range is called “nothing”" },
+  { "explain/what-if-negative", PATH, "explain - --what-if gpu=-1", "!--what-if takes a target and a factor" },
+  { "explain/what-if-nan", PATH, "explain - --what-if gpu=nan", "!--what-if takes a target and a factor" },
+  { "explain/no-clock", KATANA, "explain - --format json", "~\"window_ns\": null, \"parts\": null, \"bound\": null" },
+  { "explain/what-if-no-clock", KATANA, "explain - --what-if gpu=0", "!needs a profile with a timeline" },
+  { "explain/names-stay-text", "1 0 kernel 0 9 0 <b>\\u001b", "explain - --format markdown", "~“\\<b\\>␛” takes" },
   { "summary/default", JOB, "summary" CSV "kind,calls,total,self,share",
     "kind,calls,total_ns,self_ns,share\nrange,1,100000,90000,1\nmemcpy,1,30000,30000,0.6\nkernel,2,20000,20000,0.4\napi,2,10000,10000,1\n" },
   { "summary/group", JOB, "summary --group-by device,stream" CSV "device,stream,total",

@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "database": loading.nvprof_database,
     "text": loading.nvprof_text,
     "regroup": loading.regrouping,
+    "explain": loading.explaining,
     "paint": drawing.painting,
     "window": drawing.window_in_use,
     "start": drawing.window_start,

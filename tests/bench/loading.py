@@ -160,6 +160,14 @@ def regrouping(bench: Bench) -> Iterator[Row]:
     yield at_most("Regrouping 1M events, beside loading them", against(regroup, load), regroup / load, 0.2)
 
 
+def explaining(bench: Bench) -> Iterator[Row]:
+    for form, title in (("json", "1M events"), ("nvprof-db", "a 1M-row nvprof database")):
+        path = bench.make(form, MILLION).path
+        explain, summary = bench.race([bench.cli, "explain", path], bench.summary(path))
+        yield at_most(f"`explain` on {title}, beside `summary`", against(explain.seconds, summary.seconds),
+                      explain.seconds / summary.seconds, 2)
+
+
 def awkward_shapes(bench: Bench) -> Iterator[Row]:
     """Ten times the events take ten times as long if the cost is linear, and a hundred if it is quadratic."""
     for shape, count in SHAPE_SIZES.items():

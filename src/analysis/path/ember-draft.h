@@ -49,9 +49,9 @@ typedef struct
 typedef struct
 {
   const EmberGroup *device;
-  guint32 stream;     /* the lane that it is about, or EMBER_NONE */
-  gboolean has_event; /* the file says where its event was recorded */
-  guint32 event;      /* the last work before that, or EMBER_NONE */
+  gboolean is_known;  /* the file says which stream or event it is for */
+  guint32 awaited[8]; /* then the work that this stands for, one for each stream */
+  guint n_awaited;
 } EmberSyncRecord;
 
 void ember_draft_add_instant (EmberDraft *self, guint32 lane, gint64 time);

@@ -110,29 +110,36 @@ wait_for_device (Waiter *self, const EmberSyncRecord *record, EmberEdgeType type
   self->synced = ember_endings_count_until (self->endings, self->time.start);
 }
 
-static void
-wait_for_stream (Waiter *self, const EmberSyncRecord *record)
+/* Returns: FALSE if there is no record, or the call returned before the work that it names had ended */
+static gboolean
+wait_as_recorded (Waiter *self, const EmberSyncRecord *record)
 {
-  gboolean is_recorded = record && record->stream != EMBER_NONE;
-  guint32 work = is_recorded ? EMBER_NONE : find_ending_inside (self, TRUE), own = get_launched (self, 1);
-
-  /* A wait that cost nothing would cost something if the host were faster. It is most likely for the stream that the
-   * thread used last. */
-  if (work == EMBER_NONE && (is_recorded || own != EMBER_NONE))
-    work = ember_draft_find_launched_before (self->draft, is_recorded ? record->stream : self->graph->works[own].lane,
-                                             self->time.start);
-  if (work != EMBER_NONE && ember_graph_get_work_time (self->graph, work).end <= get_deadline (self))
-    wait_for (self, work, EMBER_EDGE_SYNC, !is_recorded);
+  if (!record || !record->is_known)
+    return FALSE;
+  for (guint i = 0; i < record->n_awaited; i++)
+    if (ember_graph_get_work_time (self->graph, record->awaited[i]).end > get_deadline (self))
+      return FALSE;
+  for (guint i = 0; i < record->n_awaited; i++)
+    wait_for (self, record->awaited[i], EMBER_EDGE_SYNC, FALSE);
+  return TRUE;
 }
 
+/* A wait that cost nothing would cost something if the host were faster. It is most likely for the stream that the
+ * thread used last. */
 static void
-wait_for_event (Waiter *self, const EmberSyncRecord *record)
+infer_stream_wait (Waiter *self)
 {
-  gboolean is_recorded = record && record->has_event
-                         && (record->event == EMBER_NONE
-                             || ember_graph_get_work_time (self->graph, record->event).end <= get_deadline (self));
+  guint32 own = get_launched (self, 1), inside = find_ending_inside (self, TRUE);
+  guint32 last = own == EMBER_NONE
+                     ? own
+                     : ember_draft_find_launched_before (self->draft, self->graph->works[own].lane, self->time.start);
 
-  wait_for (self, is_recorded ? record->event : find_ending_inside (self, FALSE), EMBER_EDGE_SYNC, !is_recorded);
+  /* The stream may end in a wait for an event of another, which goes on. In a brief call, work ends by chance. */
+  if (inside == EMBER_NONE && self->time.end - self->time.start > SLOW_QUEUEING)
+    inside = find_ending_inside (self, FALSE);
+  wait_for (self, inside, EMBER_EDGE_SYNC, TRUE);
+  if (!self->waits && last != EMBER_NONE && ember_graph_get_work_time (self->graph, last).end <= get_deadline (self))
+    wait_for (self, last, EMBER_EDGE_SYNC, TRUE);
 }
 
 /* A copy from or to pageable memory runs during its call, even if the call is named asynchronous. */
@@ -210,10 +217,12 @@ link_call (Waiter *self, const EmberSlice *call, guint32 work)
       wait_for_device (self, NULL, EMBER_EDGE_BLOCKING);
       break;
     case EMBER_PURPOSE_STREAM_SYNC:
-      wait_for_stream (self, record);
+      if (!wait_as_recorded (self, record))
+        infer_stream_wait (self);
       break;
     case EMBER_PURPOSE_EVENT_SYNC:
-      wait_for_event (self, record);
+      if (!wait_as_recorded (self, record))
+        wait_for (self, find_ending_inside (self, FALSE), EMBER_EDGE_SYNC, TRUE);
       break;
     default:
       if (work != EMBER_NONE)
