@@ -76,7 +76,9 @@ read_range (gpointer input, GCancellable *cancellable, GError **error)
   reading->explanation = ember_explain (request->profile, request->query.filter.range, EMBER_ROWS_BY_CAUSE);
   reading->sentence = ember_explanation_describe (reading->explanation);
   reading->run = request->option ? ember_explain (request->profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE) : NULL;
-  memcpy (reading->parts, reading->explanation->parts, sizeof reading->parts);
+  /* With no GPU work, a bar would say only that all is the host's. */
+  if (request->profile->kinds & EMBER_KINDS_GPU_WORK)
+    memcpy (reading->parts, reading->explanation->parts, sizeof reading->parts);
   if (!ember_profile_has_path (request->profile))
     read_totals (reading, request->profile, cancellable);
 
@@ -158,7 +160,7 @@ list_hotspots (EmberExplanationPane *self, const EmberHotspots *hotspots)
 
   ember_cause_list_reset (
       self->causes,
-      (const char *[]){ _ ("Largest costs"), has_samples ? _ ("Self samples") : _ ("Self time"), _ ("Share"), NULL });
+      (const char *[]){ _ ("Largest costs"), has_samples ? _ ("Self samples") : _ ("Time"), _ ("Share"), NULL });
   for (const EmberHotspot *spot = hotspots->spots; spot < hotspots->spots + MIN (hotspots->n_spots, N_CAUSES); spot++)
     {
       g_autofree char *name = ember_hotspot_describe (hotspots->summary, spot->row);

@@ -16,7 +16,7 @@ struct _EmberFindingList
   GtkBox parent_instance;
   EmberDocument *document;
   GtkLabel *count, *unchecked;
-  GtkWidget *menu_button;
+  GtkWidget *menu_button, *expander;
   GtkListBox *list;
   EmberFindings *findings;
 };
@@ -91,10 +91,12 @@ ember_finding_list_set (EmberFindingList *self, EmberFindings *findings)
   for (guint i = 0; i < MIN (findings->n_findings, MAX_SHOWN); i++)
     gtk_list_box_append (self->list, make_row (&findings->findings[i]));
   ember_findings_append_unchecked (findings, FALSE, unchecked);
-  gtk_label_set_text (self->unchecked, g_strstrip (unchecked->str));
-  gtk_widget_set_visible (GTK_WIDGET (self->unchecked), findings->n_unchecked > 0);
+  /* Its first line is the title, which the expander has. */
+  if (findings->n_unchecked > 0)
+    gtk_label_set_text (self->unchecked, strchr (g_strstrip (unchecked->str), '\n') + 1);
+  gtk_widget_set_visible (self->expander, findings->n_unchecked > 0);
   gtk_widget_set_visible (self->menu_button, findings->n_findings > 0);
-  gtk_widget_set_visible (GTK_WIDGET (self), findings->n_findings + findings->n_checked + findings->n_unchecked > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self), findings->n_findings + findings->n_checked > 0);
   show_count (self);
 }
 
@@ -179,7 +181,9 @@ ember_finding_list_init (EmberFindingList *self)
   self->count = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE, "css-classes",
                               (const char *[]){ "dim-label", NULL }, NULL);
   self->menu_button = ember_table_menu_button_new (menu);
-  self->unchecked = GTK_LABEL (ember_label_new ("", 0, "ember-footnote"));
+  self->unchecked = GTK_LABEL (ember_label_new ("", 0, NULL));
+  self->expander = g_object_new (GTK_TYPE_EXPANDER, "label", _ ("Not checked"), "child", self->unchecked, "css-classes",
+                                 (const char *[]){ "ember-footnote", NULL }, NULL);
   self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   ember_set_accessible_name (self->list, _ ("Findings"));
   gtk_menu_button_set_has_frame (GTK_MENU_BUTTON (self->menu_button), FALSE);
@@ -189,6 +193,6 @@ ember_finding_list_init (EmberFindingList *self)
   gtk_box_append (header, self->menu_button);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (header));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->list));
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->unchecked));
+  gtk_box_append (GTK_BOX (self), self->expander);
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);
 }

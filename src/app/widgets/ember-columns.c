@@ -5,7 +5,8 @@ enum
   COLUMN_GAP = 20,
   ROW_GAP = 6,
   LEAST_FIRST = 250,
-  SPARE = 130 /* beyond the least width of the second, at which its names are all cut away */
+  MOST_ALONE = 700, /* wider, the figures of the second would stand far from their names */
+  SPARE = 130       /* beyond the least width of the second, at which its names are all cut away */
 };
 
 struct _EmberColumns
@@ -36,7 +37,8 @@ arrange (GtkWidget *widget, int width, GtkAllocation *places)
   gboolean is_beside = left >= MAX (LEAST_FIRST, get_least (first, GTK_ORIENTATION_HORIZONTAL, -1)) && has_both;
 
   places[0] = (GtkAllocation){ 0, 0, is_beside ? left : width };
-  places[1] = (GtkAllocation){ is_beside ? width - right : 0, 0, is_beside ? right : width };
+  places[1] =
+      (GtkAllocation){ is_beside ? width - right : 0, 0, is_beside ? right : MIN (width, MAX (right, MOST_ALONE)) };
   places[0].height = get_least (first, GTK_ORIENTATION_VERTICAL, places[0].width);
   places[1].height = get_least (second, GTK_ORIENTATION_VERTICAL, places[1].width);
   /* Tab goes by the middles of widgets, so it takes columns in order only if they are of one height. */
