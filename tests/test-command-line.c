@@ -96,7 +96,7 @@ static const Case cases[] = {
   { "markdown/templates", SIGNATURES, "summary - --format markdown", "~| kernel | div\\<a\\> |" },
   { "markdown/namesakes-stay-whole", SIGNATURES, "summary - --format markdown", "~| kernel | mul(int) |" },
   { "findings/none", "1 0 kernel 0 9 0 k", "findings -", "~No rule found a fault worth mending." },
-  { "findings/titles-of-unchecked", JOB, "findings -", "~: “Low occupancy”, “Divergent branches”" },
+  { "findings/titles-of-unchecked", JOB, "findings -", "~: “A kernel keeps too few warps active”, “A kernel wastes" },
   { "said/range-without-clock", KATANA, "summary - --from 0", "?What has no clock lies in no range" },
 
   { "said/junit", "[FPS] 60.0\n", "gate - --format junit --limit 1", "?--limit has no effect" },
@@ -120,7 +120,8 @@ static const Case cases[] = {
   { "info/notes", "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":1},{\"ph\":\"X\",\"na", "info - --format json",
     "~\"lost\": true" },
   { "findings/text", JOB, "findings -", "~\nNot checked\n" },
-  { "findings/json", JOB, "findings - --format json", "~{\"rule\": \"copies-dominate\", " },
+  { "findings/json", "1 0 gpu_memcpy 0 30 0 Memcpy HtoD", "findings - --format json",
+    "~{\"rule\": \"copies-dominate\", " },
   { "empty", "==1== Profiling result:\nNo kernels were profiled.\n", "summary - --format json",
     "{\"schema\": 1, \"rows\": []}\n" },
   { "hostile/csv", HOSTILE, "summary" CSV "name", "name\n\"'=cmd()\"\n<b>\na|b\n␛[2J␊\n" },

@@ -19,26 +19,47 @@ typedef struct
 #define CALLS "\n==1== API calls:\nTime(%)      Time     Calls       Avg       Min       Max  Name\n"
 #define KATANA(wall, ops) "{\"wallTime\": " wall ", \"ops\": [" ops "]}"
 #define SMALL_OPS EMBER_TEST_OP (1, "a", "A", 1, 100) "," EMBER_TEST_OP (2, "b", "B", 1, 100) ","
+#define UPLOAD(memory, bytes)                                                                                          \
+  "1 0 cuda_runtime 0 110 1 cudaMemcpyAsync; 1 0 gpu_memcpy 5 100 1 Memcpy HtoD (" memory " -> Device)|'bytes':" bytes
+/* The host needs 200 µs after the call to launch again. */
+#define WAITS_IN(call, work)                                                                                           \
+  FIRST_KERNEL "1 0 cpu_op 9 1007 0 fetch; 1 0 cuda_runtime 10 1005 2 " call                                           \
+               "; 1 0 cuda_runtime 1210 5 3 cudaLaunchKernel; 1 0 kernel 1215 1000 3 k; 1 0 " work
+#define SYNC_LOOP(count, duration)                                                                                     \
+  count " 120 cuda_runtime 0 5 1 cudaLaunchKernel;" count " 120 kernel 5 " duration " 1 k;" count                      \
+        " 120 cuda_runtime 5 100 0 cudaDeviceSynchronize"
 #define TIMED_KERNEL "~kernel 1 1000000 k|"
 
 static const Case cases[] = {
   { "idle-host",
-    FIRST_KERNEL "1 0 cpu_op 1005 495 0 load; 1 0 cuda_runtime $ 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k",
-    "1500", "900", "load", 1, 500, "longest gap is 500.0 µs" },
-  { "idle-host/brief-operator",
+    FIRST_KERNEL "1 0 cpu_op 10 1490 0 load; 1 0 cuda_runtime 1500 5 2 cudaLaunchKernel; 1 0 kernel 1505 $ 2 k", "1000",
+    "20000", "load", 1, 495, "for 1.490 ms" },
+  { "idle-host/before-the-first-kernel",
+    "1 0 cpu_op 0 1000 0 prepare; 1 0 cuda_runtime 1000 5 1 cudaLaunchKernel; 1 0 kernel 1005 $ 1 k", "32000", "33000",
+    "prepare", 1, 1000, "100.0% of it comes before" },
+  { "idle-host/outside",
+    "1 0 cuda_runtime 0 0 0 cudaGetDevice; 1 0 cuda_runtime $ 5 1 cudaLaunchKernel; 1 0 kernel 1005 1000 1 k", "1000",
+    "10", "(outside every recorded call)", 1, 1000, "" },
+  { "first-use",
     FIRST_KERNEL
-    "1 0 user_annotation 900 700 0 step#3; 1 0 cpu_op 1200 100 0 brief; 1 0 cuda_runtime 1500 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k; 1 0 kernel 1000 $ 0 filler",
-    "1", "500", "step#3", 1, 500, "20.0% of the run" },
-  { "idle-host/one-percent", FIRST_KERNEL "1 0 cuda_runtime 1100 5 2 cudaLaunchKernel; 1 0 kernel 1105 $ 2 k", "8895",
-    "8896", "(outside any operator or range)", 1, 100, "1.0%" },
-  { "idle-host/set-up",
-    "1 0 gpu_memset 0 5 0 Memset; 1 0 $ 5 995 0 prepare; 1 0 cuda_runtime 1000 5 1 cudaLaunchKernel; 1 0 kernel 1005 1000 1 k",
-    "cpu_op", "cuda_runtime", "prepare", 1, 1000, "" },
-  { "idle-queued",
+    "1 0 cuda_runtime 1005 $ 0 cudaMalloc; 1 0 cuda_runtime 6005 5 2 cudaLaunchKernel; 1 0 kernel 6010 1000 2 k",
+    "5000", "5", "cudaMalloc", 1, 5000, "the longest 5.000 ms" },
+  { "module-loading",
+    FIRST_KERNEL "1 0 cuda_runtime 1005 5000 0 $; 1 0 cuda_runtime 6005 5 2 cudaLaunchKernel; 1 0 kernel 6010 1000 2 k",
+    "cuModuleLoadData", "cudaMalloc", "(module loading)", 1, 5000, "" },
+  { "profiler-overhead",
     FIRST_KERNEL
-    "1 0 user_annotation 990 600 0 wait; 1 0 cuda_runtime $ 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k",
-    "900", "1500", "wait", 1, 500, "" },
+    "1 0 overhead 1005 $ 0 Buffer Flush; 1 0 cuda_runtime 6005 5 2 cudaLaunchKernel; 1 0 kernel 6010 1000 2 k",
+    "5000", "5", "(the profiler’s overhead)", 1, 5000, "" },
+  { "host-bound",
+    "20 100 cpu_op 0 100 0 aten::add; 20 100 cuda_runtime 90 5 1 cudaLaunchKernel; 20 100 kernel 95 $ 1 k", "20", "100",
+    "(short pauses between launches)", 19, 1615, "aten::add 95.2%" },
+  { "idle-queued", FIRST_KERNEL "1 0 cuda_runtime $ 5 2 cudaLaunchKernel; 1 0 kernel 1505 1000 2 k", "900", "1500",
+    "(work that was launched)", 1, 500, "" },
   { "idle-unexplained", "2 $ kernel 0 1000 0 k", "1030", "1029", "(outside any operator or range)", 1, 30, "" },
+  { "small-gaps", "101 100 kernel 0 $ 0 k", "90", "96", "(gaps between GPU work)", 100, 1000, "10.00 µs on average" },
+  { "exposed-communication", "1 0 kernel 0 1000 0 k; 1 0 kernel 1000 500 0 $", "ncclAllReduce", "other",
+    "ncclAllReduce", 1, 500, "0.0% overlaps" },
   { "copies-dominate", "1 0 gpu_memcpy 0 $ 0 Memcpy HtoD; 1 0 kernel 3000 1000 0 k", "3000", "1000", "GPU 0: Model", 1,
     3000, "75.0%" },
   { "copies-dominate/totals",
@@ -50,28 +71,26 @@ static const Case cases[] = {
     "64.00 KiB" },
   { "tiny-copies/totals", SUMMARY "50% 200us $ 2us 2us 2us [CUDA memcpy HtoD]\n", "100", "99", "[CUDA memcpy HtoD]",
     100, 200, "2.000 µs" },
-  { "pageable-copies",
-    "1 0 cuda_runtime 0 110 1 cudaMemcpyAsync; 1 0 gpu_memcpy 5 100 1 Memcpy HtoD ($ -> Device)|'bytes':2048",
-    "Pageable", "Pinned", "Memcpy HtoD (Pageable -> Device)", 1, 100, "“async”" },
-  { "sync-copy",
-    FIRST_KERNEL
-    "1 0 cpu_op 9 1200 0 fetch; 1 0 cuda_runtime 10 1095 2 hipMemcpy$; 1 0 gpu_memcpy 1005 100 2 Memcpy DtoH",
-    "DtoH", "DtoHAsync", "hipMemcpyDtoH", 1, 100, "“fetch”" },
+  { "pageable-copies", UPLOAD ("$", "65536"), "Pageable", "Pinned", "Memcpy HtoD (Pageable -> Device)", 1, 105,
+    "“async”" },
+  { "pageable-copies/not-tiny", UPLOAD ("Pageable", "$"), "65536", "65535", "Memcpy HtoD (Pageable -> Device)", 1, 105,
+    "" },
+  { "sync-copy", WAITS_IN ("hipMemcpy$", "gpu_memcpy 1005 10 2 Memcpy DtoH"), "DtoH", "DtoHAsync", "hipMemcpyDtoH", 1,
+    205, "“fetch”" },
   { "sync-copy/async-in-name-only",
-    FIRST_KERNEL "1 0 cuda_runtime 10 1095 2 cudaMemcpyAsync; 1 0 gpu_memcpy 1005 100 2 Memcpy DtoH (Device -> $)",
-    "Pageable", "Pinned", "cudaMemcpyAsync", 1, 100, "" },
-  { "sync-memset", FIRST_KERNEL "1 0 cuda_runtime 10 1095 2 cuMemsetD8$; 1 0 gpu_memset 1005 100 2 Memset", "_v2",
-    "Async", "cuMemsetD8_v2", 1, 100, "" },
-  { "sync-in-loop", "$ 120 kernel 0 100 0 k; $ 120 cuda_runtime 5 100 0 cudaDeviceSynchronize", "5", "4",
-    "cudaDeviceSynchronize", 5, 85, "blocked for 500.0 µs" },
-  { "sync-in-loop/gpu-stays-busy", "6 120 kernel 0 $ 0 k; 5 120 cuda_runtime 5 100 0 cudaStreamSynchronize", "100",
-    "120", "cudaStreamSynchronize", 5, 100, "" },
-  { "steady-allocation", "10 200 kernel 2000 100 0 k; 5 200 cuda_runtime $ 50 0 cudaMalloc", "2310", "0", "cudaMalloc",
-    5, 250, "" },
+    WAITS_IN ("cudaMemcpyAsync", "gpu_memcpy 1005 10 2 Memcpy DtoH (Device -> $)|'bytes':4"), "Pageable", "Pinned",
+    "cudaMemcpyAsync", 1, 205, "" },
+  { "sync-memset", WAITS_IN ("cuMemsetD8$", "gpu_memset 1005 10 2 Memset"), "_v2", "Async", "cuMemsetD8_v2", 1, 205,
+    "" },
+  { "sync-in-loop", SYNC_LOOP ("$", "100"), "5", "4", "cudaDeviceSynchronize", 4, 60, "blocked for 400.0 µs" },
+  { "sync-in-loop/gpu-stays-busy", SYNC_LOOP ("5", "$"), "100", "120", "cudaDeviceSynchronize", 4, 60, "" },
+  { "steady-allocation",
+    "10 200 cuda_runtime 2000 5 1 cudaLaunchKernel; 10 200 kernel 2005 100 1 k; 5 200 cuda_runtime $ 50 0 cudaMalloc",
+    "2310", "0", "cudaMalloc", 5, 250, "" },
   { "steady-allocation/totals", SUMMARY "100% 1ms 1 1ms 1ms 1ms k()\n" CALLS "100% 300ms $ 3ms 1ms 200ms cudaFree\n",
     "100", "99", "cudaFree", 100, 99000, "" },
   { "polling", SUMMARY "100% 1ms 1 1ms 1ms 1ms k()\n" CALLS "100% 20ms $ 2us 1us 3us cudaEventQuery\n", "10000", "9999",
-    "cudaEventQuery", 10000, 20000, "10000 polls" },
+    "cudaEventQuery", 10000, -1, "10000 polls" },
   { "start-up", "1 0 cuda_runtime 0 $ 0 cudaMalloc; 1 0 kernel 30000 1000 0 k", "20000", "19999", "cudaMalloc", 1,
     20000, "64.5% of the run" },
   { "start-up/not-after-work", "1 0 cuda_runtime $ 30000 0 cudaMalloc; 1 0 kernel 30000 1000 0 k", "0", "30000",
@@ -83,11 +102,12 @@ static const Case cases[] = {
     "60ms", "cudaMemcpy", 1, 90000, "takes 100.0 ms" },
   { "idle-unexplained/in-a-call", "2 $ kernel 0 1000 0 k; 1 0 cuda_runtime 1000 500 0 cudaMalloc", "1500", "1000",
     "cudaMalloc", 1, 500, "" },
-  { "launch-bound", "1 0 cpu_op 0 300 0 update; 20 12 cuda_runtime 1 8 1 cudaLaunchKernel; 20 12 kernel 9 $ 1 k", "2",
-    "8", "update", 20, 190, "runs for 2.000 µs and its launch takes 8.000 µs" },
+  { "launch-bound", "1 0 cpu_op 0 240 0 update; 20 12 cuda_runtime 1 8 1 cudaLaunchKernel; 20 12 kernel 9 $ 1 k", "2",
+    "8", "(short pauses between launches)", 20, 199, "runs for 2.000 µs and its launch takes 8.000 µs" },
   { "launch-bound/totals", SUMMARY "100% $ 1000 1us 1us 1us k()\n" CALLS "100% 9ms 1000 9us 5us 1ms cudaLaunch\n",
     "1ms", "8ms", "cudaLaunch", 1000, 7000, "" },
   { "small-grid", "1 0 kernel 0 1000 0 k|'grid':[$,2,1]", "10", "40", "k", 1, 750, "grid size is 20" },
+  { "small-grid/half", "1 0 kernel 0 1000 0 k|'grid':[$,1,1]", "40", "41", "k", 1, 500, "" },
   { "small-grid/collective", "1 0 kernel 0 1000 0 $|'grid':[8,1,1]", "k", "ncclAllReduce", "k", 1, 900, "" },
   { "page-faults", "~kernel 1 1000000 k|sum paging $ 500000 [Unified Memory GPU page faults]", "100", "99",
     "[Unified Memory GPU page faults]", 100, 500, "500.0 µs" },
@@ -112,6 +132,9 @@ static const Case cases[] = {
   { "serial-io/timed",
     "[PERF] tiles: wall=$ms cpu=50.0ms (I/O/Net-bound) start=10.0ms\n[PERF] drape: wall=400.0ms cpu=100.0ms (I/O/Net-bound) start=5.0ms\n",
     "300.0", "299.0", "tiles", 1, 250000, "" },
+  { "serial-io/not-in-parallel",
+    "[PERF] tile: wall=300.0ms cpu=0.0ms (I/O/Net-bound) start=10.0ms thread=a\n[PERF] tile: wall=300.0ms cpu=0.0ms (I/O/Net-bound) start=$ms thread=b\n",
+    "400.0", "20.0", "tile", 2, 300000, "" },
   { "repeated-block",
     EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU") EMBER_TEST_BLOCK ("mesh n=1", 10.0, 9.0, "CPU")
         EMBER_TEST_BLOCK ("mesh n=$", 10.0, 9.0, "CPU"),
@@ -165,7 +188,7 @@ test_rule (gconstpointer data)
   g_assert_cmpint (finding->count, ==, row->count);
   g_assert_cmpint (finding->cost, ==, row->cost_us < 0 ? EMBER_ABSENT : row->cost_us * EMBER_MICROSECOND);
   ember_assert_contains (finding->evidence, row->evidence);
-  g_assert_cmpint (finding->slice == EMBER_NONE, ==, ember_range_is_all (finding->range));
+  g_assert_true (finding->slice == EMBER_NONE || !ember_range_is_all (finding->range));
   g_assert_false (is_unchecked (loud, rule));
   g_assert_null (find (quiet, rule));
   for (guint i = 1; i < loud->n_findings; i++)
@@ -183,8 +206,101 @@ test_kernel_limits (void)
           load (TIMED_KERNEL "metric $ 1 % issue_slot_utilization k|metric 5 1 level dram_utilization k", rows[i][0]);
       g_autoptr (EmberFindings) findings = ember_findings_new (profile, NULL);
 
-      ember_assert_contains (find (findings, "kernel-limit")->advice, rows[i][1]);
+      ember_assert_contains (find (findings, "kernel-limit")->title, rows[i][1]);
     }
+}
+
+static EmberFindings *
+find_in (const char *input, const char *figure)
+{
+  g_autoptr (EmberProfile) profile = load (input, figure);
+
+  return ember_findings_new (profile, NULL);
+}
+
+static void
+test_one_cause (void)
+{
+  g_autoptr (EmberFindings) copies =
+      find_in ("2 1000 cuda_runtime 0 1000 1 cudaMemcpy; 2 1000 gpu_memcpy 0 1000 1 Memcpy HtoD (Pageable -> Device);"
+               "1 0 cuda_runtime 2000 5 3 cudaLaunchKernel; 1 0 kernel 2000 500 3 k",
+               "");
+  g_autoptr (EmberFindings) kernel =
+      find_in (TIMED_KERNEL "metric 0.25 1 - achieved_occupancy k|metric 60 1 % branch_efficiency k", "");
+
+  g_assert_cmpuint (copies->n_findings, ==, 1);
+  g_assert_cmpstr (copies->findings->rule, ==, "pageable-copies");
+  g_assert_cmpstr (copies->findings->also, ==, "sync-copy,copies-dominate,copies-not-overlapped");
+  g_assert_cmpint (copies->findings->cost, ==, 2 * EMBER_MILLISECOND);
+  g_assert_cmpuint (kernel->n_findings, ==, 1);
+  g_assert_cmpstr (kernel->findings->also, ==, "divergence");
+  ember_assert_contains (kernel->findings->evidence,
+                         "occupancy is 25.0%. Branch or warp execution efficiency is 60.0%");
+}
+
+/* The kernel is as slow either way, but the host that works beside it leaves less to gain. */
+static void
+test_cost_respects_overlap (void)
+{
+  const char *job =
+      "1 0 cuda_runtime 0 5 1 cudaLaunchKernel; 1 0 cpu_op 5 $ 0 work; 1 0 kernel 0 1000 1 k|'grid':[20,1,1]";
+  g_autoptr (EmberFindings) alone = find_in (job, "95");
+  g_autoptr (EmberFindings) beside = find_in (job, "895");
+
+  g_assert_cmpint (find (alone, "small-grid")->cost, ==, 750 * EMBER_MICROSECOND);
+  g_assert_cmpint (find (beside, "small-grid")->cost, ==, 100 * EMBER_MICROSECOND);
+}
+
+static void
+test_advice (void)
+{
+  static const char *const blocking_upload =
+      "1 0 cuda_runtime 0 1000 1 cudaMemcpy; 1 0 gpu_memcpy 0 1000 1 Memcpy HtoD$;"
+      "1 0 cuda_runtime 1200 5 2 cudaLaunchKernel; 1 0 kernel 1205 2000 2 k";
+  static const char *const host_work =
+      "1 0 user_annotation 0 1000 0 $; 1 0 cuda_runtime 1000 5 1 cudaLaunchKernel; 1 0 kernel 1005 1000 1 k";
+  static const char *const grid =
+      "1 0 $ 0 10 0 aten::sum; 1 0 cuda_runtime 1 5 1 cudaLaunchKernel; 1 0 kernel 5 1000 1 k|'grid':[2,1,1]";
+  const struct
+  {
+    const char *rule, *input, *figure, *advice;
+  } rows[] = {
+    { "sync-copy", blocking_upload, " (Pinned -> Device)", "pinned already" },
+    { "sync-copy", blocking_upload, "", "takes pinned host memory" },
+    { "sync-copy", WAITS_IN ("cudaMemcpy", "gpu_memcpy 1005 10 2 Memcpy DtoH"), "",
+      "waits for all the work before it" },
+    { "idle-host", host_work, "enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__", "more workers" },
+    { "idle-host", host_work, "prepare", "ahead of time" },
+    { "small-grid", grid, "cpu_op", "framework chooses" },
+    { "small-grid", "1 0 kernel 5 1000 0 k|'grid':[2,1,1]", "", "Launch more blocks" },
+    { "low-occupancy", TIMED_KERNEL "metric 0.25 1 - achieved_occupancy k", "", "blocks of several warps" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (EmberFindings) findings = find_in (rows[i].input, rows[i].figure);
+
+      g_assert_nonnull (find (findings, rows[i].rule));
+      ember_assert_contains (find (findings, rows[i].rule)->advice, rows[i].advice);
+    }
+}
+
+/* Each run has a path of its own, though only one of them ends last. */
+static void
+test_runs (void)
+{
+  g_autofree char *slow =
+      ember_test_job ("1 0 cpu_op 0 1000 0 load; 1 0 cuda_runtime 1000 5 1 cudaLaunchKernel; 1 0 kernel 1005 1000 1 k");
+  g_autofree char *other =
+      ember_test_job ("1 0 cpu_op 0 500 0 parse; 1 0 cuda_runtime 500 5 1 cudaLaunchKernel; 1 0 kernel 505 1000 1 k");
+  g_autofree char *first = ember_test_write ("a.json", slow), *second = ember_test_write ("b.json", slow),
+                  *third = ember_test_write ("c.json", other);
+  g_auto (EmberRunResult) run = ember_test_cli (NULL, "findings", first, second, third, "--format", "csv", "--columns",
+                                                "subject,cost_ns,evidence", NULL);
+
+  ember_assert_contains (run.out, "evidence\nload,1000000,");
+  ember_assert_contains (run.out, "It is so in 2 of 3 runs");
+  ember_assert_contains (run.out, "(1: a.json)\"\nparse,500000,");
 }
 
 static void
@@ -285,6 +401,10 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_rule);
     }
   g_test_add_func ("/findings/kernel-limits", test_kernel_limits);
+  g_test_add_func ("/findings/one-cause", test_one_cause);
+  g_test_add_func ("/findings/cost-respects-overlap", test_cost_respects_overlap);
+  g_test_add_func ("/findings/advice", test_advice);
+  g_test_add_func ("/findings/runs", test_runs);
   g_test_add_func ("/findings/not-checked", test_not_checked);
   g_test_add_func ("/findings/metrics-keep-their-run", test_metrics_keep_their_run);
   g_test_add_func ("/findings/worst-instance", test_worst_instance);

@@ -91,6 +91,7 @@ static const EmberTerm terms[] = {
   { EMBER_IN_CALL, "eventrecord*", API, EMBER_PURPOSE_EVENT_RECORD },
   { EMBER_IN_CALL, "free*|memfree*|hostfree*|*hostunregister*", API, EMBER_PURPOSE_FREE },
   { EMBER_IN_CALL, "devicereset*|threadexit*|ctxdestroy*|deviceprimaryctxrelease*|deviceprimaryctxreset*", API, EMBER_PURPOSE_SHUT_DOWN },
+  { EMBER_IN_CALL, "*destroy*|*release*|*unload*|profilerstop*", API, EMBER_PURPOSE_RELEASE },
   { EMBER_IN_CALL, "*malloc*|memalloc*|*hostalloc*|*hostregister*", API, EMBER_PURPOSE_ALLOCATE },
   { EMBER_IN_CALL, "moduleload*|libraryload*", API, EMBER_PURPOSE_LOADING },
   { EMBER_IN_CALL, "streambegincapture*", API, EMBER_PURPOSE_BEGIN_CAPTURE },
@@ -98,11 +99,13 @@ static const EmberTerm terms[] = {
 
   { EMBER_IN_HOST, "profilerstep#*", .purpose = EMBER_PURPOSE_STEP },
   { EMBER_IN_HOST, "optimizer.*#*", .purpose = EMBER_PURPOSE_OPTIMIZER },
+  { EMBER_IN_HOST, "enumerate(dataloader)#*|iteratorgetnext*", .purpose = EMBER_PURPOSE_INPUT },
   { EMBER_IN_HOST, "nn.module: *", .purpose = EMBER_PURPOSE_MODULE, EMBER_FLAG_PYTHON },
   { EMBER_IN_HOST, "autograd::engine::evaluate_function*|torch::autograd::accumulategrad*", .purpose = EMBER_PURPOSE_BACKWARD, EMBER_FLAG_OPERATOR },
   /* As NVTX ranges, from emit_nvtx(). */
   { EMBER_IN_HOST, "aten::*", .flags = EMBER_FLAG_OPERATOR },
   { EMBER_IN_HOST, "nccl:*|rccl:*|hccl:*|xccl:*|gloo:*|ucc:*|mpi:*", COMMUNICATION },
+  { EMBER_IN_HOST, "mpi_*send*|mpi_*recv*|mpi_wait*|mpi_barrier|mpi_bcast|mpi_*reduce*|mpi_*gather*|mpi_alltoall*", COMMUNICATION },
   { EMBER_IN_HOST, "runtime triggered module loading|lazy function loading|driver compiler", .purpose = EMBER_PURPOSE_LOADING },
   { EMBER_IN_HOST, "command buffer full", .purpose = EMBER_PURPOSE_FULL_QUEUE },
   { EMBER_IN_HOST, "$profiler.py:* start_trace|$profiler.py:* stop_trace|$profiler_v2.py:* start|$profiler_v2.py:* stop",

@@ -64,6 +64,7 @@ typedef enum
   EMBER_PURPOSE_ALLOCATE,
   EMBER_PURPOSE_FREE,
   EMBER_PURPOSE_SHUT_DOWN,
+  EMBER_PURPOSE_RELEASE, /* of a stream, an event, a module or the profiler */
   EMBER_PURPOSE_BEGIN_CAPTURE,
   EMBER_PURPOSE_END_CAPTURE,
   EMBER_PURPOSE_LOADING,  /* of a module of kernels */
@@ -74,6 +75,7 @@ typedef enum
   EMBER_PURPOSE_BACKWARD,
   EMBER_PURPOSE_OPTIMIZER,
   EMBER_PURPOSE_SLEEP,
+  EMBER_PURPOSE_INPUT, /* a data loader, fetching the next batch */
   EMBER_N_PURPOSES
 } EmberPurpose;
 

@@ -14,7 +14,8 @@ enum
   EVIDENCE,
   ADVICE,
   START,
-  END
+  END,
+  ALSO
 };
 
 enum
@@ -33,6 +34,7 @@ static const EmberColumn columns[] = {
   [ADVICE] = { { "advice", N_ ("Advice"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
   [START] = { { "start_ns", N_ ("Start"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
   [END] = { { "end_ns", N_ ("End"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
+  [ALSO] = { { "also", N_ ("Same cause"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
 };
 
 static EmberValue
@@ -45,7 +47,7 @@ get_cell (gconstpointer data, guint row, guint key)
                                ember_text (finding->subject), ember_integer (finding->count),
                                ember_integer (finding->cost), ember_text (finding->evidence),
                                ember_text (finding->advice),  ember_integer (range.start),
-                               ember_integer (range.end) };
+                               ember_integer (range.end),     ember_text (finding->also) };
 
   return cells[key];
 }
@@ -92,7 +94,8 @@ ember_findings_append_text (const EmberTable *table, guint width, GString *out)
       const EmberFinding *finding = &findings->findings[ember_table_get_source_row (table, row)];
       g_autoptr (GString) figures = g_string_new (NULL);
 
-      g_string_append_printf (out, "%s%2u. %s [%s]\n", row ? "\n" : "", row + 1, finding->title, finding->rule);
+      g_string_append_printf (out, "%s%2u. %s [%s%s%s]\n", row ? "\n" : "", row + 1, finding->title, finding->rule,
+                              finding->also ? "," : "", finding->also ? finding->also : "");
       append_line (out, finding->subject, width ? MAX (width, MIN_WIDTH) - INDENT : 0);
       g_string_printf (figures, "%s: %s", _ ("Count"), ember_format_count (finding->count).text);
       if (finding->cost != EMBER_ABSENT)

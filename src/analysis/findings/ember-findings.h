@@ -11,11 +11,12 @@ typedef struct
   const char *rule; /* an id, never translated */
   const char *title, *subject, *evidence, *advice;
   gint64 count;
-  gint64 cost; /* the most time that mending it could save; absent where the file has no times */
+  gint64 cost; /* the most time that mending it could save; absent where the file has no times, or none is saved */
   /* What a click shows. */
   guint32 slice;    /* the id of the worst instance, or EMBER_NONE */
   EmberRange range; /* the time to zoom to; EMBER_ALL_TIME where there is no clock */
   guint32 name;     /* the string that the subject's slices, totals or metrics are named by, or 0 */
+  const char *also; /* the ids of other rules that the same cause trips, with commas between them; or NULL */
 } EmberFinding;
 
 /* A rule that lacks its data. */

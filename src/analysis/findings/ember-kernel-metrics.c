@@ -85,7 +85,7 @@ add_launch (EmberScan *scan, const EmberItem *item, gpointer unused)
 }
 
 static void
-settle (gpointer key, gpointer value, gpointer unused)
+settle (gpointer key, gpointer value, gpointer profile)
 {
   Kernel *kernel = value;
   double *gauges = kernel->metrics.gauges;
@@ -104,8 +104,10 @@ settle (gpointer key, gpointer value, gpointer unused)
           gauges[sources[i].gauge] = fmin (gauges[sources[i].gauge], mean > 0 ? mean : 1);
       }
   if (kernel->metrics.launches.sum.count == 0)
-    kernel->metrics.launches.sum = (EmberInstance){ kernel->name, .count = MAX (kernel->invocations, 1),
-                                                    .slice = EMBER_NONE, .range = EMBER_ALL_TIME };
+    ember_tally_add (&kernel->metrics.launches,
+                     &(EmberInstance){ kernel->name, .count = MAX (kernel->invocations, 1), .slice = EMBER_NONE,
+                                       .range = EMBER_ALL_TIME,
+                                       .member = ember_member_of_name (profile, kernel->name) });
 }
 
 static int
@@ -128,7 +130,7 @@ ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge)
       EMBER_FOREACH (const EmberMetric, metric, scan->metrics)
         add_metric (scan, metric);
       ember_scan_foreach (scan, scan->metrics->len ? EMBER_KINDS (EMBER_KIND_KERNEL) : 0, add_launch, NULL);
-      g_hash_table_foreach (scan->kernels, settle, NULL);
+      g_hash_table_foreach (scan->kernels, settle, (gpointer) scan->profile);
     }
 
   g_autoptr (GList) kernels = g_list_sort (g_hash_table_get_values (scan->kernels), compare_kernels);

@@ -7,11 +7,9 @@
 enum
 {
   MAX_SEARCHED_THREADS = 32,
-  CANCEL_INTERVAL = 1 << 16
+  CANCEL_INTERVAL = 1 << 16,
+  QUIET_BELOW_PERCENT = 1
 };
-
-/* How long a GPU that has drained stands still before new work reaches it, at the least. */
-#define ROUND_TRIP (10 * EMBER_MICROSECOND)
 
 void
 ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data)
@@ -64,17 +62,19 @@ ember_scan_has (const EmberScan *self, guint kinds)
 }
 
 static void
-survey (EmberScan *self, const EmberItem *item, gpointer steps)
+survey (EmberScan *self, const EmberItem *item, gpointer unused)
 {
   self->kinds |= EMBER_KINDS (item->kind);
   if (item->slice || item->total->parent == EMBER_NONE)
     self->times[item->kind] = ember_add (self->times[item->kind], item->duration);
+  if (item->slice && item->slice->link != EMBER_NONE && item->track->role == EMBER_TRACK_THREAD)
+    self->has_launches = TRUE;
+  if (ember_item_get_flags (item) & EMBER_FLAG_COMMUNICATION)
+    self->domains |= EMBER_DOMAIN_COMMUNICATION;
   if (ember_item_is_op (item))
     self->domains |= EMBER_DOMAIN_KATANA;
   else if (ember_item_get_bound (item))
     self->domains |= EMBER_DOMAIN_PERF;
-  else if (item->slice && ember_slice_is_step (item->slice))
-    g_array_append_val ((GArray *) steps, item->duration);
 }
 
 static gboolean
@@ -100,6 +100,24 @@ measure_length (const EmberScan *self)
     return extent.end - extent.start;
   return self->run->wall > 0 ? self->run->wall
                              : MAX (work, MAX (self->times[EMBER_KIND_API], self->times[EMBER_KIND_OP]));
+}
+
+static gint64
+measure_step (const EmberScan *self)
+{
+  for (guint t = 0, count; t < self->n_tracks; t++)
+    {
+      if (!(self->tracks[t]->purposes & EMBER_PURPOSES (EMBER_PURPOSE_STEP)))
+        continue;
+
+      const EmberStep *steps = ember_get_steps (self->profile, self->tracks[t]->group, &count);
+      g_autofree gint64 *lengths = g_new (gint64, count + 1);
+      for (guint i = 0; i < count; i++)
+        lengths[i] = steps[i].time.end - steps[i].time.start;
+      if (count > 0)
+        return ember_select (lengths, count, count / 2);
+    }
+  return EMBER_ABSENT;
 }
 
 /* Threads with operators or ranges come first, since those say more than a call does. */
@@ -133,72 +151,45 @@ index_gpus (EmberScan *self)
   self->busy = ember_spans_unite (sets);
 }
 
+static void
+find_paths (EmberScan *self)
+{
+  guint count = 0;
+  const EmberProcessPath *paths = (self->domains & EMBER_DOMAIN_PACE) && self->busy->len > 0
+                                      ? ember_get_process_paths (self->profile, &count)
+                                      : NULL;
+
+  self->paths = g_ptr_array_new ();
+  self->has_launches &= count > 0;
+  for (guint i = 0; i < count; i++)
+    if (paths[i].run == self->run)
+      g_ptr_array_add (self->paths, (gpointer) &paths[i]);
+}
+
 void
 ember_scan_prepare (EmberScan *self)
 {
-  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (gint64));
-
-  ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, steps);
+  ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, NULL);
   if (self->metrics->len > 0
       || ember_scan_has (self, EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_PAGING)))
     self->domains |= EMBER_DOMAIN_GPU | (was_replayed (self) ? 0 : EMBER_DOMAIN_PACE);
   self->length = measure_length (self);
-  self->step = steps->len ? ember_select ((gint64 *) steps->data, steps->len, steps->len / 2) : EMBER_ABSENT;
+  self->step = measure_step (self);
   index_gpus (self);
   self->threads = g_ptr_array_new ();
   find_threads (self);
+  find_paths (self);
 }
 
-/* CUDA's runtime and driver, and HIP, name their calls alike after the prefix. */
-static EmberCall
-classify (const char *name)
+gboolean
+ember_item_is_call (const EmberItem *item, guint purposes)
 {
-  static const struct
-  {
-    const char *glob;
-    EmberCall call;
-  } calls[] = {
-    { "*Graph*", EMBER_CALL_OTHER },
-    { "*LaunchHostFunc*", EMBER_CALL_OTHER },
-    { "*Launch*", EMBER_CALL_LAUNCH },
-    { "*Memcpy*Async*", EMBER_CALL_ASYNC_COPY },
-    { "*Async*", EMBER_CALL_OTHER },
-    { "*Memcpy*", EMBER_CALL_SYNC_COPY },
-    { "*Memset*", EMBER_CALL_SYNC_MEMSET },
-    { "*Synchronize*", EMBER_CALL_SYNCHRONIZE },
-    { "*EventQuery*", EMBER_CALL_POLL },
-    { "*StreamQuery*", EMBER_CALL_POLL },
-    { "*Malloc*", EMBER_CALL_ALLOCATE },
-    { "*MemAlloc*", EMBER_CALL_ALLOCATE },
-    { "*HostAlloc*", EMBER_CALL_ALLOCATE },
-    { "*HostRegister*", EMBER_CALL_ALLOCATE },
-    { "*HostUnregister*", EMBER_CALL_ALLOCATE },
-    { "*Free*", EMBER_CALL_ALLOCATE },
-  };
-  /* An API trace spells out the kernel after its launch. */
-  g_autofree char *function = g_strndup (name, strcspn (name, " ("));
-
-  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
-    if (g_pattern_match_simple (calls[i].glob, function))
-      return calls[i].call;
-  return EMBER_CALL_OTHER;
-}
-
-EmberCall
-ember_scan_classify (EmberScan *self, guint32 name)
-{
-  if (!self->calls[name])
-    self->calls[name] = 1 + classify (ember_profile_string (self->profile, name));
-  return self->calls[name] - 1;
-}
-
-EmberCall
-ember_scan_get_call (EmberScan *self, const EmberItem *item)
-{
-  if (item->slice && item->slice->parent != EMBER_NONE
-      && item->track->slices[item->slice->parent].kind == EMBER_KIND_API)
-    return EMBER_CALL_OTHER;
-  return ember_scan_classify (self, item->name);
+  if (item->kind != EMBER_KIND_API
+      || !(EMBER_PURPOSES (item->slice ? item->slice->purpose : item->total->purpose) & purposes))
+    return FALSE;
+  return !item->slice || item->slice->parent == EMBER_NONE
+         || item->track->slices[item->slice->parent].kind != EMBER_KIND_API
+         || item->track->slices[item->slice->parent].purpose == EMBER_PURPOSE_NONE;
 }
 
 const EmberSlice *
@@ -213,37 +204,16 @@ ember_scan_get_gpu (const EmberScan *self, const EmberItem *item)
   return g_hash_table_lookup (self->gpus_by_device, ember_item_get_group (item));
 }
 
-/* Returns: when a GPU next works; @time itself if none ever does */
-static gint64
-find_next_work (const GArray *busy, gint64 time)
+gboolean
+ember_scan_copy_touches (const EmberScan *self, const EmberSlice *copy, EmberMemory memory)
 {
-  guint index = ember_spans_first_ending_after (busy, 0, time);
+  const EmberDetail *detail = &self->profile->details[copy ? copy->detail : 0];
 
-  return index < busy->len ? MAX (time, g_array_index (busy, EmberSpan, index).start) : time;
+  return detail->source == memory || detail->target == memory;
 }
 
-/* Waiting for a busy GPU loses nothing. What is lost is the idle time in and just after the wait,
- * which the host could have filled by running ahead, at most by as long as it waited. */
-gint64
-ember_scan_cost_of_blocking (const EmberScan *self, const EmberItem *call)
+gboolean
+ember_scan_is_notable (const EmberScan *self, gint64 time)
 {
-  gint64 duration = ember_or_zero (call->duration);
-
-  if (!call->slice || self->busy->len == 0)
-    {
-      gint64 calls = call->total ? CLAMP (call->total->calls, 1, G_MAXINT32) : 1;
-      gint64 unexplained = call->slice ? duration : duration - self->times[EMBER_KIND_KERNEL];
-
-      /* A call that outlasts all GPU work is the first, which sets up the context. */
-      if (call->total && self->gpus->len > 0
-          && call->total->max > ember_add (self->times[EMBER_KIND_KERNEL], self->times[EMBER_KIND_MEMCPY]))
-        unexplained = ember_add (unexplained, -call->total->max);
-
-      return MIN (duration, MAX (unexplained, calls * ROUND_TRIP));
-    }
-
-  /* Before the first work, the context is being set up. */
-  const EmberRange range = { MAX (call->start, g_array_index (self->busy, EmberSpan, 0).start),
-                             find_next_work (self->busy, call->start + duration) };
-  return MIN (duration, range.end - range.start - ember_spans_length_within (self->busy, range));
+  return time > 0 && (double) time * 100 >= (double) self->length * QUIET_BELOW_PERCENT;
 }

@@ -1,19 +1,5 @@
-/* Adds up a rule's instances by subject, and turns the sums into findings. */
+/* Adds up a rule's instances by subject. */
 #include "analysis/findings/ember-finding-rule.h"
-#include "base/ember-escape.h"
-
-enum
-{
-  QUIET_BELOW_PERCENT = 1,
-  MAX_CULPRIT_CHARS = 80
-};
-
-typedef struct
-{
-  gint64 key; /* first, for g_int64_hash() */
-  EmberCulprit culprit;
-  gint64 cost;
-} Blame;
 
 EmberInstance
 ember_instance_of (const EmberScan *scan, const EmberItem *item)
@@ -26,29 +12,22 @@ ember_instance_of (const EmberScan *scan, const EmberItem *item)
     {
       instance.lane = item->total->device;
       instance.count = MAX (item->total->calls, 1);
+      instance.member = ember_member_of_total (scan->profile, item->id);
       return instance;
     }
   instance.lane = item->track->role == EMBER_TRACK_THREAD ? (gconstpointer) item->track : item->track->group;
   instance.slice = item->id;
   instance.range = (EmberRange){ item->start, item->start + instance.time };
-  instance.culprit = ember_culprit_of (scan->profile, item);
-  if (instance.culprit.range)
-    instance.culprit.range = scan->profile->shortened[instance.culprit.range];
+  instance.member = ember_member_of_slice (item->id);
   return instance;
 }
 
 static void
-blame (EmberTally *self, EmberCulprit culprit, gint64 cost)
+add_members (EmberTally *self, const void *members, guint count)
 {
-  const gint64 key = (gint64) culprit.range << 31 ^ culprit.op;
-
-  if (!self->culprits)
-    self->culprits = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-
-  Blame *known = g_hash_table_lookup (self->culprits, &key);
-  if (!known)
-    g_hash_table_add (self->culprits, known = g_memdup2 (&(Blame){ key, culprit, 0 }, sizeof (Blame)));
-  known->cost = ember_add (known->cost, cost);
+  if (!self->members)
+    self->members = g_array_new (FALSE, FALSE, sizeof (EmberMember));
+  g_array_append_vals (self->members, members, count);
 }
 
 void
@@ -57,7 +36,7 @@ ember_tally_add (EmberTally *self, const EmberInstance *instance)
   EmberInstance *sum = &self->sum;
 
   self->is_mixed |= sum->count > 0 && sum->name != instance->name;
-  if (sum->count == 0 || instance->cost > self->worst_cost)
+  if ((sum->count == 0 && sum->time == 0) || instance->cost > self->worst_cost)
     {
       self->worst_cost = instance->cost;
       sum->name = instance->name;
@@ -71,14 +50,14 @@ ember_tally_add (EmberTally *self, const EmberInstance *instance)
   sum->time = ember_add (sum->time, instance->time);
   for (guint i = 0; i < G_N_ELEMENTS (sum->amounts); i++)
     sum->amounts[i] = ember_add (sum->amounts[i], instance->amounts[i]);
-  if (instance->culprit.range || instance->culprit.op)
-    blame (self, instance->culprit, instance->cost);
+  if (instance->member)
+    add_members (self, &(EmberMember){ instance->member, MAX (instance->cost, 1) }, 1);
 }
 
 void
 ember_tally_clear (EmberTally *self)
 {
-  g_clear_pointer (&self->culprits, g_hash_table_unref);
+  g_clear_pointer (&self->members, g_array_unref);
 }
 
 static void
@@ -117,59 +96,20 @@ ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberI
   ember_tally_add (tally, instance);
 }
 
-static void
-append_culprit (GString *evidence, const EmberProfile *profile, const EmberTally *tally)
+EmberTally
+ember_tallies_unite (const EmberTallies *self)
 {
-  g_autoptr (GList) blames = tally->culprits ? g_hash_table_get_keys (tally->culprits) : NULL;
-  const Blame *worst = NULL;
+  EmberTally united = { 0 };
 
-  for (const GList *link = blames; link; link = link->next)
+  EMBER_FOREACH (const EmberTally, tally, self->all)
     {
-      const Blame *one = link->data;
+      EmberInstance sum = tally->sum;
 
-      if (!worst || one->cost > worst->cost || (one->cost == worst->cost && one->key < worst->key))
-        worst = one;
+      sum.lane = NULL;
+      ember_tally_add (&united, &sum);
+      if (tally->members)
+        add_members (&united, tally->members->data, tally->members->len);
     }
-  if (!worst || worst->cost < tally->sum.cost / 4)
-    return;
-
-  g_autofree char *range = ember_visible_text (ember_profile_string (profile, worst->culprit.range), MAX_CULPRIT_CHARS);
-  g_autofree char *op = ember_visible_text (ember_profile_string (profile, worst->culprit.op), MAX_CULPRIT_CHARS);
-  g_autofree char *place = g_strconcat (range, *range && *op ? " › " : "", op, NULL);
-  g_string_append_c (evidence, ' ');
-  g_string_append_printf (evidence, _ ("The largest part is in “%s”."), place);
-}
-
-void
-ember_scan_report (EmberScan *self, const EmberTally *tally, const char *subject, const char *advice,
-                   const char *evidence, ...)
-{
-  const EmberInstance *sum = &tally->sum;
-  va_list arguments;
-
-  if (sum->count == 0
-      || (sum->cost != EMBER_ABSENT
-          && (sum->cost <= 0 || (double) sum->cost * 100 < (double) self->length * QUIET_BELOW_PERCENT)))
-    return;
-
-  g_autoptr (GString) text = g_string_new (NULL);
-  va_start (arguments, evidence);
-  g_string_append_vprintf (text, evidence, arguments);
-  va_end (arguments);
-  append_culprit (text, self->profile, tally);
-  if (self->profile->n_runs > 1)
-    g_string_append_printf (text, " (%u: %s)", self->run->number, self->run->file);
-  if (!subject)
-    subject = tally->is_mixed ? ember_profile_short_name (self->profile, sum->name)
-                              : ember_profile_name (self->profile, sum->name);
-
-  const EmberFinding finding = { .subject = g_string_chunk_insert (self->texts, subject),
-                                 .evidence = g_string_chunk_insert (self->texts, text->str),
-                                 .advice = advice,
-                                 .count = sum->count,
-                                 .cost = self->length > 0 ? MIN (sum->cost, self->length) : sum->cost,
-                                 .slice = sum->slice,
-                                 .range = sum->range,
-                                 .name = sum->name };
-  g_array_append_val (self->found, finding);
+  united.is_mixed = FALSE;
+  return united;
 }

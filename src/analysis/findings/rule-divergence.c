@@ -26,4 +26,5 @@ check (EmberScan *scan)
   return ember_scan_judge_kernels (scan, judge);
 }
 
-const EmberFindingRule ember_rule_divergence = { "divergence", N_ ("Divergent branches"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_divergence = { "divergence", N_ ("The threads of a kernel diverge"), EMBER_DOMAIN_GPU,
+                                                 check };

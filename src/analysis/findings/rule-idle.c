@@ -1,177 +1,165 @@
-/* Gaps in a GPU's work. The call that launched the work after a gap tells its cause, and each cause is a rule. */
+/* Time on the path in which nothing recorded is at work. Its kind and length tell which rule it goes to. */
 #include "analysis/findings/ember-finding-rule.h"
 
+/* Anything shorter is the usual distance between two pieces of work. */
 #define SHORTEST_GAP (30 * EMBER_MICROSECOND)
+
 enum
 {
-  GAPS_IN_A_STEP = 500,
-  GAPS_IN_A_RUN = 2000
+  FEWEST_SMALL_GAPS = 100,
+  LATE_RETURNS = 0 /* an amount */
 };
 
 typedef enum
 {
-  HOST_LATE,
+  USUAL,
+  SMALL,
   QUEUED,
   UNEXPLAINED
-} Cause;
+} Gap;
+
+static Gap
+classify (const EmberScan *scan, const EmberSegment *segment)
+{
+  EmberCauseType type = segment->cause->type;
+  if (segment->cause->part != EMBER_PATH_LATENCY)
+    return USUAL;
+  if (segment->time.end - segment->time.start < SHORTEST_GAP)
+    return type == EMBER_CAUSE_GAP || type == EMBER_CAUSE_UNEXPLAINED ? SMALL : USUAL;
+  /* A recording can begin behind work that it lacks. */
+  if (scan->has_launches && segment->time.end <= ember_spans_extent (scan->busy).start)
+    return USUAL;
+  if (type == EMBER_CAUSE_RETURN)
+    return scan->owners[ember_member_of_slice (segment->slice)] ? USUAL : UNEXPLAINED;
+  return type == EMBER_CAUSE_UNEXPLAINED || !scan->has_launches || ember_profile_slice (scan->profile, segment->slice)->link == EMBER_NONE ? UNEXPLAINED : QUEUED;
+}
 
 typedef struct
 {
-  Cause cause;
   EmberTallies *tallies;
-  const EmberBreakdown *gpu;
-  gint64 threshold;
-  guint8 *is_judged; /* by index of the busy span that follows a gap: several streams can start at one instant */
-  const EmberTrack *track;
-  guint next_span;
-  gint64 first_kernel;
+  const EmberCause *causes[EMBER_CAUSE_WORK]; /* by type: those among the gaps */
 } Search;
 
-static void
-add_gap (EmberScan *scan, Search *search, const EmberItem *next, EmberRange range)
+/* With no call to go by, a gap is named by what the host was in meanwhile. Returns: FALSE if a finding has that */
+static gboolean
+name_by_host (const EmberScan *scan, EmberInstance *gap)
 {
-  EmberInstance gap = {
-    0, search->gpu, 1, range.end - range.start, range.end - range.start, .slice = next->id, .range = range
-  };
+  guint32 cover = ember_culprit_find_cover (scan, NULL, gap->range);
+  if (cover == EMBER_NONE)
+    return TRUE;
 
-  const EmberSlice *cover = ember_culprit_find_cover (
-      scan, next->slice->link == EMBER_NONE ? NULL : ember_profile_track_of (scan->profile, next->slice->link), &gap);
+  guint32 outer = ember_culprit_find_operator (scan->profile, cover);
+  gap->name = ember_profile_slice (scan->profile, outer != EMBER_NONE ? outer : cover)->name;
+  gap->member = ember_member_of_slice (cover);
+  return !scan->owners[gap->member];
+}
 
-  /* Set-up before the first kernel is the price of starting, unless the program marks it as its own work. */
-  if (range.end <= search->first_kernel && (!cover || cover->kind == EMBER_KIND_API))
+static void
+add_gap (EmberScan *scan, Search *search, const EmberProcessPath *path, const EmberSegment *segment, Gap kind)
+{
+  gint64 length = segment->time.end - segment->time.start;
+  EmberInstance gap = { 0, path, 1, length, length, .slice = segment->slice, .range = segment->time };
+
+  if (segment->cause->type == EMBER_CAUSE_RETURN)
+    {
+      gap.name = ember_profile_slice (scan->profile, segment->slice)->name;
+      gap.amounts[LATE_RETURNS] = length;
+    }
+  else if (kind == QUEUED)
+    gap.member = ember_member_of_slice (segment->slice);
+  else if (kind == UNEXPLAINED && !name_by_host (scan, &gap))
     return;
-
+  search->causes[segment->cause->type] = segment->cause;
   ember_tallies_add (search->tallies, scan->profile, &gap);
 }
 
-/* Returns: the instant in @gap at which @work had been handed to the GPU */
-static gint64
-find_handover (const EmberSlice *launch, const EmberSlice *work, EmberRange gap, gint64 threshold)
+static const char *
+advise_on_unexplained (const EmberScan *scan, const EmberInstance *sum)
 {
-  /* A synchronous copy returns only after its work, so its end says nothing. */
-  gint64 time =
-      work->kind != EMBER_KIND_KERNEL && launch->start <= gap.start ? launch->start : ember_slice_end (launch);
-  gint64 late = CLAMP (time, gap.start, gap.end) - gap.start, queued = gap.end - gap.start - late;
-
-  /* Every launch takes a moment to arrive: a part below the threshold goes with the other. */
-  return MIN (late, queued) >= threshold ? time : late >= queued ? gap.end : gap.start;
+  if (sum->amounts[LATE_RETURNS] > sum->time / 2)
+    return _ ("The call returns long after the recorded work ends: look for work that the file lacks.");
+  if (scan->has_launches)
+    return _ ("Look for work that the file lacks: another process’s, or what was queued before recording began.");
+  if (sum->name)
+    return _ ("The host was in this meanwhile, so start there.");
+  return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API))
+             ? _ ("This file does not tie the work to a thread; the profiler’s database does.")
+             : _ ("Record the API calls too, to see whether the host was late.");
 }
 
-static void
-judge_gap (EmberScan *scan, Search *search, const EmberItem *next, EmberRange gap)
+static EmberCandidate *
+report (EmberScan *scan, const EmberTally *tally, Gap kind)
 {
-  const EmberSlice *launch = ember_scan_get_linked (scan, next->slice);
+  const EmberInstance *sum = &tally->sum;
+  const EmberText time = ember_format_time (sum->cost), share = ember_format_share (sum->cost, scan->length);
 
-  if ((launch == NULL) != (search->cause == UNEXPLAINED))
-    return;
-  if (launch && search->cause == HOST_LATE)
-    gap.end = find_handover (launch, next->slice, gap, search->threshold);
-  else if (launch)
-    gap.start = find_handover (launch, next->slice, gap, search->threshold);
-  if (gap.end > gap.start)
-    add_gap (scan, search, next, gap);
-}
+  if (kind == SMALL && sum->count < FEWEST_SMALL_GAPS)
+    return NULL;
+  if (kind == SMALL)
+    return ember_scan_report (scan, tally, _ ("(gaps between GPU work)"),
+                              _ ("Fuse small kernels, so that there are fewer gaps."),
+                              _ ("Gaps of %s on average take %s, %s of the run."),
+                              ember_format_time (sum->time / sum->count).text, time.text, share.text);
 
-static gint64
-find_first_kernel (const EmberScan *scan)
-{
-  gint64 first = G_MAXINT64;
-
-  for (guint t = 0; t < scan->n_tracks; t++)
-    {
-      const EmberTrack *track = scan->tracks[t];
-      guint i = 0;
-
-      if (!(track->kinds & EMBER_KINDS (EMBER_KIND_KERNEL)))
-        continue;
-      while (i < track->n_slices && track->slices[i].kind != EMBER_KIND_KERNEL)
-        i++;
-      if (i < track->n_slices)
-        first = MIN (first, track->slices[i].start);
-    }
-  return first == G_MAXINT64 ? G_MININT64 : first;
-}
-
-static void
-begin_track (EmberScan *scan, Search *search, const EmberItem *item)
-{
-  search->track = item->track;
-  search->next_span = 1;
-  if (search->gpu && search->gpu->device == item->track->group)
-    return;
-  search->gpu = ember_scan_get_gpu (scan, item);
-  g_free (search->is_judged);
-  search->is_judged = g_new0 (guint8, item->track->group->busy->len);
-  if (search->gpu)
-    search->threshold = MAX (SHORTEST_GAP, scan->step != EMBER_ABSENT ? scan->step / GAPS_IN_A_STEP
-                                                                      : search->gpu->span / GAPS_IN_A_RUN);
-}
-
-static void
-visit (EmberScan *scan, const EmberItem *item, gpointer data)
-{
-  Search *search = data;
-  if (!item->slice)
-    return;
-
-  const GArray *busy = item->track->group->busy;
-  const EmberSpan *spans = (const EmberSpan *) busy->data;
-  if (item->track != search->track)
-    begin_track (scan, search, item);
-
-  guint index = search->next_span = ember_spans_first_ending_after (busy, search->next_span, item->start - 1);
-  if (!search->gpu || index >= busy->len || spans[index].start != item->start || search->is_judged[index])
-    return;
-  search->is_judged[index] = TRUE;
-  if (item->start - spans[index - 1].end >= search->threshold)
-    judge_gap (scan, search, item, (EmberRange){ spans[index - 1].end, item->start });
+  const char *unnamed = kind == QUEUED ? _ ("(work that was launched)") : _ ("(outside any operator or range)");
+  const char *advice = kind == QUEUED ? _ ("Find the event, stream or process that the launched work waits for.")
+                                      : advise_on_unexplained (scan, sum);
+  return ember_scan_report (scan, tally, sum->name ? NULL : unnamed, advice,
+                            _ ("Gaps take %s, %s of the run; the longest is %s."), time.text, share.text,
+                            ember_format_time (tally->worst_cost).text);
 }
 
 static EmberLack
-check (EmberScan *scan, Cause cause, const char *advice)
+check (EmberScan *scan, Gap kind)
 {
   g_autoptr (EmberTallies) tallies = ember_tallies_new ();
-  Search search = { cause, tallies, .first_kernel = find_first_kernel (scan) };
+  Search search = { tallies };
 
-  if (scan->busy->len == 0)
-    return EMBER_LACKS_TIMELINE;
-  ember_scan_foreach (scan, EMBER_KINDS_GPU_WORK, visit, &search);
-  g_free (search.is_judged);
+  EMBER_FOREACH (const EmberProcessPath, path, scan->paths)
+    for (guint i = 0; i < path->n_segments; i++)
+      if (classify (scan, &path->segments[i]) == kind)
+        add_gap (scan, &search, path, &path->segments[i], kind);
   EMBER_FOREACH (const EmberTally, tally, tallies->all)
-    ember_scan_report (scan, tally, tally->sum.name ? NULL : _ ("(outside any operator or range)"), advice,
-                       _ ("The GPU stands idle for %s, %s of the run; the longest gap is %s."),
-                       ember_format_time (tally->sum.cost).text,
-                       ember_format_share (tally->sum.cost, scan->length).text,
-                       ember_format_time (tally->worst_cost).text);
-  return cause == UNEXPLAINED || tallies->all->len > 0 || ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API))
-             ? EMBER_LACKS_NOTHING
-             : EMBER_LACKS_CALLS;
+    {
+      EmberCandidate *candidate = report (scan, tally, kind);
+      if (!candidate)
+        continue;
+
+      /* Such gaps go on every stream, but gain no more than those that were found. */
+      candidate->limit = tally->sum.cost;
+      candidate->is_beyond_replay = kind == UNEXPLAINED;
+      for (EmberCauseType type = 0; type < EMBER_CAUSE_WORK; type++)
+        if (search.causes[type])
+          g_ptr_array_add (candidate->causes, (gpointer) search.causes[type]);
+    }
+  if (scan->paths->len == 0)
+    return EMBER_LACKS_TIMELINE;
+  return kind != QUEUED || scan->has_launches ? EMBER_LACKS_NOTHING : EMBER_LACKS_LAUNCHES;
 }
 
 static EmberLack
-check_host (EmberScan *scan)
+check_small (EmberScan *scan)
 {
-  return check (scan, HOST_LATE, _ ("Shorten this host work, or do it while the GPU still has work queued."));
+  return check (scan, SMALL);
 }
 
 static EmberLack
 check_queued (EmberScan *scan)
 {
-  return check (scan, QUEUED, _ ("Find the event, stream or process that the launched work waits for."));
+  return check (scan, QUEUED);
 }
 
 static EmberLack
 check_unexplained (EmberScan *scan)
 {
-  return check (scan, UNEXPLAINED,
-                ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API))
-                    ? _ ("The file does not link this work to its call; a database or CSV does.")
-                    : _ ("Record the API calls too, to see whether the host was late."));
+  return check (scan, UNEXPLAINED);
 }
 
-const EmberFindingRule ember_rule_idle_host = { "idle-host", N_ ("GPU idle: the host had not launched yet"),
-                                                EMBER_DOMAIN_PACE, check_host };
-const EmberFindingRule ember_rule_idle_queued = { "idle-queued", N_ ("GPU idle: work was launched and waiting"),
-                                                  EMBER_DOMAIN_PACE, check_queued };
-const EmberFindingRule ember_rule_idle_unexplained = { "idle-unexplained", N_ ("GPU idle: cause not recorded"),
-                                                       EMBER_DOMAIN_PACE, check_unexplained };
+const EmberFindingRule ember_rule_small_gaps = { "small-gaps",      N_ ("Small gaps between GPU work add up"),
+                                                 EMBER_DOMAIN_PACE, check_small,
+                                                 EMBER_MEND_TIME,   .least_percent = 5 };
+const EmberFindingRule ember_rule_idle_queued = { "idle-queued", N_ ("Launched work starts late"), EMBER_DOMAIN_PACE,
+                                                  check_queued, EMBER_MEND_TIME };
+const EmberFindingRule ember_rule_idle_unexplained = { "idle-unexplained",
+                                                       N_ ("The GPU idles, and the file does not say why"),
+                                                       EMBER_DOMAIN_PACE, check_unexplained, EMBER_MEND_TIME };

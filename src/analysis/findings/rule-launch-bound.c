@@ -1,120 +1,128 @@
-/* Stretches in which a stream finishes each kernel before the host has launched the next. */
-#include "analysis/findings/ember-finding-rule.h"
+/* The host launches work more slowly than the GPU finishes it: because of the calls, or of the code between them. */
+#include "analysis/findings/ember-host-time.h"
+#include "base/ember-escape.h"
 
 enum
 {
-  FEWEST_KERNELS = 10,
+  FEWEST_LAUNCHES = 10,
   FEWEST_UNTIMED_LAUNCHES = 100,
-  LAUNCH_TIME = 0
+  NAMED_CAUSES = 3,
+  MAX_NAME_CHARS = 60
 };
-/* A longer pause is other host work, which the rule for gaps reports. */
-#define LONGEST_PAUSE (250 * EMBER_MICROSECOND)
+
+static int
+compare_dispatch (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE ((*(EmberHostCause *const *) b)->dispatch, (*(EmberHostCause *const *) a)->dispatch);
+}
+
+static char *
+list_causes (const GPtrArray *sorted, gint64 whole)
+{
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (sorted->len, NAMED_CAUSES); i++)
+    {
+      const EmberHostCause *host = sorted->pdata[i];
+      g_autofree char *name = ember_visible_text (
+          host->cause->type == EMBER_CAUSE_HOST ? host->cause->brief : ember_cause_get_title (host->cause),
+          MAX_NAME_CHARS);
+
+      if (host->dispatch > 0)
+        g_string_append_printf (list, "%s%s %s", i ? ", " : "", name, ember_format_share (host->dispatch, whole).text);
+    }
+  return g_string_free (list, FALSE);
+}
+
+static void
+report_dispatch (EmberScan *scan, gboolean are_calls_slow)
+{
+  const EmberHostTime *host = ember_scan_get_host_time (scan);
+  const EmberInstance *sum = &host->dispatch.tally.sum;
+  if (sum->count < FEWEST_LAUNCHES || sum->time == 0
+      || (host->kernel_time < host->launch_time && host->launch_time > sum->time / 2) != are_calls_slow)
+    return;
+
+  g_autoptr (GPtrArray) sorted = g_ptr_array_copy (host->causes, NULL, NULL);
+  g_ptr_array_set_free_func (sorted, NULL);
+  g_ptr_array_sort (sorted, compare_dispatch);
+
+  g_autofree char *causes = list_causes (sorted, sum->time);
+  g_autofree char *figures =
+      are_calls_slow
+          ? g_strdup_printf (_ ("On average a kernel runs for %s and its launch takes %s."),
+                             ember_format_time (host->kernel_time / sum->count).text,
+                             ember_format_time (host->launch_time / sum->count).text)
+          : g_strdup_printf (_ ("On average the host needs %s for a launch, and the GPU is idle for %s of that."),
+                             ember_format_time (sum->time / sum->count).text,
+                             ember_format_share (sum->amounts[EMBER_HOST_IDLE], sum->time).text);
+  EmberCandidate *candidate = ember_scan_report (
+      scan, &host->dispatch.tally, _ ("(short pauses between launches)"),
+      _ ("Launch fewer and larger kernels: fuse them, use a larger batch, or replay them as a graph."),
+      _ ("%s The host’s time goes to: %s."), figures, causes);
+  ember_host_cause_lend_times (&host->dispatch, candidate);
+  /* Work that is queued in time does not wait for its launch to arrive. */
+  if (candidate && host->launch_delay)
+    g_ptr_array_add (candidate->causes, (gpointer) host->launch_delay);
+}
 
 typedef struct
 {
-  EmberTallies *tallies;
-  EmberInstance stretch;
-  const EmberTrack *track;
-  const EmberSlice *previous;
-  EmberTally kernels, launches; /* of totals */
-} Search;
+  EmberTally kernels, launches;
+} Totals;
 
 static void
-end_stretch (EmberScan *scan, Search *search)
+add_total (EmberScan *scan, const EmberItem *item, gpointer data)
 {
-  EmberInstance *stretch = &search->stretch;
-
-  if (stretch->count >= FEWEST_KERNELS && stretch->time < stretch->amounts[LAUNCH_TIME])
-    {
-      stretch->cost = stretch->range.end - stretch->range.start
-                      - ember_spans_length_within (search->track->group->busy, stretch->range);
-      ember_culprit_find_cover (scan, ember_profile_track_of (scan->profile, search->previous->link), stretch);
-
-      ember_tallies_add (search->tallies, scan->profile, stretch);
-    }
-  stretch->count = 0;
-}
-
-static gboolean
-continues (const Search *search, const EmberItem *kernel, const EmberSlice *launch)
-{
-  /* The kernels of a graph share one launch. */
-  return search->stretch.count > 0 && launch && kernel->track == search->track
-         && kernel->slice->link != search->previous->link
-         && ember_slice_end (launch) > ember_slice_end (search->previous) && launch->duration < LONGEST_PAUSE
-         && kernel->start - ember_slice_end (search->previous) < LONGEST_PAUSE;
-}
-
-static void
-add_kernel (EmberScan *scan, Search *search, const EmberItem *kernel)
-{
-  const EmberSlice *launch = ember_scan_get_linked (scan, kernel->slice);
-  EmberInstance *stretch = &search->stretch;
-
-  if (!continues (search, kernel, launch))
-    end_stretch (scan, search);
-  if (!launch || launch->duration >= LONGEST_PAUSE)
+  Totals *totals = data;
+  if (item->slice
+      || (item->kind == EMBER_KIND_API && !ember_item_is_call (item, EMBER_PURPOSES (EMBER_PURPOSE_LAUNCH))))
     return;
-  if (stretch->count == 0)
-    *stretch = (EmberInstance){ kernel->name, kernel->track->group, .slice = kernel->id, .range.start = kernel->start };
-  stretch->count++;
-  stretch->time = ember_add (stretch->time, kernel->duration);
-  stretch->amounts[LAUNCH_TIME] += launch->duration;
-  stretch->range.end = ember_slice_end (kernel->slice);
-  search->track = kernel->track;
-  search->previous = kernel->slice;
-}
 
-static void
-visit (EmberScan *scan, const EmberItem *item, gpointer data)
-{
-  Search *search = data;
-
-  if (item->slice && item->kind == EMBER_KIND_KERNEL)
-    add_kernel (scan, search, item);
-  else if (item->total && (item->kind == EMBER_KIND_KERNEL || ember_scan_get_call (scan, item) == EMBER_CALL_LAUNCH))
-    {
-      EmberInstance total = ember_instance_of (scan, item);
-
-      /* The longest launch is the first, which loads the module. */
-      if (item->kind == EMBER_KIND_API)
-        total.time -= MIN (total.time, ember_or_zero (item->total->max));
-      ember_tally_add (item->kind == EMBER_KIND_KERNEL ? &search->kernels : &search->launches, &total);
-    }
-}
-
-static void
-add_totals (Search *search)
-{
-  EmberInstance launches = search->launches.sum;
-
-  if (launches.count < FEWEST_UNTIMED_LAUNCHES || search->kernels.sum.count < FEWEST_UNTIMED_LAUNCHES)
-    return;
-  launches.amounts[LAUNCH_TIME] = launches.time;
-  launches.time = search->kernels.sum.time;
-  launches.cost = launches.amounts[LAUNCH_TIME] - launches.time;
-  ember_tallies_add (search->tallies, NULL, &launches);
+  EmberInstance total = ember_instance_of (scan, item);
+  /* The longest launch is the first, which loads the module. */
+  if (item->kind == EMBER_KIND_API)
+    total.time -= MIN (total.time, ember_or_zero (item->total->max));
+  ember_tally_add (item->kind == EMBER_KIND_KERNEL ? &totals->kernels : &totals->launches, &total);
 }
 
 static EmberLack
-check (EmberScan *scan)
+check_totals (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
-  Search search = { tallies };
+  Totals totals = { 0 };
 
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL) | (scan->busy->len ? 0 : EMBER_KINDS (EMBER_KIND_API)),
-                      visit, &search);
-  end_stretch (scan, &search);
-  add_totals (&search);
-  EMBER_FOREACH (const EmberTally, tally, tallies->all)
-    ember_scan_report (scan, tally, NULL, _ ("Fuse these kernels, give each more work, or launch them as a graph."),
+  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL) | EMBER_KINDS (EMBER_KIND_API), add_total, &totals);
+
+  g_auto (EmberTally) kernels = totals.kernels, launches = totals.launches;
+  launches.sum.cost = launches.sum.time - kernels.sum.time;
+  if (launches.sum.count >= FEWEST_UNTIMED_LAUNCHES && kernels.sum.count >= FEWEST_UNTIMED_LAUNCHES)
+    ember_scan_report (scan, &launches, NULL, _ ("Fuse these kernels, give each more work, or launch them as a graph."),
                        _ ("On average a kernel runs for %s and its launch takes %s."),
-                       ember_format_time (tally->sum.time / tally->sum.count).text,
-                       ember_format_time (tally->sum.amounts[LAUNCH_TIME] / tally->sum.count).text);
+                       ember_format_time (kernels.sum.time / kernels.sum.count).text,
+                       ember_format_time (launches.sum.time / launches.sum.count).text);
   return scan->gpus->len == 0                                  ? EMBER_LACKS_GPU_WORK
          : ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API)) ? EMBER_LACKS_NOTHING
                                                                : EMBER_LACKS_CALLS;
 }
 
-const EmberFindingRule ember_rule_launch_bound = { "launch-bound", N_ ("Kernels shorter than their launches"),
-                                                   EMBER_DOMAIN_PACE, check };
+static EmberLack
+check_launches (EmberScan *scan)
+{
+  if (scan->n_tracks == 0)
+    return check_totals (scan);
+  report_dispatch (scan, TRUE);
+  return ember_scan_get_host_lack (scan);
+}
+
+static EmberLack
+check_host (EmberScan *scan)
+{
+  report_dispatch (scan, FALSE);
+  return ember_scan_get_host_lack (scan);
+}
+
+const EmberFindingRule ember_rule_launch_bound = { "launch-bound", N_ ("Kernels are shorter than their launches"),
+                                                   EMBER_DOMAIN_PACE, check_launches, EMBER_MEND_TIME };
+const EmberFindingRule ember_rule_host_bound = { "host-bound",      N_ ("The host launches work too slowly"),
+                                                 EMBER_DOMAIN_PACE, check_host,
+                                                 EMBER_MEND_TIME,   .least_percent = 5 };

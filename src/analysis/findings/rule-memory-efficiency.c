@@ -27,5 +27,5 @@ check (EmberScan *scan)
   return ember_scan_judge_kernels (scan, judge);
 }
 
-const EmberFindingRule ember_rule_memory_efficiency = { "memory-efficiency", N_ ("Poor load or store efficiency"),
+const EmberFindingRule ember_rule_memory_efficiency = { "memory-efficiency", N_ ("A kernel wastes memory bandwidth"),
                                                         EMBER_DOMAIN_GPU, check };

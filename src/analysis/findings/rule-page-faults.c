@@ -65,5 +65,5 @@ check (EmberScan *scan)
   return ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_PAGING)) ? EMBER_LACKS_NOTHING : EMBER_LACKS_PAGING;
 }
 
-const EmberFindingRule ember_rule_page_faults = { "page-faults", N_ ("Unified-memory fault storm"), EMBER_DOMAIN_GPU,
-                                                  check };
+const EmberFindingRule ember_rule_page_faults = { "page-faults", N_ ("Unified memory faults again and again"),
+                                                  EMBER_DOMAIN_GPU, check };

@@ -1,7 +1,13 @@
-/* [PERF] blocks that spend long waiting. */
+/* [PERF] blocks that spend long waiting, one after another. */
 #include "analysis/findings/ember-finding-rule.h"
 
 #define SHORTEST_WAIT (250 * EMBER_MILLISECOND)
+
+enum
+{
+  MAX_INNER_BLOCKS = 256, /* that are looked at on another thread */
+  SHARED = 0              /* an amount: the time in which other threads are at work */
+};
 
 typedef struct
 {
@@ -38,6 +44,35 @@ tell_parent (EmberScan *scan, const EmberItem *block, gpointer inner_waits)
   *wait = ember_add (*wait, get_wait (scan, block));
 }
 
+/* Returns: how much of @time the blocks of @other cover, but for one that is around all of it, and so waits for it */
+static gint64
+measure_cover (const EmberTrack *other, EmberRange time)
+{
+  guint first = ember_track_first_after (other, time.start);
+  gint64 covered = 0, reached = time.start;
+
+  first -= first > 0 && ember_slice_end (&other->slices[first - 1]) < time.end;
+  for (guint i = first; i < MIN (other->n_slices, first + MAX_INNER_BLOCKS) && other->slices[i].start < time.end; i++)
+    {
+      gint64 end = MIN (ember_slice_end (&other->slices[i]), time.end);
+
+      covered += MAX (0, end - MAX (reached, other->slices[i].start));
+      reached = MAX (reached, end);
+    }
+  return covered;
+}
+
+static gint64
+measure_shared (const EmberScan *scan, const EmberItem *block, EmberRange time)
+{
+  gint64 most = 0;
+
+  EMBER_FOREACH (const EmberTrack, other, scan->threads)
+    if (block->slice && other != block->track)
+      most = MAX (most, measure_cover (other, time));
+  return most;
+}
+
 /* A wait belongs to the innermost block that shows it. */
 static void
 add_block (EmberScan *scan, const EmberItem *block, gpointer data)
@@ -47,8 +82,10 @@ add_block (EmberScan *scan, const EmberItem *block, gpointer data)
   EmberInstance instance = ember_instance_of (scan, block);
 
   instance.cost = get_wait (scan, block) - (inner ? *inner : 0);
-  if (instance.cost > 0)
-    ember_tallies_add (waits->tallies, scan->profile, &instance);
+  if (instance.cost <= 0)
+    return;
+  instance.amounts[SHARED] = measure_shared (scan, block, instance.range);
+  ember_tallies_add (waits->tallies, scan->profile, &instance);
 }
 
 static EmberLack
@@ -60,11 +97,13 @@ check (EmberScan *scan)
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), tell_parent, inner_waits);
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, &(Waits){ inner_waits, tallies });
   EMBER_FOREACH (const EmberTally, tally, tallies->all)
-    if (tally->sum.cost >= SHORTEST_WAIT)
-      ember_scan_report (scan, tally, NULL, _ ("Issue these requests in parallel, or beside other work."),
+    if (tally->sum.cost >= SHORTEST_WAIT && tally->sum.amounts[SHARED] <= tally->sum.time / 2)
+      ember_scan_report (scan, tally, NULL,
+                         tally->sum.count > 1 ? _ ("Issue these requests in parallel, or beside other work.")
+                                              : _ ("Start it earlier, beside other work, or cache what it fetches."),
                          _ ("Of %s of wall time, %s is spent waiting."), ember_format_time (tally->sum.time).text,
                          ember_format_time (tally->sum.cost).text);
   return EMBER_LACKS_NOTHING;
 }
 
-const EmberFindingRule ember_rule_serial_io = { "serial-io", N_ ("Long I/O-bound blocks"), EMBER_DOMAIN_PERF, check };
+const EmberFindingRule ember_rule_serial_io = { "serial-io", N_ ("The run waits for I/O"), EMBER_DOMAIN_PERF, check };

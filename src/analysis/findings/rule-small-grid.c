@@ -1,4 +1,5 @@
 #include "analysis/findings/ember-finding-rule.h"
+#include "query/relations/ember-relations.h"
 
 enum
 {
@@ -25,8 +26,8 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   double blocks = (double) grid[0] * MAX (grid[1], 1) * MAX (grid[2], 1),
          room = (double) item->track->group->multiprocessors;
   search->has_grids = TRUE;
-  /* Collectives take few blocks on purpose, to leave the rest to compute. */
-  if (blocks >= room || item->duration < SHORTEST_KERNEL
+  /* Collectives take few blocks on purpose, and libraries leave some multiprocessors to them. */
+  if (blocks > room / 2 || item->duration < SHORTEST_KERNEL
       || ember_part_of_work (item->kind, ember_item_get_flags (item)) != EMBER_PART_COMPUTE)
     return;
 
@@ -61,14 +62,21 @@ check (EmberScan *scan)
       EmberInstance *sum = &tally->sum;
 
       sum->cost = ember_round ((double) sum->cost * solitude);
-      ember_scan_report (
-          scan, tally, NULL, _ ("Launch more blocks, or run such kernels side by side on several streams."),
+      if (!ember_scan_is_notable (scan, sum->cost))
+        continue;
+
+      EmberCandidate *candidate = ember_scan_report (
+          scan, tally, NULL,
+          ember_find_related (scan->profile, EMBER_RELATION_OPERATOR, sum->slice) != EMBER_NONE
+              ? _ ("The framework chooses this grid from the shapes: try larger inputs, or another memory layout.")
+              : _ ("Launch more blocks, or run such kernels side by side on several streams."),
           _ ("For %s the mean grid size is %s, against a multiprocessor count of %s."),
           ember_format_time (sum->time).text, ember_format_count (sum->amounts[BLOCKS] / sum->count).text,
           ember_format_count (sum->amounts[MULTIPROCESSORS] / sum->count).text);
+      candidate->limit = sum->cost;
     }
   return search.has_grids ? EMBER_LACKS_NOTHING : EMBER_LACKS_GRIDS;
 }
 
-const EmberFindingRule ember_rule_small_grid = { "small-grid", N_ ("Grid too small for the GPU"), EMBER_DOMAIN_GPU,
-                                                 check };
+const EmberFindingRule ember_rule_small_grid = { "small-grid", N_ ("A kernel’s grid leaves most of the GPU unused"),
+                                                 EMBER_DOMAIN_GPU, check, EMBER_MEND_WORK | EMBER_MEND_IN_PART };

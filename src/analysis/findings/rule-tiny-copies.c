@@ -3,7 +3,6 @@
 enum
 {
   FEWEST_COPIES = 100,
-  TINY_BYTES = 64 * 1024,
   BYTES = 0
 };
 /* Where sizes are not given: what a copy takes when its size hardly matters. */
@@ -17,7 +16,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
   gint64 bytes = ember_item_get_bytes (scan->profile, item);
   gint64 count = item->slice ? 1 : MAX (item->total->calls, 1);
 
-  if (bytes != EMBER_ABSENT ? bytes / count >= TINY_BYTES
+  if (bytes != EMBER_ABSENT ? bytes / count >= EMBER_TINY_COPY_BYTES
                             : item->duration == EMBER_ABSENT || item->duration / count >= TINY_TIME)
     return;
 
@@ -51,4 +50,5 @@ check (EmberScan *scan)
   return scan->gpus->len ? EMBER_LACKS_NOTHING : EMBER_LACKS_GPU_WORK;
 }
 
-const EmberFindingRule ember_rule_tiny_copies = { "tiny-copies", N_ ("Many tiny copies"), EMBER_DOMAIN_GPU, check };
+const EmberFindingRule ember_rule_tiny_copies = { "tiny-copies", N_ ("Many tiny copies add up"), EMBER_DOMAIN_GPU,
+                                                  check, EMBER_MEND_WORK | EMBER_MEND_CALL };

@@ -153,5 +153,6 @@ ember_what_if_replay (const EmberWhatIf *self)
 
   gint64 length = self->range.end - self->range.start;
   gint64 gain = MIN (graph->points[graph->final].time - times[final], length);
-  return (EmberPrediction){ length - gain, gain, predict_step (self, times, lasts, final) };
+  return (EmberPrediction){ length - gain, gain, predict_step (self, times, lasts, final),
+                            ember_graph_find_process_gain (graph, times, gain) };
 }

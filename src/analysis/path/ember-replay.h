@@ -24,3 +24,5 @@ struct _EmberWhatIf
 };
 
 EmberPrediction ember_what_if_replay (const EmberWhatIf *self);
+/* ember-processes.c. Returns: the most that any process gains in a replay whose @times give the whole run this @gain */
+gint64 ember_graph_find_process_gain (const EmberGraph *graph, const gint64 *times, gint64 gain);

@@ -202,6 +202,15 @@ ember_what_if_add_slice (EmberWhatIf *self, guint32 slice_id, EmberReach reach)
     self->skips_wait[point] = TRUE;
 }
 
+void
+ember_what_if_add_time (EmberWhatIf *self, const EmberTrack *thread, EmberRange time)
+{
+  guint32 lane = self->graph ? ember_graph_find_thread (self->graph, thread->first_id) : EMBER_NONE;
+
+  if (lane != EMBER_NONE)
+    add_host_time (self, lane, time);
+}
+
 static void
 add_stretches (EmberWhatIf *self, guint32 lane, EmberRange time, const guint8 *chosen, guint *index)
 {

@@ -24,9 +24,10 @@ typedef enum
 
 typedef struct
 {
-  gint64 window; /* the predicted length of the range */
-  gint64 gain;   /* negative for a loss */
-  gint64 step;   /* the predicted median of the steps in the range, or absent */
+  gint64 window;       /* the predicted length of the range */
+  gint64 gain;         /* negative for a loss */
+  gint64 step;         /* the predicted median of the steps in the range, or absent */
+  gint64 process_gain; /* the most that any one process or run gains, whether or not it ends last */
 } EmberPrediction;
 
 /* Only what lies in @range changes. */
@@ -37,6 +38,8 @@ void ember_what_if_free (EmberWhatIf *self);
  * is gone. Time that is added twice under one call counts once; under two calls, the factors multiply. */
 void ember_what_if_scale (EmberWhatIf *self, double factor);
 void ember_what_if_add_slice (EmberWhatIf *self, guint32 slice_id, EmberReach reach);
+/* Adds what @thread does in @time, but not its waits. */
+void ember_what_if_add_time (EmberWhatIf *self, const EmberTrack *thread, EmberRange time);
 /* These two add all such time, also where it is not on the path. */
 void ember_what_if_add_cause (EmberWhatIf *self, const EmberCause *cause);
 void ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part);

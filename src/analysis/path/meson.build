@@ -5,6 +5,7 @@ path_sources = files(
   'ember-graph.c',
   'ember-overlays.c',
   'ember-path.c',
+  'ember-processes.c',
   'ember-replay.c',
   'ember-sentence-costs.c',
   'ember-sentence.c',
