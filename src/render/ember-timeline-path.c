@@ -204,7 +204,12 @@ ember_timeline_paint_gap (const EmberTimeline *self, EmberCanvas *canvas)
   const EmberTimelineAreas areas = ember_timeline_areas (self);
   const EmberRect tracks = { areas.pinned.x, areas.pinned.y, areas.pinned.width, canvas->height - areas.pinned.y };
   const EmberRect gap = cut_out (self, tracks, self->gap);
+  const EmberBand *header = ember_layout_find_header (self->layout, self->gap_device);
 
+  ember_canvas_clip (canvas, areas.scrolled);
+  if (header)
+    ember_canvas_tint (canvas, cut_out (self, ember_timeline_locate_band (self, header), self->gap),
+                       canvas->theme.caution, 0.7);
   ember_canvas_clip (canvas, tracks);
   ember_canvas_tint (canvas, gap, canvas->theme.caution, 0.16);
   ember_canvas_fill (canvas, (EmberRect){ gap.x, gap.y, 1, gap.height }, canvas->theme.caution);

@@ -16,7 +16,8 @@ typedef struct
   const EmberMatches *lit;  /* if not NULL, all else is dimmed */
   const char *hint;         /* for the corner beside the ruler, or NULL */
   const EmberLitPath *path; /* if not NULL, it has a strip of its own, and all else is dimmed */
-  EmberRange gap;           /* a GPU's idle time that is selected, or empty */
+  const EmberGroup *gap_device;
+  EmberRange gap; /* a GPU's idle time that is selected, or empty */
 } EmberTimeline;
 
 /* Track names lie to the left of these. */

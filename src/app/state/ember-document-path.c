@@ -114,8 +114,11 @@ explain_gap (gpointer input, GCancellable *cancellable, GError **error)
 static void
 show_gap (gpointer owner, gpointer gap, const GError *error)
 {
-  ember_document_set_gap (owner, gap);
-  ember_document_announce (owner, EMBER_CHANGED_SELECTION);
+  EmberDocument *self = owner;
+
+  ember_document_set_gap (self, gap);
+  self->timeline.gap_device = self->next_gap_device;
+  ember_document_announce (self, EMBER_CHANGED_SELECTION);
 }
 
 void
@@ -126,6 +129,7 @@ ember_document_select_gap (EmberDocument *self, const EmberGroup *device, gint64
   if (!ember_document_shows_whole_path (self))
     ember_document_light (self, NULL, NULL, EMBER_SHOW_IN_PLACE);
   self->timeline.selected = EMBER_NONE;
+  self->next_gap_device = device;
   ask (self, &self->explaining, &type, (Question){ .device = device, .time = time });
 }
 

@@ -18,6 +18,7 @@ struct _EmberDocument
   const EmberSegment *stretch; /* of the path: the one that was last gone to, or NULL */
   const EmberTrack *revealed;
   EmberExplanation *gap;
+  const EmberGroup *next_gap_device;
 };
 
 void ember_document_announce (EmberDocument *self, guint changes);

@@ -136,10 +136,17 @@ select_gap (GtkWidget *widget, const char *action, GVariant *unused)
             }
         }
     }
-  if (device)
-    ember_document_select_gap (document_of (widget), device, time);
-  else
-    ember_toast (widget, _ ("No other gap between GPU work is in view"));
+  if (!device)
+    {
+      ember_toast (widget, _ ("No other gap between GPU work is in view"));
+      return;
+    }
+
+  const EmberBand *header = ember_layout_find_header (timeline.layout, device);
+  ember_document_select_gap (document_of (widget), device, time);
+  if (header)
+    ember_view_scroll_to (EMBER_VIEW (widget), ember_timeline_locate_band (&timeline, header),
+                          ember_timeline_areas (&timeline).scrolled.y);
 }
 
 static void

@@ -99,7 +99,8 @@ ember_cause_list_add (EmberCauseList *self, const EmberCauseLine *line)
             *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
   g_autofree char *tooltip = ember_visible_text (line->full_name, MAX_TOOLTIP_CHARS);
 
-  gtk_widget_set_tooltip_text (name, tooltip);
+  /* Long names tend to start alike. */
+  g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "tooltip-text", tooltip, NULL);
   if (line->part < EMBER_N_PATH_PARTS)
     gtk_box_append (names, make_swatch (line->part));
   gtk_box_append (names, name);
