@@ -70,7 +70,7 @@ test_change_over_repeats (void)
 static void
 test_both_short_names (void)
 {
-  const EmberQuery query = { EMBER_FILTER_INIT, { EMBER_FIELD_SHORT_NAME }, 1 };
+  const EmberQuery query = { EMBER_FILTER_INIT, { &ember_field_short_name }, 1 };
   g_autoptr (EmberComparison) comparison =
       ember_test_compare (PINNED, PAGEABLE, (EmberCompareOptions){ WHOLE, .query = &query });
   g_autofree char *text = write_differences (comparison);

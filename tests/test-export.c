@@ -10,24 +10,25 @@ static char *
 summarize (const EmberProfile *profile)
 {
   EmberQuery query = { { .kinds = EMBER_KINDS_EVERY, .range = EMBER_ALL_TIME },
-                       { EMBER_FIELD_KIND, EMBER_FIELD_NAME, EMBER_FIELD_DEVICE },
-                       3,
-                       EMBER_FIELD_NAME };
+                       { &ember_field_kind, &ember_field_name },
+                       2,
+                       &ember_field_name };
   g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
   g_autoptr (EmberTable) table = ember_summary_table_new (summary, FALSE);
   GString *text = g_string_new (NULL);
-  gint64 launch_delays = 0;
+  gint64 launch_delays = 0, time_by_device = 0;
 
   ember_table_append_json (table, text);
   for (guint32 id = 0; id < profile->n_slices; id++)
     {
       const EmberSlice *slice = ember_profile_slice (profile, id);
 
+      time_by_device += slice->duration * ember_or_zero (ember_profile_track_of (profile, id)->group->device);
       if (ember_kind_is_gpu_work (slice->kind) && slice->link != EMBER_NONE)
         launch_delays += slice->start - ember_profile_slice (profile, slice->link)->start;
     }
-  g_string_append_printf (text, "span %s, delays %s", ember_format_count (profile->span).text,
-                          ember_format_count (launch_delays).text);
+  g_string_append_printf (text, "span %s, delays %s, devices %s", ember_format_count (profile->span).text,
+                          ember_format_count (launch_delays).text, ember_format_count (time_by_device).text);
   return g_string_free (text, FALSE);
 }
 
@@ -106,7 +107,7 @@ test_runs_keep_their_launches (void)
   CALL (1, "cudaLaunchKernel", 0, 1)                                                                                   \
   WORK (0, "k", 1, 1, "")                                                                                              \
   CALL (1, "cudaEventRecord", 2, 2)                                                                                    \
-      ON (0, 7, "Event Sync", 3, 1, ",'cat':'cuda_sync','args':{'wait_on_cuda_event_record_corr_id':2}")
+  ON (0, 7, "Event Sync", 3, 1, ",'cat':'cuda_sync','args':{'wait_on_cuda_event_record_corr_id':2}")
 
 static void
 test_ranks_keep_their_gpus_and_waits (void)

@@ -179,7 +179,7 @@ static const Case cases[] = {
   { "unknown/change-of-each-run", "op 0 5 f", CHANGE "\neach=run",
     "unknown -: A run has no counterpart in the baseline, so each=run cannot be judged", "op 0 5 f" },
   { "unknown/memory-of-a-kind", "bytes 5 heap", "measure=memory\nkind=paging\nat-most=1GB",
-    "unknown -: Memory counters cannot be chosen by kind, and are judged only by name or device" },
+    "unknown -: Memory counters cannot be chosen by kind or condition, and are judged only by name or device" },
   { "worst/counter-is-a-group", "op 0 1 a n=5|counter 60,40 n", "measure=sum:n\neach=name\nat-most=99",
     "fail n: 100 is over 99" },
   { "runs/noisy", RUNS (90, 100, 111), CHANGE, "unknown -: Too noisy: the change lies between -21.2% and +26.8%",
@@ -222,13 +222,13 @@ test_budget_from_row (void)
   static const struct
   {
     const char *sketch;
-    EmberField group_by;
+    const EmberField *group_by;
     const char *name;
     double value;
   } rows[] = {
-    { "kernel 0 1000 k[0];\\(float*)|kernel 1000 9 k[0];\\(float const*)", EMBER_FIELD_NAME, "k 0 ;\\(float*)", 1000 },
-    { "op 0 600 tile #1|op 600 400 tile #2", EMBER_FIELD_NAME, "tile", 1000 },
-    { "kernel 0 10 k|gpu 1 B|kernel 50 1000 k", EMBER_FIELD_DEVICE, "kernel, each device", 1000 },
+    { "kernel 0 1000 k[0];\\(float*)|kernel 1000 9 k[0];\\(float const*)", &ember_field_name, "k 0 ;\\(float*)", 1000 },
+    { "op 0 600 tile #1|op 600 400 tile #2", &ember_field_name, "tile", 1000 },
+    { "kernel 0 10 k|gpu 1 B|kernel 50 1000 k", &ember_field_device, "kernel, each device", 1000 },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (rows); i++)

@@ -1,6 +1,6 @@
 /* EmberNesting agrees with a walk up the parents, in whatever order the stacks of a file branch. */
-#include "analysis/ember-nesting.h"
 #include "ember-test.h"
+#include "query/ember-nesting.h"
 
 static EmberProfile *
 load_random_stacks (void)

@@ -1,7 +1,7 @@
 /* Holds the query engine to a naive one, on seeded random profiles. */
-#include "analysis/ember-events.h"
-#include "analysis/ember-query.h"
 #include "ember-test.h"
+#include "query/ember-events.h"
+#include "query/ember-query.h"
 
 enum
 {
@@ -116,8 +116,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (World, clear_world)
 static EmberQuery
 make_query (void)
 {
-  static const EmberField keys[] = { EMBER_FIELD_KIND, EMBER_FIELD_NAME, EMBER_FIELD_DEVICE },
-                          sorts[] = { EMBER_FIELD_TOTAL, EMBER_FIELD_SELF, EMBER_FIELD_CALLS, EMBER_FIELD_P95 };
+  static const EmberField *const keys[] = { &ember_field_kind, &ember_field_name, &ember_field_device },
+                                 *const sorts[] = { &ember_field_total, &ember_field_self, &ember_field_calls,
+                                                    &ember_field_p95 };
   EmberQuery query = { EMBER_FILTER_INIT, { keys[pick (3)], keys[pick (3)] }, pick (3), sorts[pick (4)], pick (2) };
 
   if (pick (2))
@@ -160,11 +161,11 @@ belongs (const Event *event, const EmberSummary *summary, const EmberRow *row)
 {
   for (guint i = 0; i < summary->query.n_group_by; i++)
     {
-      EmberField field = summary->query.group_by[i];
+      const EmberField *field = summary->query.group_by[i];
       EmberValue own =
-          field == EMBER_FIELD_DEVICE
+          field == &ember_field_device
               ? ember_integer (event->device < 0 ? EMBER_ABSENT : event->device)
-              : ember_text (field == EMBER_FIELD_KIND ? ember_kind_name (event->kind) : name_of (event->name));
+              : ember_text (field == &ember_field_kind ? ember_kind_name (event->kind) : name_of (event->name));
 
       if (ember_value_compare (own, ember_summary_get (summary, row, field)) != 0)
         return FALSE;
@@ -251,7 +252,7 @@ test_self_times_cover (void)
       g_auto (World) world = make_world ();
       EmberQuery query = { { .kinds = EMBER_KINDS_DEFAULT & ~EMBER_KINDS_GPU_WORK,
                              .range = { pick (LENGTH / 2), LENGTH / 2 + pick (LENGTH) } },
-                           { EMBER_FIELD_NAME },
+                           { &ember_field_name },
                            1 };
       g_autoptr (EmberSummary) summary = ember_summarize (world.profile, &query, NULL);
       gint64 covered = 0;
@@ -274,8 +275,8 @@ test_order (void)
       g_auto (World) world = make_world ();
       g_auto (EmberQuery) query = make_query ();
 
-      query.group_by[0] = EMBER_FIELD_KIND;
-      query.group_by[1] = EMBER_FIELD_NAME;
+      query.group_by[0] = &ember_field_kind;
+      query.group_by[1] = &ember_field_name;
       query.n_group_by = 2;
 
       g_autoptr (EmberSummary) all = ember_summarize (world.profile, &query, NULL);
@@ -288,8 +289,8 @@ test_order (void)
 
           g_assert_cmpint (query.reverse ? -order : order, >=, 0);
           if (order == 0)
-            g_assert_cmpint (ember_value_compare (ember_summary_get (all, row - 1, EMBER_FIELD_NAME),
-                                                  ember_summary_get (all, row, EMBER_FIELD_NAME)),
+            g_assert_cmpint (ember_value_compare (ember_summary_get (all, row - 1, &ember_field_name),
+                                                  ember_summary_get (all, row, &ember_field_name)),
                              <=, 0);
         }
       g_assert_cmpuint (few->n_rows, ==, MIN (3, all->n_rows));

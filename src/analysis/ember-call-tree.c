@@ -122,18 +122,18 @@ find_caller (const EmberProfile *profile, const EmberItem *item, EmberItem *call
 }
 
 static guint32
-add_op (Adding *self, const EmberTotal *op)
+add_record (Adding *self, const EmberTotal *record)
 {
   const EmberProfile *profile = self->side->profile;
-  guint32 type = get_named_child (self->tree, 0, ember_profile_string (profile, op->node_type), EMBER_KIND_API);
-  guint32 node = get_named_child (self->tree, type, ember_profile_string (profile, op->node_name), EMBER_KIND_RANGE);
-  const char *op_type = ember_profile_string (profile, op->op_type);
-  /* An op's name differs from render to render, so it cannot match two sides. */
+  guint32 family = get_named_child (self->tree, 0, ember_profile_string (profile, record->family), EMBER_KIND_API);
+  guint32 owner = get_named_child (self->tree, family, ember_profile_string (profile, record->owner), EMBER_KIND_RANGE);
+  const char *type = ember_profile_string (profile, record->type);
+  /* A record's name differs from run to run, so it cannot match two sides. */
   g_autofree char *label = self->side->comparison
-                               ? g_strdup (op_type)
-                               : g_strdup_printf ("%s (%s)", op_type, ember_profile_string (profile, op->name));
+                               ? g_strdup (type)
+                               : g_strdup_printf ("%s (%s)", type, ember_profile_string (profile, record->name));
 
-  return get_named_child (self->tree, node, label, EMBER_KIND_OP);
+  return get_named_child (self->tree, owner, label, EMBER_KIND_OP);
 }
 
 /* Returns: the node above an item that has no caller */
@@ -152,8 +152,8 @@ find_node (Adding *self, const EmberItem *item)
   EmberItem at = *item, caller;
   guint32 node = self->node_of[place_of (self, item)];
 
-  if (ember_item_is_op (item))
-    return add_op (self, item->total);
+  if (ember_item_is_record (item))
+    return add_record (self, item->total);
   for (; node == 0; at = caller)
     {
       g_array_append_val (self->chain, at);
@@ -337,7 +337,7 @@ grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancella
   self->n_nodes = tree.nodes->len;
   self->nodes = (EmberNode *) g_array_free (tree.nodes, FALSE);
   self->n_sides = n_sides;
-  self->has_ops = ember_profile_has_ops (sides[0].profile);
+  self->schema = ember_profile_get_schema (sides[0].profile);
   self->unit = flags & EMBER_TREE_BY_MEMORY                   ? EMBER_UNIT_BYTES
                : ember_profile_has_samples (sides[0].profile) ? EMBER_UNIT_COUNT
                                                               : EMBER_UNIT_NANOSECONDS;

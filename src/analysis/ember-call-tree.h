@@ -24,7 +24,8 @@ typedef struct
   EmberStrings *strings;
   guint32 *total_nodes; /* for each total of the last side, its node, or 0 */
   EmberUnit unit;
-  gboolean has_ops; /* its levels are Katana's node type, node and op, told apart by the kinds api, range and op */
+  const EmberSchema
+      *schema; /* if not NULL, its levels are family, owner and record, told apart by the kinds api, range and op */
 } EmberCallTree;
 
 typedef enum

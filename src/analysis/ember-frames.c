@@ -1,9 +1,9 @@
 #include "analysis/ember-frames.h"
 
-#include "analysis/ember-filter.h"
 #include "base/ember-array.h"
 #include "base/ember-order.h"
 #include "model/ember-series-names.h"
+#include "query/ember-filter.h"
 #include "query/relations/ember-relations.h"
 #include "query/relations/ember-steps.h"
 

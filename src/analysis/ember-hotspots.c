@@ -12,7 +12,7 @@ compare_spots (gconstpointer one, gconstpointer other)
 static gint64
 count_blocked_frames (const EmberRow *row)
 {
-  if (row->max == EMBER_ABSENT || ember_item_is_op (&row->first))
+  if (row->max == EMBER_ABSENT || ember_item_is_record (&row->first))
     return EMBER_ABSENT;
   return row->max / EMBER_SECOND * EMBER_SMOOTH_FPS + row->max % EMBER_SECOND * EMBER_SMOOTH_FPS / EMBER_SECOND;
 }
@@ -20,8 +20,8 @@ count_blocked_frames (const EmberRow *row)
 EmberQuery
 ember_hotspots_default_query (const EmberProfile *profile)
 {
-  if (ember_profile_has_ops (profile))
-    return (EmberQuery){ EMBER_FILTER_INIT, { EMBER_FIELD_NODE_NAME }, 1, EMBER_FIELD_SELF };
+  if (ember_profile_get_schema (profile))
+    return (EmberQuery){ EMBER_FILTER_INIT, { profile->schema->owner }, 1, &ember_field_self };
   return ember_query_default (profile);
 }
 
@@ -32,7 +32,7 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
 
   whole.limit = 0;
   whole.reverse = FALSE;
-  whole.sort_by = EMBER_FIELD_SELF;
+  whole.sort_by = &ember_field_self;
 
   EmberSummary *summary = ember_summarize (profile, &whole, cancellable);
   if (!summary)
@@ -88,12 +88,15 @@ char *
 ember_hotspot_describe (const EmberSummary *summary, const EmberRow *row)
 {
   g_autofree char *name = ember_summary_describe (summary, row);
-  EmberValue node = ember_summary_get (summary, row, EMBER_FIELD_NODE_NAME),
-             type = ember_summary_get (summary, row, EMBER_FIELD_OP_TYPE);
-  EmberValue op = ember_summary_get (summary, row, EMBER_FIELD_OP_NAME);
-
-  if (op.type != EMBER_VALUE_TEXT || node.type != EMBER_VALUE_TEXT || type.type != EMBER_VALUE_TEXT
-      || !g_str_equal (name, op.text))
+  const EmberSchema *schema = summary->profile->schema;
+  if (!schema)
     return g_steal_pointer (&name);
-  return g_strdup_printf ("%s › %s (%s)", node.text, type.text, name);
+
+  EmberValue owner = ember_summary_get (summary, row, schema->owner),
+             type = ember_summary_get (summary, row, schema->type),
+             label = ember_summary_get (summary, row, schema->label);
+  if (label.type != EMBER_VALUE_TEXT || owner.type != EMBER_VALUE_TEXT || type.type != EMBER_VALUE_TEXT
+      || !g_str_equal (name, label.text))
+    return g_steal_pointer (&name);
+  return g_strdup_printf ("%s › %s (%s)", owner.text, type.text, name);
 }

@@ -1,7 +1,7 @@
 /* Where the time goes, ranked by self time. */
 #pragma once
 
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
 typedef struct
 {
@@ -19,14 +19,14 @@ typedef struct
   guint n_spots;
 } EmberHotspots;
 
-/* Returns: the grouping that is ranked unless another is asked for: Katana's ops by node, all else by kind and name */
+/* Returns: the grouping that is ranked unless another is asked for: records by owner, all else by kind and name */
 EmberQuery ember_hotspots_default_query (const EmberProfile *profile);
 /* Takes the filter and grouping from @query. Rows that cost nothing are left out.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);
 void ember_hotspots_unref (EmberHotspots *self);
 
-/* Returns: (transfer full): like ember_summary_describe(), but a Katana op is given with its node and type */
+/* Returns: (transfer full): like ember_summary_describe(), but a record is given with its owner and type */
 char *ember_hotspot_describe (const EmberSummary *summary, const EmberRow *row);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberHotspots, ember_hotspots_unref)

@@ -1,8 +1,8 @@
 /* The slices of a table row or a search: what the timeline lights and steps through. */
 #pragma once
 
-#include "analysis/ember-filter.h"
 #include "analysis/ember-histogram.h"
+#include "query/ember-filter.h"
 
 typedef struct
 {

@@ -134,7 +134,7 @@ remember_launch (const EmberItem *item, gpointer launches)
 EmberItem
 ember_item_of_metric (const EmberMetric *metric, EmberTotal *storage)
 {
-  *storage = (EmberTotal){ metric->run, metric->device, metric->kernel, EMBER_NONE, .op_id = EMBER_ABSENT };
+  *storage = (EmberTotal){ metric->run, metric->device, metric->kernel, EMBER_NONE, .record = EMBER_ABSENT };
   return (EmberItem){ .total = storage, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
 }
 

@@ -1,7 +1,7 @@
 /* GPU metrics and event counters, added up over launches. */
 #pragma once
 
-#include "analysis/ember-filter.h"
+#include "query/ember-filter.h"
 
 /* By default there is a row for each kernel and metric. These keep more apart. */
 typedef enum

@@ -54,6 +54,16 @@ unite_two (GArray *a, GArray *b)
   return both;
 }
 
+void
+ember_span_sets_add (GPtrArray *sets, gint64 start, gint64 end)
+{
+  GArray *spans = sets->len ? sets->pdata[sets->len - 1] : NULL;
+
+  if (!spans || (spans->len > 0 && start < g_array_index (spans, EmberSpan, spans->len - 1).start))
+    g_ptr_array_add (sets, spans = ember_spans_new ());
+  ember_spans_add (spans, start, end);
+}
+
 GArray *
 ember_spans_unite (GPtrArray *sets)
 {

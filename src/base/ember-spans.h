@@ -19,6 +19,8 @@ typedef struct
 GArray *ember_spans_new (void);
 /* @start must not be below that of the span added last. */
 void ember_spans_add (GArray *spans, gint64 start, gint64 end);
+/* Adds a span in any order, to @sets of spans. It is fastest when starts rarely go back. */
+void ember_span_sets_add (GPtrArray *sets, gint64 start, gint64 end);
 /* Frees @sets and its members. Returns: (transfer full): their union */
 GArray *ember_spans_unite (GPtrArray *sets);
 gint64 ember_spans_length (const GArray *spans);

@@ -304,3 +304,14 @@ ember_parse_time (const char *text, int default_scale, gint64 *ns)
     end++;
   return end == unit;
 }
+
+double
+ember_rate_unit_bytes (const char *unit)
+{
+  g_autofree char *size = g_ascii_strdown (unit, -1);
+
+  if (!g_str_has_suffix (size, "/s"))
+    return 0;
+  size[strlen (size) - 2] = '\0';
+  return ember_size_unit_bytes (size, 1000);
+}

@@ -52,5 +52,7 @@ const char *ember_parse_scaled (const char *text, int scale, gint64 *result);
 int ember_time_unit_scale (const char *unit);
 /* Returns: the bytes in a unit such as "MiB" or "MB", the latter taken as powers of @kilo; 0 if it is none */
 double ember_size_unit_bytes (const char *unit, double kilo);
+/* Returns: the bytes a second in a unit such as "GB/s"; 0 if it is none */
+double ember_rate_unit_bytes (const char *unit);
 /* Reads "1.5ms" or "2 s". A bare number has the unit @default_scale, or is refused if that is -1. */
 gboolean ember_parse_time (const char *text, int default_scale, gint64 *ns);

@@ -63,6 +63,10 @@ ember_value_read_number (EmberValue value)
 int
 ember_value_compare (EmberValue a, EmberValue b)
 {
+  gboolean are_numbers = MIN (a.type, b.type) == EMBER_VALUE_INTEGER && MAX (a.type, b.type) == EMBER_VALUE_REAL;
+
+  if (are_numbers)
+    return EMBER_COMPARE (ember_value_to_double (a), ember_value_to_double (b));
   if (a.type != b.type || a.type == EMBER_VALUE_ABSENT)
     return EMBER_COMPARE (a.type, b.type);
   if (a.type == EMBER_VALUE_TEXT)

@@ -117,7 +117,7 @@ compare (EmberCli *cli, EmberCompareOptions *options, GError **error)
   if (!ember_cli_apply_to_query (cli, &query, error))
     return EMBER_EXIT_UNUSABLE;
   ember_cli_say_if_unused (cli->filter.mangled, "--no-demangle");
-  ember_cli_say_if_unused (cli->group_by && ember_query_groups_by (&query, EMBER_FIELD_RUN), "--group-by run");
+  ember_cli_say_if_unused (cli->group_by && ember_query_groups_by (&query, &ember_field_run), "--group-by run");
 
   options->query = &query;
   g_autoptr (EmberComparison) comparison = ember_compare (options, NULL);

@@ -20,7 +20,7 @@ run (EmberCli *cli, GError **error)
     return EMBER_EXIT_UNUSABLE;
 
   g_auto (EmberQuery) query = ember_hotspots_default_query (profile);
-  if (!ember_cli_apply_to_query (cli, &query, error))
+  if (!ember_cli_apply_to_query (cli, &query, error) || !ember_cli_show_named_fields (cli, &query, FALSE, error))
     return EMBER_EXIT_UNUSABLE;
   ember_cli_check_range (cli, profile);
 

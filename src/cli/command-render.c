@@ -47,7 +47,8 @@ static const GOptionEntry flags[] = {
   { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark style"), NULL },
   { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start the flame graph from where the time is spent"),
     NULL },
-  { "by-memory", 0, 0, G_OPTION_ARG_NONE, &by_memory, N_ ("Weigh a Katana flame graph by memory"), NULL },
+  { "by-memory", 0, 0, G_OPTION_ARG_NONE, &by_memory, N_ ("Weigh the flame graph by memory, where ops have one"),
+    NULL },
   { NULL }
 };
 
@@ -154,7 +155,7 @@ prepare_flame (Picture *self, const EmberCli *cli, GError **error)
   for (guint side = 0; side < self->n_sides; side++)
     ember_cli_check_range (cli, self->profiles[side]);
   if (ember_node_width (self->tree->nodes) == 0)
-    ember_cli_say ("%s", by_memory ? _ ("The flame graph is empty: only Katana’s ops have a memory to weigh")
+    ember_cli_say ("%s", by_memory ? _ ("The flame graph is empty: nothing that was chosen has a memory to weigh")
                                    : _ ("The flame graph is empty: nothing that was chosen takes any time"));
   return ember_flame_full_height ((EmberFlame[]){ get_flame (self) });
 }

@@ -14,8 +14,13 @@ run (EmberCli *cli, GError **error)
   query.reverse = cli->reverse;
   if (cli->group_by)
     query.sort_by = ember_query_cost_field (profile);
-  if (!ember_cli_apply_to_query (cli, &query, error)
-      || (cli->sort_by && !ember_field_parse (cli->sort_by, EMBER_N_FIELDS, &query.sort_by, error)))
+  if (!cli->columns && ember_field_applies (&ember_field_gpu, profile))
+    ember_query_show (&query, &ember_field_gpu);
+  if (!ember_cli_apply_to_query (cli, &query, error) || !ember_cli_show_named_fields (cli, &query, TRUE, error))
+    return EMBER_EXIT_UNUSABLE;
+  if (cli->sort_by)
+    query.sort_by = ember_field_parse (cli->sort_by, EMBER_FIELDS_OF_ROWS, error);
+  if (!query.sort_by)
     return EMBER_EXIT_UNUSABLE;
   ember_cli_check_range (cli, profile);
 

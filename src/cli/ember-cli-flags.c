@@ -11,6 +11,7 @@
 typedef struct
 {
   char *limit, *text, *kinds, *devices, *from, *to, *frame, *source;
+  GStrv conditions;
   gboolean is_regex, all;
 } Words;
 
@@ -22,6 +23,7 @@ clear_words (Words *words)
 
   for (guint i = 0; i < G_N_ELEMENTS (owned); i++)
     g_free (owned[i]);
+  g_strfreev (words->conditions);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, clear_words)
@@ -50,6 +52,9 @@ add_shared_flags (GOptionContext *context, const EmberCommand *command, EmberCli
     { EMBER_FLAGS_NAMES, { "filter", 0, 0, text, &words->text, N_ ("Keep names that hold this text"), "TEXT" } },
     { EMBER_FLAGS_NAMES,
       { "regex", 0, 0, toggle, &words->is_regex, N_ ("Take the filter as a regular expression"), NULL } },
+    { EMBER_FLAGS_NAMES,
+      { "where", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words->conditions,
+        N_ ("Keep the events for which this holds, such as 'duration>1ms'; may be repeated"), "CONDITION" } },
     { EMBER_FLAGS_NAMES,
       { "kind", 0, 0, text, &words->kinds, N_ ("Keep these kinds, such as kernel,memcpy"), "KIND,…" } },
     { EMBER_FLAGS_NAMES, { "devices", 0, 0, text, &words->devices, N_ ("Keep the work of these GPUs"), "ID,…" } },
@@ -108,6 +113,15 @@ parse_instant (const char *flag, const char *text, gint64 *time, GError **error)
 }
 
 static gboolean
+parse_conditions (GStrv conditions, EmberFilter *filter, GError **error)
+{
+  for (char **condition = conditions; condition && *condition; condition++)
+    if (!ember_filter_add_condition (filter, *condition, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 parse_filter (const Words *words, EmberFilter *filter, GError **error)
 {
   g_autofree char *text = g_utf8_make_valid (words->text ? words->text : "", -1);
@@ -116,6 +130,7 @@ parse_filter (const Words *words, EmberFilter *filter, GError **error)
     filter->kinds |= EMBER_KINDS (EMBER_KIND_OVERVIEW);
   return ember_filter_set_text (filter, text, words->is_regex, error)
          && (!words->kinds || ember_parse_kinds (words->kinds, &filter->kinds, error))
+         && parse_conditions (words->conditions, filter, error)
          && (!words->devices || ember_cli_parse_devices (words->devices, filter, error))
          && parse_instant ("--from", words->from, &filter->range.start, error)
          && parse_instant ("--to", words->to, &filter->range.end, error)

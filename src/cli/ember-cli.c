@@ -120,8 +120,11 @@ parse_group_by (const char *text, EmberQuery *query, GError **error)
   if (query->n_group_by > EMBER_MAX_GROUP_FIELDS)
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("--group-by takes at most %d fields"), EMBER_MAX_GROUP_FIELDS);
   for (guint i = 0; i < query->n_group_by; i++)
-    if (!ember_field_parse (g_strstrip (names[i]), EMBER_N_KEY_FIELDS, &query->group_by[i], error))
-      return FALSE;
+    {
+      query->group_by[i] = ember_field_parse (g_strstrip (names[i]), EMBER_FIELDS_OF_EVENTS, error);
+      if (!query->group_by[i])
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -130,6 +133,30 @@ ember_cli_apply_to_query (const EmberCli *self, EmberQuery *query, GError **erro
 {
   query->filter = ember_filter_copy (&self->filter);
   return !self->group_by || parse_group_by (self->group_by, query, error);
+}
+
+gboolean
+ember_cli_show_named_fields (const EmberCli *self, EmberQuery *query, gboolean are_all_fields, GError **error)
+{
+  const char *const lists[] = { self->columns, self->sort_by };
+
+  for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      g_auto (GStrv) names = g_strsplit (lists[i] ? lists[i] : "", ",", -1);
+
+      for (char **name = names; *name; name++)
+        {
+          const EmberField *field =
+              ember_field_parse (g_strstrip (*name), EMBER_FIELDS_OF_ROWS, are_all_fields ? error : NULL);
+
+          if (!field && are_all_fields)
+            return FALSE;
+          if (field && !ember_query_show (query, field))
+            return ember_fail (error, EMBER_ERROR_USAGE, _ ("--columns takes at most %d fields"),
+                               EMBER_MAX_SHOWN_FIELDS - 2);
+        }
+    }
+  return TRUE;
 }
 
 gboolean

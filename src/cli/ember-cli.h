@@ -1,7 +1,7 @@
 /* What the commands of emberline-cli share: their flags, loading and printing. */
 #pragma once
 
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 #include "report/ember-table.h"
 
 typedef enum
@@ -17,7 +17,7 @@ typedef enum
 {
   EMBER_FLAGS_FORMAT = 1 << 0, /* --format, --human-readable */
   EMBER_FLAGS_ROWS = 1 << 1,   /* --sort-by, --reverse, --limit, --columns */
-  EMBER_FLAGS_NAMES = 1 << 2,  /* --filter, --regex, --kind, --devices, --all, --no-demangle */
+  EMBER_FLAGS_NAMES = 1 << 2,  /* --filter, --regex, --where, --kind, --devices, --all, --no-demangle */
   EMBER_FLAGS_GROUP = 1 << 3,  /* --group-by */
   EMBER_FLAGS_OUTPUT = 1 << 4, /* --output, which is required */
   EMBER_FLAGS_RANGE = 1 << 5,  /* --from, --to */
@@ -62,6 +62,8 @@ gboolean ember_cli_parse_devices (const char *text, EmberFilter *filter, GError 
 EmberProfile *ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error);
 /* Puts the filter flags and --group-by into @query, which holds defaults and no filter of its own. */
 gboolean ember_cli_apply_to_query (const EmberCli *self, EmberQuery *query, GError **error);
+/* Makes @query show each field that --columns or --sort-by names. Other names are errors only if @are_all_fields. */
+gboolean ember_cli_show_named_fields (const EmberCli *self, EmberQuery *query, gboolean are_all_fields, GError **error);
 /* Whether the chosen format is read by people, not by programs. */
 gboolean ember_cli_is_for_people (const EmberCli *self);
 /* Appends @table to @preamble as the JSON member @name. */

@@ -2,7 +2,7 @@
 #include "base/ember-error.h"
 #include "base/ember-units.h"
 #include "import/ember-format.h"
-#include "model/ember-names.h"
+#include "import/ember-schemas.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
@@ -169,17 +169,18 @@ add_op (JsonArray *ops, guint index, JsonNode *node, gpointer data)
   guint32 name = intern_member (sums->builder, op, "opName");
   EmberTotal *total = ember_builder_add_total (
       sums->builder, EMBER_KIND_OP, name ? name : ember_builder_intern (sums->builder, "[unnamed]", -1), NULL);
-  total->op_id = id;
-  total->op_type = intern_member (sums->builder, op, "opType");
-  total->node_name = intern_member (sums->builder, op, "nodeName");
-  total->node_type = intern_member (sums->builder, op, "nodeType");
-  total->cpu_seconds = seconds;
+  ember_builder_set_schema (sums->builder, &ember_schema_katana);
+  total->record = id;
+  total->type = intern_member (sums->builder, op, "opType");
+  total->owner = intern_member (sums->builder, op, "nodeName");
+  total->family = intern_member (sums->builder, op, "nodeType");
+  total->seconds = seconds;
   total->total = total->self = cpu;
   total->memory = ember_round (get_number (op, "memoryUsed"));
 
   sums->n_ops++;
-  sums->n_implicit +=
-      ember_name_is_implicit (get_text (op, "nodeName")) || ember_name_is_implicit (get_text (op, "nodeType"));
+  sums->n_implicit += ember_schema_katana.explain_placeholder (get_text (op, "nodeName"))
+                      || ember_schema_katana.explain_placeholder (get_text (op, "nodeType"));
   sums->cpu = ember_add (sums->cpu, cpu);
   sums->memory = ember_add (sums->memory, total->memory);
 }

@@ -16,6 +16,7 @@ import_sources = files(
   'ember-foreign.c',
   'ember-gunzip.c',
   'ember-input.c',
+  'ember-katana-schema.c',
   'ember-katana.c',
   'ember-lines.c',
   'ember-load.c',

@@ -336,15 +336,19 @@ ember_builder_add_flow_point (EmberBuilder *self, EmberTrack *track, gint64 time
     g_array_append_val (self->flow_points, point);
 }
 
+void
+ember_builder_set_schema (EmberBuilder *self, const EmberSchema *schema)
+{
+  self->profile->schema = schema;
+}
+
 EmberTotal *
 ember_builder_add_total (EmberBuilder *self, EmberKind kind, guint32 name, guint32 *index)
 {
-  EmberTotal total = {
-    .run = self->run, .name = name, .parent = EMBER_NONE, .kind = (guint8) kind, .cpu_seconds = NAN
-  };
+  EmberTotal total = { .run = self->run, .name = name, .parent = EMBER_NONE, .kind = (guint8) kind, .seconds = NAN };
 
   total.calls = total.total = total.self = total.min = total.max = total.median = EMBER_ABSENT;
-  total.cpu = total.bytes = total.memory = total.samples = total.self_samples = total.op_id = EMBER_ABSENT;
+  total.cpu = total.bytes = total.memory = total.samples = total.self_samples = total.record = EMBER_ABSENT;
   if (index)
     *index = self->totals->len;
   g_array_append_val (self->totals, total);

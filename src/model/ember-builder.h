@@ -59,6 +59,8 @@ void ember_builder_add_flow_point (EmberBuilder *self, EmberTrack *track, gint64
 /* Returns: a total with every number absent, valid until the next is added. Its index goes to @index if not NULL. */
 EmberTotal *ember_builder_add_total (EmberBuilder *self, EmberKind kind, guint32 name, guint32 *index);
 EmberTotal *ember_builder_get_total (EmberBuilder *self, guint32 index);
+/* Says what the records among the totals are. */
+void ember_builder_set_schema (EmberBuilder *self, const EmberSchema *schema);
 /* Adds a stack's @weight, from 0 to EMBER_TIME_LIMIT, to the total at @leaf and to those above it. */
 void ember_builder_add_samples (EmberBuilder *self, guint32 leaf, double weight);
 void ember_builder_add_metric (EmberBuilder *self, const EmberMetric *metric);

@@ -236,7 +236,7 @@ count_sorts_of_totals (EmberBuilder *self)
 
   for (const EmberTotal *total = profile->totals; total < profile->totals + profile->n_totals; total++)
     {
-      profile->n_ops += total->op_id != EMBER_ABSENT;
+      profile->n_records += total->record != EMBER_ABSENT;
       profile->n_sampled += total->samples != EMBER_ABSENT;
     }
   if (profile->n_sampled > 0 && !ember_profile_has_samples (profile))
@@ -306,7 +306,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
 
   profile->n_runs = self->runs->len;
   profile->runs = (EmberRun **) g_ptr_array_steal (self->runs, NULL);
-  profile->details = steal (self->details, NULL);
+  profile->details = steal (self->details, &profile->n_details);
   profile->totals = steal (self->totals, &profile->n_totals);
   count_sorts_of_totals (self);
   profile->metrics = steal (self->metrics, &profile->n_metrics);

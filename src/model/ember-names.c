@@ -3,6 +3,10 @@
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
+/* As Python prints an object. */
+#define ADDRESS " at 0x"
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
 /* The demangler takes its work space from the stack, and back-references can blow a name up exponentially. */
 enum
 {
@@ -136,6 +140,8 @@ skip_detail (const char *at, GString *out)
         return NULL;
       drop_trailing (out, "( ");
       return at + 1;
+    case ' ':
+      return g_str_has_prefix (at, ADDRESS) ? at + strlen (ADDRESS) + strspn (at + strlen (ADDRESS), HEX_DIGITS) : NULL;
     case '#':
       if (!g_ascii_isdigit (at[1]))
         return NULL;
@@ -221,6 +227,19 @@ ember_name_show_change (const char *before, const char *after)
 }
 
 gboolean
+ember_name_has_run_time_value (const char *name)
+{
+  for (const char *at = strpbrk (name, "#="); at; at = strpbrk (at + 1, "#="))
+    {
+      const char *value = at + 1 + (*at == '=' ? strspn (at + 1, " -") : 0);
+
+      if (g_ascii_isdigit (*value) || (*at == '=' && *value == '['))
+        return TRUE;
+    }
+  return strstr (name, ADDRESS) != NULL;
+}
+
+gboolean
 ember_name_find_value (const char *name, const char *key, double *value)
 {
   for (const char *at = *key ? strstr (name, key) : NULL; at; at = strstr (at + 1, key))
@@ -290,10 +309,4 @@ ember_name_copy_kind (const char *name)
       if (strstr (name, *mark))
         return (guint8) kind;
   return 0;
-}
-
-gboolean
-ember_name_is_implicit (const char *name)
-{
-  return g_strcmp0 (name, "_NoName_") == 0 || g_strcmp0 (name, "_NoType_") == 0;
 }

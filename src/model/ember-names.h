@@ -11,6 +11,8 @@ void ember_name_shorten (const char *name, GString *out);
 /* Returns: (transfer full) (nullable): "f<{float → double}>", with the words that both share given once; NULL if they
  * are equal */
 char *ember_name_show_change (const char *before, const char *after);
+/* Whether @name holds what changes from call to call or from run to run: "n=3", "#7", or an object's address. */
+gboolean ember_name_has_run_time_value (const char *name);
 /* Finds "@key=number" in a label. */
 gboolean ember_name_find_value (const char *name, const char *key, double *value);
 /* Returns: the length of an API call's name without CUPTI's version suffix, as in "cudaMemcpy_v3020" */
@@ -21,5 +23,3 @@ const char *ember_name_of_copy (gint64 copy_kind);
 guint8 ember_name_copy_kind (const char *name);
 
 #define EMBER_MEMSET_NAME "[CUDA memset]"
-/* Whether it is the node name or node type that Katana gives to ops which no node made. */
-gboolean ember_name_is_implicit (const char *name);

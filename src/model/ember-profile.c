@@ -149,10 +149,10 @@ ember_profile_lost_data (const EmberProfile *self)
   return FALSE;
 }
 
-gboolean
-ember_profile_has_ops (const EmberProfile *self)
+const EmberSchema *
+ember_profile_get_schema (const EmberProfile *self)
 {
-  return self->n_ops > 0 && self->n_ops == self->n_totals && self->n_slices == 0;
+  return self->n_records > 0 && self->n_records == self->n_totals && self->n_slices == 0 ? self->schema : NULL;
 }
 
 gboolean

@@ -220,9 +220,9 @@ typedef struct
   gint64 calls, total, self, min, max, median;
   gint64 cpu, bytes, memory;
   gint64 samples, self_samples; /* times ten to the profile's sample_decimals */
-  gint64 op_id;                 /* this and the rest: Katana */
-  double cpu_seconds;
-  guint32 op_type, node_name, node_type;
+  gint64 record;                /* its id; this and the rest mean what the profile's schema says */
+  double seconds;               /* its total, as the file wrote it */
+  guint32 type, owner, family;
 } EmberTotal;
 
 typedef struct
@@ -264,6 +264,7 @@ typedef struct
 } EmberFact;
 
 typedef struct _EmberKept EmberKept;
+typedef struct _EmberSchema EmberSchema;
 
 typedef struct
 {
@@ -280,8 +281,10 @@ typedef struct
   EmberFact *facts;
   EmberNote *notes;
   guint n_totals, n_metrics, n_series, n_flows, n_launches, n_facts, n_notes;
-  guint n_ops, n_sampled; /* of the totals */
-  guint sample_decimals;  /* 0 unless a stack's weight has a fraction */
+  guint n_details;
+  guint n_records, n_sampled; /* of the totals */
+  const EmberSchema *schema;  /* of the records, or NULL */
+  guint sample_decimals;      /* 0 unless a stack's weight has a fraction */
   guint32 n_slices;
   guint kinds, purposes, flags;
   gboolean has_distinct_ranks; /* each run is one rank, and no two are the same */
@@ -313,8 +316,9 @@ GArray *ember_profile_list_launched (const EmberProfile *self, guint32 slice_id)
 /* Returns: the correlation id as the file has it, or absent */
 gint64 ember_profile_get_correlation (const EmberProfile *self, const EmberSlice *slice);
 gboolean ember_profile_lost_data (const EmberProfile *self);
-/* Whether all its costs are Katana ops, or all are samples. A mix of files has neither. */
-gboolean ember_profile_has_ops (const EmberProfile *self);
+/* Returns: (nullable): its schema if all its costs are records, which in a mix of files they are not */
+const EmberSchema *ember_profile_get_schema (const EmberProfile *self);
+/* Whether all its costs are samples. */
 gboolean ember_profile_has_samples (const EmberProfile *self);
 /* These turn the @samples of totals, or a sum of them, into the file's own weights. Absent gives absent, or NAN. */
 EmberValue ember_profile_show_samples (const EmberProfile *self, gint64 samples);

@@ -153,14 +153,15 @@ paint_legend (const EmberFlame *self, EmberCanvas *canvas, guint shades, guint f
     ember_canvas_key (canvas, &room, theme->palette[EMBER_KIND_OP][EMBER_N_TINTS / 2 + 2], _ ("Samples"));
   else
     {
-      const char *op_levels[EMBER_N_KINDS] = {
-        [EMBER_KIND_API] = _ ("Node type"), [EMBER_KIND_RANGE] = _ ("Node name"), [EMBER_KIND_OP] = _ ("Op type")
-      };
+      const EmberSchema *schema = self->tree->schema;
+      const EmberField *levels[EMBER_N_KINDS] = { [EMBER_KIND_API] = schema ? schema->family : NULL,
+                                                  [EMBER_KIND_RANGE] = schema ? schema->owner : NULL,
+                                                  [EMBER_KIND_OP] = schema ? schema->type : NULL };
 
       for (EmberKind kind = 0; kind < EMBER_KIND_OVERVIEW; kind++)
         if (shades & EMBER_KINDS (kind))
           ember_canvas_key (canvas, &room, theme->palette[kind][EMBER_N_TINTS / 2 + 2],
-                            self->tree->has_ops && op_levels[kind] ? op_levels[kind] : ember_kind_name (kind));
+                            levels[kind] ? _ (levels[kind]->info.title) : ember_kind_name (kind));
       if (shades & EMBER_KINDS (EMBER_SHADE_COMMUNICATION))
         ember_canvas_key (canvas, &room, theme->palette[EMBER_SHADE_COMMUNICATION][EMBER_N_TINTS / 2 + 2],
                           _ ("communication"));

@@ -1,9 +1,9 @@
 #include "report/ember-details.h"
 
-#include "analysis/ember-events.h"
 #include "base/ember-escape.h"
 #include "model/ember-titles.h"
 #include "query/ember-arguments.h"
+#include "query/ember-events.h"
 #include "query/relations/ember-relations.h"
 #include "report/ember-value-text.h"
 

@@ -149,28 +149,27 @@ get_cell (gconstpointer data, guint index, guint key)
 static void
 add_grouped_columns (EmberTable *table, const EmberQuery *query)
 {
-  guint added = 0;
+  guint unused;
 
   for (guint i = 0; i < query->n_group_by; i++)
     {
-      EmberField field = query->group_by[i];
-      gboolean is_name = field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME;
+      const EmberField *field = query->group_by[i];
+      gboolean is_name = field == &ember_field_name || field == &ember_field_short_name;
 
-      if (added & (1U << field))
+      if (ember_table_find_column (table, field->info.id, &unused, NULL))
         continue;
-      added |= 1U << field;
-      ember_table_add_column (table, (EmberColumn){ *ember_field_info (field), is_name ? EMBER_COLUMN_EXTRA : 0, i });
+      ember_table_add_column (table, (EmberColumn){ field->info, is_name ? EMBER_COLUMN_EXTRA : 0, i });
       /* People see both names of a loose match, since the difference between them is often the cause. */
       if (is_name)
-        ember_table_add_column (table, (EmberColumn){ { field == EMBER_FIELD_NAME ? "label" : "short_label",
-                                                        ember_field_info (field)->title, TEXT },
-                                                      EMBER_COLUMN_WIDE,
-                                                      LABELS + i });
+        ember_table_add_column (
+            table, (EmberColumn){ { field == &ember_field_name ? "label" : "short_label", field->info.title, TEXT },
+                                  EMBER_COLUMN_WIDE,
+                                  LABELS + i });
     }
-  if (!(added & (1U << EMBER_FIELD_KIND)))
-    ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_KIND), EMBER_COLUMN_EXTRA, KIND });
-  if (!(added & (1U << EMBER_FIELD_NAME)))
-    ember_table_add_column (table, (EmberColumn){ *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_EXTRA, NO_VALUE });
+  if (!ember_query_groups_by (query, &ember_field_kind))
+    ember_table_add_column (table, (EmberColumn){ ember_field_kind.info, EMBER_COLUMN_EXTRA, KIND });
+  if (!ember_query_groups_by (query, &ember_field_name))
+    ember_table_add_column (table, (EmberColumn){ ember_field_name.info, EMBER_COLUMN_EXTRA, NO_VALUE });
 }
 
 static gboolean
@@ -191,7 +190,7 @@ ember_differences_table_new (EmberComparison *comparison)
 {
   EmberTable *table = ember_table_new (comparison->rows->len, get_cell, ember_comparison_ref (comparison),
                                        (GDestroyNotify) ember_comparison_unref);
-  gboolean has_memory = ember_profile_has_ops (comparison->profiles[EMBER_BASE]->pdata[0]);
+  gboolean has_memory = ember_profile_get_schema (comparison->profiles[EMBER_BASE]->pdata[0]) != NULL;
 
   add_grouped_columns (table, &comparison->query);
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)

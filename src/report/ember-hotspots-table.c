@@ -8,47 +8,72 @@
 
 static const char *const priorities[] = { NULL, "P1", "P2", "P3" };
 
+/* The name of a hotspot holds its grouped fields already. Returns: (transfer container): the fields that were added */
+static GPtrArray *
+add_asked_columns (EmberTable *table, const EmberQuery *query)
+{
+  GPtrArray *added = g_ptr_array_new ();
+  guint unused;
+
+  for (guint i = 0; i < query->n_group_by + query->n_shown; i++)
+    {
+      const EmberField *field = i < query->n_group_by ? query->group_by[i] : query->shown[i - query->n_group_by];
+
+      if (ember_table_find_column (table, field->info.id, &unused, NULL))
+        continue;
+      ember_table_add_column (table, (EmberColumn){ field->info, field == &ember_field_gpu ? 0 : EMBER_COLUMN_EXTRA });
+      g_ptr_array_add (added, (gpointer) field);
+    }
+  return added;
+}
+
 EmberTable *
 ember_hotspots_table_new (const EmberHotspots *hotspots)
 {
   const EmberSummary *summary = hotspots->summary;
   const EmberColumn columns[] = {
     { { "priority", N_ ("Priority"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
-    { *ember_field_info (EMBER_FIELD_KIND) },
-    { *ember_field_info (EMBER_FIELD_NAME), EMBER_COLUMN_WIDE },
-    { *ember_field_info (EMBER_FIELD_SELF) },
-    { *ember_field_info (EMBER_FIELD_SELF_SAMPLES) },
+    { ember_field_kind.info },
+    { ember_field_name.info, EMBER_COLUMN_WIDE },
+    { ember_field_self.info },
+    { ember_field_self_samples.info },
     { { "share", ember_summary_name_share (summary, TRUE), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR },
     { { "cumulative_share", N_ ("Cumulative"), EMBER_UNIT_SHARE } },
-    { *ember_field_info (EMBER_FIELD_TOTAL) },
-    { *ember_field_info (EMBER_FIELD_CALLS) },
-    { *ember_field_info (EMBER_FIELD_MAX) },
+    { ember_field_total.info },
+    { ember_field_calls.info },
+    { ember_field_max.info },
     { { "blocked_frames", N_ ("Frames blocked"), EMBER_UNIT_COUNT } },
-    { *ember_field_info (EMBER_FIELD_CPU) },
-    { *ember_field_info (EMBER_FIELD_BOUND) },
+    { ember_field_cpu.info },
+    { ember_field_bound.info },
   };
   EmberTable *table = ember_table_new_stored ();
 
   ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
+
+  g_autoptr (GPtrArray) asked = add_asked_columns (table, &summary->query);
   for (guint i = 0; i < hotspots->n_spots; i++)
     {
       const EmberHotspot *spot = &hotspots->spots[i];
       const EmberRow *row = spot->row;
       g_autofree char *name = ember_hotspot_describe (summary, row);
-      const EmberValue cells[] = { ember_text (priorities[spot->priority]),
-                                   ember_summary_get (summary, row, EMBER_FIELD_KIND),
-                                   ember_text (name),
-                                   ember_integer (row->self),
-                                   ember_summary_get (summary, row, EMBER_FIELD_SELF_SAMPLES),
-                                   ember_real (spot->share),
-                                   ember_real (spot->cumulative),
-                                   ember_integer (row->total),
-                                   ember_integer (row->calls),
-                                   ember_integer (row->max),
-                                   ember_integer (spot->blocked_frames),
-                                   ember_integer (row->cpu),
-                                   ember_text (spot->bound) };
+      EmberValue cells[G_N_ELEMENTS (columns) + EMBER_MAX_FIELDS] = {
+        ember_text (priorities[spot->priority]),
+        ember_summary_get (summary, row, &ember_field_kind),
+        ember_text (name),
+        ember_integer (row->self),
+        ember_summary_get (summary, row, &ember_field_self_samples),
+        ember_real (spot->share),
+        ember_real (spot->cumulative),
+        ember_integer (row->total),
+        ember_integer (row->calls),
+        ember_integer (row->max),
+        ember_integer (spot->blocked_frames),
+        ember_integer (row->cpu),
+        ember_text (spot->bound)
+      };
 
+      for (guint j = 0; j < asked->len; j++)
+        cells[G_N_ELEMENTS (columns) + j] = ember_summary_get (summary, row, asked->pdata[j]);
       ember_table_add_row (table, cells);
     }
   ember_table_hide_empty_columns (table);
@@ -87,7 +112,7 @@ ember_hotspot_document_table_new (const EmberHotspots *hotspots)
   if (hotspots->summary->sum.total == EMBER_ABSENT && hotspots->n_spots > 0)
     return ember_hotspots_table_new (hotspots);
 
-  gboolean is_cpu_time = ember_profile_has_ops (hotspots->summary->profile);
+  gboolean is_cpu_time = ember_profile_get_schema (hotspots->summary->profile) != NULL;
   EmberTable *table = ember_table_new_stored ();
 
   ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
@@ -101,7 +126,7 @@ ember_hotspot_document_table_new (const EmberHotspots *hotspots)
                                    in_milliseconds (is_cpu_time ? spot->row->total : spot->row->cpu),
                                    spot->bound ? ember_text (g_str_equal (spot->bound, "cpu") ? _ ("CPU-bound")
                                                                                               : _ ("I/O-bound"))
-                                               : ember_summary_get (hotspots->summary, spot->row, EMBER_FIELD_KIND),
+                                               : ember_summary_get (hotspots->summary, spot->row, &ember_field_kind),
                                    ember_text (effect),
                                    ember_text (priorities[spot->priority]) };
 

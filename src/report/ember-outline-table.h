@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/ember-outline.h"
+#include "query/ember-outline.h"
 #include "report/ember-table.h"
 
 /* Takes @self, which becomes the table's data. It has a row for each line. */

@@ -2,24 +2,19 @@
 
 #include <glib/gi18n.h>
 
-#define BIT(field) (1U << (field))
-#define BITS(first, last) (BIT ((last) + 1) - BIT (first))
-#define TIME_FIELDS BITS (EMBER_FIELD_TOTAL, EMBER_FIELD_MAX)
-#define OP_FIELDS BITS (EMBER_FIELD_OP_ID, EMBER_FIELD_MEMORY_USED)
-
 static EmberValue
-get_cell (gconstpointer data, guint row, guint field)
+get_cell (gconstpointer data, guint row, guint place)
 {
   const EmberSummary *summary = data;
 
-  return ember_summary_get (summary, &summary->rows[row], field);
+  return ember_summary_get_at (summary, &summary->rows[row], place);
 }
 
 static gboolean
-any_row_has (const EmberSummary *summary, EmberField field)
+any_row_has (const EmberSummary *summary, const EmberField *field)
 {
   for (guint i = 0; i < summary->n_rows; i++)
-    if (get_cell (summary, i, field).type != EMBER_VALUE_ABSENT)
+    if (ember_summary_get (summary, &summary->rows[i], field).type != EMBER_VALUE_ABSENT)
       return TRUE;
   return FALSE;
 }
@@ -29,7 +24,7 @@ ember_summary_name_share (const EmberSummary *summary, gboolean is_one_whole)
 {
   guint kinds = summary->sum.kinds;
 
-  if (ember_profile_has_ops (summary->profile))
+  if (ember_profile_get_schema (summary->profile))
     return N_ ("Share of CPU time");
   if (ember_profile_has_samples (summary->profile))
     return N_ ("Share of samples");
@@ -41,47 +36,88 @@ ember_summary_name_share (const EmberSummary *summary, gboolean is_one_whole)
 }
 
 static void
-add_field (EmberTable *table, const EmberSummary *summary, EmberField field, gboolean is_extra)
+add_field (EmberTable *table, const EmberSummary *summary, guint place, gboolean is_extra)
 {
-  EmberColumn column = { *ember_field_info (field), is_extra ? EMBER_COLUMN_EXTRA : 0, field };
+  const EmberField *field = summary->readers[place].field;
+  EmberColumn column = ember_column_of_field (field, place);
 
-  if (field == EMBER_FIELD_SHARE)
+  if (is_extra)
+    column.flags |= EMBER_COLUMN_EXTRA;
+  if (field == &ember_field_share)
     column.field.title = ember_summary_name_share (summary, FALSE);
-  if (column.field.unit == EMBER_UNIT_SHARE)
-    column.flags |= EMBER_COLUMN_BAR;
-  if (field == EMBER_FIELD_NAME || field == EMBER_FIELD_SHORT_NAME)
-    column.flags |= EMBER_COLUMN_WIDE;
-  if (field == EMBER_FIELD_TOTAL && any_row_has (summary, EMBER_FIELD_BOUND))
+  if (field == &ember_field_total && any_row_has (summary, &ember_field_bound))
     column.field.title = N_ ("Wall");
   ember_table_add_column (table, column);
 }
 
-/* Returns: the fields that people see by default, beside the grouped ones */
-static guint
-choose_shown (const EmberSummary *summary)
+typedef enum
 {
-  guint shown = BIT (EMBER_FIELD_SHARE);
+  LEFT_OUT,
+  EXTRA,
+  SHOWN
+} Presence;
 
-  if (ember_profile_has_ops (summary->profile))
-    {
-      for (EmberField field = EMBER_FIELD_OP_ID; field <= EMBER_FIELD_MEMORY_USED; field++)
-        {
-          gboolean is_uniform = TRUE;
+static gboolean
+is_time (const EmberField *field)
+{
+  return field->aggregate >= EMBER_AGGREGATE_TOTAL && field->aggregate <= EMBER_AGGREGATE_MAX;
+}
 
-          for (guint i = 0; i < summary->n_rows; i++)
-            is_uniform &= !(summary->rows[i].mixed & BIT (field));
-          if (is_uniform || field >= EMBER_FIELD_CPU_TIME)
-            shown |= BIT (field);
-        }
-      if (summary->query.sort_by == EMBER_FIELD_MEMORY_USED || summary->query.sort_by == EMBER_FIELD_MEMORY_SHARE)
-        shown |= BIT (EMBER_FIELD_MEMORY_SHARE);
-      return shown;
-    }
-  if (summary->profile->n_sampled > 0)
-    shown |= BITS (EMBER_FIELD_SAMPLES, EMBER_FIELD_SELF_SAMPLES);
-  if (!ember_profile_has_samples (summary->profile))
-    shown |= TIME_FIELDS;
-  return shown | (any_row_has (summary, EMBER_FIELD_BOUND) ? BITS (EMBER_FIELD_CPU, EMBER_FIELD_BOUND) : 0);
+static gboolean
+is_uniform (const EmberSummary *summary, const EmberField *field)
+{
+  for (guint i = 0; i < summary->n_rows; i++)
+    if (ember_summary_is_mixed (summary, &summary->rows[i], field))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_qualifier (const EmberSummary *summary, const EmberField *field)
+{
+  for (guint i = 0; i < summary->query.n_group_by; i++)
+    if (ember_reader_find_qualifier (&summary->readers[ember_summary_find_field (summary, summary->query.group_by[i])])
+        == field)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether people see a field that the rows are not grouped by. */
+static gboolean
+is_shown (const EmberSummary *summary, const EmberField *field)
+{
+  const EmberProfile *profile = summary->profile;
+  const EmberSchema *schema = ember_profile_get_schema (profile);
+  const EmberField *sort_by = summary->query.sort_by;
+
+  if (field == &ember_field_share || field == &ember_field_gpu || is_qualifier (summary, field))
+    return TRUE;
+  if (schema && field == &ember_field_memory_share)
+    return sort_by == schema->memory || sort_by == field;
+  if (schema)
+    return ember_field_get_schema (field) == schema && is_uniform (summary, field);
+  if (field == &ember_field_samples || field == &ember_field_self_samples)
+    return profile->n_sampled > 0;
+  if (field == &ember_field_cpu || field == &ember_field_bound)
+    return any_row_has (summary, &ember_field_bound);
+  return is_time (field) && !ember_profile_has_samples (profile);
+}
+
+static Presence
+get_presence (const EmberSummary *summary, const EmberField *field, gboolean every_field)
+{
+  gboolean is_of_records = ember_field_get_schema (field) || field == &ember_field_memory_share
+                           || field == &ember_field_kind || field == &ember_field_name;
+
+  if (field == &ember_field_gpu && !every_field && !any_row_has (summary, field))
+    return LEFT_OUT;
+  if (is_shown (summary, field))
+    return SHOWN;
+  if (is_time (field) || (is_of_records && summary->profile->n_records > 0)
+      || (field == &ember_field_bytes && summary->sum.bytes != EMBER_ABSENT)
+      || ember_query_shows (&summary->query, field))
+    return EXTRA;
+  return every_field && field != &ember_field_memory_share ? EXTRA : LEFT_OUT;
 }
 
 EmberTable *
@@ -89,22 +125,23 @@ ember_summary_table_new (EmberSummary *summary, gboolean every_field)
 {
   EmberTable *table =
       ember_table_new (summary->n_rows, get_cell, ember_summary_ref (summary), (GDestroyNotify) ember_summary_unref);
-  guint shown = choose_shown (summary), added = 0;
-  guint extra = every_field ? ~BIT (EMBER_FIELD_MEMORY_SHARE) : TIME_FIELDS;
+  gboolean is_added[EMBER_MAX_FIELDS] = { FALSE };
 
-  if (summary->profile->n_ops > 0)
-    extra |= OP_FIELDS | BIT (EMBER_FIELD_MEMORY_SHARE) | BITS (EMBER_FIELD_KIND, EMBER_FIELD_NAME);
-  if (summary->sum.bytes != EMBER_ABSENT)
-    extra |= BIT (EMBER_FIELD_BYTES);
   for (guint i = 0; i < summary->query.n_group_by; i++)
     {
-      if (!(added & BIT (summary->query.group_by[i])))
-        add_field (table, summary, summary->query.group_by[i], FALSE);
-      added |= BIT (summary->query.group_by[i]);
+      guint place = ember_summary_find_field (summary, summary->query.group_by[i]);
+
+      if (!is_added[place])
+        add_field (table, summary, place, FALSE);
+      is_added[place] = TRUE;
     }
-  for (EmberField field = 0; field < EMBER_N_FIELDS; field++)
-    if ((shown | extra) & ~added & BIT (field))
-      add_field (table, summary, field, !(shown & BIT (field)));
+  for (guint place = 0; place < summary->n_fields; place++)
+    {
+      Presence presence = get_presence (summary, summary->readers[place].field, every_field);
+
+      if (!is_added[place] && presence != LEFT_OUT)
+        add_field (table, summary, place, presence == EXTRA);
+    }
   ember_table_hide_empty_columns (table);
   return table;
 }

@@ -1,6 +1,7 @@
 #include "report/ember-table.h"
 
 #include "base/ember-error.h"
+#include "query/ember-fields.h"
 #include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
@@ -21,6 +22,17 @@ struct _EmberTable
   gpointer data;
   GDestroyNotify free_data;
 };
+
+EmberColumn
+ember_column_of_field (const EmberField *field, guint key)
+{
+  gboolean is_long = field == &ember_field_name || field == &ember_field_short_name || field == &ember_field_stem
+                     || field == &ember_field_source || field == &ember_field_shape;
+
+  return (EmberColumn){
+    field->info, (is_long ? EMBER_COLUMN_WIDE : 0) | (field->info.unit == EMBER_UNIT_SHARE ? EMBER_COLUMN_BAR : 0), key
+  };
+}
 
 EmberTable *
 ember_table_new (guint n_rows, EmberCellFunc cell, gpointer data, GDestroyNotify free_data)

@@ -1,7 +1,7 @@
 /* The one table type. The command line writes it, and the window shows it. */
 #pragma once
 
-#include "analysis/ember-field.h"
+#include "model/ember-field.h"
 #include "report/ember-output.h"
 
 typedef struct _EmberTable EmberTable;
@@ -21,6 +21,8 @@ typedef struct
   EmberColumnFlags flags;
   guint key; /* what the cell function knows it by; in a stored table, its place in a row */
 } EmberColumn;
+
+EmberColumn ember_column_of_field (const EmberField *field, guint key);
 
 typedef EmberValue (*EmberCellFunc) (gconstpointer data, guint row, guint key);
 

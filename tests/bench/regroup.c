@@ -1,14 +1,14 @@
 /* Loads a profile and groups it in several ways. Prints the seconds of the load, then of the slowest grouping. */
-#include "analysis/ember-query.h"
 #include "import/ember-load.h"
+#include "query/ember-query.h"
 
 #include <stdio.h>
 
-static const EmberField groupings[][2] = {
-  { EMBER_FIELD_KIND, EMBER_FIELD_NAME },
-  { EMBER_FIELD_KIND, EMBER_FIELD_SHORT_NAME },
-  { EMBER_FIELD_DEVICE, EMBER_FIELD_STREAM },
-  { EMBER_FIELD_THREAD, EMBER_FIELD_NAME },
+static const EmberField *const groupings[][2] = {
+  { &ember_field_kind, &ember_field_name },
+  { &ember_field_kind, &ember_field_short_name },
+  { &ember_field_device, &ember_field_stream },
+  { &ember_field_thread, &ember_field_name },
 };
 
 int

@@ -88,8 +88,8 @@ use (GtkWidget *window, EmberDocument *document)
   print_stall (window, "loading");
   print_pace (window, zoom, document);
   start_watching ();
-  ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), EMBER_FIELD_THREAD,
-                            EMBER_FIELD_SHORT_NAME);
+  ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), &ember_field_thread,
+                            &ember_field_short_name);
   print_stall (window, "regrouping");
   search (window, document);
   print_stall (window, "searching");

@@ -1,8 +1,8 @@
 /* Feeds any bytes to the importer that FORMAT names, and summarises what comes out. */
 #include "analysis/ember-metrics.h"
-#include "analysis/ember-query.h"
 #include "import/ember-format.h"
 #include "import/ember-producers.h"
+#include "query/ember-query.h"
 
 #ifndef FORMAT
 #define FORMAT ember_format_log

@@ -78,10 +78,10 @@ dump_total (const EmberProfile *profile, const EmberTotal *total, GString *out)
   g_string_append_printf (out, "%s %s", ember_kind_name (total->kind), ember_profile_name (profile, total->name));
   if (total->parent != EMBER_NONE)
     g_string_append_printf (out, " in=%s", ember_profile_name (profile, profile->totals[total->parent].name));
-  if (total->op_id != EMBER_ABSENT)
-    g_string_append_printf (
-        out, " id=%" G_GINT64_FORMAT " %s/%s/%s", total->op_id, ember_profile_string (profile, total->node_type),
-        ember_profile_string (profile, total->node_name), ember_profile_string (profile, total->op_type));
+  if (total->record != EMBER_ABSENT)
+    g_string_append_printf (out, " id=%" G_GINT64_FORMAT " %s/%s/%s", total->record,
+                            ember_profile_string (profile, total->family), ember_profile_string (profile, total->owner),
+                            ember_profile_string (profile, total->type));
   add_flags (out, total->flags);
   add_number (out, "run", profile->n_runs > 1 ? (gint64) total->run->number : EMBER_ABSENT);
   add_number (out, "device", total->device ? total->device->device : EMBER_ABSENT);

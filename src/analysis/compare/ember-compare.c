@@ -30,18 +30,21 @@ take_side (EmberComparison *self, const EmberCompareOptions *options, guint side
 }
 
 static gboolean
-field_is_name (EmberField field)
+field_is_name (const EmberField *field)
 {
-  return field == EMBER_FIELD_NAME || field == EMBER_FIELD_OP_NAME || field == EMBER_FIELD_OP_ID;
+  const EmberSchema *schema = ember_field_get_schema (field);
+
+  return field == &ember_field_name || (schema && (field == schema->label || field == schema->record));
 }
 
-/* An op's id and name differ from one render to the next, and a run's number says nothing about the other side. */
+/* A record's id and name differ from one run to the next, and a run's number or file says nothing about the other side.
+ */
 static void
 take_query (EmberComparison *self, const EmberQuery *query)
 {
   gboolean has_name = FALSE;
 
-  self->query = (EmberQuery){ EMBER_FILTER_INIT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, 2 };
+  self->query = (EmberQuery){ EMBER_FILTER_INIT, { &ember_field_kind, &ember_field_name }, 2 };
   if (!query)
     return;
   self->query.filter = ember_filter_copy (&query->filter);
@@ -51,8 +54,8 @@ take_query (EmberComparison *self, const EmberQuery *query)
     {
       gboolean is_name = field_is_name (query->group_by[i]);
 
-      if (query->group_by[i] != EMBER_FIELD_RUN && !(is_name && has_name))
-        self->query.group_by[self->query.n_group_by++] = is_name ? EMBER_FIELD_NAME : query->group_by[i];
+      if (query->group_by[i] != &ember_field_run && query->group_by[i] != &ember_field_file && !(is_name && has_name))
+        self->query.group_by[self->query.n_group_by++] = is_name ? &ember_field_name : query->group_by[i];
       has_name |= is_name;
     }
 }
@@ -149,16 +152,9 @@ ember_comparison_has_repeats (const EmberComparison *self)
   return MIN (self->profiles[EMBER_BASE]->len, self->profiles[EMBER_NEW]->len) >= EMBER_MIN_SAMPLES;
 }
 
-static void
-require (EmberFilter *filter, const EmberProfile *profile, const EmberItem *item, EmberField field)
-{
-  filter->keys[filter->n_keys].field = field;
-  filter->keys[filter->n_keys++].key = ember_item_get_key (profile, item, field, FALSE);
-}
-
 /* A matched row can hold several names of one side, which only a pattern can list. */
 static void
-require_names (const EmberComparison *self, const EmberDifference *row, guint side, EmberField field,
+require_names (const EmberComparison *self, const EmberDifference *row, guint side, const EmberField *field,
                EmberFilter *filter)
 {
   const EmberProfile *profile = self->profiles[side]->pdata[0];
@@ -171,7 +167,7 @@ require_names (const EmberComparison *self, const EmberDifference *row, guint si
     {
       const EmberNameClass *class = ember_name_map_find (self->names, side, 0, first->kind, name);
       if (!class
-          || (field == EMBER_FIELD_NAME ? class != wanted : !g_str_equal (class->short_name, wanted->short_name)))
+          || (field == &ember_field_name ? class != wanted : !g_str_equal (class->short_name, wanted->short_name)))
         continue;
 
       g_autofree char *escaped = g_regex_escape_string (ember_profile_name (profile, name), -1);
@@ -180,7 +176,7 @@ require_names (const EmberComparison *self, const EmberDifference *row, guint si
     }
   g_string_append (pattern, ")\\z");
   if (count <= 1 || pattern->len > MAX_PATTERN)
-    require (filter, profile, first, count <= 1 ? EMBER_FIELD_NAME : EMBER_FIELD_SHORT_NAME);
+    ember_filter_require (filter, profile, first, count <= 1 ? &ember_field_name : &ember_field_short_name);
   else
     ember_filter_set_text (filter, pattern->str, TRUE, NULL);
 }
@@ -196,16 +192,16 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
   filter.kinds &= first->track || first->total ? row->kinds : 0;
   for (guint i = 0; filter.kinds && i < self->query.n_group_by; i++)
     {
-      EmberField field = self->query.group_by[i];
+      const EmberField *field = self->query.group_by[i];
 
-      if (field != EMBER_FIELD_NAME && field != EMBER_FIELD_SHORT_NAME)
-        require (&filter, profile, first, field);
-      else if (!ember_item_is_op (first))
+      if (field != &ember_field_name && field != &ember_field_short_name)
+        ember_filter_require (&filter, profile, first, field);
+      else if (!ember_item_is_record (first))
         require_names (self, row, side, field, &filter);
       else
         {
-          require (&filter, profile, first, EMBER_FIELD_NODE_NAME);
-          require (&filter, profile, first, EMBER_FIELD_OP_TYPE);
+          ember_filter_require (&filter, profile, first, profile->schema->owner);
+          ember_filter_require (&filter, profile, first, profile->schema->type);
         }
     }
   return filter;
@@ -214,10 +210,10 @@ ember_comparison_get_members (const EmberComparison *self, const EmberDifference
 EmberValue
 ember_comparison_show_key (const EmberComparison *self, const EmberDifference *row, guint place)
 {
-  EmberField field = self->query.group_by[place];
-  const char *label = field == EMBER_FIELD_NAME         ? row->name->label
-                      : field == EMBER_FIELD_SHORT_NAME ? row->short_label
-                                                        : NULL;
+  const EmberField *field = self->query.group_by[place];
+  const char *label = field == &ember_field_name         ? row->name->label
+                      : field == &ember_field_short_name ? row->short_label
+                                                         : NULL;
 
   return label ? ember_text (label) : row->keys[place];
 }
@@ -229,7 +225,7 @@ ember_comparison_describe (const EmberComparison *self, const EmberDifference *r
 
   for (guint i = 0; i < self->query.n_group_by; i++)
     values[i] = ember_comparison_show_key (self, row, i);
-  return ember_keys_describe (self->query.group_by, values, self->query.n_group_by);
+  return ember_fields_describe (self->query.group_by, values, self->query.n_group_by);
 }
 
 const char *

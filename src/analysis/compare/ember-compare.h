@@ -5,7 +5,7 @@
 #include "analysis/compare/ember-name-map.h"
 #include "analysis/compare/ember-noise.h"
 #include "analysis/ember-frames.h"
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
 typedef struct
 {

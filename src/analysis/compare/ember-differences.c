@@ -1,7 +1,9 @@
 /* Adds up each side's work by matched names, and tests each row. */
 #include "analysis/compare/ember-compare-private.h"
-#include "analysis/ember-nesting.h"
 #include "base/ember-bisect.h"
+#include "query/ember-dictionary.h"
+#include "query/ember-grouper.h"
+#include "query/ember-nesting.h"
 
 #include <math.h>
 
@@ -9,7 +11,6 @@
 
 enum
 {
-  CACHE_SIZE = 4096,
   MAX_PAIRED_CALLS = 4096 /* more than this need no pairing to show a change */
 };
 
@@ -32,17 +33,10 @@ typedef struct
   double total;
 } Part;
 
-/* On one track, a slice's name and kind decide its row. */
-typedef struct
-{
-  const EmberTrack *track;
-  guint32 name, kind, row;
-} CachedRow;
-
 typedef struct
 {
   EmberComparison *comparison;
-  EmberStrings *keys, *texts;
+  EmberStrings *keys, *values;
   GArray *sums[2];
   GArray *run_totals; /* for each row, a double for each profile of both sides */
   guint n_runs;
@@ -52,29 +46,29 @@ typedef struct
   const GArray *steps;
   EmberNesting *nesting; /* NULL unless nested members count once */
   GArray *parts;
-  CachedRow cache[CACHE_SIZE];
+  EmberGrouper *grouper; /* so finely that all slices of a group have one row */
+  GArray *group_rows;
 } Gathering;
 
 /* Returns: a number that is equal on both sides for what belongs together */
 static gint64
-read_field (Gathering *self, const EmberItem *item, EmberField field, EmberDifference *row, EmberValue *value)
+read_field (Gathering *self, const EmberItem *item, const EmberField *field, EmberDifference *row, EmberValue *value)
 {
   const EmberNameClass *class = ember_name_map_find_item (self->comparison->names, self->side, self->index, item);
-  gint64 key = ember_item_get_key (self->profile, item, field, FALSE);
 
-  if (field == EMBER_FIELD_NAME)
+  if (field == &ember_field_name)
     {
       row->name = class;
       *value = ember_text (ember_name_class_get_name (class));
       return (gint64) GPOINTER_TO_SIZE (class);
     }
-  if (field == EMBER_FIELD_SHORT_NAME)
+  if (field == &ember_field_short_name)
     row->short_label = class->short_label;
-  *value = field == EMBER_FIELD_SHORT_NAME ? ember_text (class->short_name)
-           : field == EMBER_FIELD_KIND && class->match == EMBER_MATCH_PAIRED
+  *value = field == &ember_field_short_name ? ember_text (class->short_name)
+           : field == &ember_field_kind && class->match == EMBER_MATCH_PAIRED
                ? ember_text (ember_kind_name (class->kind))
-               : ember_key_get_value (self->profile, field, key);
-  return value->type == EMBER_VALUE_TEXT ? ember_strings_intern (self->texts, value->text, strlen (value->text)) : key;
+               : ember_item_get_value (self->profile, item, field);
+  return ember_dictionary_add (self->values, *value);
 }
 
 static guint32
@@ -110,11 +104,13 @@ find_row (Gathering *self, const EmberItem *item)
 static guint32
 find_cached_row (Gathering *self, const EmberItem *item)
 {
-  CachedRow *cached = &self->cache[item->name % CACHE_SIZE];
+  if (!item->slice)
+    return find_row (self, item);
 
-  if (!item->track || cached->track != item->track || cached->name != item->name || cached->kind != item->kind)
-    *cached = (CachedRow){ item->track, item->name, item->kind, find_row (self, item) };
-  return cached->row;
+  guint32 group = ember_grouper_add (self->grouper, item, NULL);
+  if (group == self->group_rows->len)
+    g_array_append_vals (self->group_rows, (guint32[]){ find_row (self, item) }, 1);
+  return g_array_index (self->group_rows, guint32, group);
 }
 
 /* A GPU runs behind the CPU, so its work belongs to the step that launched it. */
@@ -203,7 +199,7 @@ add_item (const EmberItem *item, gpointer data)
     return;
 
   sums->total = add_cost (self, sums->total, total, is_sampled);
-  sums->has_sums |= calls != 1 || is_sampled || ember_item_is_op (item);
+  sums->has_sums |= calls != 1 || is_sampled || ember_item_is_record (item);
   add_call (sums, (double) total);
   get_run_totals (self, row, self->side)[self->index] +=
       (double) add_cost (self, 0, total, is_sampled) / (self->comparison->per_step ? self->steps->len : 1);
@@ -246,10 +242,18 @@ gather_profile (Gathering *self, gboolean nested_once, GCancellable *cancellable
   self->profile = comparison->profiles[self->side]->pdata[self->index];
   self->steps = comparison->steps[self->side]->pdata[self->index];
   filter.range = comparison->per_step ? EMBER_ALL_TIME : comparison->ranges[self->side];
-  memset (self->cache, 0, sizeof self->cache);
 
+  const EmberField *fields[EMBER_MAX_GROUP_FIELDS + 2] = { &ember_field_kind, &ember_field_name };
+  G_STATIC_ASSERT (G_N_ELEMENTS (fields) <= EMBER_MAX_KEYS);
+  for (guint i = 0; i < comparison->query.n_group_by; i++)
+    fields[i + 2] = comparison->query.group_by[i];
+
+  g_autoptr (EmberGrouper) grouper = ember_grouper_new (self->profile, fields, comparison->query.n_group_by + 2, FALSE);
+  g_autoptr (GArray) group_rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (self->profile, &filter);
   g_autoptr (EmberNesting) nesting = nested_once ? ember_nesting_new (self->profile) : NULL;
+  self->grouper = grouper;
+  self->group_rows = group_rows;
   self->nesting = nesting;
   ember_matcher_foreach (matcher, add_item, self, cancellable);
   fold_parts (self);
@@ -381,12 +385,12 @@ ember_comparison_add_rows (EmberComparison *self, gboolean nested_once, GCancell
 {
   guint n_runs = self->profiles[EMBER_BASE]->len + self->profiles[EMBER_NEW]->len;
   g_autoptr (EmberStrings) keys = ember_strings_new ();
-  g_autoptr (EmberStrings) texts = ember_strings_new ();
+  g_autoptr (EmberStrings) values = ember_strings_new ();
   g_autoptr (GArray) base_sums = g_array_new (FALSE, FALSE, sizeof (Sums));
   g_autoptr (GArray) new_sums = g_array_new (FALSE, FALSE, sizeof (Sums));
   g_autoptr (GArray) run_totals = g_array_new (FALSE, TRUE, n_runs * sizeof (double));
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
-  Gathering gathering = { self, keys, texts, { base_sums, new_sums }, run_totals, n_runs, .parts = parts };
+  Gathering gathering = { self, keys, values, { base_sums, new_sums }, run_totals, n_runs, .parts = parts };
 
   g_array_set_clear_func (base_sums, clear_sums);
   g_array_set_clear_func (new_sums, clear_sums);

@@ -51,7 +51,7 @@ measure_wall (const Run *run)
   if (wall == EMBER_ABSENT && run->profile->span != EMBER_ABSENT)
     wall = ember_spans_length (run->window);
   /* The outermost blocks of a log follow one another, unlike a summary's rows. */
-  if (wall == EMBER_ABSENT && !ember_profile_has_ops (run->profile)
+  if (wall == EMBER_ABSENT && !ember_profile_get_schema (run->profile)
       && add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, cpu)) != EMBER_ABSENT)
     wall = add_totals (run, EMBER_KINDS_DEFAULT, G_STRUCT_OFFSET (EmberTotal, total));
   return ember_to_double (wall) / run->divisor;
@@ -123,8 +123,8 @@ measure_cpu (const Run *run)
 
   if (cpu == EMBER_ABSENT)
     cpu = add_totals (run, EMBER_KINDS_DEFAULT,
-                      ember_profile_has_ops (run->profile) ? G_STRUCT_OFFSET (EmberTotal, total)
-                                                           : G_STRUCT_OFFSET (EmberTotal, cpu));
+                      ember_profile_get_schema (run->profile) ? G_STRUCT_OFFSET (EmberTotal, total)
+                                                              : G_STRUCT_OFFSET (EmberTotal, cpu));
   return ember_to_double (ember_add (cpu, add_slices_cpu (run)));
 }
 

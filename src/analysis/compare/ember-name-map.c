@@ -10,7 +10,7 @@ typedef struct
 {
   const char *name, *short_name;
   EmberKind kind;
-  gboolean is_op;   /* of Katana */
+  gboolean is_record;
   guint holders[2]; /* how many profiles of each side have it */
   guint last_holder;
   guint32 class; /* EMBER_NONE while it is unmatched */
@@ -42,11 +42,11 @@ class_at (const EmberNameMap *self, guint32 index)
   return &g_array_index (self->classes, EmberNameClass, index);
 }
 
-/* A name's slot is its string id. Ops may share a name and differ in all else, so each has a slot after those. */
+/* A name's slot is its string id. Records may share a name and differ in all else, so each has a slot after those. */
 static guint32
-get_op_slot (const EmberProfile *profile, const EmberTotal *op)
+get_record_slot (const EmberProfile *profile, const EmberTotal *record)
 {
-  return ember_strings_count (profile->strings) + (guint32) (op - profile->totals);
+  return ember_strings_count (profile->strings) + (guint32) (record - profile->totals);
 }
 
 static const Entry *
@@ -71,28 +71,28 @@ intern_with_kind (EmberStrings *strings, EmberKind kind, const char *text)
 }
 
 static void
-add_name (EmberNameMap *self, guint side, EmberKind kind, guint32 name, const EmberTotal *op)
+add_name (EmberNameMap *self, guint side, EmberKind kind, guint32 name, const EmberTotal *record)
 {
   guint index = self->lookups[side]->len - 1, holder = index * 2 + side + 1;
   guint32 *lookup = self->lookups[side]->pdata[index];
   const EmberProfile *profile = self->profiles[side]->pdata[index];
-  guint32 slot = op ? get_op_slot (profile, op) : name;
+  guint32 slot = record ? get_record_slot (profile, record) : name;
   if (find_entry (self, lookup, kind, slot))
     return;
 
-  g_autofree char *op_name = op ? g_strdup_printf ("%s › %s", ember_profile_string (profile, op->node_name),
-                                                   ember_profile_string (profile, op->op_type))
-                                : NULL;
-  const Link link = { intern_with_kind (self->keys, kind, op ? op_name : ember_profile_name (profile, name)),
+  g_autofree char *record_name = record ? g_strdup_printf ("%s › %s", ember_profile_string (profile, record->owner),
+                                                           ember_profile_string (profile, record->type))
+                                        : NULL;
+  const Link link = { intern_with_kind (self->keys, kind, record ? record_name : ember_profile_name (profile, name)),
                       lookup[slot] };
   if (link.entry == self->entries->len)
     {
       const char *kept = ember_strings_get (self->keys, link.entry + 1) + 1;
 
-      g_array_append_vals (
-          self->entries,
-          &(Entry){ kept, op ? kept : ember_profile_short_name (profile, name), kind, op != NULL, .class = EMBER_NONE },
-          1);
+      g_array_append_vals (self->entries,
+                           &(Entry){ kept, record ? kept : ember_profile_short_name (profile, name), kind,
+                                     record != NULL, .class = EMBER_NONE },
+                           1);
     }
 
   Entry *entry = entry_at (self, link.entry);
@@ -114,7 +114,7 @@ add_profile (EmberNameMap *self, guint side, const EmberProfile *profile, GCance
     {
       const EmberTotal *total = &profile->totals[i];
 
-      add_name (self, side, total->kind, total->name, total->op_id != EMBER_ABSENT ? total : NULL);
+      add_name (self, side, total->kind, total->name, total->record != EMBER_ABSENT ? total : NULL);
     }
   for (guint i = 0; i < profile->n_metrics; i++)
     add_name (self, side, EMBER_KIND_KERNEL, profile->metrics[i].kernel, NULL);
@@ -189,8 +189,9 @@ match_pair (EmberNameMap *self, const EmberPair *pair)
 static gboolean
 is_label (const Entry *entry)
 {
-  return !entry->is_op && !ember_kind_is_gpu_work (entry->kind) && !strchr (entry->name, '<')
-         && strpbrk (entry->name, "0123456789") && !g_str_equal (entry->name, entry->short_name);
+  return !entry->is_record && !ember_kind_is_gpu_work (entry->kind)
+         && (!strchr (entry->name, '<') || strstr (entry->name, " at 0x")) && strpbrk (entry->name, "0123456789")
+         && !g_str_equal (entry->name, entry->short_name);
 }
 
 typedef struct
@@ -289,9 +290,9 @@ match_spellings (EmberNameMap *self, GCancellable *cancellable)
         {
           const Entry *entry = entry_at (self, i);
 
-          g_ptr_array_add (keys, !entry->is_op && (among_all || entry->class == EMBER_NONE) ? ember_speller_spell (
+          g_ptr_array_add (keys, !entry->is_record && (among_all || entry->class == EMBER_NONE) ? ember_speller_spell (
                                      speller, spelling, entry->kind, entry->name, entry->short_name)
-                                                                                            : NULL);
+                                                                                                : NULL);
         }
       match_keys (self, keys, among_all ? EMBER_MATCH_LOOSE : EMBER_MATCH_SPELLING, spelling != EMBER_SPELL_WHOLE,
                   among_all);
@@ -378,9 +379,9 @@ ember_name_map_find (const EmberNameMap *self, guint side, guint index, EmberKin
 const EmberNameClass *
 ember_name_map_find_item (const EmberNameMap *self, guint side, guint index, const EmberItem *item)
 {
-  return ember_name_map_find (self, side, index, item->kind,
-                              ember_item_is_op (item) ? get_op_slot (self->profiles[side]->pdata[index], item->total)
-                                                      : item->name);
+  return ember_name_map_find (
+      self, side, index, item->kind,
+      ember_item_is_record (item) ? get_record_slot (self->profiles[side]->pdata[index], item->total) : item->name);
 }
 
 gboolean

@@ -1,7 +1,7 @@
 /* Decides which names on two sides mean the same work. */
 #pragma once
 
-#include "analysis/ember-field.h"
+#include "model/ember-item.h"
 
 #include <gio/gio.h>
 
@@ -26,7 +26,7 @@ typedef enum
   EMBER_MATCH_PAIRED
 } EmberMatch;
 
-/* Names that are compared as one. A Katana op is called "node name › op type". */
+/* Names that are compared as one. A record is called "owner › type". */
 typedef struct
 {
   const char *names[2];                    /* NULL on a side that lacks it; the short name where a side has several */
@@ -47,7 +47,7 @@ void ember_name_map_free (EmberNameMap *self);
 /* @name is a string of the profile at @index on @side. Returns: NULL unless work of that @kind has it */
 const EmberNameClass *ember_name_map_find (const EmberNameMap *self, guint side, guint index, EmberKind kind,
                                            guint32 name);
-/* The same for an item, which may be an op of Katana. */
+/* The same for an item, which may be a record. */
 const EmberNameClass *ember_name_map_find_item (const EmberNameMap *self, guint side, guint index,
                                                 const EmberItem *item);
 /* Whether both names of the pair at @index were found. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/ember-breakdown.h"
-#include "analysis/ember-field.h"
+#include "query/ember-fields.h"
 #include "analysis/findings/ember-findings.h"
 #include "analysis/path/ember-processes.h"
 
@@ -17,7 +17,7 @@ typedef enum
 {
   EMBER_DOMAIN_GPU = 1 << 0,
   EMBER_DOMAIN_PACE = 1 << 1, /* a GPU run whose kernels were not replayed for their metrics */
-  EMBER_DOMAIN_KATANA = 1 << 2,
+  EMBER_DOMAIN_RECORDS = 1 << 2,
   EMBER_DOMAIN_PERF = 1 << 3,
   EMBER_DOMAIN_COMMUNICATION = 1 << 4, /* a run with collectives, on a GPU or on the host */
 } EmberDomain;
@@ -36,7 +36,7 @@ typedef enum
   EMBER_LACKS_PAGING,
   EMBER_LACKS_METRICS,
   EMBER_LACKS_COMMUNICATION,
-  EMBER_LACKS_KATANA,
+  EMBER_LACKS_RECORDS,
   EMBER_LACKS_PERF,
 } EmberLack;
 

@@ -50,7 +50,7 @@ static const char *const reasons[] = {
   [EMBER_LACKS_GRIDS] = N_ ("The profile lacks the grid sizes or the number of multiprocessors"),
   [EMBER_LACKS_PAGING] = N_ ("The profile has no unified-memory records"),
   [EMBER_LACKS_METRICS] = N_ ("The profile lacks the metrics that this needs"),
-  [EMBER_LACKS_KATANA] = N_ ("The profile lacks the Katana figures that this needs"),
+  [EMBER_LACKS_RECORDS] = N_ ("The profile lacks the figures of nodes and ops that this needs"),
   [EMBER_LACKS_COMMUNICATION] = N_ ("The profile has no timeline of communication"),
   [EMBER_LACKS_PERF] = N_ ("The profile has no [PERF] blocks"),
 };
@@ -61,7 +61,7 @@ get_lack_of_domain (const EmberScan *scan, EmberDomain domain)
 {
   if (domain == EMBER_DOMAIN_PACE && (scan->domains & EMBER_DOMAIN_GPU))
     return EMBER_LACKS_REAL_PACE;
-  return domain == EMBER_DOMAIN_KATANA          ? EMBER_LACKS_KATANA
+  return domain == EMBER_DOMAIN_RECORDS          ? EMBER_LACKS_RECORDS
          : domain == EMBER_DOMAIN_COMMUNICATION ? EMBER_LACKS_COMMUNICATION
          : domain == EMBER_DOMAIN_PERF          ? EMBER_LACKS_PERF
                                                 : EMBER_LACKS_GPU_WORK;

@@ -71,8 +71,8 @@ survey (EmberScan *self, const EmberItem *item, gpointer unused)
     self->has_launches = TRUE;
   if (ember_item_get_flags (item) & EMBER_FLAG_COMMUNICATION)
     self->domains |= EMBER_DOMAIN_COMMUNICATION;
-  if (ember_item_is_op (item))
-    self->domains |= EMBER_DOMAIN_KATANA;
+  if (ember_item_is_record (item))
+    self->domains |= EMBER_DOMAIN_RECORDS;
   else if (ember_item_get_bound (item))
     self->domains |= EMBER_DOMAIN_PERF;
 }

@@ -1,6 +1,6 @@
 /* One Katana node that takes most of the time, or of the memory. */
 #include "analysis/findings/ember-finding-rule.h"
-#include "model/ember-names.h"
+#include "query/ember-fields.h"
 
 /* Of two nodes, one always has half. */
 enum
@@ -36,19 +36,19 @@ check (EmberScan *scan, gboolean is_memory)
 
   EMBER_FOREACH (const EmberTotal, op, scan->totals)
     {
-      gint64 amount = is_memory ? op->memory : ember_round (op->cpu_seconds * 1e9);
+      gint64 amount = is_memory ? op->memory : ember_round (op->seconds * 1e9);
 
       whole = ember_add (whole, amount);
-      ember_tallies_add (nodes, NULL,
-                         &(EmberInstance){ op->node_name, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE,
-                                           .range = EMBER_ALL_TIME });
+      ember_tallies_add (
+          nodes, NULL,
+          &(EmberInstance){ op->owner, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (EmberTally, node, nodes->all)
     if (nodes->all->len >= FEWEST_NODES && whole > 0
         && (double) node->sum.time * 100 > (double) whole * DOMINANT_PERCENT && node->sum.name
-        && !ember_name_is_implicit (ember_profile_string (scan->profile, node->sum.name)))
+        && !ember_explain_placeholder (ember_profile_string (scan->profile, node->sum.name)))
       report (scan, node, whole, is_memory);
-  return whole == EMBER_ABSENT ? EMBER_LACKS_KATANA : EMBER_LACKS_NOTHING;
+  return whole == EMBER_ABSENT ? EMBER_LACKS_RECORDS : EMBER_LACKS_NOTHING;
 }
 
 static EmberLack
@@ -64,6 +64,6 @@ check_memory (EmberScan *scan)
 }
 
 const EmberFindingRule ember_rule_dominant_node_time = { "dominant-node-time", N_ ("One node dominates the time"),
-                                                         EMBER_DOMAIN_KATANA, check_time };
+                                                         EMBER_DOMAIN_RECORDS, check_time };
 const EmberFindingRule ember_rule_dominant_node_memory = { "dominant-node-memory", N_ ("One node dominates the memory"),
-                                                           EMBER_DOMAIN_KATANA, check_memory };
+                                                           EMBER_DOMAIN_RECORDS, check_memory };

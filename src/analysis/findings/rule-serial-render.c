@@ -13,18 +13,17 @@ check (EmberScan *scan)
 
   EMBER_FOREACH (const EmberTotal, op, scan->totals)
     {
-      gint64 time = ember_or_zero (ember_round (op->cpu_seconds * 1e9));
+      gint64 time = ember_or_zero (ember_round (op->seconds * 1e9));
 
       cpu = ember_add (cpu, time);
       ember_tallies_add (
-          types, NULL,
-          &(EmberInstance){ op->op_type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
+          types, NULL, &(EmberInstance){ op->type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (const EmberTally, type, types->all)
     if (!costliest || type->sum.time > costliest->sum.time)
       costliest = type;
   if (scan->run->wall <= 0 || !costliest)
-    return EMBER_LACKS_KATANA;
+    return EMBER_LACKS_RECORDS;
   if (scan->run->cpu != EMBER_ABSENT)
     cpu = scan->run->cpu;
 
@@ -38,4 +37,4 @@ check (EmberScan *scan)
 }
 
 const EmberFindingRule ember_rule_serial_render = { "serial-render", N_ ("Only one thread is kept busy"),
-                                                    EMBER_DOMAIN_KATANA, check };
+                                                    EMBER_DOMAIN_RECORDS, check };

@@ -18,19 +18,42 @@ replace_characters (const char *text, const char *unwanted, char stand_in)
 static const char *
 find_name (const EmberSummary *summary, const EmberRow *row)
 {
-  static const EmberField fields[] = { EMBER_FIELD_NAME,     EMBER_FIELD_SHORT_NAME, EMBER_FIELD_OP_ID,
-                                       EMBER_FIELD_OP_NAME,  EMBER_FIELD_NODE_NAME,  EMBER_FIELD_OP_TYPE,
-                                       EMBER_FIELD_NODE_TYPE };
+  static const EmberSchema no_schema;
+  const EmberSchema *schema = summary->profile->schema ? summary->profile->schema : &no_schema;
+  const EmberField *short_name = &ember_field_short_name;
+  const struct
+  {
+    const EmberField *grouped, *read;
+  } names[] = { { &ember_field_name, short_name }, { &ember_field_stem, short_name }, { short_name, short_name },
+                { schema->record, short_name },    { schema->label, short_name },     { schema->owner, schema->owner },
+                { schema->type, schema->type },    { schema->family, schema->family } };
 
-  for (guint i = 0; i < G_N_ELEMENTS (fields); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      EmberValue value =
-          ember_summary_get (summary, row, fields[i] <= EMBER_FIELD_OP_NAME ? EMBER_FIELD_SHORT_NAME : fields[i]);
+      EmberValue value = ember_summary_get (summary, row, names[i].read);
 
-      if (ember_query_groups_by (&summary->query, fields[i]) && value.type == EMBER_VALUE_TEXT && *value.text)
+      if (ember_query_groups_by (&summary->query, names[i].grouped) && value.type == EMBER_VALUE_TEXT && *value.text)
         return value.text;
     }
   return NULL;
+}
+
+/* Returns: (transfer full): the conditions for the row's operator, module and the like, which last from run to run */
+static char *
+spell_conditions (const EmberSummary *summary, const EmberRow *row)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < summary->query.n_group_by; i++)
+    {
+      const EmberField *field = summary->query.group_by[i];
+      if (field->scope != EMBER_SCOPE_EVENT || field->info.sense == EMBER_SENSE_ID)
+        continue;
+
+      g_autofree char *condition = ember_condition_spell (field, ember_summary_get (summary, row, field));
+      g_string_append_printf (text, "%s%s", text->len ? "; " : "", condition);
+    }
+  return g_string_free (text, FALSE);
 }
 
 static void
@@ -51,25 +74,33 @@ static void
 choose_rows (EmberRule *self, const EmberSummary *summary, const EmberRow *row)
 {
   const char *name = find_name (summary, row);
+  g_autofree char *conditions = spell_conditions (summary, row);
   g_autoptr (GString) kinds = g_string_new (NULL);
-  EmberField each = EMBER_FIELD_KIND;
+  const EmberField *each = &ember_field_kind;
 
   for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
     if (row->kinds & EMBER_KINDS (kind))
       g_string_append_printf (kinds, "%s%s", kinds->len ? "," : "", ember_kind_name (kind));
   for (guint i = 0; i < summary->query.n_group_by; i++)
-    if (summary->query.group_by[i] != EMBER_FIELD_KIND)
+    if (summary->query.group_by[i] != &ember_field_kind)
       each = summary->query.group_by[i];
   ember_rule_set (self, EMBER_KEY_KIND, kinds->str);
   ember_rule_set_name (self, kinds->str);
+  ember_rule_set (self, EMBER_KEY_WHERE, conditions);
   if (name)
     choose_by_name (self, name);
-  else if (each != EMBER_FIELD_KIND)
+  else if (*conditions)
     {
-      g_autofree char *title = g_strdup_printf ("%s, each %s", kinds->str, ember_field_info (each)->id);
+      g_autofree char *values = ember_summary_describe (summary, row), *title = replace_characters (values, "[]", ' ');
 
       ember_rule_set_name (self, title);
-      ember_rule_set (self, EMBER_KEY_EACH, ember_field_info (each)->id);
+    }
+  else if (each != &ember_field_kind)
+    {
+      g_autofree char *title = g_strdup_printf ("%s, each %s", kinds->str, each->info.id);
+
+      ember_rule_set_name (self, title);
+      ember_rule_set (self, EMBER_KEY_EACH, each->info.id);
     }
 }
 

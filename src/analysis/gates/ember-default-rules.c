@@ -40,7 +40,7 @@ add_hotspot (EmberRules *rules, EmberKind kind)
 EmberRules *
 ember_rules_new_default (const EmberProfile *profile, GCancellable *cancellable)
 {
-  const EmberQuery query = { EMBER_FILTER_INIT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, 2, EMBER_FIELD_SELF };
+  const EmberQuery query = { EMBER_FILTER_INIT, { &ember_field_kind, &ember_field_name }, 2, &ember_field_self };
   g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, cancellable);
   EmberRules *rules = ember_rules_new ();
   guint names[EMBER_N_KINDS] = { 0 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/gates/ember-gates.h"
+#include "query/ember-grouper.h"
 
 typedef struct
 {
@@ -9,7 +10,7 @@ typedef struct
   EmberMeasure measure;
   const char *argument; /* the NAME of metric:, value: and sum: */
   EmberFilter filter;
-  EmberField each; /* EMBER_N_FIELDS for none */
+  const EmberField *each; /* or NULL */
   gboolean is_upper;
   double limit, fail_limit; /* equal if there is no warning band */
   EmberUnit unit;           /* of the limits */
@@ -47,7 +48,7 @@ void ember_verdict_point_at (EmberVerdict *self, char *subject, EmberFilter rows
 /* Readings gathered by the gate's `each` field, or all in one group. */
 typedef struct
 {
-  gint64 key;
+  EmberItem first;
   long double sum;
   double weight; /* for a mean */
   double largest;
@@ -58,7 +59,8 @@ typedef struct
 {
   const EmberGate *gate;
   const EmberProfile *profile;
-  EmberStrings *keys;
+  EmberReader each;
+  EmberGrouper *grouper;
   GArray *groups;
 } EmberReadings;
 
@@ -66,7 +68,7 @@ EmberReadings ember_readings_make (const EmberGate *gate, const EmberProfile *pr
 void ember_readings_clear (EmberReadings *self);
 /* Returns: absent for an item that lacks the `each` field */
 gint64 ember_readings_get_key (const EmberReadings *self, const EmberItem *item);
-/* Returns: the index of the item's group, or EMBER_NONE */
+/* What @item points to must outlive @self. Returns: the index of the item's group, or EMBER_NONE */
 guint32 ember_readings_add (EmberReadings *self, const EmberItem *item, double value, double weight);
 /* Sets @verdict from the worst group's sum, or from its weighted mean. */
 void ember_readings_finish (const EmberReadings *self, gboolean as_mean, EmberVerdict *verdict);

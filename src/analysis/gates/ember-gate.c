@@ -42,17 +42,6 @@ parse_globs (EmberGate *self, const char *text, GError **error)
                         _ ("This takes globs with ; between them; a backslash is written twice"));
 }
 
-static double
-bytes_per_second (const char *unit)
-{
-  g_autofree char *size = g_ascii_strdown (unit, -1);
-
-  if (!g_str_has_suffix (size, "/s"))
-    return 0;
-  size[strlen (size) - 2] = '\0';
-  return ember_size_unit_bytes (size, 1000);
-}
-
 /* Sets @unit to the one that was written, if the measure has none of its own. Returns: NAN if it cannot be read */
 static double
 parse_amount (const char *text, EmberMeasure measure, EmberUnit *unit)
@@ -82,12 +71,12 @@ parse_amount (const char *text, EmberMeasure measure, EmberUnit *unit)
     case EMBER_UNIT_BYTES:
       return !*suffix ? number : bytes > 0 ? number * bytes : NAN;
     case EMBER_UNIT_NONE:
-      *unit = g_str_equal (suffix, "%")       ? EMBER_UNIT_PERCENT
-              : bytes > 0                     ? EMBER_UNIT_BYTES
-              : bytes_per_second (suffix) > 0 ? EMBER_UNIT_BYTES_PER_SECOND
-                                              : EMBER_UNIT_NONE;
+      *unit = g_str_equal (suffix, "%")            ? EMBER_UNIT_PERCENT
+              : bytes > 0                          ? EMBER_UNIT_BYTES
+              : ember_rate_unit_bytes (suffix) > 0 ? EMBER_UNIT_BYTES_PER_SECOND
+                                                   : EMBER_UNIT_NONE;
       if (*unit != EMBER_UNIT_NONE)
-        return *unit == EMBER_UNIT_PERCENT ? number : number * (bytes + bytes_per_second (suffix));
+        return *unit == EMBER_UNIT_PERCENT ? number : number * (bytes + ember_rate_unit_bytes (suffix));
       G_GNUC_FALLTHROUGH;
     default:
       return *suffix ? NAN : number;
@@ -150,8 +139,13 @@ parse_key (EmberGate *self, EmberRuleKey key, const char *text, GError **error)
     return parse_globs (self, text, error);
   if (key == EMBER_KEY_KIND)
     return ember_parse_kinds (text, &self->filter.kinds, error);
+  if (key == EMBER_KEY_WHERE)
+    return ember_filter_add_conditions (&self->filter, text, error);
   if (key == EMBER_KEY_EACH)
-    return ember_field_parse (text, EMBER_N_KEY_FIELDS, &self->each, error);
+    {
+      self->each = ember_field_parse (text, EMBER_FIELDS_OF_EVENTS, error);
+      return self->each != NULL;
+    }
   return key < EMBER_KEY_AT_MOST || parse_limit (self, key, text, error);
 }
 
@@ -167,14 +161,14 @@ is_valid_name (const char *name)
 gboolean
 ember_gate_init (EmberGate *self, const EmberRule *rule, EmberRuleKey *culprit, GError **error)
 {
-  *self = (EmberGate){ rule, .filter = EMBER_FILTER_INIT, .each = EMBER_N_FIELDS, .limit = NAN };
+  *self = (EmberGate){ rule, .filter = EMBER_FILTER_INIT, .limit = NAN };
   *culprit = EMBER_N_RULE_KEYS;
   if (!is_valid_name (rule->name))
     return ember_fail (error, EMBER_ERROR_USAGE, _ ("A gate needs a name, with no square brackets"));
 
   for (*culprit = 0; *culprit < EMBER_N_RULE_KEYS && parse_key (self, *culprit, rule->values[*culprit], error);)
     ++*culprit;
-  self->filter.by_device = self->each == EMBER_FIELD_DEVICE || self->each == EMBER_FIELD_STREAM;
+  self->filter.by_device |= self->each && self->each->is_of_device;
   if (*culprit == EMBER_N_RULE_KEYS && isnan (self->limit))
     {
       *culprit = ember_measure_info (self->measure)->wants_more ? EMBER_KEY_AT_LEAST : EMBER_KEY_AT_MOST;
@@ -198,10 +192,11 @@ ember_gate_is_worse (const EmberGate *self, double value, double other)
 EmberQuery
 ember_gate_get_query (const EmberGate *self)
 {
-  EmberQuery query = { self->filter, { self->each, EMBER_FIELD_KIND }, self->each != EMBER_N_FIELDS, EMBER_FIELD_SELF };
+  EmberQuery query = { self->filter, { self->each, &ember_field_kind }, self->each != NULL, &ember_field_self };
 
   /* A name that two kinds use has a share of each kind's class. */
-  if (self->measure == EMBER_MEASURE_SHARE && (self->each == EMBER_FIELD_NAME || self->each == EMBER_FIELD_SHORT_NAME))
+  if (self->measure == EMBER_MEASURE_SHARE
+      && (self->each == &ember_field_name || self->each == &ember_field_short_name || self->each == &ember_field_stem))
     query.n_group_by = 2;
   return query;
 }
@@ -209,5 +204,8 @@ ember_gate_get_query (const EmberGate *self)
 char *
 ember_gate_describe_rows (const EmberGate *self)
 {
-  return g_strdup (self->rule->values[self->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND]);
+  const char *chosen = self->rule->values[self->filter.globs ? EMBER_KEY_MATCH : EMBER_KEY_KIND],
+             *where = self->rule->values[EMBER_KEY_WHERE];
+
+  return chosen && where ? g_strdup_printf ("%s; %s", chosen, where) : g_strdup (chosen ? chosen : where);
 }

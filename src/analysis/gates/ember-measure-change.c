@@ -47,7 +47,7 @@ find_worst (const EmberGate *gate, const EmberComparison *comparison, EmberVerdi
       const EmberDifference *row = &g_array_index (comparison->rows, EmberDifference, i);
       int order = worst ? rank (gate, &row->test) - rank (gate, &worst->test) : 1;
 
-      if (gate->each != EMBER_N_FIELDS && row->keys[0].type == EMBER_VALUE_ABSENT)
+      if (gate->each != NULL && row->keys[0].type == EMBER_VALUE_ABSENT)
         continue;
       ember_gate_doubt_unfinished (gate, row->flags, verdict);
       has_new |= row->status != EMBER_STATUS_REMOVED;
@@ -73,7 +73,7 @@ ember_measure_change (const EmberGate *gate, EmberProfile *const *profiles, guin
                                         { EMBER_ALL_TIME, EMBER_ALL_TIME },
                                         &query,
                                         .nested_once = TRUE };
-  if (n_baselines == 0 || gate->each == EMBER_FIELD_RUN)
+  if (n_baselines == 0 || gate->each == &ember_field_run || gate->each == &ember_field_file)
     {
       ember_verdict_set_reason (
           verdict, n_baselines == 0 ? _ ("There is no baseline")

@@ -1,8 +1,8 @@
 /* The measures of frames and of time. */
 #include "analysis/ember-frames.h"
 #include "analysis/ember-hotspots.h"
-#include "analysis/ember-nesting.h"
 #include "analysis/gates/ember-gate-private.h"
+#include "query/ember-nesting.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -52,11 +52,14 @@ ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable
 void
 ember_measure_rows (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
 {
-  static const EmberField fields[EMBER_N_MEASURES] = {
-    [EMBER_MEASURE_SELF] = EMBER_FIELD_SELF,   [EMBER_MEASURE_MAX] = EMBER_FIELD_MAX,
-    [EMBER_MEASURE_MEAN] = EMBER_FIELD_MEAN,   [EMBER_MEASURE_CALLS] = EMBER_FIELD_CALLS,
-    [EMBER_MEASURE_SHARE] = EMBER_FIELD_SHARE, [EMBER_MEASURE_MEMORY] = EMBER_FIELD_MEMORY_USED
-  };
+  const EmberField *const fields[EMBER_N_MEASURES] = { [EMBER_MEASURE_SELF] = &ember_field_self,
+                                                       [EMBER_MEASURE_MAX] = &ember_field_max,
+                                                       [EMBER_MEASURE_MEAN] = &ember_field_mean,
+                                                       [EMBER_MEASURE_CALLS] = &ember_field_calls,
+                                                       [EMBER_MEASURE_SHARE] = &ember_field_share,
+                                                       [EMBER_MEASURE_MEMORY] = verdict->profile->schema
+                                                                                    ? verdict->profile->schema->memory
+                                                                                    : NULL };
   const EmberQuery query = ember_gate_get_query (gate);
   g_autoptr (EmberSummary) summary = ember_summarize (verdict->profile, &query, cancellable);
   const EmberRow *worst = NULL;
@@ -146,15 +149,8 @@ add_stretch (const EmberItem *item, gpointer data)
   guint32 group = ember_readings_add (self->readings, item, 0, 1);
   if (group == self->stretches->len)
     g_ptr_array_add (self->stretches, g_ptr_array_new ());
-  if (group == EMBER_NONE)
-    return;
-
-  /* Slices come track by track, so a start that goes back opens another set. */
-  GPtrArray *sets = self->stretches->pdata[group];
-  GArray *spans = sets->len ? sets->pdata[sets->len - 1] : NULL;
-  if (!spans || item->start < g_array_index (spans, EmberSpan, spans->len - 1).start)
-    g_ptr_array_add (sets, spans = ember_spans_new ());
-  ember_spans_add (spans, item->start, item->start + item->duration);
+  if (group != EMBER_NONE)
+    ember_span_sets_add (self->stretches->pdata[group], item->start, item->start + item->duration);
 }
 
 void

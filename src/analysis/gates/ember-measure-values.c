@@ -32,18 +32,18 @@ ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable
 {
   const EmberProfile *profile = verdict->profile;
 
-  if (profile->n_ops > 0)
+  if (profile->n_records > 0)
     {
       ember_measure_rows (gate, verdict, cancellable);
       return;
     }
   /* A counter is judged alone, and belongs to one device. */
-  if (gate->rule->values[EMBER_KEY_KIND]
-      || (gate->each != EMBER_N_FIELDS && gate->each != EMBER_FIELD_NAME && gate->each != EMBER_FIELD_SHORT_NAME
-          && gate->each != EMBER_FIELD_DEVICE))
+  if (gate->rule->values[EMBER_KEY_KIND] || gate->filter.conditions
+      || (gate->each != NULL && gate->each != &ember_field_name && gate->each != &ember_field_short_name
+          && gate->each != &ember_field_device))
     {
-      ember_verdict_set_reason (verdict,
-                                _ ("Memory counters cannot be chosen by kind, and are judged only by name or device"));
+      ember_verdict_set_reason (
+          verdict, _ ("Memory counters cannot be chosen by kind or condition, and are judged only by name or device"));
       return;
     }
   for (guint i = 0; i < profile->n_tracks; i++)
@@ -52,7 +52,7 @@ ember_measure_memory (const EmberGate *gate, EmberVerdict *verdict, GCancellable
       const EmberPoint *peak = NULL;
 
       if (!track->points || !track->counts_bytes || !chooses_counter (gate, ember_profile_string (profile, track->name))
-          || (gate->each == EMBER_FIELD_DEVICE && track->group->device == EMBER_ABSENT))
+          || (gate->each == &ember_field_device && track->group->device == EMBER_ABSENT))
         continue;
       for (guint j = 0; j < track->points->len; j++)
         if (!peak || g_array_index (track->points, EmberPoint, j).value > peak->value)
@@ -88,13 +88,13 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   g_auto (EmberReadings) readings = ember_readings_make (gate, profile);
   g_autoptr (EmberMetrics) metrics =
       ember_metrics_new (profile, NULL, EMBER_METRICS_PER_DEVICE | EMBER_METRICS_PER_RUN);
+  g_autofree EmberTotal *storage = g_new (EmberTotal, metrics->n_rows);
   const EmberMetric *named = NULL;
 
   for (guint i = 0; i < metrics->n_rows; i++)
     {
       const EmberMetric *metric = &metrics->rows[i];
-      EmberTotal storage;
-      const EmberItem item = ember_item_of_metric (metric, &storage);
+      const EmberItem item = ember_item_of_metric (metric, &storage[i]);
 
       if (g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
         continue;
@@ -205,7 +205,7 @@ add_up_counter (const EmberGate *gate, const EmberTrack *counter, EmberVerdict *
 
   for (guint i = 0; i < counter->points->len; i++)
     sum.value += g_array_index (counter->points, EmberPoint, i).value;
-  if (gate->each != EMBER_N_FIELDS)
+  if (gate->each != NULL)
     consider_point (gate, counter, &sum, verdict);
   else
     verdict->value = (isnan (verdict->value) ? 0 : verdict->value) + sum.value;
@@ -251,13 +251,13 @@ ember_measure_values (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   if (!isnan (verdict->value))
     {
       const EmberFilter rows = { EMBER_KINDS (values.worst.kind), .range = EMBER_ALL_TIME, .n_keys = 1,
-                                 .keys = { { EMBER_FIELD_NAME, profile->demangled[values.worst.name] } } };
+                                 .keys = { { &ember_field_name, profile->demangled[values.worst.name] } } };
 
       ember_verdict_point_at (verdict, g_strdup (ember_profile_name (profile, values.worst.name)), rows,
                               values.worst.slice ? values.worst.id : EMBER_NONE);
     }
   ember_readings_finish (&readings, FALSE, verdict);
-  if (takes_any_kind)
+  if (takes_any_kind && !gate->filter.conditions)
     read_counters (gate, verdict);
   if (isnan (verdict->value))
     ember_verdict_set_reason (verdict, _ ("Nothing is called “%s”"), gate->argument);

@@ -6,32 +6,36 @@
 EmberReadings
 ember_readings_make (const EmberGate *gate, const EmberProfile *profile)
 {
-  return (EmberReadings){ gate, profile, ember_strings_new (), g_array_new (FALSE, FALSE, sizeof (EmberReadingGroup)) };
+  EmberReadings self = { gate, profile, .grouper = ember_grouper_new (profile, &gate->each, gate->each != NULL, FALSE),
+                         .groups = g_array_new (FALSE, FALSE, sizeof (EmberReadingGroup)) };
+
+  if (gate->each)
+    self.each = ember_reader_make (gate->each, profile, FALSE);
+  return self;
 }
 
 void
 ember_readings_clear (EmberReadings *self)
 {
-  ember_strings_free (self->keys);
+  ember_grouper_free (self->grouper);
   g_array_unref (self->groups);
 }
 
 gint64
 ember_readings_get_key (const EmberReadings *self, const EmberItem *item)
 {
-  return self->gate->each == EMBER_N_FIELDS ? 0 : ember_item_get_key (self->profile, item, self->gate->each, FALSE);
+  return self->gate->each ? ember_reader_get_key (&self->each, item) : 0;
 }
 
 guint32
 ember_readings_add (EmberReadings *self, const EmberItem *item, double value, double weight)
 {
-  const EmberReadingGroup empty = { ember_readings_get_key (self, item), .largest = -INFINITY };
-  if (empty.key == EMBER_ABSENT)
+  if (ember_readings_get_key (self, item) == EMBER_ABSENT)
     return EMBER_NONE;
 
-  guint32 index = ember_strings_intern (self->keys, &empty.key, sizeof empty.key) - 1;
+  guint32 index = ember_grouper_add (self->grouper, item, NULL);
   if (index == self->groups->len)
-    g_array_append_val (self->groups, empty);
+    g_array_append_vals (self->groups, &(EmberReadingGroup){ *item, .largest = -INFINITY }, 1);
 
   EmberReadingGroup *group = &g_array_index (self->groups, EmberReadingGroup, index);
   group->sum += (long double) value * weight;
@@ -49,11 +53,8 @@ describe_group (const EmberReadings *self, const EmberReadingGroup *group)
 {
   const EmberGate *gate = self->gate;
 
-  if (gate->each == EMBER_N_FIELDS)
-    return ember_gate_describe_rows (gate);
-
-  EmberValue value = ember_key_get_value (self->profile, gate->each, group->key);
-  return ember_keys_describe (&gate->each, &value, 1);
+  return gate->each ? ember_group_describe (self->profile, &gate->each, 1, &group->first, FALSE)
+                    : ember_gate_describe_rows (gate);
 }
 
 void
@@ -76,8 +77,7 @@ ember_readings_finish (const EmberReadings *self, gboolean as_mean, EmberVerdict
     return;
 
   EmberFilter rows = ember_filter_copy (&self->gate->filter);
-  rows.n_keys = self->gate->each != EMBER_N_FIELDS;
-  rows.keys[0].field = self->gate->each;
-  rows.keys[0].key = worst->key;
+  if (self->gate->each)
+    ember_filter_require (&rows, self->profile, &worst->first, self->gate->each);
   ember_verdict_point_at (verdict, describe_group (self, worst), rows, worst->slice);
 }

@@ -3,8 +3,9 @@
 const char *
 ember_rule_key_name (EmberRuleKey key)
 {
-  static const char *const names[EMBER_N_RULE_KEYS] = { "measure", "match",   "kind",     "each",       "frame",
-                                                        "source",  "at-most", "at-least", "fail-above", "fail-below" };
+  static const char *const names[EMBER_N_RULE_KEYS] = { "measure",  "match",      "kind",      "where",
+                                                        "each",     "frame",      "source",    "at-most",
+                                                        "at-least", "fail-above", "fail-below" };
 
   return names[key];
 }

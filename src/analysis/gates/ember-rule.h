@@ -1,13 +1,14 @@
 /* One gate as people write it: a name and some keys with text. */
 #pragma once
 
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
 typedef enum
 {
   EMBER_KEY_MEASURE,
   EMBER_KEY_MATCH,
   EMBER_KEY_KIND,
+  EMBER_KEY_WHERE,
   EMBER_KEY_EACH,
   EMBER_KEY_FRAME,
   EMBER_KEY_SOURCE,
@@ -45,7 +46,7 @@ typedef struct
   const char *title;   /* an untranslated message */
   const char *example; /* of a limit */
   EmberUnit unit;
-  gboolean uses_frames; /* it takes frame and source; the others take match, kind and each */
+  gboolean uses_frames; /* it takes frame and source; the others take match, kind, where and each */
   gboolean takes_name;  /* it is written "id:NAME" */
   gboolean wants_more;  /* its usual limit is at-least */
 } EmberMeasureInfo;

@@ -60,7 +60,7 @@ describe_totals (const EmberProfile *profile)
   const EmberText share = ember_format_rough_share (top->share), time = ember_format_time (sum);
   if (ember_profile_has_samples (profile))
     return g_strdup_printf (_ ("The most samples fall in “%s” itself: %s of all."), name, share.text);
-  if (ember_profile_has_ops (profile))
+  if (ember_profile_get_schema (profile))
     return g_strdup_printf (_ ("Cooking takes %s of CPU time: “%s” takes %s."), time.text, name, share.text);
   if (has_gpu_work)
     return g_strdup_printf (_ ("The GPU works for %s: “%s” takes %s. With no timeline, its idle time is unknown."),

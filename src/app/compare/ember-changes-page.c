@@ -1,9 +1,9 @@
 /* The difference table. */
-#include "analysis/ember-events.h"
 #include "app/compare/ember-compare-page.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-histogram-view.h"
+#include "query/ember-events.h"
 #include "report/ember-compare-table.h"
 
 #include <math.h>
@@ -220,8 +220,10 @@ build (EmberPage *page)
                                      ember_document_get_profile (document_of (self, 1)) };
   GtkBox *toolbar = ember_toolbar_append_to (page), *row = g_object_new (GTK_TYPE_BOX, NULL);
   self->bar = ember_query_bar_new (profiles[1], profiles[0], TRUE);
-  if (ember_profile_has_ops (profiles[1]))
-    ember_query_bar_group_by (self->bar, EMBER_FIELD_NODE_NAME, EMBER_FIELD_OP_TYPE);
+  if (ember_profile_get_schema (profiles[1]))
+    ember_query_bar_group_by (self->bar, profiles[1]->schema->owner, profiles[1]->schema->type);
+  else
+    ember_query_bar_group_by (self->bar, &ember_field_kind, &ember_field_name);
   self->table = ember_table_view_new (_ ("Changes"), &hooks, self);
   self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, "visible", FALSE, NULL);
   self->remarks = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",

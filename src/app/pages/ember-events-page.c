@@ -1,7 +1,7 @@
-#include "analysis/ember-events.h"
 #include "app/pages/ember-page.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
+#include "query/ember-events.h"
 #include "report/ember-events-table.h"
 
 G_DECLARE_FINAL_TYPE (EmberEventsPage, ember_events_page, EMBER, EVENTS_PAGE, EmberPage)

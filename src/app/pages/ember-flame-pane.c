@@ -23,7 +23,7 @@ struct _EmberFlamePane
   GtkWidget *direction, *weight, *search;
   GtkLabel *matched;
 
-  gboolean has_ops;
+  gboolean has_records;
 };
 
 G_DEFINE_FINAL_TYPE (EmberFlamePane, ember_flame_pane, GTK_TYPE_BOX)
@@ -40,13 +40,13 @@ EmberTreeFlags
 ember_flame_pane_get_flags (EmberFlamePane *self)
 {
   return (gtk_drop_down_get_selected (GTK_DROP_DOWN (self->direction)) ? EMBER_TREE_BOTTOM_UP : 0)
-         | (self->has_ops && get_weight (self) == OP_MEMORY ? EMBER_TREE_BY_MEMORY : 0);
+         | (self->has_records && get_weight (self) == OP_MEMORY ? EMBER_TREE_BY_MEMORY : 0);
 }
 
 guint
 ember_flame_pane_get_kinds (EmberFlamePane *self)
 {
-  if (self->has_ops || get_weight (self) == ALL_TIME)
+  if (self->has_records || get_weight (self) == ALL_TIME)
     return EMBER_KINDS_DEFAULT;
   return get_weight (self) == GPU_TIME ? EMBER_KINDS_GPU_WORK : CPU_KINDS;
 }
@@ -98,13 +98,13 @@ ember_flame_pane_new (const EmberProfile *profile)
   EmberFlamePane *self = g_object_new (EMBER_TYPE_FLAME_PANE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   GtkBox *toolbar = ember_toolbar_append_to (self);
 
-  self->has_ops = ember_profile_has_ops (profile);
+  self->has_records = ember_profile_get_schema (profile) != NULL;
   self->direction = ember_drop_down_new (_ ("Direction"), (const char *[]){ _ ("Top-Down"), _ ("Bottom-Up"), NULL },
                                          G_CALLBACK (on_choice), self);
   g_settings_bind (ember_settings (), "flame-direction", self->direction, "selected",
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   gtk_box_append (toolbar, self->direction);
-  if (self->has_ops && profile->totals[0].memory != EMBER_ABSENT)
+  if (self->has_records && profile->totals[0].memory != EMBER_ABSENT)
     self->weight = ember_drop_down_new (_ ("Weigh By"), (const char *[]){ _ ("CPU time"), _ ("Memory"), NULL },
                                         G_CALLBACK (on_choice), self);
   else if (profile->n_slices > 0 && (profile->kinds & EMBER_KINDS_GPU_WORK) && (profile->kinds & CPU_KINDS))

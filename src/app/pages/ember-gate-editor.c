@@ -236,20 +236,21 @@ static void
 offer_fields (EmberGateEditor *self, const char *current)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("All together"), NULL });
-  EmberField named = EMBER_N_KEY_FIELDS;
+  g_autoptr (GPtrArray) fields = ember_fields_list (self->profile, EMBER_FIELDS_OF_EVENTS);
+  const EmberField *named = current ? ember_field_parse (current, EMBER_FIELDS_OF_EVENTS, NULL) : NULL;
   guint selected = 0;
 
-  if (current && !ember_field_parse (current, EMBER_N_KEY_FIELDS, &named, NULL))
-    named = EMBER_N_KEY_FIELDS;
-
+  if (named && !g_ptr_array_find (fields, named, NULL))
+    g_ptr_array_add (fields, (gpointer) named);
   g_ptr_array_add (self->each_values, NULL);
-  for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
-    if (field == named || ember_profile_offers_field (self->profile, field))
-      {
-        selected = field == named ? self->each_values->len : selected;
-        g_ptr_array_add (self->each_values, g_strdup (field == named ? current : ember_field_info (field)->id));
-        gtk_string_list_append (titles, _ (ember_field_info (field)->title));
-      }
+  for (guint i = 0; i < fields->len; i++)
+    {
+      const EmberField *field = fields->pdata[i];
+
+      selected = field == named ? self->each_values->len : selected;
+      g_ptr_array_add (self->each_values, g_strdup (field == named ? current : field->info.id));
+      gtk_string_list_append (titles, _ (field->info.title));
+    }
 
   gtk_drop_down_set_model (self->each, G_LIST_MODEL (titles));
   gtk_drop_down_set_selected (self->each, selected);

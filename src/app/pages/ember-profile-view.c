@@ -30,8 +30,8 @@ static GType (*const page_types[]) (void) = {
 void
 ember_profile_append_shape (const EmberProfile *profile, GString *shape)
 {
-  g_string_append_printf (shape, "kinds %x, tracks %d, ops %d, pages", profile->kinds, profile->n_tracks > 0,
-                          ember_profile_has_ops (profile));
+  g_string_append_printf (shape, "kinds %x, tracks %d, schema %d, pages", profile->kinds, profile->n_tracks > 0,
+                          ember_profile_get_schema (profile) != NULL);
   for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
     if (ember_page_suits (page_types[i](), profile))
       g_string_append_printf (shape, " %u", i);

@@ -1,7 +1,5 @@
 #include "app/pages/ember-query-bar.h"
 
-#define NO_FIELD EMBER_N_FIELDS
-
 enum
 {
   CHANGED,
@@ -9,30 +7,19 @@ enum
   N_SIGNALS
 };
 
-typedef struct
-{
-  const char *title;
-  gboolean is_for_ops;
-  guint kinds;
-  EmberField group_by[2], sort_by;
-} Preset;
-
 /* The bar groups by two fields. */
 G_STATIC_ASSERT (EMBER_MAX_GROUP_FIELDS >= 2);
 /* The chosen kinds are a mask. */
 G_STATIC_ASSERT (EMBER_N_KINDS < sizeof (guint) * CHAR_BIT);
 
-static const Preset presets[] = {
-  { N_ ("All"), FALSE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
-  { N_ ("GPU Activities"), FALSE, EMBER_KINDS_GPU_WORK, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
-  { N_ ("API Calls"), FALSE, EMBER_KINDS (EMBER_KIND_API), { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, EMBER_FIELD_TOTAL },
-  { N_ ("Op Types by CPU"), TRUE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_OP_TYPE, NO_FIELD }, EMBER_FIELD_CPU_TIME },
-  { N_ ("Nodes by CPU"), TRUE, EMBER_KINDS_DEFAULT, { EMBER_FIELD_NODE_NAME, NO_FIELD }, EMBER_FIELD_CPU_TIME },
-  { N_ ("Node Types by Memory"),
-    TRUE,
-    EMBER_KINDS_DEFAULT,
-    { EMBER_FIELD_NODE_TYPE, NO_FIELD },
-    EMBER_FIELD_MEMORY_USED },
+#define BY_NAME { &ember_field_kind, &ember_field_stem }, &ember_field_total
+
+/* For a profile with no schema. */
+static const EmberPreset presets[] = {
+  { N_ ("All"), EMBER_KINDS_DEFAULT, BY_NAME },
+  { N_ ("GPU Activities"), EMBER_KINDS_GPU_WORK, BY_NAME },
+  { N_ ("API Calls"), EMBER_KINDS (EMBER_KIND_API), BY_NAME },
+  { NULL },
 };
 
 struct _EmberQueryBar
@@ -46,10 +33,9 @@ struct _EmberQueryBar
   GtkSpinButton *limit;
   GtkWidget *device_row, *limit_row, *options;
 
-  GtkToggleButton *preset_buttons[G_N_ELEMENTS (presets)];
   GtkCheckButton *kind_buttons[EMBER_N_KINDS];
-  EmberField fields[EMBER_N_KEY_FIELDS], cost;
-  guint n_fields;
+  GPtrArray *fields;
+  const EmberField *cost;
   GArray *devices;
   gboolean is_quiet;
 };
@@ -70,12 +56,12 @@ get_kinds (EmberQueryBar *self)
   return kinds;
 }
 
-static EmberField
+static const EmberField *
 get_field (EmberQueryBar *self, guint place)
 {
   guint chosen = gtk_drop_down_get_selected (place ? self->second_field : self->first_field) - place;
 
-  return chosen < self->n_fields ? self->fields[chosen] : NO_FIELD;
+  return chosen < self->fields->len ? self->fields->pdata[chosen] : NULL;
 }
 
 EmberQuery
@@ -87,7 +73,7 @@ ember_query_bar_get_query (EmberQueryBar *self)
   g_autoptr (GError) error = NULL;
 
   for (guint place = 0; place < 2; place++)
-    if (get_field (self, place) != NO_FIELD && (place == 0 || get_field (self, 0) != get_field (self, 1)))
+    if (get_field (self, place) && (place == 0 || get_field (self, 0) != get_field (self, 1)))
       query.group_by[query.n_group_by++] = get_field (self, place);
   query.filter.kinds = get_kinds (self);
   if (device < self->devices->len)
@@ -104,7 +90,7 @@ ember_query_bar_get_query (EmberQueryBar *self)
 }
 
 static gboolean
-follows_preset (EmberQueryBar *self, const Preset *preset)
+follows_preset (EmberQueryBar *self, const EmberPreset *preset)
 {
   for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
     if (self->kind_buttons[kind] && ((get_kinds (self) ^ preset->kinds) & EMBER_KINDS (kind)))
@@ -121,31 +107,39 @@ on_changed (EmberQueryBar *self)
 
   if (self->is_quiet)
     return;
-  for (guint i = 0; i < G_N_ELEMENTS (presets); i++)
-    if (self->preset_buttons[i])
-      {
-        gboolean is_active = !has_preset && follows_preset (self, &presets[i]);
+  for (GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->presets)); button;
+       button = gtk_widget_get_next_sibling (button))
+    {
+      gboolean is_active = !has_preset && follows_preset (self, g_object_get_data (G_OBJECT (button), "preset"));
 
-        gtk_toggle_button_set_active (self->preset_buttons[i], is_active);
-        has_preset |= is_active;
-      }
+      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), is_active);
+      has_preset |= is_active;
+    }
   is_narrowed |= !has_preset && get_kinds (self) != EMBER_KINDS_DEFAULT;
   ember_set_css_class (self->options, "accent", is_narrowed);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
+/* Returns: its place among the fields */
+static guint
+offer_field (EmberQueryBar *self, const EmberField *field)
+{
+  guint place = self->fields->len;
+
+  if (g_ptr_array_find (self->fields, field, &place))
+    return place;
+  g_ptr_array_add (self->fields, (gpointer) field);
+  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->first_field)), _ (field->info.title));
+  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->second_field)), _ (field->info.title));
+  return self->fields->len - 1;
+}
+
 void
-ember_query_bar_group_by (EmberQueryBar *self, EmberField first, EmberField second)
+ember_query_bar_group_by (EmberQueryBar *self, const EmberField *first, const EmberField *second)
 {
   self->is_quiet = TRUE;
-  gtk_drop_down_set_selected (self->second_field, 0);
-  for (guint i = 0; i < self->n_fields; i++)
-    {
-      if (self->fields[i] == first)
-        gtk_drop_down_set_selected (self->first_field, i);
-      if (self->fields[i] == second)
-        gtk_drop_down_set_selected (self->second_field, i + 1);
-    }
+  gtk_drop_down_set_selected (self->first_field, offer_field (self, first));
+  gtk_drop_down_set_selected (self->second_field, second ? offer_field (self, second) + 1 : 0);
   self->is_quiet = FALSE;
   on_changed (self);
 }
@@ -153,7 +147,7 @@ ember_query_bar_group_by (EmberQueryBar *self, EmberField first, EmberField seco
 static void
 on_preset_clicked (EmberQueryBar *self, GObject *button)
 {
-  const Preset *preset = g_object_get_data (button, "preset");
+  const EmberPreset *preset = g_object_get_data (button, "preset");
 
   self->is_quiet = TRUE;
   for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
@@ -164,26 +158,21 @@ on_preset_clicked (EmberQueryBar *self, GObject *button)
 }
 
 static void
-offer_presets (EmberQueryBar *self, gboolean has_ops, guint kinds)
+offer_presets (EmberQueryBar *self, const EmberSchema *schema, guint kinds)
 {
-  gboolean is_gpu = (kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API))) != 0;
+  gboolean has_any = schema || (kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API)));
 
-  for (guint i = 0; i < G_N_ELEMENTS (presets) && (has_ops || is_gpu); i++)
+  for (const EmberPreset *preset = schema ? schema->presets : presets; has_any && preset->title; preset++)
     {
-      if (presets[i].is_for_ops != has_ops || !(presets[i].kinds & kinds))
+      if (!(preset->kinds & kinds))
         continue;
-      self->preset_buttons[i] = GTK_TOGGLE_BUTTON (gtk_toggle_button_new_with_label (_ (presets[i].title)));
-      g_object_set_data (G_OBJECT (self->preset_buttons[i]), "preset", (gpointer) &presets[i]);
-      g_signal_connect_swapped (self->preset_buttons[i], "clicked", G_CALLBACK (on_preset_clicked), self);
-      gtk_box_append (self->presets, GTK_WIDGET (self->preset_buttons[i]));
-    }
-  gtk_widget_set_visible (GTK_WIDGET (self->presets), has_ops || is_gpu);
-}
 
-gboolean
-ember_profile_offers_field (const EmberProfile *profile, EmberField field)
-{
-  return field == EMBER_FIELD_RUN || ember_profile_has_ops (profile) == (field >= EMBER_FIELD_OP_ID);
+      GtkWidget *button = gtk_toggle_button_new_with_label (_ (preset->title));
+      g_object_set_data (G_OBJECT (button), "preset", (gpointer) preset);
+      g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_preset_clicked), self);
+      gtk_box_append (self->presets, button);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->presets), has_any);
 }
 
 static void
@@ -191,17 +180,12 @@ offer_fields (EmberQueryBar *self, const EmberProfile *profile)
 {
   g_autoptr (GtkStringList) first = gtk_string_list_new (NULL);
   g_autoptr (GtkStringList) second = gtk_string_list_new ((const char *[]){ _ ("No Subgroups"), NULL });
+  g_autoptr (GPtrArray) fields = ember_fields_list (profile, EMBER_FIELDS_OF_EVENTS);
 
-  for (EmberField field = 0; field < EMBER_N_KEY_FIELDS; field++)
-    {
-      if (!ember_profile_offers_field (profile, field))
-        continue;
-      self->fields[self->n_fields++] = field;
-      gtk_string_list_append (first, _ (ember_field_info (field)->title));
-      gtk_string_list_append (second, _ (ember_field_info (field)->title));
-    }
   gtk_drop_down_set_model (self->first_field, G_LIST_MODEL (first));
   gtk_drop_down_set_model (self->second_field, G_LIST_MODEL (second));
+  for (guint i = 0; i < fields->len; i++)
+    offer_field (self, fields->pdata[i]);
 }
 
 static void
@@ -243,18 +227,18 @@ ember_query_bar_new (const EmberProfile *profile, const EmberProfile *other, gbo
 {
   guint kinds = profile->kinds | (other ? other->kinds : 0);
   EmberQueryBar *self = g_object_new (EMBER_TYPE_QUERY_BAR, NULL);
-  gboolean has_ops = ember_profile_has_ops (profile);
+  const EmberSchema *schema = ember_profile_get_schema (profile);
+  const EmberPreset *first = schema ? schema->presets : presets;
 
   self->is_quiet = TRUE;
   self->cost = ember_query_cost_field (profile);
-  offer_presets (self, has_ops, kinds);
+  offer_presets (self, schema, kinds);
   offer_fields (self, profile);
   offer_kinds (self, kinds);
   offer_devices (self, (const EmberProfile *[]){ profile, other, NULL });
   gtk_widget_set_visible (GTK_WIDGET (self->grouping), can_group);
   gtk_widget_set_visible (self->limit_row, can_group);
-  ember_query_bar_group_by (self, has_ops ? EMBER_FIELD_OP_TYPE : EMBER_FIELD_KIND,
-                            has_ops ? NO_FIELD : EMBER_FIELD_NAME);
+  ember_query_bar_group_by (self, first->group_by[0], first->group_by[1]);
   return self;
 }
 
@@ -269,6 +253,7 @@ static void
 ember_query_bar_finalize (GObject *object)
 {
   g_array_unref (EMBER_QUERY_BAR (object)->devices);
+  g_ptr_array_unref (EMBER_QUERY_BAR (object)->fields);
   G_OBJECT_CLASS (ember_query_bar_parent_class)->finalize (object);
 }
 
@@ -282,7 +267,7 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   signals[CHANGED] =
       g_signal_new ("changed", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[PRESET_CHOSEN] = g_signal_new ("preset-chosen", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                         G_TYPE_NONE, 1, G_TYPE_UINT);
+                                         G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-query-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, presets);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, grouping);
@@ -304,5 +289,6 @@ ember_query_bar_init (EmberQueryBar *self)
 {
   self->is_quiet = TRUE;
   self->devices = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->fields = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }

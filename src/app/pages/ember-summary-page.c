@@ -1,8 +1,8 @@
-#include "analysis/ember-events.h"
 #include "app/pages/ember-gate-editor.h"
 #include "app/pages/ember-page.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/table/ember-table-view.h"
+#include "query/ember-events.h"
 #include "report/ember-outline-table.h"
 
 G_DECLARE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER, SUMMARY_PAGE, EmberPage)
@@ -13,7 +13,7 @@ struct _EmberSummaryPage
   EmberQueryBar *bar;
   EmberTableView *table;
   GtkLabel *totals;
-  EmberField sort_by;
+  const EmberField *sort_by;
   gboolean reverse;
 };
 
@@ -49,9 +49,10 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
 {
   const EmberOutline *outline = get_outline (owner);
   const EmberOutlineLine *line = &g_array_index (outline->lines, EmberOutlineLine, row);
-  const EmberQuery *query = &((const EmberSummary *) outline->summaries->pdata[0])->query;
+  const EmberQuery *query = &ember_outline_get_summary (outline)->query;
+  const EmberField *field = ember_outline_get_summary (outline)->readers[column->key].field;
   gboolean is_label =
-      column->key == query->group_by[ember_profile_has_ops (line->summary->profile) ? 0 : query->n_group_by - 1];
+      field == query->group_by[ember_profile_get_schema (line->summary->profile) ? 0 : query->n_group_by - 1];
   EmberExpander expander = line->is_open ? EMBER_OPEN : EMBER_CLOSED;
 
   if (is_label)
@@ -66,7 +67,8 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
       g_string_assign (text, label);
     }
   if (line->call != EMBER_NONE && !is_label
-      && (column->key < EMBER_N_KEY_FIELDS || ember_outline_get (outline, row, column->key).type == EMBER_VALUE_ABSENT))
+      && (field->aggregate == EMBER_AGGREGATE_NONE
+          || ember_outline_get (outline, row, field).type == EMBER_VALUE_ABSENT))
     g_string_truncate (text, 0);
 }
 
@@ -79,8 +81,11 @@ is_detail (gpointer owner, guint row)
 static void
 show_totals (EmberSummaryPage *self, const EmberSummary *summary)
 {
-  static const EmberField fields[] = { EMBER_FIELD_CPU_TIME, EMBER_FIELD_MEMORY_USED, EMBER_FIELD_SELF,
-                                       EMBER_FIELD_TOTAL,    EMBER_FIELD_CALLS,       EMBER_FIELD_SELF_SAMPLES };
+  const EmberSchema *schema = summary->profile->schema;
+  const EmberField *const fields[] = {
+    schema ? schema->cost : NULL, schema ? schema->memory : NULL, &ember_field_self, &ember_field_total,
+    &ember_field_calls,           &ember_field_self_samples
+  };
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (summary->n_rows < summary->n_groups)
@@ -88,14 +93,13 @@ show_totals (EmberSummaryPage *self, const EmberSummary *summary)
                      summary->n_groups);
   else
     g_string_printf (text, ngettext ("%u row", "%u rows", summary->n_rows), summary->n_rows);
-  for (guint i = 0; i < (ember_profile_has_ops (summary->profile) ? 2 : G_N_ELEMENTS (fields)); i++)
+  for (guint i = 0; i < (ember_profile_get_schema (summary->profile) ? 2 : G_N_ELEMENTS (fields)); i++)
     {
       EmberValue value = ember_summary_get (summary, &summary->sum, fields[i]);
-      const EmberFieldInfo *info = ember_field_info (fields[i]);
 
       if (value.type != EMBER_VALUE_ABSENT)
-        g_string_append_printf (text, "   ·   %s %s", _ (info->title),
-                                ember_format (ember_value_to_double (value), info->unit).text);
+        g_string_append_printf (text, "   ·   %s %s", _ (fields[i]->info.title),
+                                ember_format (ember_value_to_double (value), fields[i]->info.unit).text);
     }
   gtk_label_set_text (self->totals, text->str);
 }
@@ -154,10 +158,12 @@ static void
 show_summary (gpointer owner, gpointer table, const GError *error)
 {
   EmberSummaryPage *self = owner;
+  const EmberSummary *summary = ember_outline_get_summary (ember_table_get_data (table));
 
   ember_table_view_set_table (self->table, table, FALSE);
-  ember_table_view_show_order (self->table, self->sort_by, self->reverse);
-  show_totals (self, get_outline (self)->summaries->pdata[0]);
+  ember_table_view_show_order (self->table, ember_summary_find_field (summary, summary->query.sort_by),
+                               summary->query.reverse);
+  show_totals (self, summary);
   follow (owner, EMBER_CHANGED_SELECTION);
 }
 
@@ -171,6 +177,10 @@ refresh (EmberPage *page)
   query.filter.range = ember_page_get_filter (page).range;
   query.sort_by = self->sort_by;
   query.reverse = self->reverse;
+  if (ember_field_applies (&ember_field_gpu, ember_page_get_profile (page)))
+    ember_query_show (&query, &ember_field_gpu);
+  /* A group opens to these before it opens to whole names. */
+  ember_query_show (&query, &ember_field_stem);
   ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));
 }
 
@@ -224,16 +234,16 @@ on_row_chosen (EmberSummaryPage *self, guint row, gboolean is_activated)
 }
 
 static void
-on_preset_chosen (EmberSummaryPage *self, guint sort_by)
+on_preset_chosen (EmberSummaryPage *self, const EmberField *sort_by)
 {
   self->sort_by = sort_by;
   self->reverse = FALSE;
 }
 
 static void
-on_sorted (EmberSummaryPage *self, guint field, gboolean reverse)
+on_sorted (EmberSummaryPage *self, guint place, gboolean reverse)
 {
-  self->sort_by = field;
+  self->sort_by = ember_outline_get_summary (get_outline (self))->readers[place].field;
   self->reverse = reverse;
   ember_page_invalidate (self);
 }

@@ -263,7 +263,7 @@ ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show)
   const EmberProfile *profile = ember_document_get_profile (self);
   EmberFilter filter = EMBER_FILTER_INIT;
 
-  filter.keys[filter.n_keys].field = EMBER_FIELD_SHORT_NAME;
+  filter.keys[filter.n_keys].field = &ember_field_short_name;
   filter.keys[filter.n_keys++].key = profile->shortened[name];
   ember_document_light (self, &filter, ember_profile_short_name (profile, name), show);
 }

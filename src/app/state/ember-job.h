@@ -1,7 +1,7 @@
 /* Work off the main thread that a newer request supersedes. */
 #pragma once
 
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
 typedef struct
 {

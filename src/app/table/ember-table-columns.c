@@ -1,7 +1,7 @@
 /* The columns and cells of a table view. */
 #include "app/table/ember-table-view-private.h"
 #include "base/ember-escape.h"
-#include "model/ember-names.h"
+#include "query/ember-fields.h"
 
 #include <math.h>
 
@@ -52,8 +52,8 @@ describe_cell (EmberTableView *self, guint row, guint column, GString *text)
     style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
   if (self->hooks->decorate)
     self->hooks->decorate (self->owner, row, spec, &style, text);
-  if (ember_name_is_implicit (text->str))
-    g_string_append_printf (text, " (%s)", _ ("implicit ops"));
+  if (ember_explain_placeholder (text->str))
+    g_string_append_printf (text, " (%s)", _ (ember_explain_placeholder (text->str)));
   return style;
 }
 

@@ -1,7 +1,7 @@
 /* Metrics and event counters: for each kernel, or with --print-gpu-trace for each launch. */
-#include "analysis/ember-events.h"
 #include "analysis/ember-metrics.h"
 #include "base/ember-escape.h"
+#include "query/ember-events.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 #include <math.h>

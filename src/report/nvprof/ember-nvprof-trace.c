@@ -1,7 +1,7 @@
 /* The GPU trace, the API trace, and the two as one table. */
-#include "analysis/ember-events.h"
 #include "base/ember-parallel.h"
 #include "base/ember-sort.h"
+#include "query/ember-events.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 #include <math.h>

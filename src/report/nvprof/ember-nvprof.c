@@ -1,6 +1,6 @@
 /* Chooses the tables, and what goes into them. */
-#include "analysis/ember-events.h"
 #include "base/ember-escape.h"
+#include "query/ember-events.h"
 #include "report/nvprof/ember-nvprof-private.h"
 
 enum

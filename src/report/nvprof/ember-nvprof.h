@@ -1,7 +1,7 @@
 /* nvprof's own tables, for scripts that were written against its import mode. They are never translated. */
 #pragma once
 
-#include "analysis/ember-filter.h"
+#include "query/ember-filter.h"
 #include "report/ember-output.h"
 
 typedef enum

@@ -1,4 +1,4 @@
-#include "analysis/ember-events.h"
+#include "query/ember-events.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/ember-filter.h"
+#include "query/ember-filter.h"
 
 #include "base/ember-error.h"
 
@@ -12,15 +12,34 @@ enum
 };
 enum
 {
-  CANCEL_INTERVAL = 1 << 16
+  CANCEL_INTERVAL = 1 << 16,
+  KEPT_VERDICTS = 1024
 };
+
+/* A condition bound to a profile. Most fields have few values, so it remembers its verdicts. */
+typedef struct
+{
+  const EmberCondition *condition;
+  EmberReader reader;
+  gint64 keys[KEPT_VERDICTS];
+  guint8 verdicts[KEPT_VERDICTS];
+} Test;
 
 struct _EmberMatcher
 {
   const EmberProfile *profile;
   EmberFilter filter;
   guint8 *verdicts; /* by name; NULL if every name passes */
+  EmberReader key_readers[EMBER_MAX_KEYS];
+  Test *tests;
+  guint n_tests;
 };
+
+static gpointer
+copy_condition (gconstpointer condition, gpointer unused)
+{
+  return ember_condition_ref ((EmberCondition *) condition);
+}
 
 EmberFilter
 ember_filter_copy (const EmberFilter *self)
@@ -30,6 +49,7 @@ ember_filter_copy (const EmberFilter *self)
   copy.pattern = self->pattern ? g_regex_ref (self->pattern) : NULL;
   copy.globs = g_strdupv (self->globs);
   copy.devices = self->devices ? g_array_copy (self->devices) : NULL;
+  copy.conditions = self->conditions ? g_ptr_array_copy (self->conditions, copy_condition, NULL) : NULL;
   return copy;
 }
 
@@ -39,6 +59,7 @@ ember_filter_clear (EmberFilter *self)
   g_clear_pointer (&self->pattern, g_regex_unref);
   g_clear_pointer (&self->globs, g_strfreev);
   g_clear_pointer (&self->devices, g_array_unref);
+  g_clear_pointer (&self->conditions, g_ptr_array_unref);
 }
 
 gboolean
@@ -54,9 +75,44 @@ ember_filter_set_text (EmberFilter *self, const char *text, gboolean is_regex, G
 }
 
 gboolean
+ember_filter_add_condition (EmberFilter *self, const char *text, GError **error)
+{
+  EmberCondition *condition = ember_condition_parse (text, error);
+  if (!condition)
+    return FALSE;
+
+  if (!self->conditions)
+    self->conditions = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_condition_unref);
+  g_ptr_array_add (self->conditions, condition);
+  self->by_device |= ember_condition_get_field (condition)->is_of_device;
+  if ((self->kinds & EMBER_KINDS_DEFAULT) == EMBER_KINDS_DEFAULT)
+    self->kinds |= ember_condition_get_named_kinds (condition);
+  return TRUE;
+}
+
+gboolean
+ember_filter_add_conditions (EmberFilter *self, const char *text, GError **error)
+{
+  g_auto (GStrv) parts = ember_conditions_split (text);
+
+  for (char **part = parts; *part; part++)
+    if (!ember_filter_add_condition (self, *part, error))
+      return FALSE;
+  return TRUE;
+}
+
+void
+ember_filter_require (EmberFilter *self, const EmberProfile *profile, const EmberItem *member, const EmberField *field)
+{
+  g_return_if_fail (self->n_keys < EMBER_MAX_KEYS);
+  self->keys[self->n_keys].field = field;
+  self->keys[self->n_keys++].key = ember_item_get_key (profile, member, field, self->mangled);
+}
+
+gboolean
 ember_filter_narrows (const EmberFilter *self)
 {
-  return self->pattern || self->globs || self->devices || self->n_keys > 0
+  return self->pattern || self->globs || self->devices || self->conditions || self->n_keys > 0
          || (self->kinds & EMBER_KINDS_DEFAULT) != EMBER_KINDS_DEFAULT;
 }
 
@@ -92,6 +148,17 @@ ember_matcher_new (const EmberProfile *profile, const EmberFilter *filter)
   self->filter = ember_filter_copy (filter);
   if (filter->pattern || filter->globs)
     self->verdicts = g_new0 (guint8, ember_strings_count (profile->strings));
+  for (guint i = 0; i < filter->n_keys; i++)
+    self->key_readers[i] = ember_reader_make (filter->keys[i].field, profile, filter->mangled);
+  self->n_tests = filter->conditions ? filter->conditions->len : 0;
+  self->tests = g_new0 (Test, self->n_tests);
+  for (guint i = 0; i < self->n_tests; i++)
+    {
+      Test *test = &self->tests[i];
+
+      test->condition = filter->conditions->pdata[i];
+      test->reader = ember_reader_make (ember_condition_get_field (test->condition), profile, filter->mangled);
+    }
   return self;
 }
 
@@ -100,6 +167,7 @@ ember_matcher_free (EmberMatcher *self)
 {
   ember_filter_clear (&self->filter);
   g_free (self->verdicts);
+  g_free (self->tests);
   g_free (self);
 }
 
@@ -128,12 +196,27 @@ accepts_name (EmberMatcher *self, guint32 name)
 static gboolean
 accepts_names (EmberMatcher *self, const EmberItem *item)
 {
-  const EmberTotal *op = ember_item_is_op (item) ? item->total : NULL;
+  const EmberTotal *record = ember_item_is_record (item) ? item->total : NULL;
 
   return accepts_name (self, item->name)
-         || (op
-             && (accepts_name (self, op->op_type) || accepts_name (self, op->node_name)
-                 || accepts_name (self, op->node_type)));
+         || (record
+             && (accepts_name (self, record->type) || accepts_name (self, record->owner)
+                 || accepts_name (self, record->family)));
+}
+
+static gboolean
+passes (Test *test, const EmberItem *item)
+{
+  gint64 key = ember_reader_get_key (&test->reader, item);
+  guint slot = (guint64) key % KEPT_VERDICTS;
+
+  if (test->verdicts[slot] == UNJUDGED || test->keys[slot] != key)
+    {
+      test->keys[slot] = key;
+      test->verdicts[slot] =
+          ember_condition_holds (test->condition, ember_reader_decode (&test->reader, key)) ? ACCEPTED : REFUSED;
+    }
+  return test->verdicts[slot] == ACCEPTED;
 }
 
 static gboolean
@@ -153,7 +236,10 @@ accepts_wherever (EmberMatcher *self, const EmberItem *item)
   if (!(filter->kinds & EMBER_KINDS (item->kind)) || (self->verdicts && !accepts_names (self, item)))
     return FALSE;
   for (guint i = 0; i < filter->n_keys; i++)
-    if (ember_item_get_key (self->profile, item, filter->keys[i].field, filter->mangled) != filter->keys[i].key)
+    if (ember_reader_get_key (&self->key_readers[i], item) != filter->keys[i].key)
+      return FALSE;
+  for (guint i = 0; i < self->n_tests; i++)
+    if (!passes (&self->tests[i], item))
       return FALSE;
   return TRUE;
 }
@@ -210,7 +296,7 @@ clip (EmberItem *item, EmberRange range, GHashTable *cut_children)
   if (item->duration != EMBER_ABSENT)
     {
       item->duration = clipped_duration (item->slice, range);
-      item->self = item->duration - (children ? *children : 0);
+      item->self = MAX (0, item->duration - (children ? *children : 0));
     }
   return TRUE;
 }

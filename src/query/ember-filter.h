@@ -1,26 +1,27 @@
 /* Chooses the slices and totals that a table, a flame graph or a gate is about. */
 #pragma once
 
-#include "analysis/ember-field.h"
+#include "query/ember-condition.h"
 
 #include <gio/gio.h>
 
-#define EMBER_MAX_KEYS 6
+#define EMBER_MAX_KEYS 8
 
 /* Owns its pointers; start from EMBER_FILTER_INIT. */
 typedef struct
 {
   guint kinds;
-  GRegex *pattern;    /* must be found in a name */
-  GStrv globs;        /* one must match a name or a short name whole */
-  GArray *devices;    /* of gint64; work that is on no device is left out then */
-  EmberRange range;   /* slices are clipped to it; totals have no clock and are left out by one */
-  gboolean mangled;   /* names stay as the file has them */
-  gboolean by_device; /* the rows go by device, so the GPU's copy of a range counts as a range */
-  guint n_keys;       /* fields that must have these keys: the members of a group */
+  GRegex *pattern;       /* must be found in a name */
+  GStrv globs;           /* one must match a name or a short name whole */
+  GArray *devices;       /* of gint64; work that is on no device is left out then */
+  GPtrArray *conditions; /* all must hold */
+  EmberRange range;      /* slices are clipped to it; totals have no clock and are left out by one */
+  gboolean mangled;      /* names stay as the file has them */
+  gboolean by_device;    /* the rows go by device, so the GPU's copy of a range counts as a range */
+  guint n_keys;          /* fields that must have these keys: the members of a group */
   struct
   {
-    EmberField field;
+    const EmberField *field;
     gint64 key;
   } keys[EMBER_MAX_KEYS];
 } EmberFilter;
@@ -31,7 +32,14 @@ EmberFilter ember_filter_copy (const EmberFilter *self);
 void ember_filter_clear (EmberFilter *self);
 /* Case does not matter. Empty @text chooses all. */
 gboolean ember_filter_set_text (EmberFilter *self, const char *text, gboolean is_regex, GError **error);
-/* Whether it leaves out, by name, kind or device, anything that the default filter keeps. */
+/* Reads one condition. One that names a kind also asks for that kind, unless kinds were chosen already. */
+gboolean ember_filter_add_condition (EmberFilter *self, const char *text, GError **error);
+/* The same for several, with ";" between them. */
+gboolean ember_filter_add_conditions (EmberFilter *self, const char *text, GError **error);
+/* Keeps only the items that agree with @member in @field. */
+void ember_filter_require (EmberFilter *self, const EmberProfile *profile, const EmberItem *member,
+                           const EmberField *field);
+/* Whether it leaves out, by name, kind, device or condition, anything that the default filter keeps. */
 gboolean ember_filter_narrows (const EmberFilter *self);
 /* Reads "kernel,memcpy". */
 gboolean ember_parse_kinds (const char *text, guint *kinds, GError **error);

@@ -1,5 +1,5 @@
 /* The items are numbered depth first, so that those inside one are a span of numbers, and no ancestor is visited. */
-#include "analysis/ember-nesting.h"
+#include "query/ember-nesting.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* A summary whose groups open to their members: finer groups, or at last the longest single calls. */
 #pragma once
 
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
 typedef struct
 {
@@ -24,7 +24,9 @@ EmberOutline *ember_outline_new (EmberSummary *summary);
 EmberOutline *ember_outline_toggle (const EmberOutline *self, guint index, GCancellable *cancellable);
 EmberOutline *ember_outline_ref (EmberOutline *self);
 void ember_outline_unref (EmberOutline *self);
-EmberValue ember_outline_get (const EmberOutline *self, guint index, EmberField field);
+/* Returns: (transfer none): the summary of the outermost groups */
+const EmberSummary *ember_outline_get_summary (const EmberOutline *self);
+EmberValue ember_outline_get (const EmberOutline *self, guint index, const EmberField *field);
 gboolean ember_outline_line_can_open (const EmberOutlineLine *line);
 /* Returns: (transfer full): what tells a member from the others of its group */
 char *ember_outline_line_describe (const EmberOutlineLine *line);

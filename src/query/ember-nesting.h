@@ -1,7 +1,7 @@
 /* Tells which of the items that a matcher visits lie inside another one, so that their time can count once. */
 #pragma once
 
-#include "analysis/ember-field.h"
+#include "model/ember-item.h"
 
 typedef struct _EmberNesting EmberNesting;
 

@@ -1,7 +1,8 @@
-#include "analysis/ember-outline.h"
+#include "query/ember-outline.h"
 
-#include "analysis/ember-events.h"
 #include "model/ember-titles.h"
+#include "query/ember-events.h"
+#include "query/relations/ember-launched.h"
 
 #include <glib/gi18n.h>
 
@@ -43,25 +44,30 @@ ember_outline_new (EmberSummary *summary)
   return self;
 }
 
-/* Returns: the field that splits the line's group, or EMBER_N_FIELDS if only its calls are left */
-static EmberField
+/* Returns: (nullable): the field that splits the line's group; NULL if only its calls are left */
+static const EmberField *
 find_finer_field (const EmberOutlineLine *line)
 {
-  static const EmberField fields[] = { EMBER_FIELD_OP_ID, EMBER_FIELD_NAME, EMBER_FIELD_RUN, EMBER_FIELD_DEVICE };
-  const EmberQuery *query = &line->summary->query;
+  const EmberSummary *summary = line->summary;
+  const EmberQuery *query = &summary->query;
+  const EmberField *record = summary->profile->schema ? summary->profile->schema->record : NULL;
+  const EmberField *const fields[] = { record, &ember_field_stem, &ember_field_name, &ember_field_run,
+                                       &ember_field_device };
 
-  for (guint i = 0; i < G_N_ELEMENTS (fields) && query->filter.n_keys + query->n_group_by < EMBER_MAX_KEYS; i++)
-    if ((line->row->mixed & (1U << fields[i]))
-        || (i == 0 && line->depth == 0 && ember_profile_has_ops (line->summary->profile)
-            && query->group_by[0] != EMBER_FIELD_OP_ID))
+  if (query->filter.n_keys + query->n_group_by >= EMBER_MAX_KEYS)
+    return NULL;
+  if (line->depth == 0 && ember_profile_get_schema (summary->profile) && query->group_by[0] != record)
+    return record;
+  for (guint i = 0; i < G_N_ELEMENTS (fields); i++)
+    if (ember_summary_is_mixed (summary, line->row, fields[i]))
       return fields[i];
-  return EMBER_N_FIELDS;
+  return NULL;
 }
 
 gboolean
 ember_outline_line_can_open (const EmberOutlineLine *line)
 {
-  return line->call == EMBER_NONE && (line->row->longest != EMBER_NONE || find_finer_field (line) != EMBER_N_FIELDS);
+  return line->call == EMBER_NONE && (line->row->longest != EMBER_NONE || find_finer_field (line));
 }
 
 /* Keeps the longest calls, longest first. */
@@ -87,7 +93,11 @@ add_members (EmberOutline *self, const EmberOutlineLine *line, GCancellable *can
     ember_summary_get_members (line->summary, line->row), { find_finer_field (line) }, 1, outer->sort_by, outer->reverse
   };
 
-  if (query.group_by[0] != EMBER_N_FIELDS)
+  for (guint i = 0; i < outer->n_shown; i++)
+    ember_query_show (&query, outer->shown[i]);
+  for (guint i = 0; i < outer->n_group_by; i++)
+    ember_query_show (&query, outer->group_by[i]);
+  if (query.group_by[0])
     {
       g_autoptr (EmberSummary) members = ember_summarize (line->summary->profile, &query, cancellable);
 
@@ -147,8 +157,14 @@ ember_outline_unref (EmberOutline *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
+const EmberSummary *
+ember_outline_get_summary (const EmberOutline *self)
+{
+  return self->summaries->pdata[0];
+}
+
 EmberValue
-ember_outline_get (const EmberOutline *self, guint index, EmberField field)
+ember_outline_get (const EmberOutline *self, guint index, const EmberField *field)
 {
   const EmberOutlineLine *line = &g_array_index (self->lines, EmberOutlineLine, index);
   if (line->call == EMBER_NONE)
@@ -156,12 +172,11 @@ ember_outline_get (const EmberOutline *self, guint index, EmberField field)
 
   const EmberProfile *profile = line->summary->profile;
   EmberItem item = ember_event_get (profile, line->call);
-  if (field < EMBER_N_KEY_FIELDS)
-    return ember_key_get_value (profile, field, ember_item_get_key (profile, &item, field, FALSE));
-  return ember_integer (field == EMBER_FIELD_TOTAL   ? item.duration
-                        : field == EMBER_FIELD_SELF  ? item.self
-                        : field == EMBER_FIELD_CALLS ? 1
-                                                     : EMBER_ABSENT);
+  if (field == &ember_field_total || field == &ember_field_self)
+    return ember_integer (field == &ember_field_total ? item.duration : item.self);
+  if (field == &ember_field_gpu)
+    return ember_integer (ember_item_get_launched_time (profile, &item));
+  return field == &ember_field_calls ? ember_integer (1) : ember_item_get_value (profile, &item, field);
 }
 
 char *
@@ -177,10 +192,11 @@ ember_outline_line_describe (const EmberOutlineLine *line)
 
       return g_strdup_printf (_ ("at %s on %s"), ember_format_exact_time (item.start).text, track);
     }
-  if (line->summary->query.group_by[0] != EMBER_FIELD_OP_ID)
+  if (!profile->schema || line->summary->query.group_by[0] != profile->schema->record
+      || !ember_item_is_record (&line->row->first))
     return ember_summary_describe (line->summary, line->row);
 
-  const EmberTotal *op = line->row->first.total;
-  return g_strdup_printf ("%s · %s · %s", ember_profile_string (profile, op->name),
-                          ember_profile_string (profile, op->op_type), ember_profile_string (profile, op->node_name));
+  const EmberTotal *record = line->row->first.total;
+  return g_strdup_printf ("%s · %s · %s", ember_profile_string (profile, record->name),
+                          ember_profile_string (profile, record->type), ember_profile_string (profile, record->owner));
 }

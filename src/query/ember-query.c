@@ -1,32 +1,29 @@
-#include "analysis/ember-query.h"
+#include "query/ember-query.h"
 
-#include "base/ember-order.h"
 #include "base/ember-array.h"
+#include "base/ember-order.h"
 #include "base/ember-parallel.h"
+#include "query/ember-grouper.h"
+#include "query/relations/ember-launched.h"
 
 #include <math.h>
 
 enum
 {
-  CACHE_SIZE = 4096,
   ORDER_JOBS = 16
 };
-
-/* On one track, a slice's name and kind decide its group. */
-typedef struct
-{
-  const EmberTrack *track;
-  guint32 name, kind, group;
-} CachedGroup;
 
 typedef struct
 {
   const EmberProfile *profile;
   const EmberQuery *query;
-  EmberStrings *keys;
+  const EmberSummary *summary;
+  EmberGrouper *grouper;
   GArray *rows;
-  CachedGroup cache[CACHE_SIZE];
-  guint32 *total_groups; /* by index of total; EMBER_NONE if it is not chosen */
+  guint64 watched[2];         /* by scope, a bit for each field in which the members of a row may differ */
+  const EmberRange *launched; /* NULL unless GPU time is wanted */
+  GPtrArray *launched_sets;   /* for each row, its sets of spans, or NULL */
+  guint32 *total_groups;      /* by index of total; EMBER_NONE if it is not chosen */
   gint64 weights[EMBER_N_KINDS];
   /* The duration of each single call, and its group, for the median and p95. */
   gint64 *durations;
@@ -34,22 +31,24 @@ typedef struct
   gsize n_durations;
 } Grouping;
 
-EmberField
+const EmberField *
 ember_query_cost_field (const EmberProfile *profile)
 {
-  return ember_profile_has_ops (profile)       ? EMBER_FIELD_CPU_TIME
-         : ember_profile_has_samples (profile) ? EMBER_FIELD_SAMPLES
-                                               : EMBER_FIELD_TOTAL;
+  if (ember_profile_get_schema (profile))
+    return profile->schema->cost;
+  return ember_profile_has_samples (profile) ? &ember_field_samples : &ember_field_total;
 }
 
 EmberQuery
 ember_query_default (const EmberProfile *profile)
 {
-  if (ember_profile_has_ops (profile))
-    return (EmberQuery){
-      EMBER_FILTER_INIT, { EMBER_FIELD_OP_ID, EMBER_FIELD_RUN }, profile->n_runs > 1 ? 2 : 1, EMBER_FIELD_OP_ID
-    };
-  return (EmberQuery){ EMBER_FILTER_INIT, { EMBER_FIELD_KIND, EMBER_FIELD_NAME }, 2, ember_query_cost_field (profile) };
+  if (ember_profile_get_schema (profile))
+    return (EmberQuery){ EMBER_FILTER_INIT,
+                         { profile->schema->record, &ember_field_run },
+                         profile->n_runs > 1 ? 2 : 1,
+                         profile->schema->record };
+  return (
+      EmberQuery){ EMBER_FILTER_INIT, { &ember_field_kind, &ember_field_name }, 2, ember_query_cost_field (profile) };
 }
 
 void
@@ -59,12 +58,29 @@ ember_query_clear (EmberQuery *self)
 }
 
 gboolean
-ember_query_groups_by (const EmberQuery *self, EmberField field)
+ember_query_groups_by (const EmberQuery *self, const EmberField *field)
 {
   for (guint i = 0; i < self->n_group_by; i++)
     if (self->group_by[i] == field)
       return TRUE;
   return FALSE;
+}
+
+gboolean
+ember_query_shows (const EmberQuery *self, const EmberField *field)
+{
+  for (guint i = 0; i < self->n_shown; i++)
+    if (self->shown[i] == field)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ember_query_show (EmberQuery *self, const EmberField *field)
+{
+  if (!ember_query_shows (self, field) && self->n_shown < EMBER_MAX_SHOWN_FIELDS)
+    self->shown[self->n_shown++] = field;
+  return ember_query_shows (self, field);
 }
 
 guint
@@ -76,10 +92,10 @@ ember_kinds_get_class (guint kinds)
 static EmberRow
 empty_row (void)
 {
-  EmberRow row = { .longest = EMBER_NONE, .median = NAN, .share = NAN, .cpu_seconds = NAN };
+  EmberRow row = { .longest = EMBER_NONE, .median = NAN, .share = NAN, .seconds = NAN };
 
   row.calls = row.total = row.self = row.min = row.max = row.p95 = row.weight = EMBER_ABSENT;
-  row.cpu = row.bytes = row.memory = row.samples = row.self_samples = EMBER_ABSENT;
+  row.gpu = row.cpu = row.bytes = row.memory = row.samples = row.self_samples = EMBER_ABSENT;
   return row;
 }
 
@@ -95,16 +111,25 @@ add_real (double a, double b)
   return isnan (a) ? b : isnan (b) ? a : a + b;
 }
 
-static guint32
+static void
+note_differences (const Grouping *self, EmberRow *row, const EmberItem *item, guint64 fields)
+{
+  for (fields &= ~row->mixed; fields; fields &= fields - 1)
+    {
+      int place = __builtin_ctzll (fields);
+      const EmberReader *reader = &self->summary->readers[place];
+
+      if (ember_reader_get_key (reader, item) != ember_reader_get_key (reader, &row->first))
+        row->mixed |= G_GUINT64_CONSTANT (1) << place;
+    }
+}
+
+static inline guint32
 find_group (Grouping *self, const EmberItem *item)
 {
-  gboolean mangled = self->query->filter.mangled;
-  gint64 keys[EMBER_MAX_GROUP_FIELDS] = { 0 };
+  gboolean is_fresh;
+  guint32 group = ember_grouper_add (self->grouper, item, &is_fresh);
 
-  for (guint i = 0; i < self->query->n_group_by; i++)
-    keys[i] = ember_item_get_key (self->profile, item, self->query->group_by[i], mangled);
-
-  guint32 group = ember_strings_intern (self->keys, keys, MAX (self->query->n_group_by, 1) * sizeof *keys) - 1;
   if (group == self->rows->len)
     {
       EmberRow added = empty_row ();
@@ -115,10 +140,8 @@ find_group (Grouping *self, const EmberItem *item)
 
   EmberRow *row = &g_array_index (self->rows, EmberRow, group);
   row->kinds |= EMBER_KINDS (item->kind);
-  for (EmberField field = 0; row->members > 0 && field < EMBER_N_KEY_FIELDS; field++)
-    if (ember_item_get_key (self->profile, item, field, mangled)
-        != ember_item_get_key (self->profile, &row->first, field, mangled))
-      row->mixed |= 1U << field;
+  note_differences (self, row, item,
+                    self->watched[EMBER_SCOPE_EVENT] | (is_fresh ? self->watched[EMBER_SCOPE_NAME] : 0));
   return group;
 }
 
@@ -161,14 +184,41 @@ take_clipped_part (const EmberItem *item, gint64 amount)
 }
 
 static void
+add_launched (Grouping *self, const EmberItem *item, guint32 group)
+{
+  EmberRange span = self->launched[item->id];
+
+  g_array_index (self->rows, EmberRow, group).gpu = 0;
+  if (span.end == span.start)
+    return;
+  if (group >= self->launched_sets->len)
+    g_ptr_array_set_size (self->launched_sets, (int) group + 1);
+  if (!self->launched_sets->pdata[group])
+    self->launched_sets->pdata[group] = g_ptr_array_new ();
+  ember_span_sets_add (self->launched_sets->pdata[group], span.start, span.end);
+}
+
+/* Frees the sets. */
+static void
+unite_launched (Grouping *self)
+{
+  for (guint i = 0; i < self->launched_sets->len; i++)
+    if (self->launched_sets->pdata[i])
+      {
+        g_autoptr (GArray) spans = ember_spans_unite (self->launched_sets->pdata[i]);
+
+        g_array_index (self->rows, EmberRow, i).gpu = ember_spans_length (spans);
+      }
+}
+
+static void
 add_slice (Grouping *self, const EmberItem *item)
 {
-  CachedGroup *cached = &self->cache[item->name % CACHE_SIZE];
+  guint32 group = find_group (self, item);
+  EmberRow *row = add_member (self, item, group, 1);
 
-  if (cached->track != item->track || cached->name != item->name || cached->kind != item->kind)
-    *cached = (CachedGroup){ item->track, item->name, item->kind, find_group (self, item) };
-
-  EmberRow *row = add_member (self, item, cached->group, 1);
+  if (self->launched && ember_item_can_launch (item))
+    add_launched (self, item, group);
   row->flags |= item->slice->flags;
   row->min = lesser (row->min, item->duration);
   if (item->duration > row->max || row->longest == EMBER_NONE)
@@ -199,7 +249,7 @@ add_total (Grouping *self, const EmberItem *item)
   row->bytes = ember_add (row->bytes, total->bytes);
   row->memory = ember_add (row->memory, total->memory);
   row->self_samples = ember_add (row->self_samples, total->self_samples);
-  row->cpu_seconds = add_real (row->cpu_seconds, total->cpu_seconds);
+  row->seconds = add_real (row->seconds, total->seconds);
   row->median = row->members == 1 ? ember_to_double (total->median) : NAN;
 }
 
@@ -302,7 +352,7 @@ weigh_classes (Grouping *self, GCancellable *cancellable)
                               .range = filter->range,
                               .by_device = filter->by_device };
 
-  if (!filter->pattern && !filter->globs && filter->n_keys == 0 && whole.kinds == filter->kinds)
+  if (!filter->pattern && !filter->globs && !filter->conditions && filter->n_keys == 0 && whole.kinds == filter->kinds)
     return;
 
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (self->profile, &whole);
@@ -337,39 +387,16 @@ add_to_sum (EmberRow *sum, const EmberRow *row)
   sum->bytes = ember_add (sum->bytes, row->bytes);
   sum->memory = ember_add (sum->memory, row->memory);
   sum->self_samples = ember_add (sum->self_samples, row->self_samples);
-  sum->cpu_seconds = add_real (sum->cpu_seconds, row->cpu_seconds);
+  sum->seconds = add_real (sum->seconds, row->seconds);
 }
 
-static int
-compare_rows (gconstpointer a, gconstpointer b, gpointer data)
+static void
+finish_summary (Grouping *grouping, EmberSummary *self)
 {
-  const EmberSummary *self = data;
-  const EmberQuery *query = &self->query;
-  EmberValue one = ember_summary_get (self, a, query->sort_by), other = ember_summary_get (self, b, query->sort_by);
-  gboolean descends = (ember_field_info (query->sort_by)->sense == EMBER_SENSE_COST) != (query->reverse != FALSE);
-  int order = ember_value_order (one, other, descends);
-
-  for (guint i = 0; order == 0 && i <= query->n_group_by; i++)
-    {
-      EmberField field = i == 0 ? EMBER_FIELD_NAME : query->group_by[i - 1];
-
-      if (ember_query_groups_by (query, field))
-        order = ember_value_compare (ember_summary_get (self, a, field), ember_summary_get (self, b, field));
-    }
-  return order;
-}
-
-static EmberSummary *
-make_summary (Grouping *grouping)
-{
-  EmberSummary *self = g_atomic_rc_box_new0 (EmberSummary);
   GArray *rows = grouping->rows;
 
-  self->profile = ember_profile_ref (grouping->profile);
-  self->query = *grouping->query;
-  self->query.filter = ember_filter_copy (&grouping->query->filter);
   self->sum = empty_row ();
-  self->sum.mixed = G_MAXUINT;
+  self->sum.mixed = G_MAXUINT64;
   for (guint i = 0; i < self->profile->n_totals; i++)
     self->whole_memory = ember_add (self->whole_memory, self->profile->totals[i].memory);
   for (guint i = 0; i < rows->len; i++)
@@ -378,59 +405,67 @@ make_summary (Grouping *grouping)
       add_to_sum (&self->sum, &g_array_index (rows, EmberRow, i));
     }
   set_share (&self->sum, grouping->weights);
-  g_array_sort_with_data (rows, compare_rows, self);
   self->n_groups = rows->len;
   self->n_rows = self->query.limit ? MIN (rows->len, self->query.limit) : rows->len;
   self->rows = ember_array_steal (rows);
-  return self;
+  ember_summary_sort (self);
+}
+
+static void
+choose_watched (Grouping *self)
+{
+  for (guint place = 0; place < self->summary->n_fields; place++)
+    {
+      const EmberField *field = self->summary->readers[place].field;
+
+      if (field->aggregate == EMBER_AGGREGATE_NONE && !ember_query_groups_by (self->query, field))
+        self->watched[field->scope] |= G_GUINT64_CONSTANT (1) << place;
+    }
 }
 
 EmberSummary *
 ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancellable *cancellable)
 {
-  EmberQuery own = *asked, *query = &own;
-
-  own.filter.by_device |=
-      ember_query_groups_by (asked, EMBER_FIELD_DEVICE) || ember_query_groups_by (asked, EMBER_FIELD_STREAM);
-
+  g_autoptr (EmberSummary) summary = ember_summary_new (profile, asked);
+  const EmberQuery *query = &summary->query;
+  gboolean wants_gpu =
+      ember_summary_find_field (summary, &ember_field_gpu) != EMBER_NONE && ember_profile_has_launches (profile);
+  g_autofree EmberRange *launched_in_range = wants_gpu && !ember_range_is_all (query->filter.range)
+                                                 ? ember_lay_out_launched (profile, query->filter.range)
+                                                 : NULL;
+  g_autoptr (GPtrArray) launched_sets = g_ptr_array_new ();
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &query->filter);
-  g_autoptr (EmberStrings) keys = ember_strings_new ();
+  g_autoptr (EmberGrouper) grouper =
+      ember_grouper_new (profile, query->group_by, query->n_group_by, query->filter.mangled);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (EmberRow));
-  g_autofree guint32 *total_groups =
-      memset (g_new (guint32, profile->n_totals + 1), 0xff, profile->n_totals * sizeof (guint32));
+  g_autofree guint32 *total_groups = ember_ids_new (profile->n_totals);
   g_autofree gint64 *durations = g_new (gint64, (gsize) profile->n_slices + profile->n_totals);
   g_autofree guint32 *duration_groups = g_new (guint32, (gsize) profile->n_slices + profile->n_totals);
-  Grouping grouping = {
-    profile, query, keys, rows, .total_groups = total_groups, .durations = durations, .duration_groups = duration_groups
-  };
+  Grouping grouping = { profile,
+                        query,
+                        summary,
+                        grouper,
+                        rows,
+                        .launched = launched_in_range,
+                        .launched_sets = launched_sets,
+                        .total_groups = total_groups,
+                        .durations = durations,
+                        .duration_groups = duration_groups };
 
-  if (!ember_matcher_foreach (matcher, add_item, &grouping, cancellable))
+  if (wants_gpu && !launched_in_range)
+    grouping.launched = ember_get_launched (profile);
+  choose_watched (&grouping);
+
+  gboolean is_whole = ember_matcher_foreach (matcher, add_item, &grouping, cancellable);
+  unite_launched (&grouping);
+  if (!is_whole)
     return NULL;
   if (profile->n_sampled > 0)
     count_samples (&grouping);
   add_percentiles (&grouping);
   weigh_classes (&grouping, cancellable);
-  return g_cancellable_is_cancelled (cancellable) ? NULL : make_summary (&grouping);
-}
-
-static void
-clear_summary (gpointer data)
-{
-  EmberSummary *self = data;
-
-  ember_profile_unref (self->profile);
-  ember_query_clear (&self->query);
-  g_free (self->rows);
-}
-
-EmberSummary *
-ember_summary_ref (EmberSummary *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-ember_summary_unref (EmberSummary *self)
-{
-  g_atomic_rc_box_release_full (self, clear_summary);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  finish_summary (&grouping, summary);
+  return g_steal_pointer (&summary);
 }

@@ -1,7 +1,7 @@
 /* Single events, in time order. */
 #pragma once
 
-#include "analysis/ember-filter.h"
+#include "query/ember-filter.h"
 
 /* Returns: (transfer full) (nullable): the guint32 ids of the chosen slices by start time; NULL if it was cancelled.
  * Events with no usable timestamp come last, as the profile's number of slices plus the index of their total. */

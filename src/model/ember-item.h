@@ -1,0 +1,57 @@
+/* A slice or a total, so that analysis can treat both alike. */
+#pragma once
+
+#include "model/ember-profile.h"
+
+/* A slice or a total, as a filter lets it through. */
+typedef struct
+{
+  const EmberTrack *track; /* with @slice, or NULL for a total */
+  const EmberSlice *slice;
+  const EmberTotal *total;
+  guint32 id; /* of the slice, or the total's index */
+  guint32 name;
+  EmberKind kind;
+  gint64 start, duration, self; /* clipped to the filter's range; absent where the file gives none */
+} EmberItem;
+
+EmberItem ember_item_of_slice (const EmberTrack *track, guint index);
+EmberItem ember_item_of_total (const EmberProfile *profile, guint index);
+EmberItem ember_item_of_id (const EmberProfile *profile, guint32 slice_id);
+gint64 ember_item_get_device (const EmberItem *item);
+
+/* Returns: (nullable): its process or GPU */
+static inline const EmberGroup *
+ember_item_get_group (const EmberItem *item)
+{
+  return item->track ? item->track->group : item->total ? item->total->device : NULL;
+}
+
+static inline EmberFlags
+ember_item_get_flags (const EmberItem *item)
+{
+  return item->slice ? item->slice->flags : item->total ? item->total->flags : 0;
+}
+
+static inline gint64
+ember_item_get_bytes (const EmberProfile *profile, const EmberItem *item)
+{
+  return item->slice ? profile->details[item->slice->detail].bytes : item->total->bytes;
+}
+
+/* Whether it has the fields of its profile's schema. */
+static inline gboolean
+ember_item_is_record (const EmberItem *item)
+{
+  return item->total && item->total->record != EMBER_ABSENT;
+}
+
+/* Returns: its self time, or what stands in for that. A summary of NVTX ranges has only totals, and samples weigh only
+ * where nothing has a time. */
+static inline gint64
+ember_item_get_weight (const EmberProfile *profile, const EmberItem *item)
+{
+  if (!item->total || item->self != EMBER_ABSENT)
+    return item->self;
+  return ember_profile_has_samples (profile) ? item->total->self_samples : item->duration;
+}
