@@ -103,7 +103,7 @@ static const Case cases[] = {
   { "idle-unexplained/in-a-call", "2 $ kernel 0 1000 0 k; 1 0 cuda_runtime 1000 500 0 cudaMalloc", "1500", "1000",
     "cudaMalloc", 1, 500, "" },
   { "launch-bound", "1 0 cpu_op 0 240 0 update; 20 12 cuda_runtime 1 8 1 cudaLaunchKernel; 20 12 kernel 9 $ 1 k", "2",
-    "8", "(short pauses between launches)", 20, 199, "runs for 2.000 µs and its launch takes 8.000 µs" },
+    "8", "(short pauses between launches)", 20, 200, "runs for 2.000 µs and its launch takes 8.000 µs" },
   { "launch-bound/totals", SUMMARY "100% $ 1000 1us 1us 1us k()\n" CALLS "100% 9ms 1000 9us 5us 1ms cudaLaunch\n",
     "1ms", "8ms", "cudaLaunch", 1000, 7000, "" },
   { "small-grid", "1 0 kernel 0 1000 0 k|'grid':[$,2,1]", "10", "40", "k", 1, 750, "grid size is 20" },

@@ -37,6 +37,11 @@ static const Boundary boundaries[] = {
     { "4.999999999s", "5s", "5.000000001s" } },
   { "self", CALLS, "measure=self\nmatch=outer", { "119ns", "120ns", "121ns" } },
   { "max", CALLS, "measure=max\nmatch=in*", { "29ns", "30ns", "31ns" } },
+  { "gpu-compute",
+    "kernel 0 30 k|memcpy 30 20 copy|op 0 100 host",
+    "measure=gpu-compute",
+    { "29.9%", "30%", "30.1%" } },
+  { "hotspot", CALLS, "measure=hotspot", { "74.9%", "75%", "75.1%" } },
   { "mean", CALLS, "measure=mean\nmatch=inner", { "19ns", "20ns", "21ns" } },
   { "calls", CALLS "|api 200 1 x", "measure=calls\nkind=op", { "3", "4", "5" } },
   { "share", "kernel 0 7 k|memcpy 0 93 c|op 0 50 f", "measure=share\nmatch=k", { "6.999%", "7%", "0.07001" } },
@@ -113,8 +118,9 @@ typedef struct
 #define FPS "measure=fps\nat-least=60"
 #define CHANGE "measure=change\nat-most=10%"
 #define RUNS(a, b, c) "kernel 0 " #a " k && kernel 0 " #b " k && kernel 0 " #c " k"
-#define FOUR "kernel 100 10 b|kernel 110 10 c|kernel 120 10 d|kernel 0 60 a"
-#define NO_DEFAULT "unknown -: None applies: there are no frames, and too few names to have a hotspot"
+#define FOUR "op 0 60 a|op 60 10 b|op 70 10 c|op 80 10 d"
+#define NO_DEFAULT                                                                                                     \
+  "unknown -: None applies: there are no frames, no timeline of GPU work, and too little host work to have a hotspot"
 
 static const Case cases[] = {
   { "default/60-passes", "samples 60 log", NULL, "pass log: Within the limit" },
@@ -127,7 +133,19 @@ static const Case cases[] = {
   { "default/compositor-aside", "compositor 50,50 dwm.exe|frames 10 game", NULL, "pass game: Within the limit" },
   { "default/steps-are-not-frames", "range 0 900000000 ProfilerStep#1", NULL, NO_DEFAULT },
   { "default/four-names", FOUR, NULL, NO_DEFAULT },
-  { "default/five-names", FOUR "|memcpy 0 10 e", NULL, "warn a: 60.0% is over 50.0%" },
+  { "default/five-names", FOUR "|op 90 10 e", NULL, "warn a: 60.0% is over 50.0%" },
+  { "default/little-is-recorded", FOUR "|op 900 40 e", NULL, NO_DEFAULT },
+  { "default/idle-gpu", "op 0 9850 prepare|launched 9850 9850 150 k", NULL, "warn prepare: 1.5% is under 50.0%" },
+  { "default/one-busy-kernel",
+    "kernel 0 960 a|kernel 960 10 b|kernel 970 10 c|kernel 980 10 d|kernel 990 10 e|api 0 1000 cudaDeviceSynchronize",
+    NULL, "pass -: Within the limit" },
+  { "default/communication", "kernel 0 40 k|kernel 40 60 ncclAllReduce", NULL,
+    "warn ncclAllReduce: 40.0% is under 50.0%" },
+  { "default/set-up-aside", "op 0 9000 prepare|range 9000 1000 ProfilerStep#1|launched 9000 9000 900 k", NULL,
+    "pass -: Within the limit" },
+  { "default/gpu-totals", "sum kernel 1 10 a|sum kernel 1 10 b|sum kernel 1 10 c|sum kernel 1 10 d|sum kernel 1 10 e",
+    NULL, NO_DEFAULT },
+  { "default/replayed", "kernel 0 10 k|kernel 900 10 k|metric 0.5 2 - ipc k", NULL, NO_DEFAULT },
   { "band", "op 0 6 f && op 0 7 f", "measure=total\nat-most=5ns\nfail-above=6ns",
     "warn -: 6 ns is over 5 ns; fail -: 7 ns is over 6 ns" },
   { "worst/name", CALLS, "measure=share\neach=name\nat-most=50%", "fail outer: 75.0% is over 50.0%" },

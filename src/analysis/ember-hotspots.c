@@ -64,6 +64,7 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
 
   EmberHotspots *self = g_atomic_rc_box_new (EmberHotspots);
   self->summary = summary;
+  self->work = all;
   self->n_spots = spots->len;
   self->spots = ember_array_steal (spots);
   return self;

@@ -17,6 +17,7 @@ typedef struct
   EmberSummary *summary;
   EmberHotspot *spots;
   guint n_spots;
+  double work; /* the sum of what they are ranked by */
 } EmberHotspots;
 
 /* Returns: the grouping that is ranked unless another is asked for: records by owner, all else by kind and name */

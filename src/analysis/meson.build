@@ -51,6 +51,7 @@ analysis_sources = files(
   'gates/ember-gate.c',
   'gates/ember-gates.c',
   'gates/ember-measure-change.c',
+  'gates/ember-measure-run.c',
   'gates/ember-measure-time.c',
   'gates/ember-measure-values.c',
   'gates/ember-measure.c',

@@ -124,7 +124,7 @@ static const EmberTerm terms[] = {
   { EMBER_IN_HOST, "$api.py:* block_until_ready|$api.py:* try_to_block", .purpose = EMBER_PURPOSE_SLEEP, EMBER_FLAG_PYTHON },
   { EMBER_IN_HOST, "poll|ppoll|epoll_wait|select|nanosleep|usleep|sleep|futex|accept|accept4|waitpid",
     .purpose = EMBER_PURPOSE_SLEEP },
-  { EMBER_IN_HOST, "pthread_cond_wait|pthread_cond_timedwait|pthread_join|sem_wait|sem_timedwait",
+  { EMBER_IN_HOST, "pthread_cond_wait|pthread_cond_timedwait|pthread_join|sem_wait|sem_timedwait|acc_wait@*",
     .purpose = EMBER_PURPOSE_SLEEP },
   /* PyTorch, TensorFlow and VizTracer. */
   { EMBER_IN_HOST, "*.py(*): *|<built-in *|<string>(*): *|<frozen *|$*|* (*.py:*)", .flags = EMBER_FLAG_PYTHON },

@@ -6,7 +6,7 @@ static gboolean
 has_found (const EmberFindings *findings, const char *rule)
 {
   for (guint i = 0; i < findings->n_findings; i++)
-    if (g_str_equal (findings->findings[i].rule, rule))
+    if (ember_finding_has_rule (&findings->findings[i], rule))
       return TRUE;
   return FALSE;
 }

@@ -170,9 +170,8 @@ static void
 fold_into (EmberFinding *finding, const EmberCandidate *candidate, const EmberFindingRule *rule)
 {
   GStringChunk *texts = candidate->scan->texts;
-  g_auto (GStrv) ids = g_strsplit (finding->also ? finding->also : "", ",", -1);
 
-  if (g_str_equal (finding->rule, rule->id) || g_strv_contains ((const char *const *) ids, rule->id))
+  if (ember_finding_has_rule (finding, rule->id))
     return;
 
   g_autofree char *also =

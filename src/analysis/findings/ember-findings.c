@@ -61,7 +61,7 @@ get_lack_of_domain (const EmberScan *scan, EmberDomain domain)
 {
   if (domain == EMBER_DOMAIN_PACE && (scan->domains & EMBER_DOMAIN_GPU))
     return EMBER_LACKS_REAL_PACE;
-  return domain == EMBER_DOMAIN_RECORDS          ? EMBER_LACKS_RECORDS
+  return domain == EMBER_DOMAIN_RECORDS         ? EMBER_LACKS_RECORDS
          : domain == EMBER_DOMAIN_COMMUNICATION ? EMBER_LACKS_COMMUNICATION
          : domain == EMBER_DOMAIN_PERF          ? EMBER_LACKS_PERF
                                                 : EMBER_LACKS_GPU_WORK;
@@ -206,6 +206,14 @@ void
 ember_findings_unref (EmberFindings *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+gboolean
+ember_finding_has_rule (const EmberFinding *self, const char *rule)
+{
+  g_auto (GStrv) others = g_strsplit (self->also ? self->also : "", ",", -1);
+
+  return g_str_equal (self->rule, rule) || g_strv_contains ((const char *const *) others, rule);
 }
 
 const char *

@@ -39,6 +39,8 @@ typedef struct
 EmberFindings *ember_findings_new (const EmberProfile *profile, GCancellable *cancellable);
 EmberFindings *ember_findings_ref (EmberFindings *self);
 void ember_findings_unref (EmberFindings *self);
+/* Whether @rule made it, or saw its cause too. */
+gboolean ember_finding_has_rule (const EmberFinding *self, const char *rule);
 /* Returns: what to tell people when there are no findings */
 const char *ember_findings_describe_none (const EmberFindings *self);
 

@@ -226,8 +226,6 @@ cut_path (Cutter *self)
           continue;
         }
       end_pause (self);
-      if (segment->cause->type == EMBER_CAUSE_LAUNCH_DELAY)
-        self->result->launch_delay = segment->cause;
       self->head_start = segment->cause->type == EMBER_CAUSE_RETURN && is_accounted_for (self, segment->slice)
                              ? ember_profile_slice (self->scan->profile, segment->slice)->duration
                              : 0;

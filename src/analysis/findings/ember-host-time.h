@@ -28,7 +28,6 @@ struct _EmberHostTime
   /* The short pauses between launches, whatever their causes. Its count is that of the launches. */
   EmberHostCause dispatch;
   gint64 kernel_time, launch_time; /* of those launches */
-  const EmberCause *launch_delay; /* or NULL */
 };
 
 /* Returns: (transfer none) */

@@ -62,8 +62,8 @@ report_dispatch (EmberScan *scan, gboolean are_calls_slow)
       _ ("%s The host’s time goes to: %s."), figures, causes);
   ember_host_cause_lend_times (&host->dispatch, candidate);
   /* Work that is queued in time does not wait for its launch to arrive. */
-  if (candidate && host->launch_delay)
-    g_ptr_array_add (candidate->causes, (gpointer) host->launch_delay);
+  if (candidate)
+    g_ptr_array_add (candidate->causes, (gpointer) ember_path_get_own_cause (scan->profile, EMBER_CAUSE_LAUNCH_DELAY));
 }
 
 typedef struct

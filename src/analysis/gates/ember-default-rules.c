@@ -1,6 +1,6 @@
 /* The gates that apply when there is no rules file. */
 #include "analysis/ember-frames.h"
-#include "analysis/gates/ember-rules.h"
+#include "analysis/gates/ember-gate-private.h"
 
 #include <glib/gi18n.h>
 
@@ -21,40 +21,51 @@ add_frame_rate (EmberRules *rules)
   ember_rules_put (rules, EMBER_NONE, &rule, NULL);
 }
 
+/* No share lies beyond the far end of their bands, so these two only warn. */
 static void
-add_hotspot (EmberRules *rules, EmberKind kind)
+add_gpu_compute (EmberRules *rules)
 {
-  gboolean is_gpu = ember_kind_is_gpu_work (kind);
-  g_autofree char *name = g_strdup_printf (_ ("No hotspot (%s)"), is_gpu ? "GPU" : ember_kind_name (kind));
-  /* No share is above 100%, so this gate only warns. */
-  const EmberRule rule = { name,
-                           { [EMBER_KEY_MEASURE] = "share",
-                             [EMBER_KEY_KIND] = is_gpu ? "kernel,memcpy,memset" : (char *) ember_kind_name (kind),
-                             [EMBER_KEY_EACH] = "name",
-                             [EMBER_KEY_AT_MOST] = "50%",
-                             [EMBER_KEY_FAIL_ABOVE] = "100%" } };
+  const EmberRule rule = {
+    _ ("The GPU mostly computes"),
+    { [EMBER_KEY_MEASURE] = "gpu-compute", [EMBER_KEY_AT_LEAST] = "50%", [EMBER_KEY_FAIL_BELOW] = "0%" }
+  };
 
   ember_rules_put (rules, EMBER_NONE, &rule, NULL);
+}
+
+static void
+add_hotspot (EmberRules *rules)
+{
+  const EmberRule rule = {
+    _ ("No hotspot"), { [EMBER_KEY_MEASURE] = "hotspot", [EMBER_KEY_AT_MOST] = "50%", [EMBER_KEY_FAIL_ABOVE] = "100%" }
+  };
+
+  ember_rules_put (rules, EMBER_NONE, &rule, NULL);
+}
+
+/* Shares of the host's work say nothing of a run that a GPU bears, or that mostly passes elsewhere. */
+static gboolean
+can_have_hotspot (const EmberProfile *profile, GCancellable *cancellable)
+{
+  if (profile->kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API)))
+    return FALSE;
+
+  g_autoptr (EmberHotspots) hotspots = ember_rank_host_work (profile, cancellable);
+  if (!hotspots || hotspots->n_spots < MIN_NAMES)
+    return FALSE;
+  return profile->n_totals > 0 || hotspots->work >= (double) profile->span / 2;
 }
 
 EmberRules *
 ember_rules_new_default (const EmberProfile *profile, GCancellable *cancellable)
 {
-  const EmberQuery query = { EMBER_FILTER_INIT, { &ember_field_kind, &ember_field_name }, 2, &ember_field_self };
-  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, cancellable);
   EmberRules *rules = ember_rules_new ();
-  guint names[EMBER_N_KINDS] = { 0 };
 
   if (profile->n_series > 0)
     add_frame_rate (rules);
-  for (guint i = 0; summary && i < summary->n_rows; i++)
-    {
-      EmberKind kind = summary->rows[i].first.kind;
-
-      names[ember_kind_is_gpu_work (kind) ? EMBER_KIND_KERNEL : kind] += summary->rows[i].share >= 0;
-    }
-  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
-    if (names[kind] >= MIN_NAMES)
-      add_hotspot (rules, kind);
+  if (ember_profile_has_gpu_pace (profile))
+    add_gpu_compute (rules);
+  else if (can_have_hotspot (profile, cancellable))
+    add_hotspot (rules);
   return rules;
 }

@@ -1,6 +1,7 @@
 /* A rule once it is understood, and what the measures hand to the judge. */
 #pragma once
 
+#include "analysis/ember-hotspots.h"
 #include "analysis/gates/ember-gates.h"
 #include "query/ember-grouper.h"
 
@@ -33,7 +34,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberGate, ember_gate_clear)
 typedef void EmberMeasureFunc (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable);
 
 EmberMeasureFunc ember_measure_frames, ember_measure_rows, ember_measure_total, ember_measure_memory,
-    ember_measure_gpu_busy, ember_measure_metric, ember_measure_values;
+    ember_measure_gpu_busy, ember_measure_metric, ember_measure_values, ember_measure_gpu_compute,
+    ember_measure_hotspot;
+
+/* Whether it has a timeline of GPU work that collecting metrics did not slow. */
+gboolean ember_profile_has_gpu_pace (const EmberProfile *profile);
+/* Returns: (transfer full) (nullable): the hotspots among operators, functions and ranges; NULL if it was cancelled */
+EmberHotspots *ember_rank_host_work (const EmberProfile *profile, GCancellable *cancellable);
 
 void ember_measure_change (const EmberGate *gate, EmberProfile *const *profiles, guint n_profiles,
                            EmberProfile *const *baselines, guint n_baselines, EmberVerdict *verdict,

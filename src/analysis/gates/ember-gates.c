@@ -201,9 +201,14 @@ static EmberMeasureFunc *
 find_measure_func (EmberMeasure measure)
 {
   static EmberMeasureFunc *const special[EMBER_N_MEASURES] = {
-    [EMBER_MEASURE_TOTAL] = ember_measure_total,       [EMBER_MEASURE_MEMORY] = ember_measure_memory,
-    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy, [EMBER_MEASURE_METRIC] = ember_measure_metric,
-    [EMBER_MEASURE_VALUE] = ember_measure_values,      [EMBER_MEASURE_SUM] = ember_measure_values,
+    [EMBER_MEASURE_TOTAL] = ember_measure_total,
+    [EMBER_MEASURE_MEMORY] = ember_measure_memory,
+    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy,
+    [EMBER_MEASURE_METRIC] = ember_measure_metric,
+    [EMBER_MEASURE_VALUE] = ember_measure_values,
+    [EMBER_MEASURE_SUM] = ember_measure_values,
+    [EMBER_MEASURE_GPU_COMPUTE] = ember_measure_gpu_compute,
+    [EMBER_MEASURE_HOTSPOT] = ember_measure_hotspot,
   };
 
   return special[measure]                            ? special[measure]
@@ -271,8 +276,9 @@ ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint
       for (guint j = 0; j < ember_rules_count (chosen); j++)
         judge (&trial, i, ember_rules_get (chosen, j), rules ? j : EMBER_NONE);
       if (!rules && ember_rules_count (defaults) == 0)
-        ember_verdict_set_reason (add_verdict (&trial, i, _ ("Default gates")),
-                                  _ ("None applies: there are no frames, and too few names to have a hotspot"));
+        ember_verdict_set_reason (
+            add_verdict (&trial, i, _ ("Default gates")),
+            _ ("None applies: there are no frames, no timeline of GPU work, and too little host work to have a hotspot"));
     }
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&verdicts);
 }

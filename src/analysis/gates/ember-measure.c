@@ -21,6 +21,8 @@ static const EmberMeasureInfo measures[EMBER_N_MEASURES] = {
   { "metric", N_ ("GPU metric"), "0.5", EMBER_UNIT_NONE, .takes_name = TRUE, .wants_more = TRUE },
   { "value", N_ ("Worst value"), "100000", EMBER_UNIT_NONE, .takes_name = TRUE },
   { "sum", N_ ("Sum of values"), "500000", EMBER_UNIT_NONE, .takes_name = TRUE },
+  { "gpu-compute", N_ ("GPU computing"), "50%", EMBER_UNIT_SHARE, .wants_more = TRUE, .is_of_run = TRUE },
+  { "hotspot", N_ ("Largest hotspot"), "50%", EMBER_UNIT_SHARE, .is_of_run = TRUE },
 };
 
 const EmberMeasureInfo *
@@ -52,5 +54,6 @@ ember_measure_takes_key (EmberMeasure measure, EmberRuleKey key)
 {
   if (key == EMBER_KEY_FRAME || key == EMBER_KEY_SOURCE)
     return measures[measure].uses_frames;
-  return key < EMBER_KEY_MATCH || key > EMBER_KEY_EACH || !measures[measure].uses_frames;
+  return key < EMBER_KEY_MATCH || key > EMBER_KEY_EACH
+         || (!measures[measure].uses_frames && !measures[measure].is_of_run);
 }

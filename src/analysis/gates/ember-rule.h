@@ -37,6 +37,8 @@ typedef enum
   EMBER_MEASURE_METRIC,
   EMBER_MEASURE_VALUE,
   EMBER_MEASURE_SUM,
+  EMBER_MEASURE_GPU_COMPUTE,
+  EMBER_MEASURE_HOTSPOT,
   EMBER_N_MEASURES
 } EmberMeasure;
 
@@ -49,6 +51,7 @@ typedef struct
   gboolean uses_frames; /* it takes frame and source; the others take match, kind, where and each */
   gboolean takes_name;  /* it is written "id:NAME" */
   gboolean wants_more;  /* its usual limit is at-least */
+  gboolean is_of_run;   /* it takes no key that chooses rows or frames */
 } EmberMeasureInfo;
 
 const EmberMeasureInfo *ember_measure_info (EmberMeasure measure);

@@ -30,6 +30,14 @@ ember_cause_get_title (const EmberCause *self)
   return self->type < EMBER_CAUSE_WORK ? _ (self->name) : self->name;
 }
 
+const EmberCause *
+ember_path_get_own_cause (const EmberProfile *profile, EmberCauseType type)
+{
+  const EmberGraph *graph = ember_graph_get (profile);
+
+  return graph && type < EMBER_CAUSE_WORK ? ember_graph_get_cause (graph, type) : NULL;
+}
+
 static guint32
 add_cause (EmberGraph *graph, EmberCauseType type, EmberPathPart part, const char *name, const char *brief)
 {

@@ -14,6 +14,7 @@ path_sources = files(
   'ember-stretches.c',
   'ember-sync-records.c',
   'ember-threads.c',
+  'ember-waiting.c',
   'ember-waits.c',
   'ember-walk.c',
   'ember-what-if.c',

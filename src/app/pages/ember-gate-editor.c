@@ -207,7 +207,7 @@ on_measure_chosen (EmberGateEditor *self)
 
   const EmberMeasureInfo *info = ember_measure_info (gtk_drop_down_get_selected (self->measure));
   gtk_widget_set_visible (GTK_WIDGET (self->value_name), info->takes_name);
-  gtk_widget_set_visible (self->row_keys, !info->uses_frames);
+  gtk_widget_set_visible (self->row_keys, !info->uses_frames && !info->is_of_run);
   gtk_widget_set_visible (self->frame_keys, info->uses_frames);
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->name), info->title);
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->limit), info->example);

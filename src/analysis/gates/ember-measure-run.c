@@ -1,0 +1,84 @@
+/* The measures of a run as a whole, which the default gates use. */
+#include "analysis/ember-breakdown.h"
+#include "analysis/ember-hotspots.h"
+#include "analysis/gates/ember-gate-private.h"
+#include "analysis/path/ember-path.h"
+
+#include <glib/gi18n.h>
+
+static void
+point_at_cause (EmberVerdict *verdict, const EmberExplanation *explanation)
+{
+  for (const EmberPathRow *row = explanation->rows; row < explanation->rows + explanation->n_rows; row++)
+    if (row->cause->part != EMBER_PATH_COMPUTE)
+      {
+        verdict->subject = g_strdup (ember_cause_get_title (row->cause));
+        verdict->slice = row->longest.slice;
+        verdict->time = row->longest.time;
+        return;
+      }
+}
+
+gboolean
+ember_profile_has_gpu_pace (const EmberProfile *profile)
+{
+  const EmberRange extent = ember_profile_get_gpu_extent (profile);
+
+  return extent.start < extent.end && profile->n_metrics == 0;
+}
+
+void
+ember_measure_gpu_compute (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  if (!ember_profile_has_gpu_pace (verdict->profile))
+    {
+      ember_verdict_set_reason (verdict, verdict->profile->n_metrics > 0 ? _ ("Collecting metrics slowed this run")
+                                                                         : _ ("There is no GPU work with a clock"));
+      return;
+    }
+
+  g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (verdict->profile, cancellable);
+  g_autoptr (EmberExplanation) whole = ember_explain (verdict->profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE);
+  g_autoptr (EmberExplanation) steps = ember_explain_usual_steps (whole, EMBER_ROWS_BY_CAUSE);
+  const EmberExplanation *judged = steps->n_rows > 0 ? steps : whole;
+  gint64 most = 0;
+
+  if (!breakdowns || judged->window.start >= judged->window.end)
+    return;
+  for (const EmberBreakdown *gpu = breakdowns->gpus; gpu < breakdowns->gpus + breakdowns->n_gpus; gpu++)
+    if (gpu->compute)
+      most = MAX (most, ember_spans_length_within (gpu->compute, judged->window));
+  verdict->value = (double) most / (double) (judged->window.end - judged->window.start);
+  if (ember_gate_is_worse (gate, verdict->value, gate->limit))
+    point_at_cause (verdict, judged);
+}
+
+/* Ranges beside the threads span waits and other work, and say little about who is busy. */
+EmberHotspots *
+ember_rank_host_work (const EmberProfile *profile, GCancellable *cancellable)
+{
+  g_auto (EmberQuery) query = ember_hotspots_default_query (profile);
+  guint kinds = profile->n_totals > 0 ? profile->kinds : 0;
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    kinds |= profile->tracks[t]->role == EMBER_TRACK_THREAD ? profile->tracks[t]->kinds : 0;
+  query.filter.kinds = EMBER_KINDS (EMBER_KIND_OP) | (kinds & EMBER_KINDS (EMBER_KIND_RANGE));
+  return ember_hotspots_new (profile, &query, cancellable);
+}
+
+void
+ember_measure_hotspot (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
+{
+  g_autoptr (EmberHotspots) hotspots = ember_rank_host_work (verdict->profile, cancellable);
+
+  if (!hotspots || hotspots->n_spots == 0)
+    {
+      ember_verdict_set_reason (verdict, _ ("No work on the host was recorded"));
+      return;
+    }
+
+  const EmberRow *row = hotspots->spots->row;
+  verdict->value = hotspots->spots->share;
+  ember_verdict_point_at (verdict, ember_hotspot_describe (hotspots->summary, row),
+                          ember_summary_get_members (hotspots->summary, row), row->longest);
+}
