@@ -1,5 +1,6 @@
 #include "analysis/ember-frames.h"
 #include "analysis/ember-hotspots.h"
+#include "ember-test-job.h"
 #include "ember-test-sketch.h"
 
 typedef struct
@@ -88,6 +89,24 @@ test_candidates (void)
 }
 
 static void
+test_hotspot_waiting (void)
+{
+  g_autofree char *job = ember_test_job (
+      "1 0 cuda_runtime 0 5 1 cudaLaunchKernel; 1 0 kernel 5 1000 1 k; 1 0 cuda_runtime 10 1105 2 cudaMemcpy;"
+      "1 0 gpu_memcpy 1005 100 2 Memcpy DtoH; 1 0 cuda_runtime 1115 50 0 cudaDeviceSynchronize; 1 0 python_function 1200 9000 0 time.sleep");
+  const char *summary =
+      "==1== Profiling result:\nTime(%) Time Calls Avg Min Max Name\n100% 8ms 1 8ms 8ms 8ms k()\n\n==1== API calls:\n"
+      "Time(%) Time Calls Avg Min Max Name\n60% 6ms 1 6ms 6ms 6ms cudaDeviceSynchronize\n30% 3ms 1 3ms 3ms 3ms cudaMemcpy\n";
+  g_auto (EmberRunResult) timed =
+      ember_test_cli (job, "hotspots", "-", "--format", "csv", "--columns", "name,waiting", NULL);
+  g_auto (EmberRunResult) totals =
+      ember_test_cli (summary, "hotspots", "-", "--format", "csv", "--columns", "name,waiting", NULL);
+
+  g_assert_cmpstr (timed.out, ==, "name,waiting_ns\nk,\nMemcpy DtoH,\ncudaMemcpy,1095000\ncudaLaunchKernel,\n");
+  g_assert_cmpstr (totals.out, ==, "name,waiting_ns\nk(),\ncudaMemcpy,2000000\n");
+}
+
+static void
 test_hotspot_priorities (void)
 {
   g_autoptr (EmberProfile) profile =
@@ -165,6 +184,7 @@ main (int argc, char **argv)
   g_test_add_func ("/frames/samples-give-no-percentiles", test_samples_give_no_percentiles);
   g_test_add_func ("/frames/generated", test_generated_frames);
   g_test_add_func ("/frames/candidates", test_candidates);
+  g_test_add_func ("/hotspots/waiting", test_hotspot_waiting);
   g_test_add_func ("/hotspots/priorities", test_hotspot_priorities);
   g_test_add_func ("/hotspots/baseline-table", test_baseline_table);
   return g_test_run ();

@@ -1,12 +1,14 @@
 #include "analysis/ember-hotspots.h"
 
 #include "analysis/ember-frames.h"
+#include "analysis/path/ember-waiting.h"
 #include "base/ember-array.h"
+#include "query/ember-grouper.h"
 
 static int
 compare_spots (gconstpointer one, gconstpointer other)
 {
-  return EMBER_COMPARE (((const EmberHotspot *) other)->row->weight, ((const EmberHotspot *) one)->row->weight);
+  return EMBER_COMPARE (((const EmberHotspot *) other)->weight, ((const EmberHotspot *) one)->weight);
 }
 
 static gint64
@@ -15,6 +17,46 @@ count_blocked_frames (const EmberRow *row)
   if (row->max == EMBER_ABSENT || ember_item_is_record (&row->first))
     return EMBER_ABSENT;
   return row->max / EMBER_SECOND * EMBER_SMOOTH_FPS + row->max % EMBER_SECOND * EMBER_SMOOTH_FPS / EMBER_SECOND;
+}
+
+typedef struct
+{
+  const EmberWaiting *waiting;
+  EmberGrouper *grouper;
+  gint64 *by_row;
+  guint n_rows;
+} Waits;
+
+static void
+add_waiting (const EmberItem *item, gpointer data)
+{
+  const Waits *self = data;
+  gint64 time = item->slice ? MIN (ember_waiting_of_slice (self->waiting, item->slice), item->self)
+                            : ember_waiting_of_total (self->waiting, item->total);
+  guint32 row = time > 0 ? ember_grouper_add (self->grouper, item, NULL) : EMBER_NONE;
+
+  if (row < self->n_rows)
+    self->by_row[row] = ember_add (self->by_row[row], time);
+}
+
+/* Those who ask for the waits alone get them. Returns: (transfer full): the waiting in each row */
+static gint64 *
+sum_waiting (const EmberSummary *summary, GCancellable *cancellable)
+{
+  const EmberQuery *query = &summary->query;
+  gint64 *by_row = g_new0 (gint64, summary->n_rows + 1);
+  if (query->filter.kinds == EMBER_KINDS (EMBER_KIND_WAIT) || !(query->filter.kinds & ~EMBER_KINDS_GPU_WORK))
+    return by_row;
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (summary->profile, &query->filter);
+  g_autoptr (EmberGrouper) grouper =
+      ember_grouper_new (summary->profile, query->group_by, query->n_group_by, query->filter.mangled);
+  for (guint i = 0; i < summary->n_rows; i++)
+    ember_grouper_add (grouper, &summary->rows[i].first, NULL);
+  ember_matcher_foreach (matcher, add_waiting,
+                         &(Waits){ ember_get_waiting (summary->profile), grouper, by_row, summary->n_rows },
+                         cancellable);
+  return by_row;
 }
 
 EmberQuery
@@ -38,17 +80,19 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
   if (!summary)
     return NULL;
 
+  g_autofree gint64 *waiting = sum_waiting (summary, cancellable);
   g_autoptr (GArray) spots = g_array_new (FALSE, FALSE, sizeof (EmberHotspot));
   double all = 0, before = 0;
   for (guint i = 0; i < summary->n_rows; i++)
     {
       const EmberRow *row = &summary->rows[i];
-      const EmberHotspot spot = { row, .bound = ember_row_get_bound (row),
-                                  .blocked_frames = count_blocked_frames (row) };
+      const EmberHotspot spot = { row, .bound = ember_row_get_bound (row), .blocked_frames = count_blocked_frames (row),
+                                  .weight = ember_or_zero (row->weight) - waiting[i],
+                                  .waiting = waiting[i] > 0 ? waiting[i] : EMBER_ABSENT };
 
-      if (row->weight <= 0)
+      if (spot.weight <= 0)
         continue;
-      all += (double) row->weight;
+      all += (double) spot.weight;
       g_array_append_val (spots, spot);
     }
   g_array_sort (spots, compare_spots);
@@ -57,8 +101,8 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
       EmberHotspot *spot = &g_array_index (spots, EmberHotspot, i);
 
       spot->priority = before * 2 < all ? 1 : before * 5 < all * 4 ? 2 : 3;
-      before += (double) spot->row->weight;
-      spot->share = (double) spot->row->weight / all;
+      before += (double) spot->weight;
+      spot->share = (double) spot->weight / all;
       spot->cumulative = before / all;
     }
 

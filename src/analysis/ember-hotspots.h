@@ -1,4 +1,4 @@
-/* Where the time goes, ranked by self time. */
+/* Where the time goes, ranked by self time. A thread that only waits is no hotspot, so its waiting is left out. */
 #pragma once
 
 #include "query/ember-query.h"
@@ -6,10 +6,11 @@
 typedef struct
 {
   const EmberRow *row;      /* of the summary */
-  double share, cumulative; /* of the self time, or samples, of all that is ranked */
+  double share, cumulative; /* of the weight of all that is ranked */
   const char *bound;        /* "cpu", "io" or NULL */
   gint64 blocked_frames;    /* whole 60 FPS frames within its longest call, or absent */
   guint priority;           /* 1 until half of the time is accounted for, 2 until 80%, then 3 */
+  gint64 weight, waiting;   /* the row's weight less its waiting; and that, or absent */
 } EmberHotspot;
 
 typedef struct
@@ -17,7 +18,7 @@ typedef struct
   EmberSummary *summary;
   EmberHotspot *spots;
   guint n_spots;
-  double work; /* the sum of what they are ranked by */
+  double work; /* the sum of their weights */
 } EmberHotspots;
 
 /* Returns: the grouping that is ranked unless another is asked for: records by owner, all else by kind and name */

@@ -45,6 +45,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
     { { "blocked_frames", N_ ("Frames blocked"), EMBER_UNIT_COUNT } },
     { ember_field_cpu.info },
     { ember_field_bound.info },
+    { { "waiting_ns", N_ ("Waiting"), EMBER_UNIT_NANOSECONDS, EMBER_SENSE_COST } },
   };
   EmberTable *table = ember_table_new_stored ();
 
@@ -69,7 +70,8 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
         ember_integer (row->max),
         ember_integer (spot->blocked_frames),
         ember_integer (row->cpu),
-        ember_text (spot->bound)
+        ember_text (spot->bound),
+        ember_integer (spot->waiting)
       };
 
       for (guint j = 0; j < asked->len; j++)

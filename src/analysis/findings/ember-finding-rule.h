@@ -2,9 +2,10 @@
 #pragma once
 
 #include "analysis/ember-breakdown.h"
-#include "query/ember-fields.h"
 #include "analysis/findings/ember-findings.h"
 #include "analysis/path/ember-processes.h"
+#include "query/ember-fields.h"
+#include "query/ember-grouper.h"
 
 #include <glib/gi18n.h>
 
@@ -117,7 +118,7 @@ typedef struct
 
 typedef struct
 {
-  GHashTable *by_name;
+  EmberGrouper *grouper;
   GPtrArray *all; /* of EmberTally, in the order first seen */
 } EmberTallies;
 
@@ -176,15 +177,17 @@ guint32 ember_culprit_find_operator (const EmberProfile *profile, guint32 slice_
 /* ember-tally.c */
 /* Returns: @item as an instance that costs its whole duration */
 EmberInstance ember_instance_of (const EmberScan *scan, const EmberItem *item);
-EmberTallies *ember_tallies_new (void);
+/* Subjects are told apart by @field, which goes by their names alone. */
+EmberTallies *ember_tallies_new (const EmberProfile *profile, const EmberField *field);
 void ember_tallies_free (EmberTallies *self);
-/* The instances of one lane must come together. Subjects are told apart by their short names in @profile,
- * or by their whole names if that is NULL. */
-void ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberInstance *instance);
+/* Returns: (transfer none): the tally of @name, which may be new and empty */
+EmberTally *ember_tallies_get (EmberTallies *self, guint32 name);
+/* The instances of one lane must come together. */
+void ember_tallies_add (EmberTallies *self, const EmberInstance *instance);
 void ember_tally_add (EmberTally *self, const EmberInstance *instance);
 void ember_tally_clear (EmberTally *self);
-/* Returns: all of @self as one tally, with the name of the costliest */
-EmberTally ember_tallies_unite (const EmberTallies *self);
+/* Returns: all @tallies as one, with the name of the costliest */
+EmberTally ember_tallies_unite (const GPtrArray *tallies);
 
 /* ember-candidates.c */
 /* Reports @tally. A NULL @subject stands for its name. Returns: (nullable) (transfer none): NULL if it costs too little

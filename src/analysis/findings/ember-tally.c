@@ -68,40 +68,44 @@ free_tally (gpointer tally)
 }
 
 EmberTallies *
-ember_tallies_new (void)
+ember_tallies_new (const EmberProfile *profile, const EmberField *field)
 {
-  return g_memdup2 (&(EmberTallies){ g_hash_table_new (NULL, NULL), g_ptr_array_new_with_free_func (free_tally) },
-                    sizeof (EmberTallies));
+  const EmberTallies self = { ember_grouper_new (profile, &field, 1, FALSE),
+                              g_ptr_array_new_with_free_func (free_tally) };
+
+  return g_memdup2 (&self, sizeof self);
 }
 
 void
 ember_tallies_free (EmberTallies *self)
 {
-  g_hash_table_unref (self->by_name);
+  ember_grouper_free (self->grouper);
   g_ptr_array_unref (self->all);
   g_free (self);
 }
 
-void
-ember_tallies_add (EmberTallies *self, const EmberProfile *profile, const EmberInstance *instance)
+EmberTally *
+ember_tallies_get (EmberTallies *self, guint32 name)
 {
-  gpointer key = GUINT_TO_POINTER (profile ? profile->shortened[instance->name] : instance->name);
-  EmberTally *tally = g_hash_table_lookup (self->by_name, key);
+  guint32 group = ember_grouper_add (self->grouper, &(EmberItem){ .name = name }, NULL);
 
-  if (!tally)
-    {
-      g_hash_table_insert (self->by_name, key, tally = g_new0 (EmberTally, 1));
-      g_ptr_array_add (self->all, tally);
-    }
-  ember_tally_add (tally, instance);
+  if (group == self->all->len)
+    g_ptr_array_add (self->all, g_new0 (EmberTally, 1));
+  return self->all->pdata[group];
+}
+
+void
+ember_tallies_add (EmberTallies *self, const EmberInstance *instance)
+{
+  ember_tally_add (ember_tallies_get (self, instance->name), instance);
 }
 
 EmberTally
-ember_tallies_unite (const EmberTallies *self)
+ember_tallies_unite (const GPtrArray *tallies)
 {
   EmberTally united = { 0 };
 
-  EMBER_FOREACH (const EmberTally, tally, self->all)
+  EMBER_FOREACH (const EmberTally, tally, tallies)
     {
       EmberInstance sum = tally->sum;
 

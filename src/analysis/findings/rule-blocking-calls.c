@@ -82,7 +82,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     call.cost = estimate (scan, search, item);
   call.amounts[PINNED] = ember_scan_copy_touches (scan, copy, EMBER_MEMORY_PINNED) ? call.time : 0;
   call.amounts[BEHIND_WORK] = copy && copy->duration < call.time / 10 ? call.time : 0;
-  ember_tallies_add (search->tallies, NULL, &call);
+  ember_tallies_add (search->tallies, &call);
 }
 
 static const char *
@@ -126,11 +126,11 @@ measure_room (const EmberScan *scan)
 static EmberLack
 check (EmberScan *scan, Search search, const char *advice)
 {
-  g_autoptr (EmberTallies) tallies = search.tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = search.tallies = ember_tallies_new (scan->profile, &ember_field_name);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, &search);
 
-  g_auto (EmberTally) all = ember_tallies_unite (tallies);
+  g_auto (EmberTally) all = ember_tallies_unite (tallies->all);
   gint64 most_calls = 0;
   EMBER_FOREACH (const EmberTally, tally, tallies->all)
     most_calls = MAX (most_calls, tally->sum.count);

@@ -17,7 +17,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
   EmberInstance collective = ember_instance_of (scan, item);
   collective.amounts[HIDDEN] = ember_spans_length_within (gpu->compute, collective.range);
   collective.cost -= collective.amounts[HIDDEN];
-  ember_tallies_add (tallies, scan->profile, &collective);
+  ember_tallies_add (tallies, &collective);
 }
 
 /* A thread waits for a collective that the host carries out. Only the path knows when. */
@@ -35,9 +35,8 @@ add_host_waits (const EmberScan *scan, EmberTallies *tallies, GPtrArray *causes)
           || segment->slice == EMBER_NONE || segment->track->group->run != scan->run)
         continue;
 
-      ember_tallies_add (tallies, scan->profile,
-                         &(EmberInstance){ ember_profile_slice (scan->profile, segment->slice)->name, NULL, 1, length,
-                                           length, .slice = segment->slice, .range = segment->time });
+      ember_tallies_add (tallies, &(EmberInstance){ ember_profile_slice (scan->profile, segment->slice)->name, NULL, 1,
+                                                    length, length, .slice = segment->slice, .range = segment->time });
       if (causes->len == 0 || causes->pdata[causes->len - 1] != segment->cause)
         g_ptr_array_add (causes, (gpointer) segment->cause);
     }
@@ -46,7 +45,7 @@ add_host_waits (const EmberScan *scan, EmberTallies *tallies, GPtrArray *causes)
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_short_name);
   g_autoptr (GPtrArray) causes = g_ptr_array_new ();
 
   if (scan->n_tracks == 0 || (scan->gpus->len > 0 && scan->paths->len == 0))
@@ -54,7 +53,7 @@ check (EmberScan *scan)
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL), visit, tallies);
   add_host_waits (scan, tallies, causes);
 
-  g_auto (EmberTally) all = ember_tallies_unite (tallies);
+  g_auto (EmberTally) all = ember_tallies_unite (tallies->all);
   const EmberText time = ember_format_time (all.sum.time);
   g_autofree char *evidence =
       all.members

@@ -40,14 +40,14 @@ add_copy (EmberScan *scan, const EmberItem *item, gpointer data)
   const EmberInstance copy = ember_instance_of (scan, item);
 
   if (is_dominated (g_hash_table_lookup (search->loads, ember_item_get_group (item))))
-    ember_tallies_add (search->tallies, NULL, &copy);
+    ember_tallies_add (search->tallies, &copy);
 }
 
 static EmberLack
 check (EmberScan *scan)
 {
   g_autoptr (GHashTable) loads = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
   const EmberBreakdown *worst = NULL;
 
   EMBER_FOREACH (const EmberBreakdown, gpu, scan->gpus)
@@ -62,7 +62,7 @@ check (EmberScan *scan)
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), add_copy, &(Search){ loads, tallies });
 
   const Load *load = g_hash_table_lookup (loads, worst->device);
-  g_auto (EmberTally) copies = ember_tallies_unite (tallies);
+  g_auto (EmberTally) copies = ember_tallies_unite (tallies->all);
   g_autofree char *subject = ember_breakdown_describe (scan->profile, worst);
   /* What runs behind compute costs nothing. */
   copies.sum.cost = MIN (load->copies, worst->parts[EMBER_PART_COPIES]);

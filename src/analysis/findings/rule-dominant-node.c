@@ -1,4 +1,4 @@
-/* One Katana node that takes most of the time, or of the memory. */
+/* One node that takes most of the time, or of the memory. */
 #include "analysis/findings/ember-finding-rule.h"
 #include "query/ember-fields.h"
 
@@ -31,7 +31,7 @@ report (EmberScan *scan, EmberTally *node, gint64 whole, gboolean is_memory)
 static EmberLack
 check (EmberScan *scan, gboolean is_memory)
 {
-  g_autoptr (EmberTallies) nodes = ember_tallies_new ();
+  g_autoptr (EmberTallies) nodes = ember_tallies_new (scan->profile, &ember_field_name);
   gint64 whole = EMBER_ABSENT;
 
   EMBER_FOREACH (const EmberTotal, op, scan->totals)
@@ -39,9 +39,8 @@ check (EmberScan *scan, gboolean is_memory)
       gint64 amount = is_memory ? op->memory : ember_round (op->seconds * 1e9);
 
       whole = ember_add (whole, amount);
-      ember_tallies_add (
-          nodes, NULL,
-          &(EmberInstance){ op->owner, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
+      ember_tallies_add (nodes, &(EmberInstance){ op->owner, NULL, 1, ember_or_zero (amount), .slice = EMBER_NONE,
+                                                  .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (EmberTally, node, nodes->all)
     if (nodes->all->len >= FEWEST_NODES && whole > 0

@@ -124,7 +124,7 @@ check_first_use (EmberScan *scan)
         g_array_append_vals (times, host->times->data, host->times->len);
       }
 
-  g_auto (EmberTally) all = ember_tallies_unite (&(EmberTallies){ .all = stalls });
+  g_auto (EmberTally) all = ember_tallies_unite (stalls);
   guint32 call = all.sum.count > 0 ? ember_culprit_find_cover (scan, NULL, all.sum.range) : EMBER_NONE;
   if (call != EMBER_NONE)
     all.sum.name = ember_profile_slice (scan->profile, all.sum.slice = call)->name;

@@ -31,7 +31,10 @@ classify (const EmberScan *scan, const EmberSegment *segment)
     return USUAL;
   if (type == EMBER_CAUSE_RETURN)
     return scan->owners[ember_member_of_slice (segment->slice)] ? USUAL : UNEXPLAINED;
-  return type == EMBER_CAUSE_UNEXPLAINED || !scan->has_launches || ember_profile_slice (scan->profile, segment->slice)->link == EMBER_NONE ? UNEXPLAINED : QUEUED;
+  return type == EMBER_CAUSE_UNEXPLAINED || !scan->has_launches
+                 || ember_profile_slice (scan->profile, segment->slice)->link == EMBER_NONE
+             ? UNEXPLAINED
+             : QUEUED;
 }
 
 typedef struct
@@ -70,7 +73,7 @@ add_gap (EmberScan *scan, Search *search, const EmberProcessPath *path, const Em
   else if (kind == UNEXPLAINED && !name_by_host (scan, &gap))
     return;
   search->causes[segment->cause->type] = segment->cause;
-  ember_tallies_add (search->tallies, scan->profile, &gap);
+  ember_tallies_add (search->tallies, &gap);
 }
 
 static const char *
@@ -112,7 +115,7 @@ report (EmberScan *scan, const EmberTally *tally, Gap kind)
 static EmberLack
 check (EmberScan *scan, Gap kind)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_short_name);
   Search search = { tallies };
 
   EMBER_FOREACH (const EmberProcessPath, path, scan->paths)

@@ -33,7 +33,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
     return;
   if (launch && launch->purpose == EMBER_PURPOSE_ASYNC_COPY)
     copy.amounts[ASYNC_TIME] = copy.time;
-  ember_tallies_add (search->tallies, NULL, &copy);
+  ember_tallies_add (search->tallies, &copy);
 }
 
 static void
@@ -63,12 +63,12 @@ report (EmberScan *scan, const EmberTally *tally)
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
   Search search = { tallies, FALSE };
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, &search);
 
-  g_auto (EmberTally) all = ember_tallies_unite (tallies);
+  g_auto (EmberTally) all = ember_tallies_unite (tallies->all);
   report (scan, &all);
   if (scan->gpus->len == 0)
     return EMBER_LACKS_GPU_WORK;

@@ -12,13 +12,13 @@ visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
     return;
 
   const EmberInstance poll = ember_instance_of (scan, item);
-  ember_tallies_add (tallies, NULL, &poll);
+  ember_tallies_add (tallies, &poll);
 }
 
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, tallies);
   EMBER_FOREACH (EmberTally, tally, tallies->all)

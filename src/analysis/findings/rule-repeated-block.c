@@ -12,28 +12,28 @@ add_block (EmberScan *scan, const EmberItem *item, gpointer tallies)
 {
   const EmberInstance block = ember_instance_of (scan, item);
 
-  ember_tallies_add (tallies, NULL, &block);
+  ember_tallies_add (tallies, &block);
 }
 
 /* A block that repeats only because its parent does is cached with that parent. */
 static void
 note_parent (EmberScan *scan, const EmberItem *block, gpointer data)
 {
-  const EmberTallies *tallies = data;
+  EmberTallies *tallies = data;
   EmberItem outer;
-  if (!ember_scan_get_parent (scan, block, &outer))
+  if (!ember_scan_get_parent (scan, block, &outer) || outer.kind != block->kind)
     return;
 
-  EmberTally *own = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (block->name));
-  const EmberTally *parent = g_hash_table_lookup (tallies->by_name, GUINT_TO_POINTER (outer.name));
-  if (own && parent && parent != own)
+  EmberTally *own = ember_tallies_get (tallies, block->name);
+  const EmberTally *parent = ember_tallies_get (tallies, outer.name);
+  if (parent != own)
     own->sum.amounts[REPEATS_OF_PARENTS] = MAX (own->sum.amounts[REPEATS_OF_PARENTS], parent->sum.count);
 }
 
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, tallies);
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), note_parent, tallies);
@@ -41,7 +41,7 @@ check (EmberScan *scan)
     {
       EmberInstance *sum = &tally->sum;
 
-      sum->cost -= sum->time / sum->count;
+      sum->cost -= sum->time / MAX (sum->count, 1);
       if (sum->count >= FEWEST_REPEATS && sum->count > sum->amounts[REPEATS_OF_PARENTS])
         ember_scan_report (scan, tally, NULL, _ ("If its input does not change, cache its result."),
                            _ ("It takes %s in all, and %s each time."), ember_format_time (sum->time).text,

@@ -85,14 +85,14 @@ add_block (EmberScan *scan, const EmberItem *block, gpointer data)
   if (instance.cost <= 0)
     return;
   instance.amounts[SHARED] = measure_shared (scan, block, instance.range);
-  ember_tallies_add (waits->tallies, scan->profile, &instance);
+  ember_tallies_add (waits->tallies, &instance);
 }
 
 static EmberLack
 check (EmberScan *scan)
 {
   g_autoptr (GHashTable) inner_waits = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_short_name);
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), tell_parent, inner_waits);
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_OP), add_block, &(Waits){ inner_waits, tallies });

@@ -1,4 +1,4 @@
-/* Katana cooks ops on many threads, unless one is not thread-safe and takes the global lock. */
+/* A scene's ops are cooked on many threads, unless one is not thread-safe and takes the global lock. */
 #include "analysis/findings/ember-finding-rule.h"
 
 #define FEWEST_THREADS 0.8
@@ -7,7 +7,7 @@
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) types = ember_tallies_new ();
+  g_autoptr (EmberTallies) types = ember_tallies_new (scan->profile, &ember_field_name);
   const EmberTally *costliest = NULL;
   gint64 cpu = 0;
 
@@ -17,7 +17,7 @@ check (EmberScan *scan)
 
       cpu = ember_add (cpu, time);
       ember_tallies_add (
-          types, NULL, &(EmberInstance){ op->type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
+          types, &(EmberInstance){ op->type, NULL, 1, time, time, .slice = EMBER_NONE, .range = EMBER_ALL_TIME });
     }
   EMBER_FOREACH (const EmberTally, type, types->all)
     if (!costliest || type->sum.time > costliest->sum.time)

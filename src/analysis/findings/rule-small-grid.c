@@ -35,7 +35,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   kernel.cost = ember_round ((double) kernel.time * (1 - blocks / room));
   kernel.amounts[BLOCKS] = (gint64) blocks;
   kernel.amounts[MULTIPROCESSORS] = item->track->group->multiprocessors;
-  ember_tallies_add (search->tallies, scan->profile, &kernel);
+  ember_tallies_add (search->tallies, &kernel);
 }
 
 /* Returns: the part of the kernels' time that is not shared with other kernels, which would fill the GPU */
@@ -52,7 +52,7 @@ measure_solitude (const EmberScan *scan)
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_short_name);
   Search search = { tallies, FALSE };
   double solitude = measure_solitude (scan);
 

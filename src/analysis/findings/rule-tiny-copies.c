@@ -25,13 +25,13 @@ visit (EmberScan *scan, const EmberItem *item, gpointer tallies)
   copy.amounts[BYTES] = bytes;
   if (launch)
     copy.time = copy.cost = MAX (copy.time, MIN (launch->duration, MOST_CALL_OVERHEAD));
-  ember_tallies_add (tallies, NULL, &copy);
+  ember_tallies_add (tallies, &copy);
 }
 
 static EmberLack
 check (EmberScan *scan)
 {
-  g_autoptr (EmberTallies) tallies = ember_tallies_new ();
+  g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
   const char *advice = _ ("Gather small transfers into one large one.");
 
   ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_MEMCPY), visit, tallies);

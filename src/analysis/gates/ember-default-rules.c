@@ -26,8 +26,8 @@ static void
 add_gpu_compute (EmberRules *rules)
 {
   const EmberRule rule = {
-    _ ("The GPU mostly computes"),
-    { [EMBER_KEY_MEASURE] = "gpu-compute", [EMBER_KEY_AT_LEAST] = "50%", [EMBER_KEY_FAIL_BELOW] = "0%" }
+    _ ("The GPU is kept computing"),
+    { [EMBER_KEY_MEASURE] = "gpu-compute", [EMBER_KEY_AT_LEAST] = "70%", [EMBER_KEY_FAIL_BELOW] = "0%" }
   };
 
   ember_rules_put (rules, EMBER_NONE, &rule, NULL);

@@ -21,7 +21,7 @@ static const EmberMeasureInfo measures[EMBER_N_MEASURES] = {
   { "metric", N_ ("GPU metric"), "0.5", EMBER_UNIT_NONE, .takes_name = TRUE, .wants_more = TRUE },
   { "value", N_ ("Worst value"), "100000", EMBER_UNIT_NONE, .takes_name = TRUE },
   { "sum", N_ ("Sum of values"), "500000", EMBER_UNIT_NONE, .takes_name = TRUE },
-  { "gpu-compute", N_ ("GPU computing"), "50%", EMBER_UNIT_SHARE, .wants_more = TRUE, .is_of_run = TRUE },
+  { "gpu-compute", N_ ("GPU computing"), "70%", EMBER_UNIT_SHARE, .wants_more = TRUE, .is_of_run = TRUE },
   { "hotspot", N_ ("Largest hotspot"), "50%", EMBER_UNIT_SHARE, .is_of_run = TRUE },
 };
 

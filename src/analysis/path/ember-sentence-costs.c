@@ -54,7 +54,7 @@ describe_totals (const EmberProfile *profile)
   if (has_gpu_work && strchr (whole_name, '(') && *whole_name != '[')
     ember_name_shorten (whole_name, brief);
   for (guint i = 0; i < hotspots->n_spots; i++)
-    sum = ember_add (sum, hotspots->spots[i].row->weight);
+    sum = ember_add (sum, hotspots->spots[i].weight);
 
   g_autofree char *name = ember_visible_text (brief->str, EMBER_LONGEST_NAME);
   const EmberText share = ember_format_rough_share (top->share), time = ember_format_time (sum);

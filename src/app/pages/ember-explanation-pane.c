@@ -165,9 +165,8 @@ list_hotspots (EmberExplanationPane *self, const EmberHotspots *hotspots)
     {
       g_autofree char *name = ember_hotspot_describe (hotspots->summary, spot->row);
       const EmberText cost =
-          has_samples
-              ? ember_format ((double) ember_profile_count_samples (profile, spot->row->weight), EMBER_UNIT_COUNT)
-              : ember_format_time (spot->row->weight);
+          has_samples ? ember_format ((double) ember_profile_count_samples (profile, spot->weight), EMBER_UNIT_COUNT)
+                      : ember_format_time (spot->weight);
 
       ember_cause_list_add (
           self->causes,

@@ -124,7 +124,8 @@ build (EmberPage *page)
   GtkLabel *hint = ember_toolbar_label_new ();
 
   gtk_label_set_text (
-      hint, _ ("Ranked by self time: P1 takes the first half of the time, and P2 the rest up to four fifths"));
+      hint,
+      _ ("Ranked by self time less waiting: P1 takes the first half of the time, and P2 the rest up to four fifths"));
   gtk_widget_set_hexpand (GTK_WIDGET (hint), TRUE);
   self->table = ember_table_view_new (_ ("Hotspots"), &hooks, self);
   ember_table_view_add_menu_item (self->table, _ ("Set a Budget…"), "page.set-budget");
