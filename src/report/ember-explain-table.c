@@ -1,6 +1,11 @@
 #include "report/ember-explain-table.h"
 
+#include "base/ember-parallel.h"
+
 #include <glib/gi18n.h>
+
+/* A row with less than this part of the time is not worth a replay. */
+#define SMALLEST_PART 1000
 
 static const EmberColumn row_columns[] = {
   { { "part", N_ ("Part"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WORD },
@@ -24,11 +29,32 @@ static const EmberColumn step_columns[] = {
 
 G_STATIC_ASSERT (G_N_ELEMENTS (step_columns) == 2 + EMBER_N_PATH_PARTS);
 
+typedef struct
+{
+  const EmberExplanation *explanation;
+  gint64 *gains;
+} Predicting;
+
+static void
+predict_gain (guint index, gpointer data)
+{
+  const Predicting *job = data;
+
+  job->gains[index] = ember_cause_predict_gain (job->explanation->profile, job->explanation->rows[index].cause,
+                                                job->explanation->window);
+}
+
 EmberTable *
 ember_explain_table_new (const EmberExplanation *explanation, guint n_gains)
 {
   EmberTable *table = ember_table_new_stored ();
+  g_autofree gint64 *gains = g_new (gint64, explanation->n_rows);
 
+  n_gains = MIN (n_gains, explanation->n_rows);
+  while (n_gains > 0
+         && explanation->rows[n_gains - 1].time < ember_explanation_get_length (explanation) / SMALLEST_PART)
+    n_gains--;
+  ember_parallel_for (n_gains, predict_gain, &(Predicting){ explanation, gains });
   ember_table_add_columns (table, row_columns, G_N_ELEMENTS (row_columns));
   for (guint i = 0; i < explanation->n_rows; i++)
     {
@@ -39,8 +65,7 @@ ember_explain_table_new (const EmberExplanation *explanation, guint n_gains)
         ember_integer (row->time),
         ember_real ((double) row->time / (double) ember_explanation_get_length (explanation)),
         ember_flag (ember_path_row_is_inferred (row)),
-        ember_integer (i < n_gains ? ember_cause_predict_gain (explanation->profile, row->cause, explanation->window)
-                                   : EMBER_ABSENT),
+        ember_integer (i < n_gains ? gains[i] : EMBER_ABSENT),
         ember_integer (row->longest.time.start),
       };
 

@@ -3,7 +3,7 @@
 #include "analysis/path/ember-what-if.h"
 #include "report/ember-table.h"
 
-/* The first @n_gains rows get their gain if they were gone, which costs a replay each. */
+/* The first @n_gains rows get their gain if they were gone, unless they are tiny, which costs a replay each. */
 EmberTable *ember_explain_table_new (const EmberExplanation *explanation, guint n_gains);
 /* A row for each step, with its parts. */
 EmberTable *ember_explain_steps_table_new (const EmberExplanation *explanation);

@@ -10,6 +10,8 @@
 
 /* A last step with this many times less time and fewer events than the one before it is none. */
 #define STUB_RATIO 10
+/* Up to this many points, a step at a time is quicker than a binary search. */
+#define NEARBY 16
 
 void
 ember_draft_add_instant (EmberDraft *self, guint32 lane, gint64 time)
@@ -58,12 +60,20 @@ make_host_points (EmberDraft *self)
   graph->points[graph->n_points] = (EmberGraphPoint){ 0 };
 }
 
+/* Anchors come nearly in order, so the search starts from the point that @recent has for the lane. */
 static guint32
-resolve (const EmberGraph *graph, EmberAnchor *anchor)
+resolve (const EmberGraph *graph, guint32 *recent, EmberAnchor *anchor)
 {
-  if (anchor->point == EMBER_NONE)
-    anchor->point = ember_graph_find_point (graph, anchor->lane, anchor->time);
-  return anchor->point;
+  if (anchor->point != EMBER_NONE)
+    return anchor->point;
+
+  const EmberLane *lane = &graph->lanes[anchor->lane];
+  guint32 point = MAX (recent[anchor->lane], lane->first), end = MIN (point + NEARBY, lane->end - 1);
+  while (point < end && graph->points[point].time < anchor->time)
+    point++;
+  if (graph->points[point].time != anchor->time)
+    point = ember_graph_find_point (graph, anchor->lane, anchor->time);
+  return anchor->point = recent[anchor->lane] = point;
 }
 
 static void
@@ -72,9 +82,13 @@ make_edges (EmberDraft *self)
   EmberGraph *graph = self->graph;
   EmberDependency *all = (EmberDependency *) self->dependencies->data;
   guint count = self->dependencies->len;
+  g_autofree guint32 *recent = g_new0 (guint32, graph->n_lanes);
 
   for (guint i = 0; i < count; i++)
-    graph->points[resolve (graph, &all[i].to)].first_edge++;
+    {
+      resolve (graph, recent, &all[i].from);
+      graph->points[resolve (graph, recent, &all[i].to)].first_edge++;
+    }
   for (guint point = 1; point <= graph->n_points; point++)
     graph->points[point].first_edge += graph->points[point - 1].first_edge;
   graph->edges = g_new (EmberEdge, count + 1);
@@ -82,7 +96,7 @@ make_edges (EmberDraft *self)
     {
       EmberGraphPoint *to = &graph->points[all[i].to.point];
 
-      graph->edges[--to->first_edge] = (EmberEdge){ resolve (graph, &all[i].from), all[i].type, all[i].is_inferred };
+      graph->edges[--to->first_edge] = (EmberEdge){ all[i].from.point, all[i].type, all[i].is_inferred };
       if (all[i].call != EMBER_NONE)
         to->slice = all[i].call;
     }
@@ -150,7 +164,7 @@ static EmberCauseType
 name_latency (const EmberGraph *graph, guint32 index)
 {
   const EmberGraphPoint *point = &graph->points[index];
-  gint64 delay = point->time - ember_graph_get_ready (graph, point);
+  gint64 delay = point->time - point->ready;
 
   if (point->type != EMBER_POINT_WORK_START)
     return point->last.type == EMBER_EDGE_SYNC || (point->last.type == EMBER_EDGE_BLOCKING && delay <= LONGEST_RETURN)
@@ -168,12 +182,22 @@ choose_last_predecessors (EmberGraph *graph, const EmberLane *lane)
     {
       EmberGraphPoint *point = &graph->points[index];
 
-      point->last = (EmberEdge){ index > lane->first ? index - 1 : EMBER_NONE, EMBER_EDGE_ORDER };
-      for (const EmberEdge *edge = graph->edges + point->first_edge; edge < graph->edges + point[1].first_edge; edge++)
-        if (edge->from != EMBER_NONE
-            && (point->last.from == EMBER_NONE
-                || MIN (graph->points[edge->from].time, point->time) > ember_graph_get_ready (graph, point)))
-          point->last = *edge;
+      point->is_first = index == lane->first;
+      point->last = (EmberEdge){ point->is_first ? EMBER_NONE : index - 1, EMBER_EDGE_ORDER };
+      point->ready = point->is_first ? graph->window.start : MIN (point[-1].time, point->time);
+      for (EmberEdge *edge = graph->edges + point->first_edge; edge < graph->edges + point[1].first_edge; edge++)
+        {
+          if (edge->from == EMBER_NONE)
+            continue;
+
+          gint64 time = graph->points[edge->from].time;
+          edge->is_skewed = time > point->time;
+          if (point->last.from == EMBER_NONE || MIN (time, point->time) > point->ready)
+            {
+              point->last = *edge;
+              point->ready = MIN (time, point->time);
+            }
+        }
       point->latency = (guint8) name_latency (graph, index);
       if (point->time >= graph->points[graph->final].time)
         graph->final = index;

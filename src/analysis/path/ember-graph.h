@@ -25,16 +25,18 @@ typedef struct
 {
   guint32 from; /* a point, or EMBER_NONE */
   guint8 type, is_inferred;
+  guint8 is_skewed; /* it comes from a point that is stamped later */
 } EmberEdge;
 
 typedef struct
 {
   gint64 time;
-  EmberEdge last;     /* from the predecessor that came last */
-  guint32 first_edge; /* its edges end where those of the next point begin */
-  guint32 slice;      /* the work, or the call that returns here from a wait; else EMBER_NONE */
-  guint8 type;
-  guint8 latency; /* the EmberCauseType of the time since its last predecessor, or 0 if that is no latency */
+  gint64 ready;          /* when its last predecessor came; clocks disagree a little, so it is held to @time */
+  EmberEdge last;        /* from the predecessor that came last */
+  guint32 first_edge;    /* its edges end where those of the next point begin */
+  guint32 slice;         /* the work, or the call that returns here from a wait; else EMBER_NONE */
+  guint8 type, is_first; /* on its lane */
+  guint8 latency;        /* the EmberCauseType of the time since its last predecessor, or 0 if that is no latency */
 } EmberGraphPoint;
 
 /* Host time with one name. It lasts until the next one starts. */
@@ -116,13 +118,6 @@ GArray *ember_graph_walk_lanes (const EmberGraph *self);
 EmberRange *ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint32 *lasts, guint32 final);
 /* Sorts @lengths. Returns: their median, or absent */
 gint64 ember_find_median_length (GArray *lengths);
-
-/* Returns: when the last predecessor of @point came. Clocks disagree a little, so that is at most its own time. */
-static inline gint64
-ember_graph_get_ready (const EmberGraph *self, const EmberGraphPoint *point)
-{
-  return point->last.from == EMBER_NONE ? self->window.start : MIN (self->points[point->last.from].time, point->time);
-}
 
 static inline EmberRange
 ember_graph_get_work_time (const EmberGraph *self, guint32 work)

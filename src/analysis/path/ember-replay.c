@@ -12,13 +12,16 @@ typedef struct
 /* Goes along the threads, and knows the factor at each instant. */
 typedef struct
 {
-  const Boundary *next, *end;
+  const EmberScaledSpan *spans;
+  const Boundary *sorted; /* NULL if the spans follow one another */
+  guint index, count;
+  Boundary next;
   const GArray *factors;
   int *depths; /* by term */
   double factor;
 } Sweep;
 
-static gboolean
+static inline gboolean
 comes_before (const void *one, const void *other)
 {
   const Boundary *a = one, *b = other;
@@ -26,11 +29,52 @@ comes_before (const void *one, const void *other)
   return a->lane != b->lane ? a->lane < b->lane : a->time < b->time;
 }
 
+static inline Boundary
+get_boundary (const EmberScaledSpan *spans, guint index)
+{
+  const EmberScaledSpan *span = &spans[index / 2];
+
+  return (Boundary){ index % 2 ? span->time.end : span->time.start, span->lane, span->term, index % 2 ? -1 : 1 };
+}
+
+/* Returns: (transfer full) (nullable): NULL if they are in order already, as those of one cause are */
+static Boundary *
+sort_boundaries (const EmberScaledSpan *spans, guint count)
+{
+  guint in_order = 2;
+
+  for (; in_order < count; in_order += 2)
+    {
+      const Boundary end = get_boundary (spans, in_order - 1), start = get_boundary (spans, in_order);
+
+      if (comes_before (&start, &end))
+        break;
+    }
+  if (in_order >= count)
+    return NULL;
+
+  Boundary *boundaries = g_new (Boundary, count);
+  for (guint i = 0; i < count; i++)
+    boundaries[i] = get_boundary (spans, i);
+  ember_sort (boundaries, count, sizeof (Boundary), comes_before);
+  return boundaries;
+}
+
+static inline void
+look_ahead (Sweep *self)
+{
+  if (self->index == self->count)
+    self->next = (Boundary){ .lane = EMBER_NONE };
+  else
+    self->next = self->sorted ? self->sorted[self->index] : get_boundary (self->spans, self->index);
+}
+
 static void
 pass_boundary (Sweep *self)
 {
-  self->depths[self->next->term] += self->next->step;
-  self->next++;
+  self->depths[self->next.term] += self->next.step;
+  self->index++;
+  look_ahead (self);
   self->factor = 1;
   for (guint term = 0; term < self->factors->len; term++)
     self->factor *= self->depths[term] > 0 ? g_array_index (self->factors, double, term) : 1;
@@ -42,11 +86,11 @@ sweep_over (Sweep *self, guint32 lane, EmberRange time)
 {
   double growth = 0;
 
-  for (; self->next < self->end && comes_before (self->next, &(Boundary){ time.end, lane }); pass_boundary (self))
-    if (self->next->lane == lane && self->next->time > time.start)
+  for (; comes_before (&self->next, &(Boundary){ time.end, lane }); pass_boundary (self))
+    if (self->next.lane == lane && self->next.time > time.start)
       {
-        growth += (self->factor - 1) * (double) (self->next->time - time.start);
-        time.start = self->next->time;
+        growth += (self->factor - 1) * (double) (self->next.time - time.start);
+        time.start = self->next.time;
       }
   return growth + (self->factor - 1) * (double) (time.end - time.start);
 }
@@ -65,26 +109,21 @@ scale_lengths (const EmberWhatIf *self, gint64 *lengths)
 {
   const EmberGraph *graph = self->graph;
   guint count = 2 * self->host_spans->len;
-  g_autofree Boundary *boundaries = g_new (Boundary, count + 1);
+  const EmberScaledSpan *spans = (const EmberScaledSpan *) self->host_spans->data;
+  g_autofree Boundary *sorted = sort_boundaries (spans, count);
   g_autofree int *depths = g_new0 (int, self->factors->len);
-  Sweep sweep = { boundaries, boundaries + count, self->factors, depths, 1 };
+  Sweep sweep = { spans, sorted, 0, count, { 0 }, self->factors, depths, 1 };
 
-  for (guint i = 0; i < count; i++)
-    {
-      const EmberScaledSpan *span = &g_array_index (self->host_spans, EmberScaledSpan, i / 2);
-
-      boundaries[i] = (Boundary){ i % 2 ? span->time.end : span->time.start, span->lane, span->term, i % 2 ? -1 : 1 };
-    }
-  ember_sort (boundaries, count, sizeof (Boundary), comes_before);
+  look_ahead (&sweep);
   for (guint32 lane = 0; lane < graph->n_lanes; lane++)
     for (guint32 point = graph->lanes[lane].first; point < graph->lanes[lane].end; point++)
       {
-        const EmberRange time = { ember_graph_get_ready (graph, &graph->points[point]), graph->points[point].time };
+        const EmberRange time = { graph->points[point].ready, graph->points[point].time };
         const EmberRange inside = ember_range_cut (time, self->range);
 
-        lengths[point] =
-            grow (time, lane < graph->n_streams ? (self->scales[point] - 1) * (double) (inside.end - inside.start)
-                                                : sweep_over (&sweep, lane, time));
+        lengths[point] = grow (time, lane < graph->n_streams ? (self->scales ? self->scales[point] - 1 : 0)
+                                                                   * (double) (inside.end - inside.start)
+                                                             : sweep_over (&sweep, lane, time));
       }
 }
 
@@ -95,25 +134,31 @@ get_release (const EmberGraph *graph, const gint64 *times, guint32 from, guint32
   return times[from] - MAX (0, graph->points[from].time - graph->points[point].time);
 }
 
-/* @times holds each point's length until its turn comes. */
-static void
+/* @times holds each point's length until its turn comes. @lasts may be NULL. */
+static inline void
 place_point (const EmberWhatIf *self, guint32 index, gint64 *times, guint32 *lasts)
 {
   const EmberGraph *graph = self->graph;
   const EmberGraphPoint *point = &graph->points[index];
-  gboolean follows = lasts[index] != EMBER_NONE;
-  gint64 ready = follows ? get_release (graph, times, index - 1, index) : graph->window.start;
+  gboolean follows = !point->is_first;
+  guint32 last = follows ? index - 1 : EMBER_NONE;
+  gint64 ready = follows ? get_release (graph, times, last, index) : graph->window.start;
 
   for (guint32 i = point->first_edge; i < point[1].first_edge && !self->skips_wait[index]; i++)
     {
-      guint32 from = graph->edges[i].from;
+      const EmberEdge *edge = &graph->edges[i];
+      if (edge->from == EMBER_NONE)
+        continue;
 
-      if (from != EMBER_NONE && (lasts[index] == EMBER_NONE || get_release (graph, times, from, index) > ready))
+      gint64 release = edge->is_skewed ? get_release (graph, times, edge->from, index) : times[edge->from];
+      if (last == EMBER_NONE || release > ready)
         {
-          ready = get_release (graph, times, from, index);
-          lasts[index] = from;
+          ready = release;
+          last = edge->from;
         }
     }
+  if (lasts)
+    lasts[index] = last;
   times[index] = MIN (MAX (ready, graph->window.start) + times[index], EMBER_TIME_LIMIT);
   /* Work that overlaps what is before it on its stream still starts no earlier than that. */
   if (follows && point->type == EMBER_POINT_WORK_START)
@@ -139,13 +184,10 @@ ember_what_if_replay (const EmberWhatIf *self)
 {
   const EmberGraph *graph = self->graph;
   g_autofree gint64 *times = g_new0 (gint64, graph->n_points);
-  g_autofree guint32 *lasts = g_new0 (guint32, graph->n_points);
+  g_autofree guint32 *lasts = graph->n_steps > 0 ? g_new (guint32, graph->n_points) : NULL;
   guint32 final = 0;
 
   scale_lengths (self, times);
-  for (const EmberLane *lane = graph->lanes; lane < graph->lanes + graph->n_lanes; lane++)
-    for (guint32 point = lane->first; point < lane->end; point++)
-      lasts[point] = point > lane->first ? point - 1 : EMBER_NONE;
   for (guint i = 0; i < graph->n_points; i++)
     place_point (self, graph->order[i], times, lasts);
   for (guint32 point = 0; point < graph->n_points; point++)

@@ -18,7 +18,7 @@ struct _EmberWhatIf
   GArray *factors;    /* double, by term */
   GArray *host_spans; /* EmberScaledSpan on threads */
   GArray *launching;  /* EmberScaledSpan in which launched work is scaled; emptied into @scales at the end of a term */
-  double *scales;     /* by point of GPU work: the factor of the time that ends there */
+  double *scales;     /* by point of GPU work: the factor of the time that ends there; NULL if all are 1 */
   guint32 *terms;     /* by the same: one more than the last term that scaled it */
   guint8 *skips_wait; /* by point */
 };

@@ -50,7 +50,7 @@ static void
 cover_to_predecessor (Walk *self, guint32 point, const EmberLane *lane)
 {
   const EmberGraphPoint *at = &self->graph->points[point];
-  gint64 ready = ember_graph_get_ready (self->graph, at);
+  gint64 ready = at->ready;
 
   if (at->latency)
     cover (self, ready, at->latency, lane, at->slice);

@@ -7,18 +7,13 @@ EmberWhatIf *
 ember_what_if_new (const EmberProfile *profile, EmberRange range)
 {
   const EmberGraph *graph = ember_graph_get (profile);
-  gsize count = graph ? 2 * (gsize) graph->n_works : 0;
   EmberWhatIf self = { graph,
                        graph ? ember_range_cut (range, graph->window) : range,
                        g_array_new (FALSE, FALSE, sizeof (double)),
                        g_array_new (FALSE, FALSE, sizeof (EmberScaledSpan)),
                        g_array_new (FALSE, FALSE, sizeof (EmberScaledSpan)),
-                       g_new (double, count),
-                       g_new0 (guint32, count),
-                       g_new0 (guint8, graph ? graph->n_points : 0) };
+                       .skips_wait = g_new0 (guint8, graph ? graph->n_points : 0) };
 
-  for (gsize point = 0; point < count; point++)
-    self.scales[point] = 1;
   g_array_append_vals (self.factors, &(double){ 0 }, 1);
   return g_memdup2 (&self, sizeof self);
 }
@@ -44,6 +39,15 @@ get_factor (const EmberWhatIf *self)
 static void
 add_gpu_point (EmberWhatIf *self, guint32 point)
 {
+  if (!self->scales)
+    {
+      gsize count = 2 * (gsize) self->graph->n_works;
+
+      self->scales = g_new (double, count);
+      self->terms = g_new0 (guint32, count);
+      for (gsize i = 0; i < count; i++)
+        self->scales[i] = 1;
+    }
   if (self->terms[point] != self->factors->len)
     self->scales[point] *= get_factor (self);
   self->terms[point] = self->factors->len;
@@ -233,12 +237,20 @@ static void
 add_causes (EmberWhatIf *self, const guint8 *chosen)
 {
   const EmberGraph *graph = self->graph;
+  gboolean is_on[2] = { FALSE }; /* streams, threads */
 
-  for (guint32 lane = 0; lane < graph->n_lanes; lane++)
+  for (guint i = 0; i < graph->causes->len; i++)
+    {
+      const EmberCause *cause = ember_graph_get_cause (graph, i);
+
+      is_on[cause->type != EMBER_CAUSE_WORK
+            && (cause->part != EMBER_PATH_LATENCY || cause->type == EMBER_CAUSE_RETURN)] |= chosen[i];
+    }
+  for (guint32 lane = is_on[0] ? 0 : graph->n_streams; lane < (is_on[1] ? graph->n_lanes : graph->n_streams); lane++)
     for (guint32 index = graph->lanes[lane].first, stretch = 0; index < graph->lanes[lane].end; index++)
       {
         const EmberGraphPoint *point = &graph->points[index];
-        const EmberRange time = { ember_graph_get_ready (graph, point), point->time };
+        const EmberRange time = { point->ready, point->time };
 
         if (lane < graph->n_streams && chosen[point->latency ? point->latency : graph->works[index / 2].cause])
           add_gpu_point (self, index);
