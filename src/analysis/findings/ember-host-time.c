@@ -58,12 +58,14 @@ add_time (GArray *times, const EmberTrack *thread, EmberRange time)
     g_array_append_vals (times, &(EmberThreadTime){ thread, time }, 1);
 }
 
-/* A thread of a pool shows nothing while another prepares its work. */
+/* A thread sleeps, or shows nothing, while another prepares its work. */
 static guint32
 find_cover (const Cutter *self, const Piece *piece)
 {
   guint32 cover = ember_culprit_find_cover (self->scan, piece->segment->track, piece->time);
 
+  if (cover != EMBER_NONE && ember_profile_slice (self->scan->profile, cover)->purpose == EMBER_PURPOSE_SLEEP)
+    cover = EMBER_NONE;
   return cover == EMBER_NONE && piece->time.end - piece->time.start >= SHORTEST_WORK
              ? ember_culprit_find_cover (self->scan, NULL, piece->time)
              : cover;
@@ -193,6 +195,9 @@ cut_segment (Cutter *self, const EmberSegment *segment)
   gint64 reached = skip_open_call (self, segment, first);
 
   get_cause (self, segment->cause)->on_path += segment->time.end - segment->time.start;
+  /* A thread that waits for another takes the name of what that one does. */
+  if (is_accounted_for (self, segment->slice) && ember_profile_track_of (self->scan->profile, segment->slice) != track)
+    return;
   for (guint i = first; i < track->n_slices && track->slices[i].start < segment->time.end; i++)
     {
       const EmberSlice *call = &track->slices[i];

@@ -25,7 +25,7 @@ classify (const EmberScan *scan, const EmberSegment *segment)
   if (segment->cause->part != EMBER_PATH_LATENCY)
     return USUAL;
   if (segment->time.end - segment->time.start < SHORTEST_GAP)
-    return type == EMBER_CAUSE_GAP || type == EMBER_CAUSE_UNEXPLAINED ? SMALL : USUAL;
+    return type == EMBER_CAUSE_GAP ? SMALL : USUAL;
   /* A recording can begin behind work that it lacks. */
   if (scan->has_launches && segment->time.end <= ember_spans_extent (scan->busy).start)
     return USUAL;
@@ -36,12 +36,6 @@ classify (const EmberScan *scan, const EmberSegment *segment)
              ? UNEXPLAINED
              : QUEUED;
 }
-
-typedef struct
-{
-  EmberTallies *tallies;
-  const EmberCause *causes[EMBER_CAUSE_WORK]; /* by type: those among the gaps */
-} Search;
 
 /* With no call to go by, a gap is named by what the host was in meanwhile. Returns: FALSE if a finding has that */
 static gboolean
@@ -58,7 +52,7 @@ name_by_host (const EmberScan *scan, EmberInstance *gap)
 }
 
 static void
-add_gap (EmberScan *scan, Search *search, const EmberProcessPath *path, const EmberSegment *segment, Gap kind)
+add_gap (EmberScan *scan, EmberTallies *tallies, const EmberProcessPath *path, const EmberSegment *segment, Gap kind)
 {
   gint64 length = segment->time.end - segment->time.start;
   EmberInstance gap = { 0, path, 1, length, length, .slice = segment->slice, .range = segment->time };
@@ -72,8 +66,7 @@ add_gap (EmberScan *scan, Search *search, const EmberProcessPath *path, const Em
     gap.member = ember_member_of_slice (segment->slice);
   else if (kind == UNEXPLAINED && !name_by_host (scan, &gap))
     return;
-  search->causes[segment->cause->type] = segment->cause;
-  ember_tallies_add (search->tallies, &gap);
+  ember_tallies_add (tallies, &gap);
 }
 
 static const char *
@@ -116,24 +109,24 @@ static EmberLack
 check (EmberScan *scan, Gap kind)
 {
   g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_short_name);
-  Search search = { tallies };
 
   EMBER_FOREACH (const EmberProcessPath, path, scan->paths)
     for (guint i = 0; i < path->n_segments; i++)
       if (classify (scan, &path->segments[i]) == kind)
-        add_gap (scan, &search, path, &path->segments[i], kind);
+        add_gap (scan, tallies, path, &path->segments[i], kind);
   EMBER_FOREACH (const EmberTally, tally, tallies->all)
     {
       EmberCandidate *candidate = report (scan, tally, kind);
-      if (!candidate)
-        continue;
 
-      /* Such gaps go on every stream, but gain no more than those that were found. */
-      candidate->limit = tally->sum.cost;
-      candidate->is_beyond_replay = kind == UNEXPLAINED;
-      for (EmberCauseType type = 0; type < EMBER_CAUSE_WORK; type++)
-        if (search.causes[type])
-          g_ptr_array_add (candidate->causes, (gpointer) search.causes[type]);
+      /* Small gaps go on every stream, but gain no more than those that were found. */
+      if (candidate && kind == SMALL)
+        {
+          candidate->limit = tally->sum.cost;
+          g_ptr_array_add (candidate->causes, (gpointer) ember_path_get_own_cause (scan->profile, EMBER_CAUSE_GAP));
+        }
+      /* A long one waits for something that the file does not record. */
+      else if (candidate)
+        candidate->is_beyond_replay = TRUE;
     }
   if (scan->paths->len == 0)
     return EMBER_LACKS_TIMELINE;

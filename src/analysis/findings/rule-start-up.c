@@ -112,15 +112,20 @@ check (EmberScan *scan)
 
   g_auto (EmberTally) calls = search.calls;
   const char *advice = _ ("Pay it once: keep the process alive, and leave the set-up out of timings.");
+  EmberCandidate *candidate = NULL;
   if (calls.worst_cost >= SHORTEST_START_UP && calls.sum.count == 1)
-    ember_scan_report (scan, &calls, NULL, advice,
-                       _ ("One call takes %s, %s of the run; the first to need the GPU also creates its context."),
-                       ember_format_time (calls.sum.time).text, ember_format_share (calls.sum.time, scan->length).text);
+    candidate = ember_scan_report (
+        scan, &calls, NULL, advice,
+        _ ("One call takes %s, %s of the run; the first to need the GPU also creates its context."),
+        ember_format_time (calls.sum.time).text, ember_format_share (calls.sum.time, scan->length).text);
   else if (calls.worst_cost >= SHORTEST_START_UP)
-    ember_scan_report (
+    candidate = ember_scan_report (
         scan, &calls, ember_profile_name (scan->profile, calls.sum.name), advice,
         _ ("The calls before the first kernel, which create contexts and allocate, take %s in all, and the longest %s."),
         ember_format_time (calls.sum.time).text, ember_format_time (calls.worst_cost).text);
+  /* Other threads wait for these calls. */
+  if (candidate && scan->has_launches)
+    g_ptr_array_add (candidate->causes, (gpointer) ember_path_get_own_cause (scan->profile, EMBER_CAUSE_START_UP));
   return EMBER_LACKS_NOTHING;
 }
 
