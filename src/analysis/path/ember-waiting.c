@@ -34,7 +34,7 @@ add_waits_of_thread (EmberWaiting *self, const EmberGraph *graph, const EmberLan
 {
   for (guint32 i = lane->first + 1; i < lane->end; i++)
     {
-      const EmberRange wait = { graph->points[i - 1].time, ember_graph_get_ready (graph, &graph->points[i]) };
+      const EmberRange wait = { graph->points[i - 1].time, graph->points[i].ready };
       guint32 index = wait.start < wait.end
                           ? ember_track_find_enclosing (lane->track, wait.start + (wait.end - wait.start) / 2)
                           : EMBER_NONE;
