@@ -131,7 +131,7 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
   g_autoptr (GHashTable) spelled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (EmberStrings) family_names = ember_strings_new ();
   g_autoptr (GArray) coverage = g_array_new (FALSE, TRUE, sizeof (EmberCoverage));
-  EmberNaming naming = { self, causes, spelled, families, family_names, coverage, more_wrappers };
+  EmberNaming naming = { self, causes, spelled, families, family_names, coverage, .more_wrappers = more_wrappers };
 
   self->causes = g_ptr_array_new_with_free_func (g_free);
   self->wrappers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -152,6 +152,7 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
         ember_naming_add_stretches (&naming, lane);
         ember_naming_add_overlays (&naming, lane);
       }
+  g_clear_pointer (&naming.overhead_tracks, g_ptr_array_unref);
 }
 
 void

@@ -49,9 +49,10 @@ typedef struct
 typedef struct
 {
   const EmberTrack *track;
-  guint32 first, end; /* its points; a thread that has no bearing on the run has none */
-  guint32 main;       /* of a thread: the lane of the main thread of its process */
-  GArray *stretches;  /* of a thread with points: EmberStretch, from the beginning of time */
+  guint32 first, end;              /* its points; a thread that has no bearing on the run has none */
+  guint32 main;                    /* of a thread: the lane of the main thread of its process */
+  gint64 first_work, first_kernel; /* when they start in its process; G_MAXINT64 if never */
+  GArray *stretches;               /* of a thread with points: EmberStretch, from the beginning of time */
 } EmberLane;
 
 /* GPU work. That with the index w has the points 2w and 2w + 1. */

@@ -18,8 +18,9 @@ typedef struct
   GHashTable *spelled; /* from a part and a spelling to a cause */
   guint32 *families;   /* by name; 0 until it is known. Names that differ only in their digits are one family. */
   EmberStrings *family_names;
-  GArray *coverage;          /* by family */
-  GHashTable *more_wrappers; /* or NULL */
+  GArray *coverage;           /* by family */
+  GPtrArray *overhead_tracks; /* made on first use */
+  GHashTable *more_wrappers;  /* or NULL */
 } EmberNaming;
 
 /* Until when a thread may be starting up a GPU. */
@@ -36,7 +37,7 @@ void ember_naming_add_stretches (EmberNaming *self, EmberLane *lane);
 GArray *ember_stretches_new (void);
 void ember_stretches_begin (GArray *stretches, EmberStretch stretch);
 /* ember-start-up.c */
-EmberStartUp ember_find_start_up (const EmberGraph *graph, const EmberTrack *thread);
+EmberStartUp ember_find_start_up (const EmberGraph *graph, const EmberLane *lane);
 gboolean ember_start_up_holds (const EmberStartUp *self, const EmberSlice *call);
 /* ember-overlays.c */
 void ember_naming_add_overlays (EmberNaming *self, EmberLane *lane);

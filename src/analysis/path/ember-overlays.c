@@ -48,12 +48,24 @@ lay_over (EmberLane *lane, GArray *overlays)
     ember_stretches_begin (lane->stretches, old[next]);
 }
 
+static GPtrArray *
+list_overhead_tracks (const EmberProfile *profile)
+{
+  GPtrArray *tracks = g_ptr_array_new ();
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    if ((profile->tracks[t]->purposes
+         & (EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)))
+        && (profile->tracks[t]->kinds & EMBER_KINDS (EMBER_KIND_OVERVIEW)))
+      g_ptr_array_add (tracks, profile->tracks[t]);
+  return tracks;
+}
+
 /* Kineto files some overhead under no thread at all. */
 static gboolean
 holds_overhead_of (const EmberTrack *track, const EmberLane *lane)
 {
-  if (!(track->purposes & (EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)))
-      || !(track->kinds & EMBER_KINDS (EMBER_KIND_OVERVIEW)) || track->group->run != lane->track->group->run)
+  if (track->group->run != lane->track->group->run)
     return FALSE;
   return track->group == lane->track->group ? track->thread == lane->track->thread
                                             : track->group->pid == -1 && track->process == lane->track->process;
@@ -145,10 +157,13 @@ static void
 list_other_threads (EmberNaming *self, const EmberLane *main, GArray *overlays)
 {
   const EmberGraph *graph = self->graph;
-  const EmberStartUp start_up = ember_find_start_up (graph, main->track);
+  const EmberStartUp start_up = ember_find_start_up (graph, main);
+  const EmberLane *other = main;
 
-  for (const EmberLane *other = graph->lanes + graph->n_streams; other < graph->lanes + graph->n_lanes; other++)
-    if (other != main && other->main == main->main)
+  while (other > graph->lanes + graph->n_streams && other[-1].main == main->main)
+    other--;
+  for (; other < graph->lanes + graph->n_lanes && other->main == main->main; other++)
+    if (other != main)
       {
         list_start_up (&start_up, main->track, other->track, overlays);
         list_awaited (self, main, other, overlays);
@@ -161,9 +176,11 @@ ember_naming_add_overlays (EmberNaming *self, EmberLane *lane)
   const EmberGraph *graph = self->graph;
   g_autoptr (GArray) overlays = g_array_new (FALSE, FALSE, sizeof (Overlay));
 
-  for (guint t = 0; t < graph->profile->n_tracks; t++)
-    if (holds_overhead_of (graph->profile->tracks[t], lane))
-      list_overhead (graph->profile->tracks[t], overlays);
+  if (!self->overhead_tracks)
+    self->overhead_tracks = list_overhead_tracks (graph->profile);
+  for (guint t = 0; t < self->overhead_tracks->len; t++)
+    if (holds_overhead_of (self->overhead_tracks->pdata[t], lane))
+      list_overhead (self->overhead_tracks->pdata[t], overlays);
   if (lane == graph->lanes + lane->main)
     list_other_threads (self, lane, overlays);
   if (overlays->len > 0)

@@ -75,12 +75,37 @@ ends_earlier (const void *a, const void *b)
   return ((const EmberEnding *) a)->time < ((const EmberEnding *) b)->time;
 }
 
+/* @first_lanes has, for each lane, the first of its process. */
+static void
+find_first_work (EmberGraph *graph, const guint32 *first_lanes)
+{
+  for (EmberLane *lane = graph->lanes; lane < graph->lanes + graph->n_lanes; lane++)
+    {
+      EmberLane *first = &graph->lanes[first_lanes[lane - graph->lanes]];
+
+      lane->first_work = lane->first_kernel = G_MAXINT64;
+      for (guint32 point = lane->first; point < lane->end && graph->points[point].time < first->first_kernel;
+           point += 2)
+        {
+          first->first_work = MIN (first->first_work, graph->points[point].time);
+          if (lane->track->slices[graph->points[point].slice - lane->track->first_id].kind == EMBER_KIND_KERNEL)
+            first->first_kernel = graph->points[point].time;
+        }
+    }
+  for (guint32 lane = 0; lane < graph->n_lanes; lane++)
+    {
+      graph->lanes[lane].first_work = graph->lanes[first_lanes[lane]].first_work;
+      graph->lanes[lane].first_kernel = graph->lanes[first_lanes[lane]].first_kernel;
+    }
+}
+
 void
 ember_draft_list_work (EmberDraft *self)
 {
   EmberGraph *graph = self->graph;
   g_autoptr (EmberStrings) processes = ember_strings_new ();
   g_autoptr (GPtrArray) endings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autofree guint32 *leaders = g_new0 (guint32, graph->n_lanes), *first_lanes = g_new0 (guint32, graph->n_lanes);
   gsize room = 1;
 
   for (guint lane = 0; lane < graph->n_lanes; lane++)
@@ -90,7 +115,11 @@ ember_draft_list_work (EmberDraft *self)
       guint32 process = ember_strings_intern (processes, key, sizeof key) - 1;
 
       if (process == endings->len)
-        g_ptr_array_add (endings, g_array_new (FALSE, FALSE, sizeof (EmberEnding)));
+        {
+          g_ptr_array_add (endings, g_array_new (FALSE, FALSE, sizeof (EmberEnding)));
+          leaders[process] = lane;
+        }
+      first_lanes[lane] = leaders[process];
       self->lanes[lane].endings = g_array_ref (endings->pdata[process]);
       room += lane < graph->n_streams ? track->n_slices : 0;
     }
@@ -99,6 +128,7 @@ ember_draft_list_work (EmberDraft *self)
   self->latest = g_new (guint32, room);
   for (guint lane = 0; lane < graph->n_streams; lane++)
     list_stream (self, lane);
+  find_first_work (graph, first_lanes);
   for (guint i = 0; i < endings->len; i++)
     {
       GArray *of_process = endings->pdata[i];

@@ -224,7 +224,7 @@ ember_naming_add_stretches (EmberNaming *self, EmberLane *lane)
   const EmberTrack *track = lane->track;
   g_autofree Label *labels = g_new0 (Label, track->n_slices);
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Thread thread = { self, profile, lane, track, labels, .start_up = ember_find_start_up (self->graph, track) };
+  Thread thread = { self, profile, lane, track, labels, .start_up = ember_find_start_up (self->graph, lane) };
 
   lane->stretches = ember_stretches_new ();
   measure (&thread);

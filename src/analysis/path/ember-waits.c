@@ -93,7 +93,7 @@ wait_for_device (Waiter *self, const EmberSyncRecord *record, EmberEdgeType type
   const EmberGroup *device = record ? record->device : NULL;
   guint ended = ember_endings_count_until (self->endings, get_deadline (self));
 
-  for (guint i = ended; i-- > 0 && ended - i <= MAX_DRAINED;)
+  for (guint i = ended, count = 0; i-- > 0 && ended - i <= MAX_DRAINED && count < MAX_CANDIDATES;)
     {
       guint32 work = g_array_index (self->endings, EmberEnding, i).work;
       const EmberGroup *own = self->graph->lanes[self->graph->works[work].lane].track->group;
@@ -103,6 +103,7 @@ wait_for_device (Waiter *self, const EmberSyncRecord *record, EmberEdgeType type
       if ((!device || own == device) && drains_stream (self, work))
         {
           device = own;
+          count++;
           wait_for (self, work, type, !record);
         }
     }
