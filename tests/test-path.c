@@ -63,6 +63,10 @@ static const Case cases[] = {
     "delay 5|a 80?|return 5?|load 110", "a", 40, 75 },
   { "autograd", PYTORCH, "host 0 100 aten::mm; host 400 500 aten::add_; thread 2; host 100 400 " BACKWARD,
     "aten::mm 100|" BACKWARD " 300?|aten::add_ 100", "*MmBackward0", 150, 300 },
+  { "autograd-with-callbacks", PYTORCH,
+    "host 0 100 aten::mm; host 400 500 aten::add_; thread 2; host 100 390 " BACKWARD
+    "; host 390 395 aten::view; host 395 400 aten::view",
+    "aten::mm 100|" BACKWARD " 290?|aten::view 5?|aten::view 5?|aten::add_ 100", "*MmBackward0", 145, 290 },
   { "queued-before-recording", UNRECORDED,
     "lone 0 100 1 a; lone 101 201 1 a; call 20 205 DeviceSynchronize; kernel 205 210 260 1 b",
     "a 100?|gap 1?|a 100?|return 4?|delay 5|b 50", "a", 100, 181 },

@@ -166,6 +166,9 @@ def explaining(bench: Bench) -> Iterator[Row]:
         explain, summary = bench.race([bench.cli, "explain", path], bench.summary(path))
         yield at_most(f"`explain` on {title}, beside `summary`", against(explain.seconds, summary.seconds),
                       explain.seconds / summary.seconds, 2)
+        findings, summary = bench.race([bench.cli, "findings", path], bench.summary(path))
+        yield at_most(f"`findings` on {title}, beside `summary`", against(findings.seconds, summary.seconds),
+                      findings.seconds / summary.seconds, 3)
 
 
 def awkward_shapes(bench: Bench) -> Iterator[Row]:

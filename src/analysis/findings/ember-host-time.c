@@ -117,7 +117,9 @@ add_dispatch (Cutter *self, const Piece *piece)
   if (time.start == time.end)
     return;
   add_time (self->result->dispatch.times, piece->segment->track, time);
-  get_cause (self, piece->segment->cause)->dispatch += time.end - time.start;
+
+  EmberHostCause *cause = get_cause (self, piece->segment->cause);
+  cause->dispatch = ember_add (cause->dispatch, time.end - time.start);
 }
 
 static gboolean
@@ -193,8 +195,9 @@ cut_segment (Cutter *self, const EmberSegment *segment)
   const EmberTrack *track = segment->track;
   guint first = ember_track_first_after (track, segment->time.start - 1);
   gint64 reached = skip_open_call (self, segment, first);
+  EmberHostCause *cause = get_cause (self, segment->cause);
 
-  get_cause (self, segment->cause)->on_path += segment->time.end - segment->time.start;
+  cause->on_path = ember_add (cause->on_path, segment->time.end - segment->time.start);
   /* A thread that waits for another takes the name of what that one does. */
   if (is_accounted_for (self, segment->slice) && ember_profile_track_of (self->scan->profile, segment->slice) != track)
     return;
@@ -277,23 +280,36 @@ free_cause (gpointer cause)
   g_free (cause);
 }
 
-static GArray *
-unite_busy (const EmberScan *scan, const EmberProcessPath *path)
+/* Returns: (transfer full): by process, the busy spans of each of its GPUs */
+static GHashTable *
+list_busy (const EmberScan *scan)
 {
-  GPtrArray *sets = g_ptr_array_new ();
-  const EmberGroup *last = NULL;
+  GHashTable *by_process =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
 
   for (guint t = 0; t < scan->n_tracks; t++)
     {
       const EmberTrack *track = scan->tracks[t];
-
-      if (track->role != EMBER_TRACK_STREAM || track->process != path->process || track->group == last
-          || !track->group->busy)
+      if (track->role != EMBER_TRACK_STREAM || !track->group->busy)
         continue;
-      last = track->group;
-      g_ptr_array_add (sets, g_array_ref (last->busy));
+
+      GPtrArray *sets = g_hash_table_lookup (by_process, &track->process);
+      if (!sets)
+        g_hash_table_insert (by_process, (gpointer) &track->process, sets = g_ptr_array_new ());
+      if (sets->len == 0 || sets->pdata[sets->len - 1] != track->group->busy)
+        g_ptr_array_add (sets, track->group->busy);
     }
-  return ember_spans_unite (sets);
+  return by_process;
+}
+
+static GArray *
+unite_busy (const GPtrArray *sets)
+{
+  GPtrArray *owned = g_ptr_array_new ();
+
+  for (guint i = 0; sets && i < sets->len; i++)
+    g_ptr_array_add (owned, g_array_ref (sets->pdata[i]));
+  return ember_spans_unite (owned);
 }
 
 const EmberHostTime *
@@ -303,6 +319,7 @@ ember_scan_get_host_time (EmberScan *self)
     return self->host_time;
 
   g_autoptr (GHashTable) by_cause = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) gpus = list_busy (self);
   g_autoptr (GArray) pause = g_array_new (FALSE, FALSE, sizeof (Piece));
   gint64 period = self->step != EMBER_ABSENT ? self->step : self->length;
   Cutter cutter = { self,     g_new0 (EmberHostTime, 1),
@@ -316,7 +333,7 @@ ember_scan_get_host_time (EmberScan *self)
     {
       guint first = cutter.result->dispatch.times->len;
 
-      g_autoptr (GArray) busy = cutter.busy = unite_busy (self, path);
+      g_autoptr (GArray) busy = cutter.busy = unite_busy (g_hash_table_lookup (gpus, &path->process));
 
       if (busy->len == 0)
         continue;

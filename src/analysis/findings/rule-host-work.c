@@ -18,7 +18,7 @@ is_mostly (const EmberInstance *sum, guint amount)
 }
 
 static Nature
-classify (const EmberHostCause *host)
+classify (const EmberScan *scan, const EmberHostCause *host)
 {
   const EmberInstance *sum = &host->tally.sum;
 
@@ -28,7 +28,7 @@ classify (const EmberHostCause *host)
     return WORK;
   /* A call that is slow only a few times loads or compiles something. */
   return is_mostly (sum, EMBER_HOST_IN_CALL) && !is_mostly (sum, EMBER_HOST_AFTER)
-                 && host->tally.worst_cost >= MAX (SHORTEST_STALL, sum->time / 4)
+                 && host->tally.worst_cost >= MAX (SHORTEST_STALL, sum->time / 4) && ember_scan_is_notable (scan, host->tally.worst_cost)
              ? FIRST_USE
              : WORK;
 }
@@ -86,7 +86,7 @@ static EmberLack
 check (EmberScan *scan, Nature nature, const char *advice)
 {
   EMBER_FOREACH (const EmberHostCause, host, ember_scan_get_host_time (scan)->causes)
-    if (classify (host) == nature)
+    if (classify (scan, host) == nature)
       report (scan, host, advice);
   return ember_scan_get_host_lack (scan);
 }
@@ -118,7 +118,7 @@ check_first_use (EmberScan *scan)
   g_autoptr (GPtrArray) stalls = g_ptr_array_new ();
 
   EMBER_FOREACH (EmberHostCause, host, ember_scan_get_host_time (scan)->causes)
-    if (classify (host) == FIRST_USE)
+    if (classify (scan, host) == FIRST_USE)
       {
         g_ptr_array_add (stalls, &host->tally);
         g_array_append_vals (times, host->times->data, host->times->len);

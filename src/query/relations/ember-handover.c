@@ -4,22 +4,29 @@
 #include "model/ember-kept.h"
 #include "query/relations/ember-relations.h"
 
-/* A thread that runs both passes has at least one forward operator for each backward node. */
+/* A thread that runs both passes has at least one forward operator for each backward node, and spends a good part
+ * of its time in them. A helper can have many operators too, but brief ones, from the callbacks at the end. */
 static gboolean
 is_helper (const EmberTrack *track)
 {
-  gint64 backward = 0, others = 0;
+  gint64 backward = 0, others = 0, backward_time = 0, other_time = 0;
 
   for (guint i = 0; (track->purposes & EMBER_PURPOSES (EMBER_PURPOSE_BACKWARD)) && i < track->n_slices; i++)
     {
       const EmberSlice *slice = &track->slices[i];
 
       if (slice->parent == EMBER_NONE && ember_slice_is_backward (slice))
-        backward++;
+        {
+          backward++;
+          backward_time = ember_add (backward_time, slice->duration);
+        }
       else if (slice->parent == EMBER_NONE && ember_slice_is_operator (slice))
-        others++;
+        {
+          others++;
+          other_time = ember_add (other_time, slice->duration);
+        }
     }
-  return backward > others;
+  return backward > others || backward_time / 10 > other_time;
 }
 
 /* The thread with the steps comes first, and then that with the most operators. */
