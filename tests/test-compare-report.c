@@ -26,7 +26,8 @@ test_cause_behind_waits (void)
   ember_assert_contains (g_array_index (waits->remarks, EmberRemark, 0).message,
                          "“Memcpy HtoD ({Pinned → Pageable} -> Device)” (+290 ns)");
   g_assert_false (ember_test_has_remark (works, "gpu-work"));
-  ember_assert_contains (text, "×30.0  other memory  Memcpy HtoD ({Pinned → Pageable} -> Device)");
+  ember_assert_contains (text, "×30.0  Memcpy HtoD ({Pinned → Pageable} -> Device)");
+  ember_assert_contains (text, "  other memory  ");
   ember_assert_contains (text, "×1230 ");
   g_assert_null (strstr (text, "Verdict"));
 }
@@ -41,8 +42,20 @@ test_added_rows_show_no_verdict (void)
   g_autofree char *text = write_differences (comparison);
 
   g_assert_cmpint (ember_test_find_row (comparison, "g")->test.verdict, ==, EMBER_SLOWER);
-  ember_assert_contains (text, "added  –        g");
-  ember_assert_contains (text, " 0.0%  –      same     f");
+  ember_assert_contains (text, "27 ns            –  –        g");
+  ember_assert_contains (text, " 0.0%  same     f");
+}
+
+/* The caller's total doubles, and its own time does not change. */
+static void
+test_people_see_self_time (void)
+{
+  g_autoptr (EmberComparison) comparison = ember_test_compare ("op 0 150 caller|op 0 100 f", "op 0 300 caller|op 0 250 f", (EmberCompareOptions){ WHOLE });
+  g_autofree char *text = write_differences (comparison);
+
+  ember_assert_contains (text, "Self before  Self after  Self change  Name");
+  ember_assert_contains (text, "50 ns       50 ns         0.0%  caller");
+  g_assert_null (strstr (text, "300 ns"));
 }
 
 static double
@@ -110,6 +123,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/change-over-repeats", test_change_over_repeats);
   g_test_add_func ("/compare/cause-behind-waits", test_cause_behind_waits);
   g_test_add_func ("/compare/added-rows-show-no-verdict", test_added_rows_show_no_verdict);
+  g_test_add_func ("/compare/people-see-self-time", test_people_see_self_time);
   g_test_add_func ("/compare/both-short-names", test_both_short_names);
   g_test_add_func ("/compare/rises-have-a-sign", test_rises_have_a_sign);
   return g_test_run ();

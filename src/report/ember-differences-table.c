@@ -33,44 +33,60 @@ typedef enum
   HIGH,
   P_VALUE,
   EVIDENCE,
+  SELF_CHANGE,
+  SELF_LOW,
+  SELF_HIGH,
+  SELF_VERDICT,
   LABELS
 } Key;
 
 #define TEXT EMBER_UNIT_NONE, EMBER_SENSE_TEXT
+#define NEARLY_ALL 0.99
 
+/* People see self time only, by which the rows are ranked. The order is that of the released CSV. */
 static const struct
 {
   EmberColumn column;
   const char *sample_id; /* its name in a comparison of stacks */
 } columns[] = {
-  { { { "contribution", N_ ("Share of change"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR, CONTRIBUTION } },
+  { { { "contribution", N_ ("Share of all Δ"), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR, CONTRIBUTION } },
   { { { "self_delta_ns", N_ ("Self Δ"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SELF_DELTA }, "self_delta_samples" },
-  { { { "more_calls_ns", N_ ("More calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, MORE_CALLS } },
-  { { { "slower_calls_ns", N_ ("Slower calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SLOWER_CALLS } },
-  { { { "base_total_ns", N_ ("Before"), EMBER_UNIT_NANOSECONDS }, 0, BASE_TOTAL }, "base_samples" },
-  { { { "new_total_ns", N_ ("After"), EMBER_UNIT_NANOSECONDS }, 0, NEW_TOTAL }, "new_samples" },
+  { { { "more_calls_ns", N_ ("Δ by more calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, MORE_CALLS } },
+  { { { "slower_calls_ns", N_ ("Δ by slower calls"), EMBER_UNIT_NANOSECONDS_CHANGE }, 0, SLOWER_CALLS } },
+  { { { "base_total_ns", N_ ("Total before"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, BASE_TOTAL },
+    "base_samples" },
+  { { { "new_total_ns", N_ ("Total after"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, NEW_TOTAL }, "new_samples" },
   { { { "delta_ns", N_ ("Total Δ"), EMBER_UNIT_NANOSECONDS_CHANGE }, EMBER_COLUMN_EXTRA, DELTA }, "delta_samples" },
-  { { { "change", N_ ("Change"), EMBER_UNIT_CHANGE }, 0, CHANGE } },
-  { { { "change_low", N_ ("At least"), EMBER_UNIT_CHANGE }, 0, LOW } },
-  { { { "change_high", N_ ("At most"), EMBER_UNIT_CHANGE }, 0, HIGH } },
+  { { { "change", N_ ("Total change"), EMBER_UNIT_CHANGE }, EMBER_COLUMN_EXTRA, CHANGE } },
+  { { { "change_low", N_ ("Total at least"), EMBER_UNIT_CHANGE }, EMBER_COLUMN_EXTRA, LOW } },
+  { { { "change_high", N_ ("Total at most"), EMBER_UNIT_CHANGE }, EMBER_COLUMN_EXTRA, HIGH } },
   { { { "base_calls", N_ ("Calls before"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, BASE_CALLS } },
   { { { "new_calls", N_ ("Calls after"), EMBER_UNIT_COUNT }, EMBER_COLUMN_EXTRA, NEW_CALLS } },
   { { { "base_memory", N_ ("Memory before"), EMBER_UNIT_BYTES }, 0, BASE_MEMORY } },
   { { { "new_memory", N_ ("Memory after"), EMBER_UNIT_BYTES }, 0, NEW_MEMORY } },
   { { { "memory_delta", N_ ("Memory Δ"), EMBER_UNIT_BYTES }, EMBER_COLUMN_SIGNED, MEMORY_DELTA } },
-  { { { "verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, VERDICT } },
+  { { { "verdict", N_ ("Test of the total"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, VERDICT } },
   { { { "note", N_ ("Note"), TEXT }, EMBER_COLUMN_WORD, NOTE } },
   { { { "status", N_ ("Status"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, STATUS } },
   { { { "match", N_ ("Match"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, MATCH } },
   { { { "new_name", N_ ("Name after"), TEXT }, EMBER_COLUMN_EXTRA, NEW_NAME } },
-  { { { "base_self_ns", N_ ("Self before"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, BASE_SELF },
-    "base_self_samples" },
-  { { { "new_self_ns", N_ ("Self after"), EMBER_UNIT_NANOSECONDS }, EMBER_COLUMN_EXTRA, NEW_SELF },
-    "new_self_samples" },
+  { { { "base_self_ns", N_ ("Self before"), EMBER_UNIT_NANOSECONDS }, 0, BASE_SELF }, "base_self_samples" },
+  { { { "new_self_ns", N_ ("Self after"), EMBER_UNIT_NANOSECONDS }, 0, NEW_SELF }, "new_self_samples" },
   { { { "p_value", "p", EMBER_UNIT_NONE, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA, P_VALUE } },
   { { { "evidence", N_ ("Samples"), TEXT }, EMBER_COLUMN_EXTRA, EVIDENCE } },
-  { { { "shown_verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_WORD, SHOWN_VERDICT } },
+  { { { "shown_verdict", N_ ("Verdict on the total"), TEXT }, EMBER_COLUMN_EXTRA | EMBER_COLUMN_WORD, SHOWN_VERDICT } },
+  { { { "self_change", N_ ("Self change"), EMBER_UNIT_CHANGE }, 0, SELF_CHANGE } },
+  { { { "self_change_low", N_ ("At least"), EMBER_UNIT_CHANGE }, 0, SELF_LOW } },
+  { { { "self_change_high", N_ ("At most"), EMBER_UNIT_CHANGE }, 0, SELF_HIGH } },
+  { { { "self_verdict", N_ ("Verdict"), TEXT }, EMBER_COLUMN_WORD, SELF_VERDICT } },
 };
+
+/* The tests are of totals, so they speak for self time only where that is nearly all of it. */
+static gboolean
+is_all_self (const EmberDifference *row)
+{
+  return row->self[0] >= NEARLY_ALL * row->total[0] && row->self[1] >= NEARLY_ALL * row->total[1];
+}
 
 static double
 get_figure (const EmberDifference *row, Key key)
@@ -92,7 +108,11 @@ get_figure (const EmberDifference *row, Key key)
                              [NEW_SELF] = row->self[1],
                              [LOW] = row->test.low,
                              [HIGH] = row->test.high,
-                             [P_VALUE] = row->test.p };
+                             [P_VALUE] = row->test.p,
+                             [SELF_CHANGE] = is_all_self (row) ? ember_tested_change (row->self, &row->test)
+                                                               : ember_relative_change (row->self),
+                             [SELF_LOW] = is_all_self (row) ? row->test.low : NAN,
+                             [SELF_HIGH] = is_all_self (row) ? row->test.high : NAN };
 
   /* Adding zero turns a negative zero into a plain one. */
   return figures[key] + 0.0;
@@ -125,6 +145,9 @@ get_cell (gconstpointer data, guint index, guint key)
     case SHOWN_VERDICT:
       /* A row that one side lacks is neither slower nor faster to people, and its note says what it is. */
       return ember_text (row->status == EMBER_STATUS_BOTH ? ember_trend_id (row->test.verdict) : NULL);
+    case SELF_VERDICT:
+      return ember_text (row->status == EMBER_STATUS_BOTH && is_all_self (row) ? ember_trend_id (row->test.verdict)
+                                                                               : NULL);
     case NOTE:
       if (match != EMBER_MATCH_NONE && row->name->changes_memory)
         return ember_text (N_ ("other memory"));
@@ -179,7 +202,7 @@ has_verdicts (const EmberComparison *comparison)
     {
       const EmberDifference *row = &g_array_index (comparison->rows, EmberDifference, i);
 
-      if (row->status == EMBER_STATUS_BOTH && row->test.verdict != EMBER_UNTESTED)
+      if (row->status == EMBER_STATUS_BOTH && is_all_self (row) && row->test.verdict != EMBER_UNTESTED)
         return TRUE;
     }
   return FALSE;
@@ -199,9 +222,9 @@ ember_differences_table_new (EmberComparison *comparison)
 
       if (column.field.unit == EMBER_UNIT_BYTES && !has_memory)
         continue;
-      if ((column.key == LOW || column.key == HIGH) && !ember_comparison_has_repeats (comparison))
+      if ((column.key == SELF_LOW || column.key == SELF_HIGH) && !ember_comparison_has_repeats (comparison))
         column.flags |= EMBER_COLUMN_EXTRA;
-      if (column.key == SHOWN_VERDICT && !has_verdicts (comparison))
+      if (column.key == SELF_VERDICT && !has_verdicts (comparison))
         column.flags |= EMBER_COLUMN_EXTRA;
       if (columns[i].sample_id && comparison->unit == EMBER_UNIT_COUNT)
         {
