@@ -170,7 +170,7 @@ run (EmberCli *cli, GError **error)
 
 const EmberCommand ember_command_compare = { "compare",
                                              "BASE NEW | --baseline BASE… NEW…",
-                                             N_ ("What changed between two profiles, or two sets of runs"),
+                                             N_ ("What changed between two profiles or sets of runs, and why"),
                                              EMBER_FLAGS_TABLE | EMBER_FLAGS_FILTER | EMBER_FLAGS_GROUP,
                                              1,
                                              G_MAXUINT,
