@@ -37,7 +37,7 @@ round_trip (const EmberProfile *profile, char **json)
 {
   g_autoptr (EmberOutput) output = ember_output_new ();
 
-  g_assert_true (ember_export (profile, output, NULL, NULL));
+  g_assert_true (ember_export_trace (profile, EMBER_ALL_TIME, output, NULL, NULL));
   json_object_unref (ember_test_parse_json (output->text->str));
 
   EmberProfile *copy = ember_test_load (output->text->str);

@@ -1,5 +1,8 @@
 #include "analysis/ember-call-tree.h"
 
+#include "query/relations/ember-handover.h"
+#include "query/relations/ember-relations.h"
+
 #include <glib/gi18n.h>
 
 /* Callers further than this above the work are left out of the bottom-up tree, whose size is paths times depth. */
@@ -102,6 +105,15 @@ place_of (const Adding *self, const EmberItem *item)
   return item->id + (item->slice ? 0 : self->side->profile->n_slices);
 }
 
+/* A helper thread works for the slice that waits for it. */
+static guint32
+find_waiting_slice (const EmberProfile *profile, const EmberItem *item)
+{
+  const EmberHandover *handover = ember_find_handover (profile, item->id);
+
+  return handover ? handover->waiting : EMBER_NONE;
+}
+
 static gboolean
 find_caller (const EmberProfile *profile, const EmberItem *item, EmberItem *caller)
 {
@@ -109,6 +121,8 @@ find_caller (const EmberProfile *profile, const EmberItem *item, EmberItem *call
     *caller = ember_item_of_total (profile, item->total->parent);
   else if (item->slice && item->slice->parent != EMBER_NONE)
     *caller = ember_item_of_slice (item->track, item->slice->parent);
+  else if (item->slice && find_waiting_slice (profile, item) != EMBER_NONE)
+    *caller = ember_item_of_id (profile, find_waiting_slice (profile, item));
   else if (item->slice && ember_kind_is_gpu_work (item->kind) && item->slice->link != EMBER_NONE)
     {
       *caller = ember_item_of_id (profile, item->slice->link);
@@ -145,6 +159,35 @@ find_root (Adding *self, const EmberItem *item)
   return is_summary_row ? get_named_child (self->tree, 0, ember_kind_name (item->kind), item->kind) : 0;
 }
 
+/* A node of the backward pass goes under the modules that ran its forward operator. Returns: the innermost's node */
+static guint32
+add_forward_modules (Adding *self, guint32 node, const EmberItem *item)
+{
+  const EmberProfile *profile = self->side->profile;
+  if (!item->slice || !ember_slice_is_backward (item->slice)
+      || (item->slice->parent != EMBER_NONE && ember_slice_is_backward (&item->track->slices[item->slice->parent])))
+    return node;
+
+  guint32 modules[MAX_CALLERS], count = 0;
+  for (guint32 id = ember_find_related (profile, EMBER_RELATION_MODULE, item->id); id != EMBER_NONE && count < MAX_CALLERS;)
+    {
+      const EmberItem module = ember_item_of_id (profile, id);
+
+      /* One that is still running is on the path already. */
+      if (ember_slice_end (module.slice) > item->slice->start)
+        break;
+      modules[count++] = id;
+      id = module.slice->parent == EMBER_NONE ? EMBER_NONE : ember_find_related (profile, EMBER_RELATION_MODULE, module.track->first_id + module.slice->parent);
+    }
+  while (count > 0)
+    {
+      const EmberItem module = ember_item_of_id (profile, modules[--count]);
+
+      node = get_child (self->tree, node, tree_name (self, &module), module.kind);
+    }
+  return node;
+}
+
 /* Climbs to the first caller that has a node, then makes the nodes on the way back: nesting can be very deep. */
 static guint32
 find_node (Adding *self, const EmberItem *item)
@@ -169,7 +212,7 @@ find_node (Adding *self, const EmberItem *item)
       const EmberItem *link = &g_array_index (self->chain, EmberItem, i);
 
       if (link->kind != EMBER_KIND_OVERVIEW || i == 0)
-        node = get_child (self->tree, node, tree_name (self, link), link->kind);
+        node = get_child (self->tree, add_forward_modules (self, node, link), tree_name (self, link), link->kind);
       self->node_of[place_of (self, link)] = node;
     }
   g_array_set_size (self->chain, 0);

@@ -34,7 +34,8 @@ typedef enum
   EMBER_TREE_BY_MEMORY = 1 << 1
 } EmberTreeFlags;
 
-/* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it.
+/* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it, and
+ * the backward pass under the slice that waits for it and the modules that it differentiates.
  * @filter chooses what weighs; a path holds every caller.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,

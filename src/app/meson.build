@@ -19,7 +19,7 @@ app_sources = files(
   'pages/ember-gate-editor.c',
   'pages/ember-gates-page.c',
   'pages/ember-hotspots-page.c',
-  'pages/ember-metrics-page.c',
+  'pages/ember-report-page.c',
   'pages/ember-overview-page.c',
   'pages/ember-page.c',
   'pages/ember-panel.c',

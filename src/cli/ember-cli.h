@@ -2,7 +2,7 @@
 #pragma once
 
 #include "query/ember-query.h"
-#include "report/ember-table.h"
+#include "report/ember-report.h"
 
 typedef enum
 {
@@ -84,11 +84,11 @@ gboolean ember_cli_open_output (EmberCli *self, const char *path, char *const *i
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberCli, ember_cli_clear)
 
+EmberCommand ember_command_for_report (const EmberReport *report);
+
 extern const EmberCommand ember_command_info;
 extern const EmberCommand ember_command_explain;
 extern const EmberCommand ember_command_summary;
-extern const EmberCommand ember_command_events;
-extern const EmberCommand ember_command_metrics;
 extern const EmberCommand ember_command_frames;
 extern const EmberCommand ember_command_hotspots;
 extern const EmberCommand ember_command_findings;

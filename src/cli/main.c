@@ -6,10 +6,9 @@
 #include <stdio.h>
 
 static const EmberCommand *const commands[] = {
-  &ember_command_info,    &ember_command_explain, &ember_command_summary,  &ember_command_events,
-  &ember_command_metrics, &ember_command_frames,  &ember_command_hotspots, &ember_command_findings,
-  &ember_command_compare, &ember_command_gate,    &ember_command_render,   &ember_command_export,
-  &ember_command_nvprof,
+  &ember_command_info,     &ember_command_explain,  &ember_command_summary, &ember_command_frames,
+  &ember_command_hotspots, &ember_command_findings, &ember_command_compare, &ember_command_gate,
+  &ember_command_render,   &ember_command_export,   &ember_command_nvprof,
 };
 
 static void
@@ -18,6 +17,8 @@ print_usage (FILE *stream)
   fprintf (stream, "%s\n\n", _ ("Usage: emberline-cli COMMAND [FLAG…] FILE…"));
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (stream, "  %-10s%s\n", commands[i]->name, _ (commands[i]->summary));
+  for (const EmberReport *const *report = ember_reports; *report; report++)
+    fprintf (stream, "  %-10s%s\n", (*report)->id, _ ((*report)->summary));
   fprintf (stream, "\n%s\n",
            _ ("FILE may be - for standard input. “emberline-cli COMMAND --help” lists a command’s flags."));
 }
@@ -50,6 +51,13 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i]->name, word))
       return (int) run (commands[i], argv + 1);
+  for (const EmberReport *const *report = ember_reports; *report; report++)
+    if (g_str_equal ((*report)->id, word))
+      {
+        const EmberCommand command = ember_command_for_report (*report);
+
+        return (int) run (&command, argv + 1);
+      }
 
   if (g_str_equal (word, "--version"))
     puts ("emberline-cli " EMBER_VERSION);

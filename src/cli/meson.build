@@ -1,6 +1,5 @@
 cli_sources = files(
   'command-compare.c',
-  'command-events.c',
   'command-explain.c',
   'command-export.c',
   'command-findings.c',
@@ -8,9 +7,9 @@ cli_sources = files(
   'command-gate.c',
   'command-hotspots.c',
   'command-info.c',
-  'command-metrics.c',
   'command-nvprof.c',
   'command-render.c',
+  'command-report.c',
   'command-summary.c',
   'ember-cli-flags.c',
   'ember-cli-inputs.c',

@@ -262,6 +262,12 @@ is_cut_by (const EmberSlice *slice, EmberRange range)
   return slice->start < range.start || ember_slice_end (slice) > range.end;
 }
 
+gboolean
+ember_slice_is_in (const EmberSlice *slice, EmberRange range)
+{
+  return !is_cut_by (slice, range) || (ember_slice_end (slice) > range.start && slice->start < range.end);
+}
+
 /* Returns: (transfer full): for each slice that the range cuts, the time that its children spend inside the range */
 static GHashTable *
 measure_cut_children (const EmberTrack *track, guint end, EmberRange range)
@@ -288,7 +294,7 @@ clip (EmberItem *item, EmberRange range, GHashTable *cut_children)
 {
   if (!is_cut_by (item->slice, range))
     return TRUE;
-  if (ember_slice_end (item->slice) <= range.start || item->start >= range.end)
+  if (!ember_slice_is_in (item->slice, range))
     return FALSE;
 
   const gint64 *children = g_hash_table_lookup (cut_children, GUINT_TO_POINTER (item->id - item->track->first_id));

@@ -41,6 +41,8 @@ void ember_filter_require (EmberFilter *self, const EmberProfile *profile, const
                            const EmberField *field);
 /* Whether it leaves out, by name, kind, device or condition, anything that the default filter keeps. */
 gboolean ember_filter_narrows (const EmberFilter *self);
+/* Whether any of @slice is left by @range. One that only touches it is not, unless it takes no time. */
+gboolean ember_slice_is_in (const EmberSlice *slice, EmberRange range);
 /* Reads "kernel,memcpy". */
 gboolean ember_parse_kinds (const char *text, guint *kinds, GError **error);
 

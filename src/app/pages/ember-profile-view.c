@@ -3,6 +3,7 @@
 #include "app/pages/ember-details-pane.h"
 #include "app/pages/ember-page-types.h"
 #include "app/pages/ember-page.h"
+#include "app/pages/ember-report-page.h"
 #include "app/pages/ember-split.h"
 #include "app/views/ember-timeline-view.h"
 #include "app/widgets/ember-range-button.h"
@@ -21,20 +22,34 @@ struct _EmberProfileView
 
 G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
 
-/* Those after the Overview, which suits every profile. */
-static GType (*const page_types[]) (void) = {
-  ember_summary_page_get_type, ember_flame_page_get_type,    ember_events_page_get_type, ember_metrics_page_get_type,
-  ember_frames_page_get_type,  ember_hotspots_page_get_type, ember_gates_page_get_type,
-};
+/* Returns: (transfer full): the GType of each page that suits @profile, but for the Overview, which suits all */
+static GArray *
+list_page_types (const EmberProfile *profile)
+{
+  const GType types[] = { ember_summary_page_get_type (), ember_flame_page_get_type (), ember_events_page_get_type (),
+                          ember_frames_page_get_type (), ember_hotspots_page_get_type () };
+  GArray *suiting = g_array_new (FALSE, FALSE, sizeof (GType));
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (ember_page_suits (types[i], profile))
+      g_array_append_val (suiting, types[i]);
+  for (const EmberReport *const *report = ember_reports; *report; report++)
+    if ((*report)->title && !(*report)->explain_lack (profile))
+      g_array_append_vals (suiting, (GType[]){ ember_report_page_get_type_for (*report) }, 1);
+  if (ember_page_suits (ember_gates_page_get_type (), profile))
+    g_array_append_vals (suiting, (GType[]){ ember_gates_page_get_type () }, 1);
+  return suiting;
+}
 
 void
 ember_profile_append_shape (const EmberProfile *profile, GString *shape)
 {
+  g_autoptr (GArray) types = list_page_types (profile);
+
   g_string_append_printf (shape, "kinds %x, tracks %d, schema %d, pages", profile->kinds, profile->n_tracks > 0,
                           ember_profile_get_schema (profile) != NULL);
-  for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
-    if (ember_page_suits (page_types[i](), profile))
-      g_string_append_printf (shape, " %u", i);
+  for (guint i = 0; i < types->len; i++)
+    g_string_append_printf (shape, " %s", g_type_name (g_array_index (types, GType, i)));
   g_string_append (shape, ", devices");
   for (guint i = 0; i < profile->n_groups; i++)
     if (profile->groups[i]->device != EMBER_ABSENT)
@@ -176,10 +191,11 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
   self->panel = ember_panel_new (gates);
   self->overview = ember_page_new (ember_overview_page_get_type (), document, gates);
   ember_panel_add_page (self->panel, self->overview);
-  for (guint i = 0; i < G_N_ELEMENTS (page_types); i++)
-    if (ember_page_suits (page_types[i](), ember_document_get_profile (document))
-        && !(top && G_OBJECT_TYPE (top) == page_types[i]()))
-      ember_panel_add_page (self->panel, ember_page_new (page_types[i](), document, gates));
+
+  g_autoptr (GArray) types = list_page_types (ember_document_get_profile (document));
+  for (guint i = 0; i < types->len; i++)
+    if (!top || G_OBJECT_TYPE (top) != g_array_index (types, GType, i))
+      ember_panel_add_page (self->panel, ember_page_new (g_array_index (types, GType, i), document, gates));
   /* The page that was last chosen may be one that says nothing of such a profile. */
   if (ember_profile_has_costs (ember_document_get_profile (document)) || top)
     ember_panel_remember_page (self->panel);

@@ -112,7 +112,7 @@ write_trace (gpointer input, GCancellable *cancellable, GError **error)
   const Export *export = input;
   g_autoptr (EmberOutput) output = ember_output_new_for_file (export->path, error);
 
-  if (output && ember_export (export->profile, output, cancellable, error))
+  if (output && ember_export_choose (export->path) (export->profile, EMBER_ALL_TIME, output, cancellable, error))
     ember_output_finish (output, error);
   return NULL;
 }

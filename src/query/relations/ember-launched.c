@@ -13,10 +13,15 @@ ember_profile_has_launches (const EmberProfile *profile)
 
 /* Returns: (transfer container): the threads, each helper after all that are no helpers */
 static GPtrArray *
-order_threads (const EmberProfile *profile, GHashTable *helpers)
+order_threads (const EmberProfile *profile)
 {
   GPtrArray *threads = g_ptr_array_new ();
+  g_autoptr (GHashTable) helpers = g_hash_table_new (NULL, NULL);
+  guint n_handovers;
+  const EmberHandover *handovers = ember_get_handovers (profile, &n_handovers);
 
+  for (guint i = 0; i < n_handovers; i++)
+    g_hash_table_add (helpers, (gpointer) handovers[i].helper);
   for (gboolean is_helper = FALSE; is_helper <= TRUE; is_helper++)
     for (guint i = 0; i < profile->n_tracks; i++)
       if (ember_track_is_on_host (profile->tracks[i])
@@ -27,13 +32,13 @@ order_threads (const EmberProfile *profile, GHashTable *helpers)
 
 /* Returns: the id of a slice that comes earlier in that order, or EMBER_NONE */
 static guint32
-find_owner (const EmberProfile *profile, GHashTable *helpers, const EmberTrack *track, guint index)
+find_owner (const EmberProfile *profile, const EmberTrack *track, guint index)
 {
   if (track->slices[index].parent != EMBER_NONE)
     return track->first_id + track->slices[index].parent;
 
   const EmberHandover *handover = ember_find_handover (profile, track->first_id + index);
-  return handover && !g_hash_table_contains (helpers, handover->waiter) ? handover->waiting : EMBER_NONE;
+  return handover ? handover->waiting : EMBER_NONE;
 }
 
 /* Until a span has its place, its start is the slice's own GPU time, and its end that with all inside it. */
@@ -54,20 +59,15 @@ add_own_time (const EmberProfile *profile, const EmberTrack *stream, EmberRange 
 EmberRange *
 ember_lay_out_launched (const EmberProfile *profile, EmberRange range)
 {
-  g_autoptr (GHashTable) helpers = g_hash_table_new (NULL, NULL);
   EmberRange *spans = g_new0 (EmberRange, profile->n_slices + 1);
   g_autofree gint64 *next_free = g_new (gint64, profile->n_slices + 1);
   gint64 next_outermost = 0;
-  guint n_handovers;
-  const EmberHandover *handovers = ember_get_handovers (profile, &n_handovers);
 
-  for (guint i = 0; i < n_handovers; i++)
-    g_hash_table_add (helpers, (gpointer) handovers[i].helper);
   for (guint i = 0; i < profile->n_tracks; i++)
     if (profile->tracks[i]->kinds & EMBER_KINDS_GPU_WORK)
       add_own_time (profile, profile->tracks[i], range, spans);
 
-  g_autoptr (GPtrArray) threads = order_threads (profile, helpers);
+  g_autoptr (GPtrArray) threads = order_threads (profile);
   for (guint i = threads->len; i-- > 0;)
     {
       const EmberTrack *track = threads->pdata[i];
@@ -75,7 +75,7 @@ ember_lay_out_launched (const EmberProfile *profile, EmberRange range)
       for (guint j = track->n_slices; j-- > 0;)
         {
           gint64 time = spans[track->first_id + j].end;
-          guint32 owner = time > 0 ? find_owner (profile, helpers, track, j) : EMBER_NONE;
+          guint32 owner = time > 0 ? find_owner (profile, track, j) : EMBER_NONE;
 
           if (owner != EMBER_NONE)
             spans[owner].end = ember_add (spans[owner].end, time);
@@ -91,7 +91,7 @@ ember_lay_out_launched (const EmberProfile *profile, EmberRange range)
           if (times.end == 0)
             continue;
 
-          guint32 owner = find_owner (profile, helpers, track, j);
+          guint32 owner = find_owner (profile, track, j);
           gint64 *place = owner != EMBER_NONE ? &next_free[owner] : &next_outermost;
           spans[id] = (EmberRange){ *place, ember_add (*place, times.end) };
           next_free[id] = ember_add (*place, times.start);
