@@ -12,7 +12,7 @@
 /* A rule has no more findings than this, which also bounds its replays. */
 #define EMBER_MAX_FINDINGS_OF_A_RULE 5
 /* What a copy costs below this size is its call and its wait, and not its bytes. */
-#define EMBER_TINY_COPY_BYTES (64 * 1024)
+#define EMBER_TINY_COPY_BYTES (64 << 10)
 
 typedef enum
 {
