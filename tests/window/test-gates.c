@@ -31,12 +31,23 @@ submit (void)
   ember_drive_focus (ember_window);
 }
 
+/* The trace's GPU mostly idles, and the default gate would stay beside a new one. */
+static void
+open_without_gates (void)
+{
+  ember_drive_open_trace (10);
+  ember_drive_show_page ("Gates");
+  g_assert_cmpstr (ember_drive_values ("verdict"), ==, "warn");
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "name"));
+  ember_drive_keys ("Delete");
+}
+
 static void
 test_gate (void)
 {
   g_autofree char *rules = ember_drive_path ("budget.rules");
 
-  ember_drive_open_trace (10);
+  open_without_gates ();
   ember_drive_press (ember_drive_show_page ("Gates"), "Add Gate…");
 
   GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
@@ -84,8 +95,11 @@ test_form_points_at_the_fault (void)
 static void
 test_form_titles_a_foreign_field (void)
 {
+  g_autofree char *rules = ember_drive_write ("share.rules", "[Share]\nmeasure=share\neach=name\nat-most=50%\n");
+
   ember_drive_open_example (NULL, "katana-scene.json");
-  ember_drive_show_page ("Gates");
+  ember_drive_press (ember_drive_show_page ("Gates"), "Open Rules…");
+  ember_drive_choose (rules);
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "verdict"));
   ember_drive_press (ember_window, "Edit Gate");
 
@@ -113,7 +127,7 @@ set_budget (const char *limit)
 static void
 test_budget_is_not_lost (void)
 {
-  ember_drive_open_trace (10);
+  open_without_gates ();
   set_budget ("1 ms");
   g_assert_cmpstr (ember_drive_values ("verdict"), ==, "fail");
 
@@ -129,7 +143,7 @@ test_budget_is_not_lost (void)
 static void
 test_second_budget_edits_the_first (void)
 {
-  ember_drive_open_trace (10);
+  open_without_gates ();
   set_budget ("1 ms");
   set_budget ("5 ms");
   g_assert_cmpstr (ember_drive_values ("verdict"), ==, "pass");
@@ -140,7 +154,7 @@ test_saved_on_closing_and_found_again (void)
 {
   g_autofree char *rules = ember_drive_path ("budget.rules"), *path = ember_drive_path ("trace.json");
 
-  ember_drive_open_trace (10);
+  open_without_gates ();
   set_budget ("1 ms");
   ember_drive_keys ("ctrl+w");
 
@@ -219,7 +233,7 @@ test_comparison_inherits (void)
 {
   g_autofree char *slow = ember_drive_write_trace ("slow.json", 10, 450);
 
-  ember_drive_open_trace (10);
+  open_without_gates ();
   set_budget ("4 ms");
   ember_drive_open (NULL, slow);
   ember_drive_keys ("ctrl+d");
