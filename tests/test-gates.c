@@ -145,6 +145,7 @@ static const Case cases[] = {
     "warn ncclAllReduce: 40.0% is under 70.0%" },
   { "default/set-up-aside", "op 0 9000 prepare|range 9000 1000 ProfilerStep#1|launched 9000 9000 900 k", NULL,
     "pass -: Within the limit" },
+  { "default/queued-before-recording", "launched 0 8000000 1000000 k", NULL, "pass -: Within the limit" },
   { "default/gpu-totals", "sum kernel 1 10 a|sum kernel 1 10 b|sum kernel 1 10 c|sum kernel 1 10 d|sum kernel 1 10 e",
     NULL, NO_DEFAULT },
   { "default/replayed", "kernel 0 10 k|kernel 900 10 k|metric 0.5 2 - ipc k", NULL, NO_DEFAULT },

@@ -19,6 +19,20 @@ point_at_cause (EmberVerdict *verdict, const EmberExplanation *explanation)
       }
 }
 
+/* If the first work was launched in time and starts late, it stands behind work from before the recording. */
+static EmberRange
+skip_unrecorded_work (const EmberProfile *profile, EmberRange window)
+{
+  gint64 first = ember_profile_get_gpu_extent (profile).start;
+  guint count;
+  const EmberSegment *gap = ember_path_get_segments (profile, (EmberRange){ first - 1, first }, &count);
+
+  if (count > 0 && gap->cause->type == EMBER_CAUSE_UNEXPLAINED && gap->slice != EMBER_NONE && gap->time.start < first
+      && ember_profile_slice (profile, gap->slice)->link != EMBER_NONE && first < window.end)
+    window.start = MAX (window.start, first);
+  return window;
+}
+
 gboolean
 ember_profile_has_gpu_pace (const EmberProfile *profile)
 {
@@ -41,14 +55,15 @@ ember_measure_gpu_compute (const EmberGate *gate, EmberVerdict *verdict, GCancel
   g_autoptr (EmberExplanation) whole = ember_explain (verdict->profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE);
   g_autoptr (EmberExplanation) steps = ember_explain_usual_steps (whole, EMBER_ROWS_BY_CAUSE);
   const EmberExplanation *judged = steps->n_rows > 0 ? steps : whole;
+  const EmberRange window = skip_unrecorded_work (verdict->profile, judged->window);
   gint64 most = 0;
 
-  if (!breakdowns || judged->window.start >= judged->window.end)
+  if (!breakdowns || window.start >= window.end)
     return;
   for (const EmberBreakdown *gpu = breakdowns->gpus; gpu < breakdowns->gpus + breakdowns->n_gpus; gpu++)
     if (gpu->compute)
-      most = MAX (most, ember_spans_length_within (gpu->compute, judged->window));
-  verdict->value = (double) most / (double) (judged->window.end - judged->window.start);
+      most = MAX (most, ember_spans_length_within (gpu->compute, window));
+  verdict->value = (double) most / (double) (window.end - window.start);
   if (ember_gate_is_worse (gate, verdict->value, gate->limit))
     point_at_cause (verdict, judged);
 }
