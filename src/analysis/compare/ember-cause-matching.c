@@ -115,6 +115,7 @@ find_work (EmberCauseMatcher *self, const EmberComparedRun *run, const EmberSegm
   const EmberNameClass *class = is_by_operator ? owner : find_class (self, run, work);
   gpointer number = g_hash_table_lookup (self->by_class[cause->part], class);
 
+  g_assert (class);
   if (!number)
     {
       number = add_row (self, cause, class->label ? class->label : ember_name_class_get_name (class),

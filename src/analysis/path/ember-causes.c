@@ -141,7 +141,7 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
   for (guint32 work = 0; work < self->n_works; work++)
     {
       const EmberTrack *track = self->lanes[self->works[work].lane].track;
-      const EmberSlice *slice = &track->slices[self->points[2 * work].slice - track->first_id];
+      const EmberSlice *slice = &track->slices[self->points[2 * (gsize) work].slice - track->first_id];
 
       self->works[work].cause =
           ember_naming_get_cause (&naming, slice, (EmberPathPart) ember_part_of_work (slice->kind, slice->flags));

@@ -91,7 +91,7 @@ make_edges (EmberDraft *self)
     }
   for (guint point = 1; point <= graph->n_points; point++)
     graph->points[point].first_edge += graph->points[point - 1].first_edge;
-  graph->edges = g_new (EmberEdge, count + 1);
+  graph->edges = g_new0 (EmberEdge, count + 1);
   for (guint i = count; i-- > 0;)
     {
       EmberGraphPoint *to = &graph->points[all[i].to.point];

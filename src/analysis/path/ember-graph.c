@@ -163,7 +163,7 @@ ember_graph_find_thread (const EmberGraph *self, guint32 slice_id)
 static inline gboolean
 work_is_before (const void *points, guint work, gint64 slice_id)
 {
-  return ((const EmberGraphPoint *) points)[2 * work].slice < slice_id;
+  return ((const EmberGraphPoint *) points)[2 * (gsize) work].slice < slice_id;
 }
 
 guint32
@@ -175,9 +175,9 @@ ember_graph_find_work (const EmberGraph *self, guint32 slice_id)
 
   /* Most streams hold nothing but work. */
   guint work = self->lanes[lane].first / 2 + (slice_id - self->lanes[lane].track->first_id);
-  if (work >= self->n_works || self->points[2 * work].slice != slice_id)
+  if (work >= self->n_works || self->points[2 * (gsize) work].slice != slice_id)
     work = ember_bisect (self->points, 0, self->n_works, work_is_before, slice_id);
-  return work < self->n_works && self->points[2 * work].slice == slice_id ? work : EMBER_NONE;
+  return work < self->n_works && self->points[2 * (gsize) work].slice == slice_id ? work : EMBER_NONE;
 }
 
 static inline gboolean

@@ -123,7 +123,7 @@ gint64 ember_find_median_length (GArray *lengths);
 static inline EmberRange
 ember_graph_get_work_time (const EmberGraph *self, guint32 work)
 {
-  return (EmberRange){ self->points[2 * work].time, self->points[2 * work + 1].time };
+  return (EmberRange){ self->points[2 * (gsize) work].time, self->points[2 * (gsize) work + 1].time };
 }
 
 static inline const EmberCause *

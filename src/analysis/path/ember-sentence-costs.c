@@ -38,7 +38,7 @@ static char *
 describe_totals (const EmberProfile *profile)
 {
   g_auto (EmberQuery) query = ember_hotspots_default_query (profile);
-  gboolean has_gpu_work = profile->kinds & EMBER_KINDS_GPU_WORK;
+  gboolean has_gpu_work = (profile->kinds & EMBER_KINDS_GPU_WORK) != 0;
 
   query.filter.kinds = has_gpu_work ? EMBER_KINDS_GPU_WORK : query.filter.kinds;
 

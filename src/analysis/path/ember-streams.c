@@ -53,8 +53,8 @@ list_stream (EmberDraft *self, guint32 lane)
       guint32 call = ember_graph_find_thread (graph, slice->link) != EMBER_NONE ? slice->link : EMBER_NONE;
       const EmberEnding ending = { ember_slice_has_duration (slice) ? ember_slice_end (slice) : slice->start, work };
 
-      graph->points[2 * work] = (EmberGraphPoint){ slice->start, .slice = id, .type = EMBER_POINT_WORK_START };
-      graph->points[2 * work + 1] = (EmberGraphPoint){ ending.time, .slice = id, .type = EMBER_POINT_WORK_END };
+      graph->points[2 * (gsize) work] = (EmberGraphPoint){ slice->start, .slice = id, .type = EMBER_POINT_WORK_START };
+      graph->points[2 * (gsize) work + 1] = (EmberGraphPoint){ ending.time, .slice = id, .type = EMBER_POINT_WORK_END };
       graph->works[work] =
           (EmberWork){ (call != EMBER_NONE ? ember_profile_slice (graph->profile, call) : slice)->start, call, lane };
       self->latest[work] = work > first && ember_graph_get_work_time (graph, self->latest[work - 1]).end > ending.time
@@ -123,8 +123,8 @@ ember_draft_list_work (EmberDraft *self)
       self->lanes[lane].endings = g_array_ref (endings->pdata[process]);
       room += lane < graph->n_streams ? track->n_slices : 0;
     }
-  graph->points = g_new (EmberGraphPoint, 2 * room);
-  graph->works = g_new (EmberWork, room);
+  graph->points = g_new0 (EmberGraphPoint, 2 * room);
+  graph->works = g_new0 (EmberWork, room);
   self->latest = g_new (guint32, room);
   for (guint lane = 0; lane < graph->n_streams; lane++)
     list_stream (self, lane);

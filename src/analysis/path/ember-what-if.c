@@ -43,7 +43,7 @@ add_gpu_point (EmberWhatIf *self, guint32 point)
     {
       gsize count = 2 * (gsize) self->graph->n_works;
 
-      self->scales = g_new (double, count);
+      self->scales = g_new0 (double, count);
       self->terms = g_new0 (guint32, count);
       for (gsize i = 0; i < count; i++)
         self->scales[i] = 1;
