@@ -21,7 +21,10 @@ _emberline() {
 _emberline_cli() {
   local command=${COMP_WORDS[1]} word=$2 flag=$3 words=
   local keys='kind name short_name device stream thread run opId opName opType nodeName nodeType cpuTime memoryUsed'
-  local figures='share total_ns self_ns calls mean_ns min_ns median_ns p95_ns max_ns cpu_ns bound bytes samples self_samples memory_share'
+  keys+=' stem operator shape dtype module module_type source range phase step category thread_id track process rank'
+  keys+=' host file grid block registers static_smem dynamic_smem bytes throughput src_memory dst_memory context'
+  keys+=' correlation start_ns duration_ns'
+  local figures='share total_ns self_ns calls mean_ns min_ns median_ns p95_ns max_ns cpu_ns bound samples self_samples memory_share gpu_ns'
 
   # Bash splits --flag=value into three words.
   if [[ $flag == = ]]; then
@@ -31,7 +34,7 @@ _emberline_cli() {
   case $flag in
     --format) words="table csv json markdown$([[ $command == gate ]] && echo ' junit')" ;;
     --kind) words='kernel memcpy memset api range op wait paging overview mark' ;;
-    --group-by) words=$keys ;;
+    --group-by | --where) words=$keys ;;
     --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
     --what-if) words='gpu=0.5 host=0.5' ;;
     --view) words='timeline flame frames' ;;

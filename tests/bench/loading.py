@@ -156,8 +156,10 @@ def nvprof_text(bench: Bench) -> Iterator[Row]:
 
 def regrouping(bench: Bench) -> Iterator[Row]:
     outputs = bench.race([bench.program("bench-regroup"), bench.make("json", MILLION).path])[0].outputs
-    load, regroup = (statistics.median(float(output.split()[i]) for output in outputs) for i in range(2))
+    load, regroup, first = (statistics.median(float(output.split()[i]) for output in outputs) for i in range(3))
     yield at_most("Regrouping 1M events, beside loading them", against(regroup, load), regroup / load, 0.2)
+    yield at_most("The first grouping of 1M events by operator and shape, beside loading them", against(first, load),
+                  first / load, 1)
 
 
 def explaining(bench: Bench) -> Iterator[Row]:

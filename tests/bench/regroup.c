@@ -1,4 +1,5 @@
-/* Loads a profile and groups it in several ways. Prints the seconds of the load, then of the slowest grouping. */
+/* Loads a profile and groups it in several ways. Prints the seconds of the load, of the slowest grouping by names and
+ * places, and of the first by operator and shape. */
 #include "import/ember-load.h"
 #include "query/ember-query.h"
 
@@ -10,6 +11,19 @@ static const EmberField *const groupings[][2] = {
   { &ember_field_device, &ember_field_stream },
   { &ember_field_thread, &ember_field_name },
 };
+
+static double
+time_grouping (const EmberProfile *profile, const EmberField *const *two_fields)
+{
+  g_auto (EmberQuery) query = ember_query_default (profile);
+  g_autoptr (GTimer) timer = g_timer_new ();
+
+  query.group_by[0] = two_fields[0];
+  query.group_by[1] = two_fields[1];
+  query.n_group_by = 2;
+  ember_summary_unref (ember_summarize (profile, &query, NULL));
+  return g_timer_elapsed (timer, NULL);
+}
 
 int
 main (int argc, char **argv)
@@ -28,16 +42,11 @@ main (int argc, char **argv)
     }
   for (guint i = 0; i < G_N_ELEMENTS (groupings); i++)
     {
-      g_auto (EmberQuery) query = ember_query_default (profile);
+      double seconds = time_grouping (profile, groupings[i]);
 
-      memcpy (query.group_by, groupings[i], sizeof groupings[i]);
-      query.n_group_by = G_N_ELEMENTS (groupings[i]);
-      g_timer_start (timer);
-      ember_summary_unref (ember_summarize (profile, &query, NULL));
-
-      double seconds = g_timer_elapsed (timer, NULL);
       slowest = MAX (slowest, seconds);
     }
-  printf ("%f %f\n", load, slowest);
+  printf ("%f %f %f\n", load, slowest,
+          time_grouping (profile, (const EmberField *[]){ &ember_field_operator, &ember_field_shape }));
   return 0;
 }

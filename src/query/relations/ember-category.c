@@ -32,6 +32,7 @@ static const Clue kernel_clues[] = {
   { EMBER_CATEGORY_NORMALIZATION, "(layer|batch|rms|group|instance)_?norm|bn_[fb]w" },
   { EMBER_CATEGORY_REDUCTION, "reduc|softmax|triton_(red|per)" },
   { EMBER_CATEGORY_ELEMENTWISE, "elementwise|pointwise|triton_poi|multi_tensor_apply" },
+  { EMBER_CATEGORY_COPY, "batchedcopy" },
 };
 
 struct _EmberCategories
