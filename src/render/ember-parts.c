@@ -18,7 +18,7 @@ ember_part_color (const EmberTheme *theme, EmberPathPart part)
   static const guint shades[EMBER_N_PATH_PARTS] = { EMBER_KIND_KERNEL, EMBER_SHADE_COMMUNICATION, EMBER_KIND_MEMCPY,
                                                     EMBER_KIND_API, EMBER_KIND_WAIT };
 
-  return theme->palette[shades[part]][EMBER_N_TINTS / 2 + 2];
+  return theme->palette[shades[part]][EMBER_N_TINTS / 4 + 2];
 }
 
 const char *

@@ -57,7 +57,7 @@ def window_in_use(bench: Bench) -> Iterator[Row]:
     yield Row("The window zooming 10M events, beside an empty one",
               f"{1 / frame:.1f} against {1 / empty_frame:.1f} frames/s",
               f"{empty_frame / frame:.0%}", "at least 80%", empty_frame / frame >= 0.8)
-    for work in ("loading", "regrouping", "searching", "comparing"):
+    for work in ("loading", "explaining", "regrouping", "searching", "comparing"):
         stall = read_seconds(ours, work)
         yield at_most(f"The main loop's longest stall while {work} 10M events, beside a frame of zooming",
                       against(stall, frame), stall / frame, 6, " frames")

@@ -88,6 +88,14 @@ use (GtkWidget *window, EmberDocument *document)
   print_stall (window, "loading");
   print_pace (window, zoom, document);
   start_watching ();
+  ember_document_toggle_path (document);
+  ember_document_set_range (document, (EmberRange){ 0, ember_document_get_profile (document)->span / 2 });
+  print_stall (window, "explaining");
+  ember_document_toggle_path (document);
+  ember_document_set_range (document, EMBER_ALL_TIME);
+  gtk_widget_activate_action (window, "win.show-nth-page", "i", 1);
+  finish_work (window);
+  start_watching ();
   ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), &ember_field_thread,
                             &ember_field_short_name);
   print_stall (window, "regrouping");

@@ -1,5 +1,6 @@
 /* The Overview, the path on the timeline, and what a change would gain. */
 #include "app/views/ember-flame-view.h"
+#include "base/ember-room.h"
 #include "ember-drive.h"
 #include "render/ember-parts.h"
 
@@ -107,7 +108,7 @@ test_first_screen (void)
 
   ember_assert_contains (read_labels (page), "A step takes 10.00 ms, and is bound by the host: “prepare” takes 62%.");
   ember_assert_contains (read_labels (ember_drive_find (page, "EmberCauseList")),
-                         "|prepare|32.00 ms|61.5%|32.00 ms|gemm|inferred|15.00 ms|28.8%|9.250 ms|");
+                         "|prepare|32.00 ms|61.5%|32.00 ms|aten::mm › gemm|inferred|15.00 ms|28.8%|9.250 ms|");
   ember_drive_find (page, "EmberPartsView");
   ember_drive_find_text (page, "Findings");
 
@@ -332,6 +333,25 @@ test_banner_leads_to_notes (void)
   g_assert_cmpfloat (place.origin.y, <, 40);
 }
 
+static void
+test_no_room (void)
+{
+  g_autofree char *path = write_steps (5);
+  guint64 hoard = 0;
+
+  ember_drive_open (NULL, path);
+  for (guint64 more = G_GUINT64_CONSTANT (1) << 50; more > 0; more /= 2)
+    ember_room_claim (&hoard, hoard + more, NULL);
+  ember_assert_contains (read_labels (ember_drive_show_page ("Overview")),
+                         "no room to work out where the time went.|There are more events");
+  ember_drive_keys ("l");
+  g_assert_null (ember_drive_timeline ().path);
+
+  ember_room_release (&hoard);
+  ember_drive_keys ("F5");
+  g_assert_true (ember_drive_shows ("A step takes 10.00 ms"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -346,6 +366,7 @@ main (int argc, char **argv)
     { "/overview/what-if-on-rows", test_what_if_on_rows },
     { "/overview/what-if-on-bars", test_what_if_on_bars },
     { "/overview/no-clock", test_no_clock },
+    { "/overview/no-room", test_no_room },
     { "/overview/banner-leads-to-notes", test_banner_leads_to_notes },
   };
 

@@ -77,6 +77,13 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 }
 
 static void
+ask (EmberDetailsPane *self, EmberWhatIfTable *table, EmberSubject subject)
+{
+  ember_what_if_table_ask (table,
+                           ember_document_claim_room_for_path (self->document) ? subject : (EmberSubject){ NULL });
+}
+
+static void
 ask_about_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -84,7 +91,7 @@ ask_about_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id
   /* The other kinds only mirror work, or are the wait for it. */
   if (id != EMBER_NONE && ember_profile_slice (profile, id)->kind < EMBER_KIND_WAIT)
     g_array_append_val (ids, id);
-  ember_what_if_table_ask (self->slice_what_if, (EmberSubject){ profile, NULL, ids, EMBER_ALL_TIME });
+  ask (self, self->slice_what_if, (EmberSubject){ profile, NULL, ids, EMBER_ALL_TIME });
 }
 
 static void
@@ -98,9 +105,9 @@ show_matches (EmberDetailsPane *self, const EmberTimeline *timeline, guint chang
   gtk_widget_set_visible (self->steps, timeline->lit->ids->len > 0);
   ember_histogram_view_set (self->histogram, has_room ? &timeline->lit->histogram : NULL);
   if (changes & EMBER_CHANGED_LIT)
-    ember_what_if_table_ask (self->lit_what_if,
-                             (EmberSubject){ timeline->lit->profile, NULL, timeline->lit->ids,
-                                             ember_document_get_lit_filter (self->document)->range });
+    ask (self, self->lit_what_if,
+         (EmberSubject){ timeline->lit->profile, NULL, timeline->lit->ids,
+                         ember_document_get_lit_filter (self->document)->range });
 }
 
 static void
@@ -113,7 +120,7 @@ show_cause (EmberDetailsPane *self, const EmberLitPath *path, EmberRange range)
   gtk_label_set_text (self->lit_count, length);
   gtk_widget_set_visible (self->steps, TRUE);
   ember_histogram_view_set (self->histogram, NULL);
-  ember_what_if_table_ask (self->lit_what_if, (EmberSubject){ path->profile, path->cause, NULL, range });
+  ask (self, self->lit_what_if, (EmberSubject){ path->profile, path->cause, NULL, range });
 }
 
 static void
@@ -123,7 +130,7 @@ show_gap (EmberDetailsPane *self, const EmberExplanation *gap)
 
   set_title (self->gap_sentence, sentence);
   ember_cause_list_reset (self->gap_causes, (const char *[]){ _ ("Waited for"), _ ("Time"), NULL });
-  ember_cause_list_add_rows (self->gap_causes, gap, N_GAP_CAUSES);
+  ember_cause_list_add_rows (self->gap_causes, gap, NULL, N_GAP_CAUSES);
 }
 
 static void

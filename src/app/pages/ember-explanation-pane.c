@@ -10,6 +10,7 @@
 #include "app/widgets/ember-cause-list.h"
 #include "app/widgets/ember-columns.h"
 #include "base/ember-escape.h"
+#include "base/ember-room.h"
 
 enum
 {
@@ -23,6 +24,7 @@ typedef struct
   EmberExplanation *run; /* of all time, for its steps */
   EmberHotspots *hotspots;
   gint64 parts[EMBER_N_PATH_PARTS];
+  const char *operators[N_CAUSES];
   char *sentence, *caveats;
 } Reading;
 
@@ -67,6 +69,24 @@ read_totals (Reading *reading, const EmberProfile *profile, GCancellable *cancel
       reading->parts[part] = ember_add (reading->parts[part], MAX (breakdowns->gpus[gpu].parts[part], 0));
 }
 
+/* A kernel's name says little, so a cause is shown with the operator that launched nearly all of it, if one did. */
+static void
+find_operators (Reading *reading)
+{
+  const EmberExplanation *whole = reading->explanation;
+  g_autoptr (EmberExplanation) split = NULL;
+
+  for (guint i = 0; i < MIN (whole->n_rows, N_CAUSES); i++)
+    {
+      if (whole->rows[i].cause->type != EMBER_CAUSE_WORK)
+        continue;
+      split = split ? split : ember_explain (whole->profile, whole->window, EMBER_ROWS_BY_OPERATOR);
+      for (const EmberPathRow *row = split->rows; row < split->rows + split->n_rows; row++)
+        if (row->cause == whole->rows[i].cause && row->time >= whole->rows[i].time / 10 * 9)
+          reading->operators[i] = row->operator_name;
+    }
+}
+
 static gpointer
 read_range (gpointer input, GCancellable *cancellable, GError **error)
 {
@@ -79,6 +99,7 @@ read_range (gpointer input, GCancellable *cancellable, GError **error)
   /* With no GPU work, a bar would say only that all is the host's. */
   if (request->profile->kinds & EMBER_KINDS_GPU_WORK)
     memcpy (reading->parts, reading->explanation->parts, sizeof reading->parts);
+  find_operators (reading);
   if (!ember_profile_has_path (request->profile))
     read_totals (reading, request->profile, cancellable);
 
@@ -139,7 +160,7 @@ list_causes (EmberExplanationPane *self, const EmberExplanation *explanation)
 
   ember_cause_list_reset (self->causes,
                           (const char *[]){ title, _ ("On the path"), _ ("Share"), _ ("Gain if gone"), NULL });
-  weighing.count = ember_cause_list_add_rows (self->causes, explanation, N_CAUSES);
+  weighing.count = ember_cause_list_add_rows (self->causes, explanation, self->reading->operators, N_CAUSES);
   for (guint i = 0; i < weighing.count; i++)
     weighing.causes[i] = explanation->rows[i].cause;
   ember_job_start (&self->job, &type, self, g_memdup2 (&weighing, sizeof weighing));
@@ -212,6 +233,18 @@ is_current (EmberExplanationPane *self)
   return self->reading && self->reading->explanation->profile == ember_document_get_profile (self->document);
 }
 
+static void
+show_lack_of_room (EmberExplanationPane *self)
+{
+  ember_job_cancel (&self->job);
+  g_clear_pointer (&self->reading, free_reading);
+  set_text (self->sentence, _ ("There is no room to work out where the time went."));
+  set_text (self->caveats, ember_room_describe_lack ());
+  gtk_widget_set_visible (GTK_WIDGET (self->bars), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->causes), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->path_button), FALSE);
+}
+
 void
 ember_explanation_pane_refresh (EmberExplanationPane *self)
 {
@@ -219,6 +252,11 @@ ember_explanation_pane_refresh (EmberExplanationPane *self)
   const EmberProfile *profile = ember_document_get_profile (self->document);
   EmberQuery query = { EMBER_FILTER_INIT };
 
+  if (!ember_document_claim_room_for_path (self->document))
+    {
+      show_lack_of_room (self);
+      return;
+    }
   query.filter.range = ember_document_get_timeline (self->document).range;
   gtk_widget_set_visible (GTK_WIDGET (self->path_button), ember_profile_has_path (profile));
   ember_job_start (&self->job, &type, self, ember_request_new (profile, &query, !is_current (self)));

@@ -3,6 +3,7 @@
 #include "app/pages/ember-finding-list.h"
 #include "app/pages/ember-page.h"
 #include "app/widgets/ember-columns.h"
+#include "base/ember-room.h"
 #include "report/ember-explain-table.h"
 #include "report/ember-findings-table.h"
 #include "report/ember-info.h"
@@ -38,10 +39,11 @@ G_DEFINE_FINAL_TYPE (EmberOverviewPage, ember_overview_page, EMBER_TYPE_PAGE)
 static gpointer
 take_survey (gpointer input, GCancellable *cancellable, GError **error)
 {
-  const EmberProfile *profile = ((EmberRequest *) input)->profile;
+  const EmberRequest *request = input;
+  const Survey survey = { ember_breakdowns_new (request->profile, cancellable),
+                          request->option ? ember_findings_new (request->profile, cancellable) : NULL };
 
-  return g_memdup2 (&(Survey){ ember_breakdowns_new (profile, cancellable), ember_findings_new (profile, cancellable) },
-                    sizeof (Survey));
+  return g_memdup2 (&survey, sizeof survey);
 }
 
 static void
@@ -108,13 +110,22 @@ show_survey (gpointer owner, gpointer result, const GError *error)
 
   g_clear_pointer (&self->surveyed, ember_profile_unref);
   self->surveyed = ember_profile_ref (survey->breakdowns->profile);
-  ember_finding_list_set (self->findings, survey->findings);
+  gtk_widget_set_visible (GTK_WIDGET (self->findings), FALSE);
+  if (survey->findings)
+    ember_finding_list_set (self->findings, survey->findings);
   list_notes (self->notes, self->surveyed);
   list_facts (self->facts[0], survey->breakdowns, EMBER_INFO_RUNS);
   list_facts (self->facts[1], survey->breakdowns, EMBER_INFO_GPUS);
   gtk_widget_set_visible (GTK_WIDGET (self->facts[1]), survey->breakdowns->n_gpus > 0);
   ember_after_frame (self, scroll_to_notes);
   free_survey (survey);
+}
+
+/* Findings are priced along the path. */
+static gboolean
+has_room (gpointer page)
+{
+  return ember_document_claim_room_for_path (ember_page_get_document (page));
 }
 
 static void
@@ -125,7 +136,7 @@ refresh (EmberPage *page)
 
   ember_explanation_pane_refresh (self->explanation);
   if (self->surveyed != ember_page_get_profile (page))
-    ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), NULL, 0));
+    ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), NULL, has_room (page)));
 }
 
 static gpointer

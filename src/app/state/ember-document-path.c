@@ -1,6 +1,13 @@
 /* The document's lit path, and the idle gap that was asked about. */
 #include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
+#include "base/ember-room.h"
+
+/* The graph, its path and a replay. */
+enum
+{
+  PATH_BYTES_PER_SLICE = 160
+};
 
 typedef struct
 {
@@ -17,9 +24,18 @@ free_question (gpointer question)
   g_free (question);
 }
 
+gboolean
+ember_document_claim_room_for_path (EmberDocument *self)
+{
+  return ember_room_claim (&self->path_claim,
+                           (guint64) ember_document_get_profile (self)->n_slices * PATH_BYTES_PER_SLICE, NULL);
+}
+
 static void
 ask (EmberDocument *self, GCancellable **slot, const EmberJobType *type, Question question)
 {
+  if (!ember_document_claim_room_for_path (self))
+    return;
   question.profile = ember_profile_ref (ember_document_get_profile (self));
   ember_job_start (slot, type, self, g_memdup2 (&question, sizeof question));
 }

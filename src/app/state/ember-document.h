@@ -70,6 +70,8 @@ const EmberFilter *ember_document_get_lit_filter (EmberDocument *self);
 char *ember_document_describe_matches (EmberDocument *self);
 void ember_document_step (EmberDocument *self, int direction);
 
+/* Claims the memory that the critical path takes. Ask before any job that may work it out. */
+gboolean ember_document_claim_room_for_path (EmberDocument *self);
 /* Lights the critical path in place of any slices. With a @cause, it lights only that, and goes to its longest stretch
  * in the range. ember_document_step() goes along it, and ember_document_light() ends it. */
 void ember_document_light_path (EmberDocument *self, const EmberCause *cause);

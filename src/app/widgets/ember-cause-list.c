@@ -122,18 +122,22 @@ ember_cause_list_add (EmberCauseList *self, const EmberCauseLine *line)
 }
 
 guint
-ember_cause_list_add_rows (EmberCauseList *self, const EmberExplanation *explanation, guint limit)
+ember_cause_list_add_rows (EmberCauseList *self, const EmberExplanation *explanation, const char *const *operators,
+                           guint limit)
 {
   guint count = MIN (explanation->n_rows, limit);
 
   for (guint i = 0; i < count; i++)
     {
       const EmberPathRow *row = &explanation->rows[i];
+      const char *owner = operators && operators[i] ? operators[i] : "", *arrow = *owner ? " › " : "";
+      g_autofree char *name = g_strconcat (owner, arrow, ember_cause_get_brief_title (row->cause), NULL);
+      g_autofree char *full_name = g_strconcat (owner, arrow, ember_cause_get_title (row->cause), NULL);
 
       ember_cause_list_add (
           self, &(EmberCauseLine){ row->cause->part,
-                                   ember_cause_get_brief_title (row->cause),
-                                   ember_cause_get_title (row->cause),
+                                   name,
+                                   full_name,
                                    ember_path_row_is_inferred (row),
                                    { ember_format_time (row->time),
                                      ember_format_share (row->time, ember_explanation_get_length (explanation)),

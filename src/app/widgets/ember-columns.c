@@ -31,7 +31,7 @@ static int
 arrange (GtkWidget *widget, int width, GtkAllocation *places)
 {
   GtkWidget *first = gtk_widget_get_first_child (widget), *second = gtk_widget_get_last_child (widget);
-  int right = MAX (width / 2, get_least (second, GTK_ORIENTATION_HORIZONTAL, -1) + SPARE),
+  int right = MAX (width * 11 / 20, get_least (second, GTK_ORIENTATION_HORIZONTAL, -1) + SPARE),
       left = width - right - COLUMN_GAP;
   gboolean has_both = gtk_widget_should_layout (first) && gtk_widget_should_layout (second);
   gboolean is_beside = left >= MAX (LEAST_FIRST, get_least (first, GTK_ORIENTATION_HORIZONTAL, -1)) && has_both;
