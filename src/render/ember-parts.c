@@ -230,7 +230,7 @@ paint_column (const EmberStepChart *self, EmberCanvas *canvas, guint step, gint6
         ember_canvas_fill (canvas, (EmberRect){ column.x, column.height - place.x - place.width, width, place.width },
                            color_in_step (self, &canvas->theme, step, part));
     }
-  if (width >= self->unit * 4 && lying.width >= self->unit * 1.2)
+  if (width >= self->unit * 3.2 && lying.width >= self->unit * 1.2)
     ember_canvas_text (
         canvas, (EmberRect){ column.x, column.height - self->unit * 1.1, width, self->unit },
         ember_format_time (length_of (self, step)).text,

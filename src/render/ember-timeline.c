@@ -63,17 +63,28 @@ ember_timeline_time_at (const EmberTimeline *self, double x)
   return ember_viewport_time_at (&self->viewport, CLAMP ((x - ruler.x) / ruler.width, 0, 1));
 }
 
-static EmberRange
-hit_gap (const EmberBand *band, gint64 time)
+EmberRange
+ember_timeline_get_gap (const EmberTimeline *self, const EmberGroup *device, guint next)
 {
-  const GArray *busy = band->group->busy;
-  guint next = ember_spans_first_ending_after (busy, 0, time);
+  const EmberProfile *profile = self->layout->profile;
+  const EmberSpan *spans = (const EmberSpan *) device->busy->data;
+  EmberRange gap = { next > 0 ? spans[next - 1].end : spans[0].start, spans[next].start };
 
-  if ((band->track && band->track->role != EMBER_TRACK_STREAM) || time < 0 || next == busy->len
-      || g_array_index (busy, EmberSpan, next).start <= time)
+  for (guint t = 0; next == 0 && t < profile->n_tracks; t++)
+    if (profile->tracks[t]->kinds & EMBER_KINDS_DEFAULT)
+      gap.start = MIN (gap.start, profile->tracks[t]->extent.start);
+  return gap;
+}
+
+static EmberRange
+hit_gap (const EmberTimeline *self, const EmberBand *band, gint64 time)
+{
+  guint next = ember_spans_first_ending_after (band->group->busy, 0, time);
+  if ((band->track && band->track->role != EMBER_TRACK_STREAM) || next == band->group->busy->len)
     return (EmberRange){ 0, 0 };
-  return (EmberRange){ next > 0 ? g_array_index (busy, EmberSpan, next - 1).end : 0,
-                       g_array_index (busy, EmberSpan, next).start };
+
+  const EmberRange gap = ember_timeline_get_gap (self, band->group, next);
+  return gap.start <= time && time < gap.end ? gap : (EmberRange){ 0, 0 };
 }
 
 EmberHit
@@ -103,7 +114,7 @@ ember_timeline_hit (const EmberTimeline *self, double x, double y)
   else if (hit.band && hit.band->track && x >= areas.ruler.x - self->layout->unit * 1.2)
     hit.part = EMBER_AT_PIN;
   if (hit.band && hit.part == EMBER_AT_TRACK && hit.slice == EMBER_NONE)
-    hit.gap = hit_gap (hit.band, ember_timeline_time_at (self, x));
+    hit.gap = hit_gap (self, hit.band, ember_timeline_time_at (self, x));
   return hit;
 }
 

@@ -48,6 +48,8 @@ typedef struct
 
 EmberTimelineAreas ember_timeline_areas (const EmberTimeline *self);
 EmberHit ember_timeline_hit (const EmberTimeline *self, double x, double y);
+/* Returns: the idle time before span @next of @device's work. Before the first, it starts with the run's work. */
+EmberRange ember_timeline_get_gap (const EmberTimeline *self, const EmberGroup *device, guint next);
 /* Returns: the time at @x, or at the nearer edge of the view */
 gint64 ember_timeline_time_at (const EmberTimeline *self, double x);
 /* Returns: FALSE if the slice's group is collapsed */

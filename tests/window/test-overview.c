@@ -108,7 +108,7 @@ test_first_screen (void)
 
   ember_assert_contains (read_labels (page), "A step takes 10.00 ms, and is bound by the host: “prepare” takes 62%.");
   ember_assert_contains (read_labels (ember_drive_find (page, "EmberCauseList")),
-                         "|prepare|32.00 ms|61.5%|32.00 ms|aten::mm › gemm|inferred|15.00 ms|28.8%|9.250 ms|");
+                         "|prepare|32.00 ms|61.5%|32.00 ms|gemm   aten::mm|inferred|15.00 ms|28.8%|9.250 ms|");
   ember_drive_find (page, "EmberPartsView");
   ember_drive_find_text (page, "Findings");
 
@@ -171,7 +171,7 @@ test_cause (void)
   g_assert_cmpstr (ember_drive_timeline ().path->cause->name, ==, "prepare");
   g_assert_cmpint (get_selected ()->duration, ==, 8000000);
   g_assert_cmpstr (read_what_if (), ==,
-                   "What if|Gain|New step|Twice as fast|16.00 ms (30.8%)|7.000 ms|Gone|32.00 ms (61.5%)|4.000 ms");
+                   "If all were|Gain|New step|twice as fast|16.00 ms (30.8%)|7.000 ms|gone|32.00 ms (61.5%)|4.000 ms");
   ember_drive_keys ("n");
   g_assert_cmpint (get_selected ()->start, ==, 32000000);
   ember_drive_press (ember_window, "Longest");
@@ -179,7 +179,7 @@ test_cause (void)
 
   ember_document_set_range (ember_drive_document (1), (EmberRange){ 0, 10000000 });
   ember_drive_settle ();
-  ember_assert_contains (read_what_if (), "Gone|6.000 ms (60.0%)");
+  ember_assert_contains (read_what_if (), "gone|6.000 ms (60.0%)");
   ember_drive_keys ("Escape");
   g_assert_null (ember_drive_timeline ().path);
 }
@@ -241,6 +241,9 @@ test_gap (void)
   g_assert_cmpint (ember_drive_timeline ().gap.start, ==, 9200000);
   ember_drive_keys ("i");
   g_assert_cmpint (ember_drive_timeline ().gap.start, ==, 31200000);
+  ember_drive_keys ("i");
+  ember_drive_keys ("i");
+  g_assert_true (ember_drive_shows ("The GPU idles for 6.200 ms"));
 
   click_timeline (17000000, ember_timeline_areas (&now).scrolled.y + 8);
   g_assert_null (ember_document_get_gap (ember_drive_document (1)));
@@ -260,8 +263,9 @@ test_what_if_on_rows (void)
         row += *at == ',';
       ember_drive_click (ember_drive_find_cell (ember_drive_table (), row, "calls"));
       /* With no gemm, the hidden kernel sets the pace. */
-      g_assert_cmpstr (read_what_if (), ==,
-                       "What if|Gain|New step|Twice as fast|7.500 ms (14.4%)|8.500 ms|Gone|9.250 ms (17.8%)|8.150 ms");
+      g_assert_cmpstr (
+          read_what_if (), ==,
+          "If all were|Gain|New step|twice as fast|7.500 ms (14.4%)|8.500 ms|gone|9.250 ms (17.8%)|8.150 ms");
       ember_drive_keys ("Escape");
       ember_drive_show_page ("Hotspots");
     }
@@ -269,7 +273,7 @@ test_what_if_on_rows (void)
   ember_drive_show_page ("Events");
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "name"));
   g_assert_cmpstr (get_selected_name (), ==, "prepare");
-  g_assert_cmpstr (read_what_if (), ==, "What if|Gain|Twice as fast|3.000 ms (5.8%)|Gone|6.000 ms (11.5%)");
+  g_assert_cmpstr (read_what_if (), ==, "If this one were|Gain|twice as fast|3.000 ms (5.8%)|gone|6.000 ms (11.5%)");
 }
 
 static void
@@ -291,7 +295,7 @@ test_what_if_on_bars (void)
       const EmberRect bar = ember_flame_locate (&flame, node);
       ember_drive_at (view, bar.x + bar.width / 2, bar.y + bar.height / 2, "click 1");
       g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 5);
-      ember_assert_contains (read_what_if (), "Twice as fast|nothing|");
+      ember_assert_contains (read_what_if (), "twice as fast|nothing|");
       ember_drive_keys ("Escape");
       g_assert_null (ember_drive_timeline ().lit);
     }
@@ -311,7 +315,7 @@ test_no_clock (void)
       "“parse” itself: 75% of all.|Largest costs|Self samples|Share|parse|30|75.0%|<b>draw|10|25.0%|");
   ember_drive_press (page, "parse");
   g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "parse");
-  g_assert_false (ember_drive_shows ("What if"));
+  g_assert_false (ember_drive_shows ("twice as fast"));
 }
 
 static void

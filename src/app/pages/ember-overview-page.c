@@ -175,9 +175,12 @@ copy (GtkWidget *widget, const char *action, GVariant *unused)
 {
   static const EmberJobType type = { write_markdown, copy_markdown, ember_request_free, g_free };
 
-  ember_job_start (
-      ember_job_slot_of (widget, "ember-copy"), &type, widget,
-      ember_request_new (ember_page_get_profile (widget), &(EmberQuery){ ember_page_get_filter (widget) }, 0));
+  if (!has_room (widget))
+    ember_toast (widget, ember_room_describe_lack ());
+  else
+    ember_job_start (
+        ember_job_slot_of (widget, "ember-copy"), &type, widget,
+        ember_request_new (ember_page_get_profile (widget), &(EmberQuery){ ember_page_get_filter (widget) }, 0));
 }
 
 static GtkBox *

@@ -118,27 +118,25 @@ select_gap (GtkWidget *widget, const char *action, GVariant *unused)
   const EmberGroup *device = NULL;
 
   for (guint g = 0; g < profile->n_groups; g++)
-    {
-      const GArray *busy = profile->groups[g]->busy;
-      const EmberSpan *spans = (const EmberSpan *) busy->data;
+    for (guint i = ember_spans_first_ending_after (profile->groups[g]->busy, 0, view.start);
+         i < profile->groups[g]->busy->len; i++)
+      {
+        const EmberRange gap = ember_timeline_get_gap (&timeline, profile->groups[g], i);
+        gint64 length = gap.end - gap.start;
+        if (gap.start >= view.end)
+          break;
 
-      for (guint i = MAX (ember_spans_first_ending_after (busy, 0, view.start), 1);
-           i < busy->len && spans[i - 1].end < view.end; i++)
-        {
-          gint64 length = spans[i].start - spans[i - 1].end;
-
-          if (length > longest && spans[i].start > view.start
-              && (length < limit || (length == limit && spans[i - 1].end > timeline.gap.start)))
-            {
-              longest = length;
-              time = spans[i - 1].end;
-              device = profile->groups[g];
-            }
-        }
-    }
+        if (length > longest && gap.end > view.start
+            && (length < limit || (length == limit && gap.start > timeline.gap.start)))
+          {
+            longest = length;
+            time = gap.start;
+            device = profile->groups[g];
+          }
+      }
   if (!device)
     {
-      ember_toast (widget, _ ("No other gap between GPU work is in view"));
+      ember_toast (widget, _ ("No other idle gap of a GPU is in view"));
       return;
     }
 

@@ -6,7 +6,7 @@
 enum
 {
   SWATCH_SIZE = 10,
-  MAX_TOOLTIP_CHARS = 400
+  MAX_NAME_CHARS = 400
 };
 
 struct _EmberCauseList
@@ -90,17 +90,33 @@ name_row (EmberCauseList *self, GtkListBoxRow *row)
   ember_set_accessible_name (row, spoken->str);
 }
 
+/* The operator gives way first. The host's long names tend to start alike, so their middle does. */
+static GtkWidget *
+make_name (const EmberCauseLine *line)
+{
+  g_autofree char *name = ember_visible_text (line->name, MAX_NAME_CHARS),
+                  *whole = g_strjoin ("   ", name, line->operator_name, NULL);
+  g_autofree char *full =
+      line->operator_name ? g_strjoin (" › ", line->operator_name, line->full_name, NULL) : g_strdup (line->full_name);
+  g_autofree char *tooltip = ember_visible_text (full, MAX_NAME_CHARS);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *dim = pango_attr_foreground_alpha_new (G_MAXUINT16 / 5 * 3);
+  GtkWidget *label = ember_line_label_new (whole, NULL);
+
+  dim->start_index = (guint) strlen (name);
+  pango_attr_list_insert (attributes, dim);
+  g_object_set (label, "attributes", attributes, "tooltip-text", tooltip, "ellipsize",
+                line->part == EMBER_PATH_HOST ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END, NULL);
+  return label;
+}
+
 void
 ember_cause_list_add (EmberCauseList *self, const EmberCauseLine *line)
 {
   GtkBox *box = g_object_new (GTK_TYPE_BOX, "spacing", 6, NULL);
   GtkBox *names = g_object_new (GTK_TYPE_BOX, "spacing", 6, "hexpand", TRUE, NULL);
-  GtkWidget *name = ember_line_label_new (line->name, NULL),
-            *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
-  g_autofree char *tooltip = ember_visible_text (line->full_name, MAX_TOOLTIP_CHARS);
+  GtkWidget *name = make_name (line), *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
 
-  /* Long names tend to start alike. */
-  g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "tooltip-text", tooltip, NULL);
   if (line->part < EMBER_N_PATH_PARTS)
     gtk_box_append (names, make_swatch (line->part));
   gtk_box_append (names, name);
@@ -130,18 +146,16 @@ ember_cause_list_add_rows (EmberCauseList *self, const EmberExplanation *explana
   for (guint i = 0; i < count; i++)
     {
       const EmberPathRow *row = &explanation->rows[i];
-      const char *owner = operators && operators[i] ? operators[i] : "", *arrow = *owner ? " › " : "";
-      g_autofree char *name = g_strconcat (owner, arrow, ember_cause_get_brief_title (row->cause), NULL);
-      g_autofree char *full_name = g_strconcat (owner, arrow, ember_cause_get_title (row->cause), NULL);
 
       ember_cause_list_add (
           self, &(EmberCauseLine){ row->cause->part,
-                                   name,
-                                   full_name,
+                                   ember_cause_get_brief_title (row->cause),
+                                   ember_cause_get_title (row->cause),
                                    ember_path_row_is_inferred (row),
                                    { ember_format_time (row->time),
                                      ember_format_share (row->time, ember_explanation_get_length (explanation)),
-                                     { "…" } } });
+                                     { "…" } },
+                                   operators ? operators[i] : NULL });
     }
   return count;
 }

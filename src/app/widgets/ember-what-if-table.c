@@ -7,7 +7,7 @@ static const struct
 {
   const char *title;
   double factor;
-} changes[] = { { N_ ("Twice as fast"), 0.5 }, { N_ ("Gone"), 0 } };
+} changes[] = { { N_ ("twice as fast"), 0.5 }, { N_ ("gone"), 0 } };
 
 #define N_CHANGES G_N_ELEMENTS (changes)
 
@@ -19,7 +19,7 @@ typedef struct
 struct _EmberWhatIfTable
 {
   GtkGrid parent_instance;
-  GtkLabel *gains[N_CHANGES], *steps[N_CHANGES], *step_title;
+  GtkLabel *gains[N_CHANGES], *steps[N_CHANGES], *title, *step_title;
   GCancellable *job;
   /* A replay cannot be stopped, so a held arrow key would start one for each slice. Only the last waits its turn. */
   EmberSubject *waiting;
@@ -114,6 +114,7 @@ ember_what_if_table_ask (EmberWhatIfTable *self, EmberSubject subject)
     }
   /* One slice hardly moves the median step. */
   self->shows_steps = subject.cause || subject.ids->len > 1;
+  gtk_label_set_text (self->title, self->shows_steps ? _ ("If all were") : _ ("If this one were"));
   subject.profile = ember_profile_ref (subject.profile);
   subject.ids = subject.ids ? g_array_ref (subject.ids) : NULL;
   self->waiting = g_memdup2 (&subject, sizeof subject);
@@ -151,7 +152,7 @@ ember_what_if_table_init (EmberWhatIfTable *self)
   g_object_set (self, "column-spacing", 10, "visible", FALSE, "tooltip-text",
                 _ ("The run is replayed with this change. Work that overlaps something longer gains nothing."), NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self), "ember-what-if");
-  attach (self, 0, 0, _ ("What if"), "dim-label");
+  self->title = attach (self, 0, 0, "", "dim-label");
   attach (self, 1, 0, _ ("Gain"), "dim-label");
   self->step_title = attach (self, 2, 0, _ ("New step"), "dim-label");
   gtk_widget_set_visible (GTK_WIDGET (self->step_title), FALSE);
