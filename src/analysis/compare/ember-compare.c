@@ -34,7 +34,8 @@ field_is_name (const EmberField *field)
 {
   const EmberSchema *schema = ember_field_get_schema (field);
 
-  return field == &ember_field_name || (schema && (field == schema->label || field == schema->record));
+  return field == &ember_field_name || field == &ember_field_stem
+         || (schema && (field == schema->label || field == schema->record));
 }
 
 /* A record's id and name differ from one run to the next, and a run's number or file says nothing about the other side.
