@@ -19,6 +19,7 @@ core_tests = [
   'fields',
   'findings',
   'folded-weights',
+  'frame-bounds',
   'frames',
   'gates',
   'grouper',

@@ -37,6 +37,7 @@ _emberline_cli() {
     --group-by | --where) words=$keys ;;
     --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
     --what-if) words='gpu=0.5 host=0.5' ;;
+    --list) words='stutters frames counters' ;;
     --view) words='timeline flame frames' ;;
     -u | --normalized-time-unit) words='s ms us ns col auto' ;;
     --demangling | --aggregate-mode) words='on off' ;;

@@ -1,5 +1,6 @@
 #include "analysis/ember-frames.h"
 
+#include "analysis/frames/ember-pacing.h"
 #include "base/ember-array.h"
 #include "base/ember-order.h"
 #include "model/ember-series-names.h"
@@ -102,6 +103,7 @@ add_source (Search *search, EmberFrameSource source, const char *name, GArray *f
       return;
     }
   source.name = g_strdup (name);
+  source.profile = search->profile;
   source.min_fps = source.frames[source.slowest].fps;
   if (source.origin == EMBER_FRAMES_SAMPLES)
     measure_samples (&source);
@@ -131,7 +133,9 @@ add_series (Search *search, const EmberSeries *series)
               (EmberFrameSource){ .origin = is_sampled ? EMBER_FRAMES_SAMPLES : EMBER_FRAMES_LOG,
                                   .is_compositor = series->is_compositor,
                                   .is_displayed = g_str_has_suffix (name, EMBER_SERIES_DISPLAYED),
-                                  .may_be_generated = g_str_has_suffix (name, EMBER_SERIES_UNMARKED) },
+                                  .may_be_generated = g_str_has_suffix (name, EMBER_SERIES_UNMARKED),
+                                  .run = series->run,
+                                  .counters = series->counters },
               name, frames);
 }
 
@@ -192,8 +196,11 @@ add_track (Search *search, const EmberTrack *track, EmberMatcher *matcher, const
   g_array_set_size (frames, kept);
 
   g_autofree char *name = g_strdup_printf ("%s (%s)", slice_name, ember_profile_string (search->profile, track->name));
-  add_source (search, (EmberFrameSource){ .origin = are_steps ? EMBER_FRAMES_STEPS : EMBER_FRAMES_SLICES }, name,
-              frames);
+  add_source (search,
+              (EmberFrameSource){ .origin = are_steps ? EMBER_FRAMES_STEPS : EMBER_FRAMES_SLICES,
+                                  .run = track->group->run,
+                                  .track = track },
+              name, frames);
 }
 
 /* A GPU's copy of an annotation repeats the CPU's, so GPUs are searched only for a name that no thread has. */
@@ -261,6 +268,7 @@ clear_frames (gpointer data)
     {
       g_free (self->sources[i].name);
       g_free (self->sources[i].frames);
+      g_clear_pointer (&self->sources[i].pacing, ember_pacing_free);
     }
   g_free (self->sources);
   ember_profile_unref (self->profile);
@@ -276,6 +284,16 @@ void
 ember_frames_unref (EmberFrames *self)
 {
   g_atomic_rc_box_release_full (self, clear_frames);
+}
+
+EmberFrames *
+ember_frames_add_pacing (EmberFrames *self)
+{
+  g_autoptr (GArray) gpu_busy = self ? ember_profile_unite_busy (self->profile) : NULL;
+
+  for (guint i = 0; self && i < self->n_sources; i++)
+    self->sources[i].pacing = ember_pacing_new (&self->sources[i], gpu_busy);
+  return self;
 }
 
 const EmberFrameSource *

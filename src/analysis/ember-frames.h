@@ -26,6 +26,8 @@ typedef struct
   guint32 slice;        /* its id, or EMBER_NONE */
 } EmberFrame;
 
+typedef struct _EmberPacing EmberPacing;
+
 /* What samples cannot give is NAN or absent. */
 typedef struct
 {
@@ -38,6 +40,11 @@ typedef struct
   guint slowest; /* an index into @frames */
   double average_fps, min_fps, low1_fps, mean_ms, p99_ms;
   gint64 stutters;
+  const EmberProfile *profile;
+  const EmberRun *run;
+  const EmberTrack *track; /* of its slices, or NULL */
+  GArray *const *counters; /* of its log, or NULL */
+  EmberPacing *pacing;     /* NULL until ember_frames_add_pacing() */
 } EmberFrameSource;
 
 typedef struct
@@ -55,6 +62,9 @@ EmberFrames *ember_frames_new (const EmberProfile *profile, const char *slice_na
                                EmberRange range, GCancellable *cancellable);
 EmberFrames *ember_frames_ref (EmberFrames *self);
 void ember_frames_unref (EmberFrames *self);
+/* Works out what each source is bound by. Call it before another thread sees @self, which may be NULL. Returns: @self
+ */
+EmberFrames *ember_frames_add_pacing (EmberFrames *self);
 /* Returns: (nullable): the default source. Steps are frames only if @steps_count. */
 const EmberFrameSource *ember_frames_get_default (const EmberFrames *self, gboolean steps_count);
 

@@ -26,6 +26,7 @@ app_sources = files(
   'pages/ember-profile-view.c',
   'pages/ember-query-bar.c',
   'pages/ember-split.c',
+  'pages/ember-stutters-pane.c',
   'pages/ember-summary-page.c',
   'shell/ember-compare-dialog.c',
   'shell/ember-discard.c',

@@ -165,11 +165,14 @@ prepare_frames (Picture *self, const EmberCli *cli, GError **error)
 {
   for (guint side = 0; side < self->n_sides; side++)
     {
-      self->frames[side] = ember_frames_new (self->profiles[side], cli->frame, cli->source, cli->filter.range, NULL);
+      self->frames[side] = ember_frames_add_pacing (
+          ember_frames_new (self->profiles[side], cli->frame, cli->source, cli->filter.range, NULL));
       if (self->frames[side]->n_sources == 0)
         return ember_fail (error, EMBER_ERROR_USAGE, "%s: %s", cli->files[side], _ ("No frames were found"));
     }
-  return FRAMES_HEIGHT;
+
+  const EmberFramesGraph graph = { { self->frames[0]->sources }, .unit = self->canvas->unit };
+  return self->n_sides > 1 ? FRAMES_HEIGHT : MAX (FRAMES_HEIGHT, ember_frames_graph_full_height (&graph));
 }
 
 static void

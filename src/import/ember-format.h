@@ -16,6 +16,7 @@ typedef struct
 extern const EmberFormat ember_format_database;
 extern const EmberFormat ember_format_foreign;
 extern const EmberFormat ember_format_katana;
+extern const EmberFormat ember_format_capframex;
 extern const EmberFormat ember_format_trace_json;
 extern const EmberFormat ember_format_folded;
 extern const EmberFormat ember_format_log;

@@ -10,7 +10,7 @@
 
 /* The first to know a file reads it. Logs come last, since any text may hold one. */
 static const EmberFormat *const formats[] = {
-  &ember_format_database,   &ember_format_foreign, &ember_format_katana,
+  &ember_format_database,   &ember_format_foreign, &ember_format_katana, &ember_format_capframex,
   &ember_format_trace_json, &ember_format_folded,  &ember_format_log,
 };
 
@@ -99,5 +99,7 @@ ember_load (const EmberSource *sources, guint n_sources, const EmberLoadOptions 
         g_prefix_error (error, "%s: ", sources[progress.done].name);
         return NULL;
       }
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : ember_builder_finish (builder, ember_producers_classify);
+  return g_cancellable_set_error_if_cancelled (cancellable, error)
+             ? NULL
+             : ember_builder_finish (builder, ember_producers_classify);
 }

@@ -11,6 +11,7 @@ import_sources = files(
   'database/ember-nsys-devices.c',
   'database/ember-nvprof-database.c',
   'database/ember-nvprof-metrics.c',
+  'ember-capframex.c',
   'ember-decimals.c',
   'ember-folded.c',
   'ember-foreign.c',

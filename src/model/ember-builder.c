@@ -1,6 +1,7 @@
 #include "base/ember-error.h"
 #include "base/ember-room.h"
 #include "model/ember-builder-private.h"
+#include "model/ember-frame-counters.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -59,7 +60,10 @@ ember_builder_free (EmberBuilder *self)
                        self->flow_points, self->facts,  self->notes };
 
   for (guint i = 0; i < self->series->len; i++)
-    g_array_unref (g_array_index (self->series, EmberSeries, i).points);
+    {
+      g_array_unref (g_array_index (self->series, EmberSeries, i).points);
+      ember_counters_free (g_array_index (self->series, EmberSeries, i).counters);
+    }
   for (guint i = 0; i < G_N_ELEMENTS (lists); i++)
     g_ptr_array_unref (lists[i]);
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
@@ -372,7 +376,7 @@ GArray *
 ember_builder_add_series (EmberBuilder *self, const char *name, EmberSeriesType type, gboolean is_compositor)
 {
   const EmberSeries series = { ember_builder_intern (self, name, -1), type, is_compositor,
-                               g_array_new (FALSE, FALSE, sizeof (EmberPoint)) };
+                               g_array_new (FALSE, FALSE, sizeof (EmberPoint)), self->run };
 
   g_array_append_val (self->series, series);
   return series.points;

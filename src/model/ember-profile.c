@@ -2,6 +2,7 @@
 
 #include "base/ember-bisect.h"
 #include "base/ember-room.h"
+#include "model/ember-frame-counters.h"
 #include "model/ember-index.h"
 #include "model/ember-kept.h"
 
@@ -42,7 +43,10 @@ clear (gpointer data)
   for (guint i = 0; i < self->n_runs; i++)
     g_free (self->runs[i]);
   for (guint i = 0; i < self->n_series; i++)
-    g_array_unref (self->series[i].points);
+    {
+      g_array_unref (self->series[i].points);
+      ember_counters_free (self->series[i].counters);
+    }
 
   gpointer arrays[] = { self->tracks, self->groups, self->runs,  self->details, self->totals,    self->metrics,
                         self->series, self->flows,  self->facts, self->notes,   self->demangled, self->shortened };

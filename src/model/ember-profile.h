@@ -249,6 +249,8 @@ typedef struct
   EmberSeriesType type;
   gboolean is_compositor;
   GArray *points;
+  const EmberRun *run;
+  GArray **counters; /* NULL, or by EmberFrameCounter: see ember-frame-counters.h */
 } EmberSeries;
 
 typedef struct

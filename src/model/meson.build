@@ -4,6 +4,7 @@ model_sources = files(
   'ember-clocks.c',
   'ember-field.c',
   'ember-finish.c',
+  'ember-frame-counters.c',
   'ember-index.c',
   'ember-item.c',
   'ember-kept.c',

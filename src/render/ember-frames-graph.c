@@ -2,14 +2,22 @@
 
 #include "base/ember-bisect.h"
 #include "base/ember-units.h"
+#include "render/ember-counter-lanes.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 enum
 {
-  HIT_SLACK = 2
+  HIT_SLACK = 2,
+  LEAST_GRAPH_ROWS = 9
 };
+
+/* Of the height. */
+#define MOST_FOR_COUNTERS 0.55
+/* The scale ends at this many times the mean, or at the usual worst, so that one long stall does not flatten the rest.
+ */
+#define MEANS_IN_SIGHT 4
 
 typedef struct
 {
@@ -40,12 +48,49 @@ ember_frames_graph_bounds (const EmberFramesGraph *self)
   return bounds;
 }
 
+/* Returns: (nullable) */
+static const EmberPacing *
+get_pacing (const EmberFramesGraph *self)
+{
+  return self->sources[1] ? NULL : self->sources[0]->pacing;
+}
+
+static gboolean
+shows_bounds (const EmberFramesGraph *self)
+{
+  return get_pacing (self)
+         && get_pacing (self)->shares[EMBER_FRAME_BOUND_CPU] + get_pacing (self)->shares[EMBER_FRAME_BOUND_GPU]
+                    + get_pacing (self)->shares[EMBER_FRAME_BOUND_LIMITED]
+                > 0;
+}
+
+static double
+measure_lanes (const EmberFramesGraph *self)
+{
+  return get_pacing (self) ? ember_counter_lanes_height (get_pacing (self), self->unit) : 0;
+}
+
+static double
+measure_lanes_in_sight (const EmberFramesGraph *self)
+{
+  return floor (MIN (measure_lanes (self), self->height * MOST_FOR_COUNTERS));
+}
+
+double
+ember_frames_graph_full_height (const EmberFramesGraph *self)
+{
+  return self->height > 0
+             ? self->height + measure_lanes (self) - measure_lanes_in_sight (self)
+             : MAX (measure_lanes (self) / MOST_FOR_COUNTERS, measure_lanes (self) + self->unit * LEAST_GRAPH_ROWS);
+}
+
 EmberRect
 ember_frames_graph_area (const EmberFramesGraph *self)
 {
-  double left = round (self->unit * 4), top = round (self->unit * 1.25);
+  double left = round (self->unit * 4), top = round (self->unit * 1.25),
+         below = round (self->unit * 1.3) + measure_lanes_in_sight (self);
 
-  return (EmberRect){ left, top, MAX (self->width - left, 1), MAX (self->height - top - round (self->unit * 1.3), 1) };
+  return (EmberRect){ left, top, MAX (self->width - left, 1), MAX (self->height - top - below, 1) };
 }
 
 /* Returns: the index of the frame that is running at @time, or the first */
@@ -109,19 +154,24 @@ static double
 find_top (const Painting *self)
 {
   EmberRange visible = ember_viewport_range (&self->graph->viewport);
-  double top = !are_seen (self->graph) ? 1e-6
-               : self->shows_fps       ? EMBER_SMOOTH_FPS * 1.1
-                                       : 1000.0 / EMBER_SMOOTH_FPS * 1.1;
+  double top = 1e-6;
 
   for (guint side = 0; side < 2 && self->graph->sources[side]; side++)
     {
       const EmberFrameSource *source = self->graph->sources[side];
       gint64 shift = shift_of (self->graph, side);
+      guint first = frame_at (source, visible.start - shift), last = frame_at (source, visible.end - shift);
+      double highest = 0, sum = 0;
 
-      /* A frame of next to no time has a boundless rate, which would flatten the rest. */
-      for (guint i = frame_at (source, visible.start - shift), last = frame_at (source, visible.end - shift); i <= last;
-           i++)
-        top = MAX (top, self->shows_fps ? MIN (source->frames[i].fps, source->average_fps * 3) : source->frames[i].ms);
+      for (guint i = first; i <= last; i++)
+        {
+          highest = fmax (highest, value_of (self, &source->frames[i]));
+          sum += source->frames[i].ms;
+        }
+      /* A frame of next to no time has a boundless rate. */
+      top = fmax (top,
+                  fmin (highest, self->shows_fps ? source->average_fps * 3
+                                                 : fmax (sum / (last - first + 1) * MEANS_IN_SIGHT, source->p99_ms)));
     }
   return isfinite (top) ? top * 1.12 : 1000;
 }
@@ -195,6 +245,20 @@ paint_stutter (EmberCanvas *canvas, double x, double y)
   cairo_fill (canvas->cr);
 }
 
+/* Returns: where the label ends. A bar that the scale cuts off says how long it is, if there is room after @taken. */
+static double
+label_cut_bar (const Painting *self, double right, double ms, double taken)
+{
+  EmberCanvas *canvas = self->canvas;
+  const EmberText text = ember_format (ms, EMBER_UNIT_MILLISECONDS);
+  const EmberRect place = { right + 5, self->area.y, ember_canvas_measure (canvas, text.text, 0) + 2, canvas->unit };
+
+  if (right < taken)
+    return taken;
+  ember_canvas_text (canvas, place, text.text, canvas->theme.worse, 0);
+  return place.x + place.width;
+}
+
 /* Frames within one pixel are drawn as the slowest of them, so that no stutter is averaged away. */
 static void
 paint_source (const Painting *self, guint side)
@@ -203,7 +267,7 @@ paint_source (const Painting *self, guint side)
   const EmberViewport *viewport = &self->graph->viewport;
   const EmberTheme *theme = &self->canvas->theme;
   gint64 shift = shift_of (self->graph, side);
-  double bottom = self->area.y + self->area.height, previous_y = NAN;
+  double bottom = self->area.y + self->area.height, previous_y = NAN, labelled = 0;
 
   for (guint first = frame_at (source, viewport->start - shift), last = 0; first < source->n_frames; first = last + 1)
     {
@@ -225,10 +289,12 @@ paint_source (const Painting *self, guint side)
 
       if (side == 0)
         {
+          EmberColor color =
+              shows_bounds (self->graph) ? ember_bound_color (theme, source->pacing->bounds[slowest]) : theme->better;
+
           /* The bands show through. */
-          ember_canvas_tint (self->canvas, bar, is_stutter ? theme->worse : theme->better, is_stutter ? 0.9 : 0.38);
-          ember_canvas_fill (self->canvas, (EmberRect){ bar.x, y, bar.width, 2 },
-                             is_stutter ? theme->worse : theme->better);
+          ember_canvas_tint (self->canvas, bar, color, is_stutter ? 0.9 : 0.38);
+          ember_canvas_fill (self->canvas, (EmberRect){ bar.x, y, bar.width, 2 }, color);
         }
       else
         {
@@ -238,7 +304,9 @@ paint_source (const Painting *self, guint side)
                                theme->worse);
         }
       if (is_stutter)
-        paint_stutter (self->canvas, (left + right) / 2, y);
+        paint_stutter (self->canvas, (left + right) / 2, MAX (y, self->area.y + self->canvas->unit * 0.5));
+      if (!self->shows_fps && source->frames[slowest].ms > self->top)
+        labelled = label_cut_bar (self, right, source->frames[slowest].ms, labelled);
       if (side == 0 && self->graph->selected >= first && self->graph->selected <= last)
         ember_canvas_outline (self->canvas, (EmberRect){ left - 1, y - 1, MAX (bar.width, 1) + 2, bar.height + 1 },
                               theme->text, 1.5);
@@ -267,16 +335,26 @@ static void
 paint_legend (const Painting *self)
 {
   EmberCanvas *canvas = self->canvas;
-  EmberRect room = { self->area.x, self->area.y + self->area.height, self->area.width,
-                     canvas->height - self->area.y - self->area.height };
+  EmberRect room = { self->area.x, self->area.y + self->area.height, self->area.width, round (canvas->unit * 1.3) };
   gboolean is_sampled = self->graph->sources[0]->origin == EMBER_FRAMES_SAMPLES;
   g_autofree char *stutter = g_strdup_printf (_ ("Stutter: over %s times the average"),
                                               ember_format (EMBER_STUTTER_FACTOR, EMBER_UNIT_NONE).text);
 
-  ember_canvas_key (canvas, &room, canvas->theme.better,
-                    self->graph->sources[1] ? _ ("Before")
-                    : is_sampled            ? _ ("Samples of about one second each")
-                                            : self->graph->sources[0]->name);
+  for (guint i = 1; shows_bounds (self->graph) && i <= EMBER_N_FRAME_BOUNDS; i++)
+    {
+      EmberFrameBound bound = i % EMBER_N_FRAME_BOUNDS;
+      double share = get_pacing (self->graph)->shares[bound];
+      g_autofree char *key =
+          g_strdup_printf ("%s: %s", ember_frame_bound_title (bound), ember_format (share, EMBER_UNIT_SHARE).text);
+
+      if (share > 0)
+        ember_canvas_key (canvas, &room, ember_bound_color (&canvas->theme, bound), key);
+    }
+  if (!shows_bounds (self->graph))
+    ember_canvas_key (canvas, &room, canvas->theme.better,
+                      self->graph->sources[1] ? _ ("Before")
+                      : is_sampled            ? _ ("Samples of about one second each")
+                                              : self->graph->sources[0]->name);
   if (self->graph->sources[1] || !is_sampled)
     ember_canvas_key (canvas, &room, canvas->theme.worse, self->graph->sources[1] ? _ ("After") : stutter);
 }
@@ -305,4 +383,9 @@ ember_frames_graph_paint (const EmberFramesGraph *self, EmberCanvas *canvas)
   ember_canvas_clip (canvas, (EmberRect){ 0, 0, canvas->width, canvas->height });
   paint_scale (&painting);
   paint_legend (&painting);
+  if (measure_lanes (self) > 0)
+    ember_counter_lanes_paint (
+        canvas, self->sources[0], &self->viewport,
+        (EmberRect){ area.x, self->height - measure_lanes_in_sight (self), area.width, measure_lanes_in_sight (self) },
+        self->scroll);
 }

@@ -33,8 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberGate, ember_gate_clear)
  * rests on incomplete data, so that it can fail but not pass. */
 typedef void EmberMeasureFunc (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable);
 
-EmberMeasureFunc ember_measure_frames, ember_measure_rows, ember_measure_total, ember_measure_memory,
-    ember_measure_gpu_busy, ember_measure_metric, ember_measure_values, ember_measure_gpu_compute,
+EmberMeasureFunc ember_measure_frames, ember_measure_frame_counter, ember_measure_rows, ember_measure_total,
+    ember_measure_memory, ember_measure_gpu_busy, ember_measure_metric, ember_measure_values, ember_measure_gpu_compute,
     ember_measure_hotspot;
 
 /* Whether it has a timeline of GPU work that collecting metrics did not slow. */

@@ -52,6 +52,7 @@ free_verdict (gpointer data)
   g_free (self->name);
   g_free (self->subject);
   g_free (self->reason);
+  g_free (self->advice);
   g_free (self);
 }
 
@@ -162,6 +163,9 @@ explain (EmberVerdict *self)
 
   if (self->outcome == EMBER_OUTCOME_PASS)
     ember_verdict_set_reason (self, _ ("Within the limit"));
+  else if (self->advice)
+    ember_verdict_set_reason (self, self->is_upper ? _ ("%s is over %s; %s") : _ ("%s is under %s; %s"), value.text,
+                              limit.text, self->advice);
   else if (is_slow && self->value < EMBER_USABLE_FPS)
     ember_verdict_set_reason (self, _ ("%s is under %s; the scene probably has too much geometry"), value.text,
                               limit.text);
@@ -201,13 +205,10 @@ static EmberMeasureFunc *
 find_measure_func (EmberMeasure measure)
 {
   static EmberMeasureFunc *const special[EMBER_N_MEASURES] = {
-    [EMBER_MEASURE_TOTAL] = ember_measure_total,
-    [EMBER_MEASURE_MEMORY] = ember_measure_memory,
-    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy,
-    [EMBER_MEASURE_METRIC] = ember_measure_metric,
-    [EMBER_MEASURE_VALUE] = ember_measure_values,
-    [EMBER_MEASURE_SUM] = ember_measure_values,
-    [EMBER_MEASURE_GPU_COMPUTE] = ember_measure_gpu_compute,
+    [EMBER_MEASURE_TOTAL] = ember_measure_total,       [EMBER_MEASURE_MEMORY] = ember_measure_memory,
+    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy, [EMBER_MEASURE_METRIC] = ember_measure_metric,
+    [EMBER_MEASURE_VALUE] = ember_measure_values,      [EMBER_MEASURE_AVERAGE] = ember_measure_frame_counter,
+    [EMBER_MEASURE_SUM] = ember_measure_values,        [EMBER_MEASURE_GPU_COMPUTE] = ember_measure_gpu_compute,
     [EMBER_MEASURE_HOTSPOT] = ember_measure_hotspot,
   };
 

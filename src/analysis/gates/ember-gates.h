@@ -28,6 +28,7 @@ typedef struct
   char *subject;    /* the offending row or series, or NULL */
   const char *file; /* borrowed: the profile's, unless the caller has a fuller name */
   char *reason;     /* a sentence */
+  char *advice;     /* what the reason goes on with if a limit is broken, or NULL */
   /* Where a click goes; any may be missing. */
   guint32 slice;    /* an id, or EMBER_NONE */
   EmberFilter rows; /* the subject's members; it has no kinds if there are none */

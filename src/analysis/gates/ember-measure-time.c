@@ -1,6 +1,6 @@
 /* The measures of frames and of time. */
-#include "analysis/ember-frames.h"
 #include "analysis/ember-hotspots.h"
+#include "analysis/frames/ember-pacing.h"
 #include "analysis/gates/ember-gate-private.h"
 #include "query/ember-nesting.h"
 
@@ -20,7 +20,8 @@ void
 ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
 {
   const char *slice_name = gate->rule->values[EMBER_KEY_FRAME], *glob = gate->rule->values[EMBER_KEY_SOURCE];
-  g_autoptr (EmberFrames) frames = ember_frames_new (verdict->profile, slice_name, glob, EMBER_ALL_TIME, cancellable);
+  g_autoptr (EmberFrames) frames =
+      ember_frames_add_pacing (ember_frames_new (verdict->profile, slice_name, glob, EMBER_ALL_TIME, cancellable));
   const EmberFrameSource *source = ember_frames_get_default (frames, slice_name || glob);
 
   if (!source)
@@ -38,6 +39,8 @@ ember_measure_frames (const EmberGate *gate, EmberVerdict *verdict, GCancellable
                             [EMBER_MEASURE_STUTTERS] = ember_to_double (source->stutters) };
   verdict->value = values[gate->measure];
   verdict->subject = g_strdup (source->name);
+  if (gate->measure == EMBER_MEASURE_FPS && !gate->is_upper && source->origin != EMBER_FRAMES_STEPS)
+    verdict->advice = ember_pacing_advise (source);
   verdict->slice = slowest->slice;
   verdict->frame = source->slowest;
   verdict->time = (EmberRange){ slowest->start, slowest->start + slowest->length };

@@ -1,6 +1,7 @@
 /* The measures of what is not time: memory, GPU metrics, counters, and numbers in arguments and labels. */
 #include "analysis/ember-metrics.h"
 #include "analysis/gates/ember-gate-private.h"
+#include "model/ember-frame-counters.h"
 #include "model/ember-names.h"
 #include "query/ember-arguments.h"
 
@@ -237,6 +238,14 @@ ember_measure_values (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   gboolean takes_any_kind = !gate->rule->values[EMBER_KEY_KIND];
   EmberGate with_marks = *gate;
 
+  if (gate->measure == EMBER_MEASURE_VALUE
+      && (gate->rule->values[EMBER_KEY_SOURCE]
+          || (profile->n_series > 0 && profile->n_slices + profile->n_totals == 0
+              && ember_counter_from_id (gate->argument) < EMBER_N_COUNTERS)))
+    {
+      ember_measure_frame_counter (gate, verdict, cancellable);
+      return;
+    }
   with_marks.filter.kinds |= takes_any_kind ? EMBER_KINDS (EMBER_KIND_MARK) : 0;
 
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &with_marks.filter);

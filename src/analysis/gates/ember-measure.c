@@ -23,6 +23,7 @@ static const EmberMeasureInfo measures[EMBER_N_MEASURES] = {
   { "sum", N_ ("Sum of values"), "500000", EMBER_UNIT_NONE, .takes_name = TRUE },
   { "gpu-compute", N_ ("GPU computing"), "70%", EMBER_UNIT_SHARE, .wants_more = TRUE, .is_of_run = TRUE },
   { "hotspot", N_ ("Largest hotspot"), "50%", EMBER_UNIT_SHARE, .is_of_run = TRUE },
+  { "average", N_ ("Average of a frame counter"), "80", EMBER_UNIT_NONE, .uses_frames = TRUE, .takes_name = TRUE },
 };
 
 const EmberMeasureInfo *
@@ -53,7 +54,7 @@ gboolean
 ember_measure_takes_key (EmberMeasure measure, EmberRuleKey key)
 {
   if (key == EMBER_KEY_FRAME || key == EMBER_KEY_SOURCE)
-    return measures[measure].uses_frames;
+    return measures[measure].uses_frames || (measure == EMBER_MEASURE_VALUE && key == EMBER_KEY_SOURCE);
   return key < EMBER_KEY_MATCH || key > EMBER_KEY_EACH
          || (!measures[measure].uses_frames && !measures[measure].is_of_run);
 }

@@ -1,22 +1,16 @@
 /* The sentence of a profile with no path: one of totals, samples, frames or metrics. */
 
-#include "analysis/ember-frames.h"
 #include "analysis/ember-hotspots.h"
+#include "analysis/frames/ember-pacing.h"
 #include "analysis/path/ember-sentence.h"
 #include "base/ember-escape.h"
 #include "model/ember-names.h"
 
 #include <glib/gi18n.h>
 
-/* Returns: (nullable) */
 static char *
-describe_frames (const EmberProfile *profile)
+describe_rate (const EmberFrameSource *source)
 {
-  g_autoptr (EmberFrames) frames = ember_frames_new (profile, NULL, NULL, EMBER_ALL_TIME, NULL);
-  const EmberFrameSource *source = ember_frames_get_default (frames, FALSE);
-  if (!source)
-    return NULL;
-
   const EmberText average = ember_format (source->average_fps, EMBER_UNIT_FPS);
   if (source->origin == EMBER_FRAMES_SAMPLES)
     return g_strdup_printf (_ ("The run averages %s, and its slowest sample has %s."), average.text,
@@ -31,6 +25,26 @@ describe_frames (const EmberProfile *profile)
                                     "A frame takes %s (%s), with a 1%% low of %s and %s stutters.",
                                     (gulong) source->stutters),
                           mean.text, average.text, low.text, ember_format_count (source->stutters).text);
+}
+
+/* Returns: (nullable) */
+static char *
+describe_frames (const EmberProfile *profile)
+{
+  g_autoptr (EmberFrames) frames =
+      ember_frames_add_pacing (ember_frames_new (profile, NULL, NULL, EMBER_ALL_TIME, NULL));
+  const EmberFrameSource *source = ember_frames_get_default (frames, FALSE);
+  if (!source)
+    return NULL;
+
+  g_autofree char *rate = describe_rate (source), *bound = ember_pacing_describe (source);
+  double load = source->pacing->figures[EMBER_COUNTER_GPU_LOAD].mean;
+  if (!bound && !isnan (load))
+    bound = g_strdup_printf (_ ("With a GPU load of %s, neither the CPU nor the GPU is clearly the limit."),
+                             ember_format_rough_share (load / 100).text);
+  else if (!bound && source->origin == EMBER_FRAMES_LOG)
+    bound = g_strdup (_ ("The log does not show whether the CPU or the GPU is the limit."));
+  return g_strjoin (" ", rate, bound, NULL);
 }
 
 /* Calls and ranges overlap the GPU's work, so they are weighed only where there is none. Returns: (nullable) */

@@ -1,6 +1,7 @@
+#include "analysis/frames/ember-pacing.h"
 #include "app/pages/ember-page.h"
+#include "app/pages/ember-stutters-pane.h"
 #include "app/views/ember-frames-view.h"
-#include "app/views/ember-histogram-view.h"
 #include "base/ember-escape.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ typedef struct
 {
   EmberFrames *own, *chosen;
   GStrv candidates;
+  GPtrArray *stutters; /* for each of the own sources, or for the first chosen one */
 } Offer;
 
 struct _EmberFramesPage
@@ -26,7 +28,8 @@ struct _EmberFramesPage
   GtkDropDown *source, *measure;
   GtkBox *figures;
   EmberFramesView *view;
-  EmberHistogramView *histogram;
+  EmberStuttersPane *pane;
+  const EmberFrameSource *shown;
   Offer *offer;
   char *slice_name, *source_name;
   gboolean is_quiet;
@@ -42,6 +45,7 @@ free_offer (gpointer data)
   g_clear_pointer (&offer->own, ember_frames_unref);
   g_clear_pointer (&offer->chosen, ember_frames_unref);
   g_strfreev (offer->candidates);
+  g_ptr_array_unref (offer->stutters);
   g_free (offer);
 }
 
@@ -70,6 +74,11 @@ find_frames (gpointer input, GCancellable *cancellable, GError **error)
       g_strfreev (offer->candidates);
       offer->candidates = g_strv_builder_end (names);
     }
+
+  const EmberFrames *frames = ember_frames_add_pacing (name ? offer->chosen : offer->own);
+  offer->stutters = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (guint i = 0; frames && i < frames->n_sources && (i == 0 || !name); i++)
+    g_ptr_array_add (offer->stutters, ember_find_stutters (&frames->sources[i], cancellable));
   return offer;
 }
 
@@ -83,12 +92,8 @@ add_figure (EmberFramesPage *self, const char *title, double value, EmberUnit un
 static void
 show_figures (EmberFramesPage *self, const EmberFrameSource *source)
 {
-  g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (gint64));
   gboolean is_sampled = source && source->origin == EMBER_FRAMES_SAMPLES;
 
-  for (guint i = 0; source && !is_sampled && i < source->n_frames; i++)
-    g_array_append_val (lengths, source->frames[i].length);
-  ember_histogram_view_set (self->histogram, (EmberHistogram[]){ ember_histogram_make (lengths, NULL) });
   gtk_widget_set_visible (GTK_WIDGET (self->measure), source && !is_sampled);
   ember_box_clear (self->figures);
   if (!source)
@@ -99,6 +104,10 @@ show_figures (EmberFramesPage *self, const EmberFrameSource *source)
   add_figure (self, _ ("p99"), source->p99_ms, EMBER_UNIT_MILLISECONDS);
   add_figure (self, _ ("Stutters"), ember_value_to_double (ember_integer (source->stutters)), EMBER_UNIT_COUNT);
   add_figure (self, is_sampled ? _ ("Samples") : _ ("Frames"), source->n_frames, EMBER_UNIT_COUNT);
+  if (source->pacing->bound != EMBER_FRAME_BOUND_UNKNOWN)
+    gtk_box_append (self->figures,
+                    g_object_new (GTK_TYPE_LABEL, "label", ember_frame_bound_title (source->pacing->bound),
+                                  "css-classes", (const char *[]){ "ember-figure", NULL }, NULL));
 }
 
 static void
@@ -139,7 +148,11 @@ show_offer (gpointer owner, gpointer result, const GError *error)
   EmberFrames *frames = offer->chosen ? offer->chosen : offer->own;
   guint index = offer->chosen ? 0 : selected;
   ember_frames_view_set (self->view, frames, index, NULL);
-  show_figures (self, index < frames->n_sources ? &frames->sources[index] : NULL);
+  self->shown = index < frames->n_sources ? &frames->sources[index] : NULL;
+  show_figures (self, self->shown);
+
+  g_autoptr (GArray) none = g_array_new (FALSE, FALSE, sizeof (EmberStutter));
+  ember_stutters_pane_set (self->pane, frames, self->shown, self->shown ? offer->stutters->pdata[index] : none);
   follow (owner, 0);
 }
 
@@ -193,6 +206,17 @@ on_frame_chosen (EmberFramesPage *self, const EmberFrame *frame)
       ember_viewport_fit ((EmberRange){ frame->start, frame->start + frame->length }, EMBER_SLICE_MARGIN));
 }
 
+/* On the timeline, the frame is shown with the slice that overran most. */
+static void
+on_stutter_chosen (EmberFramesPage *self, const EmberStutter *stutter)
+{
+  EmberFrame frame = self->shown->frames[stutter->frame];
+
+  ember_frames_view_go_to (self->view, (EmberRange){ frame.start, frame.start + frame.length });
+  frame.slice = stutter->n_overruns > 0 ? stutter->overruns[0].slice : frame.slice;
+  on_frame_chosen (self, &frame);
+}
+
 static void
 save_image (EmberFramesPage *self)
 {
@@ -206,7 +230,7 @@ build (EmberPage *page)
   GtkBox *toolbar = ember_toolbar_append_to (page), *row = g_object_new (GTK_TYPE_BOX, NULL);
 
   self->view = g_object_new (EMBER_TYPE_FRAMES_VIEW, NULL);
-  self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, NULL);
+  self->pane = g_object_new (EMBER_TYPE_STUTTERS_PANE, NULL);
   self->source = GTK_DROP_DOWN (
       ember_drop_down_new (_ ("Take Frames From"), (const char *[]){ NULL }, G_CALLBACK (on_source_chosen), self));
   self->measure = GTK_DROP_DOWN (ember_drop_down_new (_ ("Measure"), (const char *[]){ _ ("Frame time"), "FPS", NULL },
@@ -220,8 +244,9 @@ build (EmberPage *page)
   gtk_box_append (toolbar,
                   ember_button_new ("document-save-symbolic", _ ("Save Image…"), G_CALLBACK (save_image), self));
   gtk_box_append (row, GTK_WIDGET (self->view));
-  gtk_box_append (row, GTK_WIDGET (self->histogram));
+  gtk_box_append (row, GTK_WIDGET (self->pane));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
+  g_signal_connect_swapped (self->pane, "stutter-chosen", G_CALLBACK (on_stutter_chosen), self);
   g_signal_connect_swapped (self->view, "frame-chosen", G_CALLBACK (on_frame_chosen), self);
 }
 

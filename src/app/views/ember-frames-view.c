@@ -1,5 +1,6 @@
 #include "app/views/ember-frames-view.h"
 
+#include "analysis/frames/ember-pacing.h"
 #include "base/ember-units.h"
 
 #include <math.h>
@@ -29,7 +30,14 @@ graph_of (gpointer view)
   graph->width = gtk_widget_get_width (view);
   graph->height = gtk_widget_get_height (view);
   graph->unit = ember_view_get_unit (view);
+  graph->scroll = ember_view_get_scroll (view);
   return graph->sources[0] ? graph : NULL;
+}
+
+static double
+get_full_height (EmberView *view)
+{
+  return graph_of (view) ? ember_frames_graph_full_height (graph_of (view)) : 0;
 }
 
 static void
@@ -65,8 +73,19 @@ describe_frame (const EmberFrameSource *source, guint index)
 
   if (isnan (frame->ms))
     return g_strdup_printf ("#%u\n%s", index + 1, ember_format (frame->fps, EMBER_UNIT_FPS).text);
-  return g_strdup_printf ("#%u\n%s, %s", index + 1, ember_format (frame->ms, EMBER_UNIT_MILLISECONDS).text,
-                          ember_format (frame->fps, EMBER_UNIT_FPS).text);
+
+  GString *text = g_string_new (NULL);
+  g_string_printf (text, "#%u\n%s, %s", index + 1, ember_format (frame->ms, EMBER_UNIT_MILLISECONDS).text,
+                   ember_format (frame->fps, EMBER_UNIT_FPS).text);
+  if (source->pacing && source->pacing->bounds[index] != EMBER_FRAME_BOUND_UNKNOWN)
+    g_string_append_printf (text, "\n%s", ember_frame_bound_title (source->pacing->bounds[index]));
+  for (EmberFrameCounter counter = 0; source->pacing && counter < EMBER_N_COUNTERS; counter++)
+    if (!isnan (ember_frame_read (source, index, counter)))
+      g_string_append_printf (
+          text, "\n%s: %s %s", _ (ember_counter_info (counter)->title),
+          ember_format (round (ember_frame_read (source, index, counter) * 100) / 100, EMBER_UNIT_NONE).text,
+          ember_counter_info (counter)->unit);
+  return g_string_free (text, FALSE);
 }
 
 static char *
@@ -77,7 +96,7 @@ describe (EmberView *view, double x, double y, EmberRect *outline)
 
   if (frame == EMBER_NONE)
     return NULL;
-  *outline = (EmberRect){ x, ember_frames_graph_area (graph).y, 1, ember_frames_graph_area (graph).height };
+  *outline = (EmberRect){ x, ember_frames_graph_area (graph).y, 1, graph->height - ember_frames_graph_area (graph).y };
   return describe_frame (graph->sources[0], frame);
 }
 
@@ -200,6 +219,7 @@ ember_frames_view_class_init (EmberFramesViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ember_frames_view_finalize;
   EMBER_VIEW_CLASS (klass)->paint = paint;
   EMBER_VIEW_CLASS (klass)->describe = describe;
+  EMBER_VIEW_CLASS (klass)->get_full_height = get_full_height;
   EMBER_VIEW_CLASS (klass)->click = click;
   EMBER_TIME_VIEW_CLASS (klass)->get_axis = get_axis;
   EMBER_TIME_VIEW_CLASS (klass)->set_viewport = set_viewport;

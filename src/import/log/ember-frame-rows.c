@@ -16,16 +16,37 @@ enum
   LEAST_BURSTS = 10
 };
 
-static GArray *
-new_points (void)
+typedef struct
 {
-  return g_array_new (FALSE, FALSE, sizeof (EmberPoint));
+  gint64 time;
+  double value;
+  guint row;
+} Frame;
+
+EmberFrameChain *
+ember_frame_chain_new (const char *application, const char *label)
+{
+  const EmberFrameChain chain = { g_strdup (application), g_strdup (label),
+                                  g_array_new (FALSE, FALSE, sizeof (EmberFrameRow)), ember_counters_new () };
+
+  return g_memdup2 (&chain, sizeof chain);
 }
 
-static void
-add_point (GArray *points, gint64 time, double ms)
+void
+ember_frame_chain_free (EmberFrameChain *self)
 {
-  g_array_append_vals (points, &(EmberPoint){ time, ms }, 1);
+  g_free (self->application);
+  g_free (self->label);
+  g_array_unref (self->rows);
+  ember_counters_free (self->counters);
+  ember_counters_free (self->sensors);
+  g_free (self);
+}
+
+static GArray *
+new_frames (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (Frame));
 }
 
 /* A generated frame either shares the present of a rendered one, and may repeat its time, or has its own present, whose
@@ -35,7 +56,7 @@ find_rendered (const EmberFrameChain *self)
 {
   const EmberFrameRow *rows = (const EmberFrameRow *) self->rows->data;
   double per_ms = self->n_in_microseconds > self->rows->len / 2 ? 1000 : 1, passed = 0, counted = 0;
-  GArray *frames = new_points ();
+  GArray *frames = new_frames ();
 
   for (guint i = 0; i < self->rows->len; i++)
     {
@@ -47,14 +68,14 @@ find_rendered (const EmberFrameChain *self)
       passed += counted - before;
       if (rows[i].is_generated || !(rows[i].time > 0) || passed == 0)
         continue;
-      add_point (frames, rows[i].elapsed, passed / per_ms);
+      g_array_append_vals (frames, &(Frame){ rows[i].elapsed, passed / per_ms, i }, 1);
       passed = 0;
     }
   return frames;
 }
 
 static double
-ms_between (const EmberPoint *first, const EmberPoint *last)
+ms_between (const Frame *first, const Frame *last)
 {
   return (double) (last->time - first->time) / 1e6;
 }
@@ -63,7 +84,7 @@ ms_between (const EmberPoint *first, const EmberPoint *last)
 static gboolean
 are_samples (const GArray *frames)
 {
-  const EmberPoint *points = (const EmberPoint *) frames->data;
+  const Frame *points = (const Frame *) frames->data;
   double drift_before = 0, drift_after = 0, elapsed = 0;
 
   for (guint i = 0; i < frames->len; i++)
@@ -88,11 +109,11 @@ are_samples (const GArray *frames)
 static GArray *
 drop_repeats (const GArray *samples)
 {
-  const EmberPoint *first = (const EmberPoint *) samples->data, *end = first + samples->len;
+  const Frame *first = (const Frame *) samples->data, *end = first + samples->len;
   double interval = ms_between (first, end - 1) / (samples->len - 1), most = 0;
-  GArray *frames = new_points ();
+  GArray *frames = new_frames ();
 
-  for (const EmberPoint *run = first, *next; run < end; run = next)
+  for (const Frame *run = first, *next; run < end; run = next)
     {
       for (next = run + 1; next < end && next->value == run->value;)
         next++;
@@ -114,16 +135,49 @@ drop_repeats (const GArray *samples)
 static void
 fill_series (GArray *series, const GArray *frames, gboolean keeps_clock)
 {
-  const EmberPoint *points = (const EmberPoint *) frames->data;
+  const Frame *points = (const Frame *) frames->data;
   double clock_ms = 0;
   gint64 time = 0;
 
   for (guint i = 0; i < frames->len; i++)
     {
       time = MAX (time, keeps_clock ? points[i].time - points[0].time : ember_round (clock_ms * 1e6));
-      add_point (series, time, points[i].value);
+      g_array_append_vals (series, &(EmberPoint){ time, points[i].value }, 1);
       clock_ms += points[i].value;
     }
+}
+
+/* Before PresentMon 2 there is no CPU busy: it is the time between two presents, less that spent inside the first. */
+static double
+read_counter (const EmberFrameChain *self, EmberFrameCounter counter, const Frame *frame)
+{
+  double value = ember_counters_get (self->counters, counter, frame->row);
+
+  if (counter == EMBER_COUNTER_DISPLAYED)
+    value = g_array_index (self->rows, EmberFrameRow, frame->row).displayed_ms;
+  if (counter == EMBER_COUNTER_CPU_BUSY && !self->counters[counter])
+    {
+      double wait = ember_counters_get (self->counters, EMBER_COUNTER_CPU_WAIT, MAX (frame->row, 1) - 1);
+
+      return isnan (wait) ? NAN : fmax (0, frame->value - wait);
+    }
+  /* A frame that was never shown has no latency, which older logs write as 0. */
+  return value == 0 && counter >= EMBER_COUNTER_UNTIL_DISPLAYED && counter <= EMBER_COUNTER_DISPLAYED ? NAN : value;
+}
+
+static GArray **
+place_counters (const EmberFrameChain *self, const GArray *frames, const GArray *series)
+{
+  GArray **counters = ember_counters_new ();
+
+  for (EmberFrameCounter counter = 0; counter < EMBER_N_COUNTERS; counter++)
+    if (self->sensors && self->sensors[counter])
+      counters[counter] = g_array_ref (self->sensors[counter]);
+    else
+      for (guint i = 0; i < frames->len; i++)
+        ember_counters_add (counters, counter, g_array_index (series, EmberPoint, i).time,
+                            read_counter (self, counter, &g_array_index (frames, Frame, i)));
+  return counters;
 }
 
 /* DLSS presents the frames that it generates all at once, as the application's, and has the GPU space them out. */
@@ -147,11 +201,11 @@ static void
 add_displayed (const EmberFrameChain *self, EmberBuilder *builder, const char *name, gboolean is_compositor)
 {
   g_autofree char *title = g_strconcat (name, EMBER_SERIES_DISPLAYED, NULL);
-  g_autoptr (GArray) frames = new_points ();
+  g_autoptr (GArray) frames = new_frames ();
 
   for (guint i = 0; i < self->rows->len; i++)
     if (g_array_index (self->rows, EmberFrameRow, i).displayed_ms > 0)
-      add_point (frames, 0, g_array_index (self->rows, EmberFrameRow, i).displayed_ms);
+      g_array_append_vals (frames, &(Frame){ 0, g_array_index (self->rows, EmberFrameRow, i).displayed_ms, i }, 1);
   if (frames->len > 0)
     fill_series (ember_builder_add_series (builder, title, EMBER_SERIES_FRAMES, is_compositor), frames, FALSE);
 }
@@ -173,8 +227,9 @@ ember_frame_chain_add_series (const EmberFrameChain *self, EmberBuilder *builder
 
   g_autofree char *title =
       g_strconcat (name, !is_compositor && hides_generated_frames (self) ? EMBER_SERIES_UNMARKED : "", NULL);
-  fill_series (ember_builder_add_series (builder, title, EMBER_SERIES_FRAMES, is_compositor),
-               sampled ? sampled : rendered, sampled != NULL);
+  GArray *series = ember_builder_add_series (builder, title, EMBER_SERIES_FRAMES, is_compositor);
+  fill_series (series, sampled ? sampled : rendered, sampled != NULL);
+  ember_builder_take_counters (builder, place_counters (self, sampled ? sampled : rendered, series));
   add_displayed (self, builder, name, is_compositor);
   if (sampled)
     ember_builder_note_full (builder, EMBER_NOTE_SAMPLED_FRAMES, EMBER_NO_POSITION, 1,

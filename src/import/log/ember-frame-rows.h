@@ -1,7 +1,7 @@
 /* Turns the rows of a frame-time log into frames. A row need not be one: it may be generated, a sample or a repeat. */
 #pragma once
 
-#include "model/ember-builder.h"
+#include "model/ember-frame-counters.h"
 
 typedef struct
 {
@@ -16,8 +16,14 @@ typedef struct
 {
   char *application, *label;
   GArray *rows;
+  GArray **counters; /* with the numbers of rows for times */
+  GArray **sensors;  /* NULL, or counters that have a clock of their own, from the start of the first frame */
   guint n_in_microseconds;
 } EmberFrameChain;
 
-/* Adds the series of rendered frames, and that of displayed frames if the rows give it. */
+EmberFrameChain *ember_frame_chain_new (const char *application, const char *label);
+void ember_frame_chain_free (EmberFrameChain *self);
+/* Adds the series of rendered frames with its counters, and that of displayed frames if the rows give it. */
 void ember_frame_chain_add_series (const EmberFrameChain *self, EmberBuilder *builder, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberFrameChain, ember_frame_chain_free)

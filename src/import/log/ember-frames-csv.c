@@ -42,6 +42,34 @@ static const char *const titles[N_COLUMNS] = {
   [TICKS] = " elapsed qpctime ",
 };
 
+/* Where a file has several for one counter, the first that is filled counts. */
+static const char *const counter_titles[EMBER_N_COUNTERS] = {
+  [EMBER_COUNTER_CPU_BUSY] = " cpubusy mscpubusy ",
+  [EMBER_COUNTER_GPU_BUSY] = " gpubusy msgpubusy msgpuactive ",
+  [EMBER_COUNTER_CPU_WAIT] = " cpuwait mscpuwait msinpresentapi ",
+  [EMBER_COUNTER_GPU_WAIT] = " gpuwait msgpuwait ",
+  [EMBER_COUNTER_UNTIL_DISPLAYED] = " msuntildisplayed ",
+  [EMBER_COUNTER_DISPLAY_LATENCY] = " displaylatency msdisplaylatency ",
+  [EMBER_COUNTER_PC_LATENCY] = " mspclatency pclatency ",
+  [EMBER_COUNTER_DISPLAYED] = "",
+  [EMBER_COUNTER_SYNC_INTERVAL] = " syncinterval ",
+  [EMBER_COUNTER_CPU_LOAD] = " cpuload cpuutil% cpuutilization ",
+  [EMBER_COUNTER_GPU_LOAD] = " gpuload gpu0util% gpuutilization ",
+  [EMBER_COUNTER_THREAD_LOAD] = "",
+  [EMBER_COUNTER_CPU_CLOCK] = " cpumhz cpuclkmhz cpufrequency ",
+  [EMBER_COUNTER_GPU_CLOCK] = " gpucoreclock gpu0clkmhz gpufrequency ",
+  [EMBER_COUNTER_MEMORY_CLOCK] = " gpumemclock gpu0memclkmhz gpumemoryfrequency ",
+  [EMBER_COUNTER_CPU_TEMPERATURE] = " cputemp cpupackagetempc cputemperature ",
+  [EMBER_COUNTER_GPU_TEMPERATURE] = " gputemp gpu0tempc gputemperature ",
+  [EMBER_COUNTER_CPU_POWER] = " cpupower cpupackagepowerw ",
+  [EMBER_COUNTER_GPU_POWER] = " gpupower pcatpowertotalw nvpwrwapi amdpwrwapi ",
+};
+
+enum
+{
+  MAX_PLACES_OF_COUNTER = 3
+};
+
 /* fps times frametime is about 1e3 with milliseconds, and 1e6 with the microseconds of MangoHud before 0.6.9. */
 #define MICROSECOND_PRODUCT 3e4
 
@@ -50,6 +78,7 @@ typedef struct
   EmberLog *log;
   EmberCsv *csv;
   guint places[N_COLUMNS], n_columns, n_rows;
+  guint counter_places[EMBER_N_COUNTERS][MAX_PLACES_OF_COUNTER];
   guint64 header_line, short_line; /* the latter is the last row's, if that lacks cells */
   guint64 last_row_line;
   gsize tick_digits;
@@ -57,22 +86,11 @@ typedef struct
   GHashTable *by_label;
 } Reader;
 
-static void
-free_chain (gpointer data)
-{
-  EmberFrameChain *chain = data;
-
-  g_free (chain->application);
-  g_free (chain->label);
-  g_array_unref (chain->rows);
-  g_free (chain);
-}
-
 static gpointer
 start (EmberLog *log)
 {
   const Reader reader = { .log = log,
-                          .chains = g_ptr_array_new_with_free_func (free_chain),
+                          .chains = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_frame_chain_free),
                           .by_label = g_hash_table_new (g_str_hash, g_str_equal) };
 
   return g_memdup2 (&reader, sizeof reader);
@@ -89,6 +107,23 @@ end_table (Reader *self)
     ember_builder_note_cut (self->log->builder, EMBER_LINE (self->short_line));
   g_clear_pointer (&self->csv, ember_csv_free);
   self->short_line = self->tick_digits = self->n_rows = 0;
+}
+
+static void
+find_counters (Reader *self)
+{
+  guint counts[EMBER_N_COUNTERS] = { 0 };
+
+  memset (self->counter_places, 0xff, sizeof self->counter_places);
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      char key[34];
+
+      ember_csv_title_key (ember_csv_cell (self->csv, i), strlen (ember_csv_cell (self->csv, i)), key);
+      for (EmberFrameCounter counter = 0; counter < EMBER_N_COUNTERS; counter++)
+        if (counts[counter] < MAX_PLACES_OF_COUNTER && strstr (counter_titles[counter], key))
+          self->counter_places[counter][counts[counter]++] = i;
+    }
 }
 
 static gboolean
@@ -124,6 +159,7 @@ take_header (Reader *self, const EmberLine *line)
   self->n_columns = n_columns;
   self->header_line = line->number;
   memcpy (self->places, places, sizeof places);
+  find_counters (self);
   return TRUE;
 }
 
@@ -135,14 +171,35 @@ get_cell (const Reader *self, Column column)
 
 /* Returns: NAN unless the cell is a number that is not negative, with at most @unit after it */
 static double
-get_number (Reader *self, Column column, const char *unit)
+read_number (Reader *self, const char *cell, const char *unit)
 {
   char *end;
-  const char *text = ember_csv_number (self->csv, get_cell (self, column));
+  const char *text = ember_csv_number (self->csv, cell);
   double number = g_ascii_strtod (text, &end);
 
   end = ember_skip_blanks (end);
   return g_ascii_isdigit (*text) && isfinite (number) && (!*end || g_ascii_strcasecmp (end, unit) == 0) ? number : NAN;
+}
+
+static double
+get_number (Reader *self, Column column, const char *unit)
+{
+  return read_number (self, get_cell (self, column), unit);
+}
+
+static void
+add_counters (Reader *self, EmberFrameChain *chain)
+{
+  for (EmberFrameCounter counter = 0; counter < EMBER_N_COUNTERS; counter++)
+    {
+      const guint *places = self->counter_places[counter];
+      double value = NAN;
+
+      for (guint i = 0; i < MAX_PLACES_OF_COUNTER && places[i] != EMBER_NONE && isnan (value); i++)
+        value = read_number (self, ember_csv_cell (self->csv, places[i]), ember_counter_info (counter)->unit);
+      if (ember_counters_add (chain->counters, counter, chain->rows->len, value))
+        self->log->pending_bytes += sizeof (EmberPoint) * 3;
+    }
 }
 
 static EmberFrameChain *
@@ -159,10 +216,8 @@ get_chain (Reader *self)
   if (chain)
     return chain;
 
-  chain = g_new (EmberFrameChain, 1);
-  *chain = (EmberFrameChain){ g_strdup (application), g_steal_pointer (&label),
-                              g_array_new (FALSE, FALSE, sizeof (EmberFrameRow)) };
-  self->log->pending_bytes += sizeof *chain * 8 + strlen (chain->label) * 2;
+  chain = ember_frame_chain_new (application, label);
+  self->log->pending_bytes += sizeof *chain * 64 + strlen (chain->label) * 2;
   g_ptr_array_add (self->chains, chain);
   g_hash_table_insert (self->by_label, chain->label, chain);
   return chain;
@@ -186,8 +241,9 @@ add_row (Reader *self, double frame_time)
   EmberFrameChain *chain = get_chain (self);
 
   chain->n_in_microseconds += get_number (self, FPS, "") * frame_time > MICROSECOND_PRODUCT;
+  add_counters (self, chain);
   g_array_append_val (chain->rows, row);
-  self->log->pending_bytes += sizeof row + sizeof (EmberPoint) * 3;
+  self->log->pending_bytes += sizeof row + sizeof (EmberPoint) * 6;
   self->short_line = self->n_rows++ > 1 && ember_csv_is_row_short (self->csv) ? self->log->line->number : 0;
   self->tick_digits = strlen (get_cell (self, TICKS));
   self->last_row_line = self->log->line->number;
