@@ -29,9 +29,9 @@ static const guint lanes[][MAX_LINES] = {
 EmberColor
 ember_bound_color (const EmberTheme *theme, EmberFrameBound bound)
 {
-  return bound == EMBER_FRAME_BOUND_CPU       ? theme->palette[EMBER_SHADE_COMMUNICATION][EMBER_N_TINTS - 1]
+  return bound == EMBER_FRAME_BOUND_CPU       ? ember_color_mix (theme->palette[EMBER_KIND_API][2], 0, 0.15)
          : bound == EMBER_FRAME_BOUND_GPU     ? theme->better
-         : bound == EMBER_FRAME_BOUND_LIMITED ? theme->palette[EMBER_KIND_API][2]
+         : bound == EMBER_FRAME_BOUND_LIMITED ? theme->palette[EMBER_KIND_RANGE][3]
                                               : theme->dim_text;
 }
 
@@ -113,7 +113,7 @@ paint_lane (Lane *self, const guint *lane, EmberRect area)
   EmberRect keys = { area.x, area.y + 1, area.width, canvas->unit };
 
   self->plot = (EmberRect){ area.x, area.y + canvas->unit + 2, area.width, area.height - canvas->unit - 4 };
-  self->top = g_str_equal (unit, "%") ? 100 : 1e-3;
+  self->top = g_str_equal (unit, "%") ? 100 : g_str_equal (unit, "ms") ? fmax (self->source->mean_ms, 1e-3) : 1;
   for (guint i = 0; i < MAX_LINES; i++)
     if (has_line (pacing, lane[i]))
       self->top = fmax (self->top, fmin (pacing->figures[lane[i]].max, pacing->figures[lane[i]].mean * MEANS_IN_SIGHT));

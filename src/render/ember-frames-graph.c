@@ -17,7 +17,7 @@ enum
 #define MOST_FOR_COUNTERS 0.55
 /* The scale ends at this many times the mean, or at the usual worst, so that one long stall does not flatten the rest.
  */
-#define MEANS_IN_SIGHT 4
+#define MEANS_IN_SIGHT 3
 
 typedef struct
 {
@@ -183,12 +183,14 @@ paint_bands (const Painting *self)
   double smooth = y_of_fps (self, EMBER_SMOOTH_FPS), usable = y_of_fps (self, EMBER_USABLE_FPS),
          worst = y_of (self, self->shows_fps ? 0 : self->top);
 
-  ember_canvas_tint (self->canvas,
-                     (EmberRect){ self->area.x, MIN (smooth, usable), self->area.width, fabs (smooth - usable) },
-                     theme->caution, 0.16);
-  ember_canvas_tint (self->canvas,
-                     (EmberRect){ self->area.x, MIN (usable, worst), self->area.width, fabs (usable - worst) },
-                     theme->worse, 0.16);
+  if (smooth != usable)
+    ember_canvas_tint (self->canvas,
+                       (EmberRect){ self->area.x, MIN (smooth, usable), self->area.width, fabs (smooth - usable) },
+                       theme->caution, 0.16);
+  if (usable != worst)
+    ember_canvas_tint (self->canvas,
+                       (EmberRect){ self->area.x, MIN (usable, worst), self->area.width, fabs (usable - worst) },
+                       theme->worse, 0.16);
 }
 
 static void

@@ -202,7 +202,9 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
   ember_panel_set_corner (self->panel, ember_range_button_new (document));
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
   ember_content_arrange (EMBER_CONTENT (self), top, self->lower, self->panel,
-                         top && G_OBJECT_TYPE (top) == ember_flame_page_get_type () ? "flame-share" : "timeline-share");
+                         top && G_OBJECT_TYPE (top) == ember_flame_page_get_type ()    ? "flame-share"
+                         : top && G_OBJECT_TYPE (top) == ember_frames_page_get_type () ? "frames-share"
+                                                                                       : "timeline-share");
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
