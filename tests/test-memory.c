@@ -200,6 +200,10 @@ test_ulimit (gconstpointer flag)
 
   g_assert_cmpuint (find_least_limit (flag, "gate", path, N_COPIES), ==, for_one);
 
+  g_auto (EmberRunResult) no_path = run_limited (flag, for_one, "explain", path, 1);
+  g_assert_cmpint (no_path.status, ==, 2);
+  ember_assert_contains (no_path.err, "what is already read needs");
+
   guint for_two = find_least_limit (flag, "compare", path, 2);
   g_auto (EmberRunResult) tight = run_limited (flag, for_two, "compare", path, 2);
   g_auto (EmberRunResult) roomy = run_limited (flag, for_two + 256, "compare", path, 2);

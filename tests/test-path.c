@@ -2,6 +2,7 @@
 #include "analysis/path/ember-sentence.h"
 #include "analysis/path/ember-what-if.h"
 #include "ember-test-recorder.h"
+#include "ember-test-sketch.h"
 
 typedef enum
 {
@@ -203,7 +204,10 @@ static const struct
   { "host 0 100 ProfilerStep#1; kernel 1 5 1000 1 k; host 100 200 ProfilerStep#2; kernel 101 1000 2000 1 k; host 200 205 ProfilerStep#3",
     "A step takes 1.000 ms, and is bound by GPU compute: “k” takes 99%." },
   { "host 0 9000 ProfilerStep#1; host 1 8000 warm; host 9000 10000 ProfilerStep#2; host 9000 9700 load",
-    "A step takes 1.000 ms, and on its main thread “load” takes 70%. Such steps make up 10% of the run, which takes 10.00 ms." },
+    "A step takes 1.000 ms, and on its main thread “load” takes 70%. "
+    "Such steps make up only 10% of the run. As a whole it takes 10.00 ms, and on its main thread “warm” takes 80%." },
+  { "host 0 3000 ProfilerStep#1; host 1 2000 warm; host 3000 4000 ProfilerStep#2; host 4000 5000 ProfilerStep#3; host 5000 6000 ProfilerStep#4; host 6000 7000 ProfilerStep#5; host 3000 3800 load; host 4000 4800 load; host 5000 5800 load; host 6000 6800 load",
+    "A step takes 1.000 ms, and on its main thread “load” takes 80%. Such steps make up 57% of the run, which takes 7.000 ms." },
   { "host 0 40 aten::mm; kernel 0 0 200 1 a; kernel 5 200 400 1 b; kernel 10 400 600 1 c; kernel 50 600 800 1 d; kernel 55 800 1000 1 e",
     "The run takes 1.000 ms, and is bound by GPU compute (100%): the kernels of “aten::mm” take 60%." },
   { "kernel 0 100 1000 1 ncclKernel_AllReduce",
@@ -228,6 +232,25 @@ test_sentences (void)
       g_autofree char *words = g_strjoin (" ", sentence, *rest ? rest : NULL, NULL);
 
       g_assert_cmpstr (words, ==, sentences[i].words);
+    }
+}
+
+/* Two kernels far apart, in files that cannot say why, each for its own reason. */
+static void
+test_idle_with_no_thread (void)
+{
+  static const char *const rows[][2] = {
+    { "kernel 0 10 k|kernel 9000 10 k|metric 0.5 2 - achieved_occupancy k", "Metrics were collected" },
+    { "kernel 0 10 k|kernel 9000 10 k|sum api 2 9 cudaLaunchKernel", "does not say which thread" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_sketch (rows[i][0]);
+      g_autoptr (EmberExplanation) explanation = ember_explain (profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE);
+      g_auto (GStrv) caveats = ember_explanation_list_caveats (explanation);
+
+      ember_assert_contains (caveats[0], rows[i][1]);
     }
 }
 
@@ -281,6 +304,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/path/full-queue", test_full_queue);
   g_test_add_func ("/path/sentences", test_sentences);
+  g_test_add_func ("/path/idle-with-no-thread", test_idle_with_no_thread);
   g_test_add_func ("/path/recordings-add-up", test_recordings_add_up);
   return g_test_run ();
 }

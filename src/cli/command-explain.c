@@ -89,7 +89,8 @@ run (EmberCli *cli, GError **error)
 {
   g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files, cli->n_files, error);
   EmberPrediction prediction;
-  if (!profile || (changes && !predict (profile, cli->filter.range, &prediction, error)))
+  if (!profile || !ember_path_claim_room (profile, error)
+      || (changes && !predict (profile, cli->filter.range, &prediction, error)))
     return EMBER_EXIT_UNUSABLE;
 
   const EmberPrediction *what_if = changes ? &prediction : NULL;

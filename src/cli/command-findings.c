@@ -1,3 +1,4 @@
+#include "analysis/path/ember-path.h"
 #include "cli/ember-cli.h"
 #include "report/ember-findings-table.h"
 
@@ -35,7 +36,7 @@ static EmberExit
 run (EmberCli *cli, GError **error)
 {
   g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files, cli->n_files, error);
-  if (!profile)
+  if (!profile || !ember_path_claim_room (profile, error))
     return EMBER_EXIT_UNUSABLE;
 
   g_autoptr (EmberFindings) findings = ember_findings_new (profile, NULL);

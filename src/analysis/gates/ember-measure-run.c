@@ -52,6 +52,13 @@ ember_measure_gpu_compute (const EmberGate *gate, EmberVerdict *verdict, GCancel
     }
 
   g_autoptr (EmberBreakdowns) breakdowns = ember_breakdowns_new (verdict->profile, cancellable);
+  g_autoptr (GError) error = NULL;
+  if (!ember_path_claim_room (verdict->profile, &error))
+    {
+      ember_verdict_set_reason (verdict, "%s", error->message);
+      return;
+    }
+
   g_autoptr (EmberExplanation) whole = ember_explain (verdict->profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE);
   g_autoptr (EmberExplanation) steps = ember_explain_usual_steps (whole, EMBER_ROWS_BY_CAUSE);
   const EmberExplanation *judged = steps->n_rows > 0 ? steps : whole;

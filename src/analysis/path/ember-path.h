@@ -96,6 +96,8 @@ typedef struct
 /* Whether it has a thread or a stream with a slice that lasts. This is cheap. Without one, there are no segments,
  * explanations are empty, and no change gains anything. */
 gboolean ember_profile_has_path (const EmberProfile *profile);
+/* Call it before the first use of the path. It is cheap, and may be tried again once there is more room. */
+gboolean ember_path_claim_room (const EmberProfile *profile, GError **error);
 /* Returns: (transfer none): the segments that overlap @range, uncut and in time order */
 const EmberSegment *ember_path_get_segments (const EmberProfile *profile, EmberRange range, guint *count);
 

@@ -79,6 +79,8 @@ describe_totals (const EmberProfile *profile)
   if (has_gpu_work)
     return g_strdup_printf (_ ("The GPU works for %s: “%s” takes %s. With no timeline, its idle time is unknown."),
                             time.text, name, share.text);
+  if (top->row->first.kind != EMBER_KIND_API)
+    return g_strdup_printf (_ ("What is recorded takes %s: “%s” takes %s."), time.text, name, share.text);
   return g_strdup_printf (_ ("The recorded calls take %s: “%s” takes %s."), time.text, name, share.text);
 }
 
@@ -92,5 +94,8 @@ ember_profile_describe_costs (const EmberProfile *profile)
     return sentence;
   if (profile->n_metrics > 0)
     return g_strdup (_ ("The profile holds metrics of kernels, and no times."));
+  for (guint i = 0; i < profile->n_notes; i++)
+    if (profile->notes[i].kind == EMBER_NOTE_PROFILER_MESSAGE || profile->notes[i].kind == EMBER_NOTE_PROFILER_LOSS)
+      return g_strdup (_ ("Nothing that takes time was recorded; the profiler’s own messages may say why."));
   return g_strdup (_ ("The profile holds nothing that takes time."));
 }

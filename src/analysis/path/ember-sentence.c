@@ -198,6 +198,11 @@ account_for_idling (const EmberExplanation *self)
       if (row->cause->type != EMBER_CAUSE_UNEXPLAINED
           || divide (row->time, ember_explanation_get_length (self)) < NOTABLE_SHARE)
         continue;
+      if (self->profile->n_metrics > 0)
+        return _ (
+            "Metrics were collected, which pauses the GPU between kernels: record without them to judge its idle time.");
+      if (graph->main == EMBER_NONE && (self->profile->kinds & EMBER_KINDS (EMBER_KIND_API)))
+        return _ ("The file does not say which thread made each call, so it cannot say why the GPU is idle.");
       if (graph->main == EMBER_NONE)
         return _ ("The file has no timeline of the host, so it cannot say why the GPU is idle.");
 
@@ -210,19 +215,30 @@ account_for_idling (const EmberExplanation *self)
   return NULL;
 }
 
+/* Where the steps are the lesser part, the rest of the run needs a word of its own. */
+static char *
+describe_rest (const EmberExplanation *self, const EmberExplanation *steps)
+{
+  gint64 length = ember_explanation_get_length (self);
+  double share = divide (ember_explanation_get_length (steps), length);
+  if (share >= 0.5)
+    return g_strdup_printf (_ ("Such steps make up %s of the run, which takes %s."),
+                            ember_format_rough_share (share).text, ember_format_time (length).text);
+
+  g_autofree char *bound = describe_bound (self, NULL);
+  return g_strdup_printf (_ ("Such steps make up only %s of the run. As a whole it takes %s, and %s."),
+                          ember_format_rough_share (share).text, ember_format_time (length).text, bound);
+}
+
 GStrv
 ember_explanation_list_caveats (const EmberExplanation *self)
 {
   GPtrArray *caveats = g_ptr_array_new ();
   g_autoptr (EmberExplanation) steps = self->n_rows > 0 ? explain_steps_apart (self) : NULL;
-  gint64 length = ember_explanation_get_length (self);
   char *set_up = self->n_rows > 0 && self->n_steps == 0 && is_whole_run (self) ? describe_set_up (self) : NULL;
 
   if (steps && speaks_of_steps (self, steps))
-    g_ptr_array_add (
-        caveats, g_strdup_printf (_ ("Such steps make up %s of the run, which takes %s."),
-                                  ember_format_rough_share (divide (ember_explanation_get_length (steps), length)).text,
-                                  ember_format_time (length).text));
+    g_ptr_array_add (caveats, describe_rest (self, steps));
   if (set_up)
     g_ptr_array_add (caveats, set_up);
   if (account_for_idling (self))

@@ -4,6 +4,7 @@ path_sources = files(
   'ember-draft.c',
   'ember-graph.c',
   'ember-overlays.c',
+  'ember-path-room.c',
   'ember-path.c',
   'ember-processes.c',
   'ember-replay.c',

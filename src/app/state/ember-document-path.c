@@ -1,13 +1,6 @@
 /* The document's lit path, and the idle gap that was asked about. */
 #include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
-#include "base/ember-room.h"
-
-/* The graph, its path and a replay. */
-enum
-{
-  PATH_BYTES_PER_SLICE = 160
-};
 
 typedef struct
 {
@@ -27,8 +20,7 @@ free_question (gpointer question)
 gboolean
 ember_document_claim_room_for_path (EmberDocument *self)
 {
-  return ember_room_claim (&self->path_claim,
-                           (guint64) ember_document_get_profile (self)->n_slices * PATH_BYTES_PER_SLICE, NULL);
+  return ember_path_claim_room (ember_document_get_profile (self), NULL);
 }
 
 static void

@@ -14,7 +14,6 @@ struct _EmberDocument
   char *lit_title, *next_lit_title;
   EmberShow show_when_lit;
   GCancellable *lighting, *explaining;
-  guint64 path_claim;
   EmberLitPath *path;
   const EmberSegment *stretch; /* of the path: the one that was last gone to, or NULL */
   const EmberTrack *revealed;

@@ -2,7 +2,6 @@
 #include "analysis/ember-neighbours.h"
 #include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
-#include "base/ember-room.h"
 #include "report/ember-details.h"
 
 #include <glib/gi18n.h>
@@ -41,7 +40,6 @@ take_profile (EmberDocument *self, const EmberProfile *profile)
                         || self->timeline.viewport.length
                                >= ember_viewport_fit (ember_document_get_bounds (self), EMBER_RUN_MARGIN).length;
 
-  ember_room_release (&self->path_claim);
   self->timeline.layout = ember_layout_new (profile);
   if (old)
     ember_layout_inherit (self->timeline.layout, old);
@@ -392,7 +390,6 @@ ember_document_finalize (GObject *object)
   ember_document_set_gap (self, NULL);
   g_free (self->next_lit_title);
   g_clear_pointer (&self->timeline.layout, ember_layout_free);
-  ember_room_release (&self->path_claim);
   g_clear_object (&self->loader);
   G_OBJECT_CLASS (ember_document_parent_class)->finalize (object);
 }
