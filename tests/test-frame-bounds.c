@@ -1,4 +1,5 @@
 /* Counters, bounds and stutters. The logs are synthetic, in the layouts of the real tools. */
+#include "analysis/frames/ember-captures.h"
 #include "analysis/frames/ember-pacing.h"
 #include "analysis/frames/ember-stutters.h"
 #include "ember-test-sketch.h"
@@ -160,6 +161,31 @@ test_longer_slices (void)
   g_assert_cmpint (frames->sources->pacing->bounds[7], ==, EMBER_FRAME_BOUND_CPU);
 }
 
+static void
+test_captures (void)
+{
+  g_autofree char *fast = write_log (BUSY, "a,0,9,2,8.8\na,0,11,2,10.8\n", ""),
+                  *slow = write_log (BUSY, "a,0,18,17,2\na,0,22,21,2\n", "a,0,225,224,2\n");
+  g_autofree char *one = ember_test_write ("fast.csv", fast), *other = ember_test_write ("slow.csv", slow);
+  g_auto (EmberRunResult) two = ember_test_cli (NULL, "compare", one, other, "--format", "json", NULL);
+  g_auto (EmberRunResult) three = ember_test_cli (NULL, "compare", one, other, one, "--format", "csv", "--columns",
+                                                  "file,avg_fps,change,stutters,bound", NULL);
+  g_autoptr (EmberProfile) profile = ember_test_load (slow);
+  g_autoptr (GArray) captures = ember_captures_new ();
+
+  ember_assert_contains (two.out, "\"name\": \"p99_frame\", \"base\": 11, \"new\": 225");
+  ember_assert_contains (two.out, "\"name\": \"stutters\", \"base\": 0, \"new\": 1");
+  g_assert_cmpstr (
+      three.out, ==,
+      "file,avg_fps,change,stutters,bound\n1: fast.csv,100,,0,gpu\nslow.csv,40,-0.6,1,cpu\n3: fast.csv,100,0,0,gpu\n");
+  ember_captures_add (captures, ember_frames_new (profile, NULL, NULL, EMBER_ALL_TIME, NULL));
+
+  const double *curve = g_array_index (captures, EmberCapture, 0).curve;
+  g_assert_cmpfloat (curve[0], ==, 18);
+  g_assert_cmpfloat (curve[EMBER_CURVE_POINTS / 3], ==, 22);
+  g_assert_cmpfloat (curve[EMBER_CURVE_POINTS * 2 / 3], ==, 225);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -169,6 +195,7 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (counter_cases); i++)
     g_test_add_data_func (counter_cases[i].name, GUINT_TO_POINTER (i), test_counters);
   ember_test_add_import_cases (captures, G_N_ELEMENTS (captures));
+  g_test_add_func ("/captures/compared", test_captures);
   g_test_add_func ("/counters/gates", test_gates);
   g_test_add_func ("/stutters/longer-slices", test_longer_slices);
   return g_test_run ();

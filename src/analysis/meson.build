@@ -46,6 +46,7 @@ analysis_sources = files(
   'findings/rule-small-grid.c',
   'findings/rule-start-up.c',
   'findings/rule-tiny-copies.c',
+  'frames/ember-captures.c',
   'frames/ember-pacing-words.c',
   'frames/ember-pacing.c',
   'frames/ember-stutters.c',

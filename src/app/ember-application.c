@@ -12,7 +12,7 @@ enum
 };
 
 static const GOptionEntry flags[] = {
-  { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Compare two files: BASE, then NEW"), NULL },
+  { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Compare files: BASE, then one or more NEW"), NULL },
   { "merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the files as one profile"), NULL },
   { "rules", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Judge by the gates in this file"), "FILE" },
   { "encoding", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The character set of a text file"), "NAME" },
@@ -59,7 +59,7 @@ on_local_options (GApplication *application, GVariantDict *options)
   if (g_variant_dict_contains (options, "version"))
     return puts ("emberline " EMBER_VERSION) < 0;
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &names);
-  if (g_variant_dict_contains (options, "compare") && (!names || g_strv_length ((char **) names) != 2))
+  if (g_variant_dict_contains (options, "compare") && (!names || g_strv_length ((char **) names) < 2))
     {
       g_printerr ("emberline: %s\n", _ ("--compare takes two files: BASE, then NEW"));
       return WRONG_USAGE;
@@ -86,7 +86,7 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
   g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &names);
   for (guint i = 0; names && names[i]; i++)
     g_ptr_array_add (files, g_application_command_line_create_file_for_arg (line, names[i]));
-  if (g_variant_dict_contains (given, "compare") && files->len == 2)
+  if (g_variant_dict_contains (given, "compare") && files->len >= 2)
     options.mode = EMBER_OPEN_COMPARED;
   open_files (application, (GFile **) files->pdata, (int) files->len, &options);
   return 0;

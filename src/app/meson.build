@@ -1,4 +1,5 @@
 app_sources = files(
+  'compare/ember-captures-page.c',
   'compare/ember-causes-page.c',
   'compare/ember-changes-page.c',
   'compare/ember-compare-page.c',
@@ -49,6 +50,7 @@ app_sources = files(
   'table/ember-table-export.c',
   'table/ember-table-input.c',
   'table/ember-table-view.c',
+  'views/ember-captures-view.c',
   'views/ember-flame-view.c',
   'views/ember-frames-view.c',
   'views/ember-histogram-view.c',

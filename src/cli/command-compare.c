@@ -2,6 +2,7 @@
 #include "cli/ember-cli-inputs.h"
 #include "report/ember-causes-table.h"
 #include "report/ember-compare-table.h"
+#include "report/ember-frames-table.h"
 
 #include <glib/gi18n.h>
 
@@ -132,6 +133,39 @@ compare (EmberCli *cli, EmberCompareOptions *options, GError **error)
 }
 
 static EmberExit
+compare_captures (EmberCli *cli, GError **error)
+{
+  g_autoptr (GArray) captures = ember_captures_new ();
+  g_autofree char *frame = step_name ? g_utf8_make_valid (step_name, -1) : NULL;
+
+  for (guint i = 0; i < cli->n_files; i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_cli_load (cli, cli->files + i, 1, error);
+      if (!profile)
+        return EMBER_EXIT_UNUSABLE;
+
+      ember_captures_add (captures, ember_frames_new (profile, frame, NULL, cli->filter.range, NULL));
+      if (!ember_frames_get_default (g_array_index (captures, EmberCapture, i).frames, frame != NULL))
+        {
+          ember_fail (
+              error, EMBER_ERROR_USAGE,
+              _ ("%s: No frames were found. More than two other profiles take --baseline, or the command trend"),
+              cli->files[i]);
+          return EMBER_EXIT_UNUSABLE;
+        }
+    }
+
+  g_autoptr (EmberTable) table = ember_captures_table_new (captures, ember_cli_is_for_people (cli));
+  ember_cli_say_if_unused (pair_words != NULL, "--pair");
+  ember_cli_say_if_unused (lists_causes, "--causes");
+  ember_cli_say_if_unused (per_step, "--per-step");
+  ember_cli_say_if_unused (range_words[EMBER_BASE] != NULL, "--base-range");
+  ember_cli_say_if_unused (range_words[EMBER_NEW] != NULL, "--new-range");
+  ember_cli_say_if_unused (cli->group_by != NULL, "--group-by");
+  return ember_cli_print (cli, table, error);
+}
+
+static EmberExit
 run (EmberCli *cli, GError **error)
 {
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (EmberPair));
@@ -140,6 +174,8 @@ run (EmberCli *cli, GError **error)
                                   .per_step = per_step,
                                   .step_name = steps };
 
+  if (!baseline_paths && cli->n_files > 2)
+    return compare_captures (cli, error);
   if (!baseline_paths && cli->n_files != 2)
     {
       ember_fail (error, EMBER_ERROR_USAGE, _ ("Usage: emberline-cli %s %s"), ember_command_compare.name,
@@ -169,7 +205,7 @@ run (EmberCli *cli, GError **error)
 }
 
 const EmberCommand ember_command_compare = { "compare",
-                                             "BASE NEW | --baseline BASE… NEW…",
+                                             "BASE NEW | --baseline BASE… NEW… | CAPTURE…",
                                              N_ ("What changed between two profiles or sets of runs, and why"),
                                              EMBER_FLAGS_TABLE | EMBER_FLAGS_FILTER | EMBER_FLAGS_GROUP,
                                              1,

@@ -1,5 +1,6 @@
 #include "base/ember-error.h"
 #include "cli/ember-cli.h"
+#include "render/ember-captures-paint.h"
 #include "render/ember-flame.h"
 #include "render/ember-frames-graph.h"
 #include "render/ember-image.h"
@@ -14,6 +15,9 @@ enum
   FRAMES_HEIGHT = 420,
   MAX_FITTED_HEIGHT = 4000
 };
+
+/* Of the width. */
+#define CURVES_SHARE 0.33
 
 typedef enum
 {
@@ -33,7 +37,7 @@ typedef struct
   EmberTimeline timelines[2];
   EmberMatches *lit[2];
   EmberCallTree *tree;
-  EmberFrames *frames[2];
+  GArray *captures;
 } Picture;
 
 static char *view_name;
@@ -60,8 +64,8 @@ clear_picture (Picture *self)
       g_clear_pointer (&self->profiles[side], ember_profile_unref);
       g_clear_pointer (&self->timelines[side].layout, ember_layout_free);
       g_clear_pointer (&self->lit[side], ember_matches_free);
-      g_clear_pointer (&self->frames[side], ember_frames_unref);
     }
+  g_clear_pointer (&self->captures, g_array_unref);
   g_clear_pointer (&self->tree, ember_call_tree_free);
   g_clear_pointer (&self->canvas, ember_canvas_free);
 }
@@ -86,7 +90,7 @@ choose_view (const Picture *self, const EmberCli *cli)
 {
   const EmberProfile *first = self->profiles[0], *last = self->profiles[self->n_sides - 1];
 
-  if (cli->frame || cli->source)
+  if (cli->frame || cli->source || cli->n_files > 2)
     return FRAMES;
   if (first->n_tracks > 0 && last->n_tracks > 0 && !is_bottom_up && !by_memory)
     return TIMELINE;
@@ -160,19 +164,55 @@ prepare_flame (Picture *self, const EmberCli *cli, GError **error)
   return ember_flame_full_height ((EmberFlame[]){ get_flame (self) });
 }
 
+static const EmberFrameSource *
+get_source (const Picture *self, guint index)
+{
+  return index < self->captures->len ? g_array_index (self->captures, EmberCapture, index).source : NULL;
+}
+
 static double
 prepare_frames (Picture *self, const EmberCli *cli, GError **error)
 {
-  for (guint side = 0; side < self->n_sides; side++)
+  self->captures = ember_captures_new ();
+  for (guint i = 0; i < cli->n_files; i++)
     {
-      self->frames[side] = ember_frames_add_pacing (
-          ember_frames_new (self->profiles[side], cli->frame, cli->source, cli->filter.range, NULL));
-      if (self->frames[side]->n_sources == 0)
-        return ember_fail (error, EMBER_ERROR_USAGE, "%s: %s", cli->files[side], _ ("No frames were found"));
+      g_autoptr (EmberProfile) profile =
+          i < self->n_sides ? ember_profile_ref (self->profiles[i]) : ember_cli_load (cli, cli->files + i, 1, error);
+      if (!profile)
+        return 0;
+
+      ember_captures_add (self->captures, ember_frames_new (profile, cli->frame, cli->source, cli->filter.range, NULL));
+      if (!get_source (self, i))
+        return ember_fail (error, EMBER_ERROR_USAGE, "%s: %s", cli->files[i], _ ("No frames were found"));
     }
 
-  const EmberFramesGraph graph = { { self->frames[0]->sources }, .unit = self->canvas->unit };
-  return self->n_sides > 1 ? FRAMES_HEIGHT : MAX (FRAMES_HEIGHT, ember_frames_graph_full_height (&graph));
+  const EmberFramesGraph graph = { { get_source (self, 0) }, .unit = self->canvas->unit };
+  return MAX (FRAMES_HEIGHT, cli->n_files > 1 ? ember_capture_bars_height (self->captures, graph.unit)
+                                              : ember_frames_graph_full_height (&graph));
+}
+
+static void
+paint_frames (Picture *self, cairo_surface_t *surface, double full_width, double full_height)
+{
+  EmberCanvas *canvas = self->canvas;
+  gboolean has_curves = self->captures->len > 1 && ember_captures_have_curves (self->captures);
+  EmberRect area = { 0, 0, has_curves ? round (full_width * (1 - CURVES_SHARE)) : full_width, full_height };
+  EmberFramesGraph graph = {
+    { get_source (self, 0), get_source (self, 1) }, .width = area.width, full_height, canvas->unit, FALSE, EMBER_NONE
+  };
+
+  graph.viewport = ember_viewport_fit (ember_frames_graph_bounds (&graph), EMBER_RUN_MARGIN);
+  ember_canvas_begin (canvas, surface, area);
+  if (self->captures->len > 2)
+    ember_paint_capture_bars (canvas, self->captures, area);
+  else
+    ember_frames_graph_paint (&graph, canvas);
+  ember_canvas_end (canvas);
+  if (!has_curves)
+    return;
+  ember_canvas_begin (canvas, surface, (EmberRect){ area.width, 0, full_width - area.width, full_height });
+  ember_paint_percentiles (canvas, self->captures, (EmberRect){ 0, 0, canvas->width, canvas->height });
+  ember_canvas_end (canvas);
 }
 
 static void
@@ -204,24 +244,13 @@ paint (cairo_surface_t *surface, double full_width, double full_height, gpointer
   for (guint side = 0; self->view == TIMELINE && side < self->n_sides; side++)
     paint_timeline (self, side, surface,
                     (EmberRect){ 0, side * floor (full_height / 2), full_width, ceil (full_height / self->n_sides) });
-  if (self->view == TIMELINE)
+  if (self->view == FRAMES)
+    paint_frames (self, surface, full_width, full_height);
+  if (self->view != FLAME)
     return;
 
   ember_canvas_begin (self->canvas, surface, (EmberRect){ 0, 0, full_width, full_height });
-  if (self->view == FLAME)
-    ember_flame_paint ((EmberFlame[]){ get_flame (self) }, self->canvas);
-  else
-    {
-      EmberFramesGraph graph = { { self->frames[0]->sources, self->frames[1] ? self->frames[1]->sources : NULL },
-                                 .width = full_width,
-                                 full_height,
-                                 self->canvas->unit,
-                                 FALSE,
-                                 EMBER_NONE };
-
-      graph.viewport = ember_viewport_fit (ember_frames_graph_bounds (&graph), EMBER_RUN_MARGIN);
-      ember_frames_graph_paint (&graph, self->canvas);
-    }
+  ember_flame_paint ((EmberFlame[]){ get_flame (self) }, self->canvas);
   ember_canvas_end (self->canvas);
 }
 
@@ -248,7 +277,7 @@ run (EmberCli *cli, GError **error)
 {
   static double (*const prepare[N_VIEWS]) (Picture *, const EmberCli *, GError **) = { prepare_timelines, prepare_flame,
                                                                                        prepare_frames };
-  g_auto (Picture) picture = { .n_sides = cli->n_files };
+  g_auto (Picture) picture = { .n_sides = MIN (cli->n_files, 2) };
   EmberImageFormat format = EMBER_IMAGE_PNG;
 
   if (!is_size (width) || (height != 0 && !is_size (height)))
@@ -259,6 +288,11 @@ run (EmberCli *cli, GError **error)
     }
   if (!parse_view (&picture.view, error) || !ember_image_format_for (cli->output_path, &format, error))
     return EMBER_EXIT_UNUSABLE;
+  if (cli->n_files > 2 && picture.view < FRAMES)
+    {
+      ember_fail (error, EMBER_ERROR_USAGE, _ ("Only frames can be drawn for more than two files"));
+      return EMBER_EXIT_UNUSABLE;
+    }
   g_assert (picture.n_sides == 1 || picture.n_sides == 2);
   for (guint side = 0; side < picture.n_sides; side++)
     if (!(picture.profiles[side] = ember_cli_load (cli, cli->files + side, 1, error)))
@@ -279,10 +313,10 @@ run (EmberCli *cli, GError **error)
 }
 
 const EmberCommand ember_command_render = { "render",
-                                            "FILE [NEW] -o OUT.png|svg|pdf",
+                                            "FILE [NEW…] -o OUT.png|svg|pdf",
                                             N_ ("Draw a timeline, flame graph or frames"),
                                             EMBER_FLAGS_OUTPUT | EMBER_FLAGS_FILTER | EMBER_FLAGS_FRAMES,
                                             1,
-                                            2,
+                                            G_MAXUINT,
                                             run,
                                             flags };

@@ -100,6 +100,15 @@ frame_at (const EmberFrameSource *source, gint64 time)
   return ember_bisect (source->frames, 1, source->n_frames, ember_frame_starts_by, time) - 1;
 }
 
+/* A row of a sampled log stands for the time until the next. */
+static gint64
+end_of (const EmberFrameSource *source, guint index)
+{
+  return source->origin == EMBER_FRAMES_LOG && index + 1 < source->n_frames
+             ? source->frames[index + 1].start
+             : source->frames[index].start + source->frames[index].length;
+}
+
 static guint
 find_slowest (const EmberFrameSource *source, guint first, guint last)
 {
@@ -119,10 +128,7 @@ ember_frames_graph_hit (const EmberFramesGraph *self, double x)
          to = ember_viewport_time_at (&self->viewport, (x + HIT_SLACK - area.x) / area.width);
   guint frame = find_slowest (source, frame_at (source, from), frame_at (source, to));
 
-  return x >= area.x && source->frames[frame].start <= to
-                 && source->frames[frame].start + source->frames[frame].length >= from
-             ? frame
-             : EMBER_NONE;
+  return x >= area.x && source->frames[frame].start <= to && end_of (source, frame) >= from ? frame : EMBER_NONE;
 }
 
 static double
@@ -283,8 +289,7 @@ paint_source (const Painting *self, guint side)
       last = MAX (first + 1, frame_at (source, next_pixel)) - 1;
 
       guint slowest = find_slowest (source, first, last);
-      double right =
-                 ember_x_of (viewport, self->area, source->frames[last].start + source->frames[last].length + shift),
+      double right = ember_x_of (viewport, self->area, end_of (source, last) + shift),
              y = y_of (self, value_of (self, &source->frames[slowest]));
       gboolean is_stutter = !self->graph->sources[1] && ember_frame_is_stutter (source, &source->frames[slowest]);
       EmberRect bar = { left, y, right - left - (right - left > 4), bottom - y };
@@ -342,6 +347,15 @@ paint_legend (const Painting *self)
   g_autofree char *stutter = g_strdup_printf (_ ("Stutter: over %s times the average"),
                                               ember_format (EMBER_STUTTER_FACTOR, EMBER_UNIT_NONE).text);
 
+  for (guint side = 0; self->graph->sources[1] && side < 2; side++)
+    {
+      g_autofree char *key =
+          g_strdup_printf ("%s: %s", side ? _ ("After") : _ ("Before"), self->graph->sources[side]->run->file);
+
+      ember_canvas_key (canvas, &room, side ? canvas->theme.worse : canvas->theme.better, key);
+    }
+  if (self->graph->sources[1])
+    return;
   for (guint i = 1; shows_bounds (self->graph) && i <= EMBER_N_FRAME_BOUNDS; i++)
     {
       EmberFrameBound bound = i % EMBER_N_FRAME_BOUNDS;
@@ -354,11 +368,9 @@ paint_legend (const Painting *self)
     }
   if (!shows_bounds (self->graph))
     ember_canvas_key (canvas, &room, canvas->theme.better,
-                      self->graph->sources[1] ? _ ("Before")
-                      : is_sampled            ? _ ("Samples of about one second each")
-                                              : self->graph->sources[0]->name);
-  if (self->graph->sources[1] || !is_sampled)
-    ember_canvas_key (canvas, &room, canvas->theme.worse, self->graph->sources[1] ? _ ("After") : stutter);
+                      is_sampled ? _ ("Samples of about one second each") : self->graph->sources[0]->name);
+  if (!is_sampled)
+    ember_canvas_key (canvas, &room, canvas->theme.worse, stutter);
 }
 
 void

@@ -1,5 +1,6 @@
 render_sources = files(
   'ember-canvas.c',
+  'ember-captures-paint.c',
   'ember-counter-lanes.c',
   'ember-flame.c',
   'ember-frames-graph.c',

@@ -192,3 +192,71 @@ ember_frame_counters_table_new (const EmberFrameSource *source)
     }
   return table;
 }
+
+static char *
+draw_bar (double share)
+{
+  enum
+  {
+    BAR_CHARACTERS = 20
+  };
+  GString *bar = g_string_new (NULL);
+
+  for (int i = 0; i < share * BAR_CHARACTERS - 0.5; i++)
+    g_string_append (bar, "█");
+  return g_string_free (bar, FALSE);
+}
+
+EmberTable *
+ember_captures_table_new (const GArray *captures, gboolean draws_bars)
+{
+  static const EmberColumn capture_columns[] = {
+    { { "file", N_ ("File"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "source", N_ ("Source"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "frames", N_ ("Frames"), EMBER_UNIT_COUNT } },
+    { { "avg_fps", N_ ("Average"), EMBER_UNIT_FPS } },
+    { { "change", N_ ("Change"), EMBER_UNIT_CHANGE } },
+    { { "low1_fps", N_ ("1% low"), EMBER_UNIT_FPS } },
+    { { "p99_frame_ms", N_ ("p99"), EMBER_UNIT_MILLISECONDS } },
+    { { "stutters", N_ ("Stutters"), EMBER_UNIT_COUNT } },
+    { { "cpu_busy_ms", N_ ("CPU busy"), EMBER_UNIT_MILLISECONDS } },
+    { { "gpu_busy_ms", N_ ("GPU busy"), EMBER_UNIT_MILLISECONDS } },
+    { { "bound", N_ ("Bound"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+    { { "bar", N_ ("Average FPS"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
+  };
+  const EmberCapture *all = (const EmberCapture *) captures->data;
+  EmberTable *table = ember_table_new_stored ();
+  double most = 0;
+
+  ember_table_add_columns (table, capture_columns, G_N_ELEMENTS (capture_columns) - (draws_bars ? 0 : 1));
+  for (guint i = 0; i < captures->len; i++)
+    most = fmax (most, all[i].source ? all[i].source->average_fps : NAN);
+  for (guint i = 0; i < captures->len; i++)
+    {
+      const EmberFrameSource *source = all[i].source;
+      if (!source)
+        {
+          ember_table_add_row (table, (EmberValue[G_N_ELEMENTS (capture_columns)]){ ember_text (all[i].label) });
+          continue;
+        }
+
+      g_autofree char *bar = draw_bar (source->average_fps / most);
+      const EmberValue row[] = {
+        ember_text (all[i].label),
+        ember_text (source->name),
+        ember_integer (source->origin == EMBER_FRAMES_SAMPLES ? EMBER_ABSENT : source->n_frames),
+        ember_real (source->average_fps),
+        ember_real (i > 0 && all->source ? source->average_fps / all->source->average_fps - 1 : NAN),
+        ember_real (source->low1_fps),
+        ember_real (source->p99_ms),
+        ember_integer (source->stutters),
+        ember_real (source->pacing->figures[EMBER_COUNTER_CPU_BUSY].mean),
+        ember_real (source->pacing->figures[EMBER_COUNTER_GPU_BUSY].mean),
+        ember_text (ember_frame_bound_id (source->pacing->bound)),
+        ember_text (bar)
+      };
+      ember_table_add_row (table, row);
+    }
+  ember_table_hide_empty_columns (table);
+  return table;
+}

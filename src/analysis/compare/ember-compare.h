@@ -101,6 +101,9 @@ char *ember_comparison_describe (const EmberComparison *self, const EmberDiffere
 /* The name that merges a call in the first profile of @side with its match, short like a flame graph's others. */
 const char *ember_comparison_name_of (const EmberComparison *self, guint side, EmberKind kind, guint32 name);
 
+/* Returns: (transfer full): the EmberHeadline that one whole run has, each with its figure as the first value */
+GArray *ember_profile_measure_headline (const EmberProfile *profile, GCancellable *cancellable);
+
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);
 /* The same, or over repeated runs the ratio of their geometric means, which @test and its interval are about. */

@@ -1,6 +1,7 @@
 /* The figures of whole runs. The query's filter does not bear on them. */
 #include "analysis/compare/ember-compare-private.h"
 #include "model/ember-index.h"
+#include "model/ember-kept.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -176,14 +177,59 @@ measure_memory (const Run *run)
   return peak;
 }
 
+typedef struct
+{
+  double fps, low1_fps, p99_ms, stutters;
+} FrameFigures;
+
+static FrameFigures
+find_frame_figures (const EmberProfile *profile, EmberRange range)
+{
+  g_autoptr (EmberFrames) frames = profile->n_series ? ember_frames_new (profile, NULL, NULL, range, NULL) : NULL;
+  const EmberFrameSource *source = ember_frames_get_default (frames, FALSE);
+
+  return source ? (FrameFigures){ source->average_fps, source->low1_fps, source->p99_ms,
+                                  ember_to_double (source->stutters) }
+                : (FrameFigures){ NAN, NAN, NAN, NAN };
+}
+
+static gpointer
+make_frame_figures (const EmberProfile *profile, gconstpointer unused)
+{
+  return g_memdup2 ((FrameFigures[]){ find_frame_figures (profile, EMBER_ALL_TIME) }, sizeof (FrameFigures));
+}
+
+static FrameFigures
+get_frame_figures (const Run *run)
+{
+  static const EmberKeptType type = { make_frame_figures, g_free };
+
+  return ember_range_is_all (run->range) ? *(const FrameFigures *) ember_profile_keep (run->profile, &type, NULL)
+                                         : find_frame_figures (run->profile, run->range);
+}
+
 static double
 measure_fps (const Run *run)
 {
-  g_autoptr (EmberFrames) frames =
-      run->profile->n_series ? ember_frames_new (run->profile, NULL, NULL, run->range, run->cancellable) : NULL;
-  const EmberFrameSource *source = ember_frames_get_default (frames, FALSE);
+  return get_frame_figures (run).fps;
+}
 
-  return source ? source->average_fps : NAN;
+static double
+measure_low1_fps (const Run *run)
+{
+  return get_frame_figures (run).low1_fps;
+}
+
+static double
+measure_p99_frame (const Run *run)
+{
+  return get_frame_figures (run).p99_ms;
+}
+
+static double
+measure_stutters (const Run *run)
+{
+  return get_frame_figures (run).stutters;
 }
 
 static const struct
@@ -201,6 +247,10 @@ static const struct
   { { "samples", N_ ("Samples"), EMBER_UNIT_COUNT }, measure_samples },
   { { "memory", N_ ("Memory"), EMBER_UNIT_BYTES }, measure_memory },
   { { "fps", N_ ("Average FPS"), EMBER_UNIT_FPS }, measure_fps },
+  /* xgettext:no-c-format */
+  { { "low1_fps", N_ ("1% low"), EMBER_UNIT_FPS }, measure_low1_fps },
+  { { "p99_frame", N_ ("p99 frame time"), EMBER_UNIT_MILLISECONDS }, measure_p99_frame },
+  { { "stutters", N_ ("Stutters"), EMBER_UNIT_COUNT }, measure_stutters },
 };
 
 static double
@@ -273,4 +323,26 @@ ember_comparison_add_headline (EmberComparison *self, GCancellable *cancellable)
       if (headline->unit == EMBER_UNIT_FPS && headline->test.verdict >= EMBER_SLOWER)
         headline->test.verdict = headline->test.verdict == EMBER_SLOWER ? EMBER_FASTER : EMBER_SLOWER;
     }
+}
+
+GArray *
+ember_profile_measure_headline (const EmberProfile *profile, GCancellable *cancellable)
+{
+  g_autoptr (GArray) steps = ember_profile_find_steps (profile, NULL, EMBER_ALL_TIME, cancellable);
+  g_autoptr (GArray) window = ember_spans_new ();
+  const Run run = { profile, steps, EMBER_ALL_TIME, window, TRUE, FALSE, 1, cancellable };
+  GArray *lines = g_array_new (FALSE, FALSE, sizeof (EmberHeadline));
+  double before = NAN;
+
+  if (profile->span != EMBER_ABSENT)
+    ember_spans_add (window, 0, profile->span);
+  for (guint i = 0; i < G_N_ELEMENTS (figures); i++)
+    {
+      EmberHeadline line = figures[i].headline;
+
+      before = line.values[0] = figures[i].stands_in && !isnan (before) ? NAN : figures[i].measure (&run);
+      if (!isnan (before))
+        g_array_append_val (lines, line);
+    }
+  return lines;
 }

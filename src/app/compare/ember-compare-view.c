@@ -1,5 +1,6 @@
 #include "app/compare/ember-compare-view.h"
 
+#include "analysis/frames/ember-captures.h"
 #include "app/compare/ember-compare-page.h"
 #include "app/compare/ember-sides.h"
 #include "app/pages/ember-details-pane.h"
@@ -16,7 +17,8 @@ struct _EmberCompareView
   EmberContent parent_instance;
   EmberPairing *pairing;
   EmberPanel *panel;
-  EmberSides *sides;
+  EmberSides *sides; /* NULL where both are captures, which share one picture */
+  GtkWidget *top;
   GtkBox *headline;
   GtkWidget *lower;
   EmberDocument *detailed;
@@ -44,10 +46,13 @@ make_headline_figure (const EmberHeadline *line)
 static void
 show_headline (EmberCompareView *self)
 {
-  const GArray *lines = ember_pairing_get_comparison (self->pairing)->headline;
+  const EmberComparison *comparison = ember_pairing_get_comparison (self->pairing);
+  const GArray *lines = comparison->headline;
+  /* Captures that are held against one other are rivals, and their mean says nothing. */
+  gboolean are_rivals = !self->sides && (comparison->profiles[0]->len == 1) != (comparison->profiles[1]->len == 1);
 
   ember_box_clear (self->headline);
-  for (guint i = 0; i < lines->len; i++)
+  for (guint i = 0; i < lines->len && !are_rivals; i++)
     gtk_box_append (self->headline, make_headline_figure (&g_array_index (lines, EmberHeadline, i)));
 }
 
@@ -74,6 +79,9 @@ static GtkWidget *
 get_picture (EmberContent *content)
 {
   EmberCompareView *self = EMBER_COMPARE_VIEW (content);
+  if (!self->sides)
+    return ember_find_widget (self->top, EMBER_TYPE_VIEW);
+
   guint side = self->detailed == ember_pairing_get_document (self->pairing, EMBER_BASE) ? EMBER_BASE : EMBER_NEW;
   EmberView *view = ember_sides_get_view (self->sides, side);
 
@@ -101,7 +109,8 @@ static void
 save_image (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EmberSides *sides = EMBER_COMPARE_VIEW (widget)->sides;
-  EmberView *base = ember_sides_get_view (sides, 0), *next = ember_sides_get_view (sides, 1);
+  EmberView *base = sides ? ember_sides_get_view (sides, 0) : EMBER_VIEW (get_picture (EMBER_CONTENT (widget))),
+            *next = sides ? ember_sides_get_view (sides, 1) : NULL;
 
   if (base)
     ember_view_save_image (base, next);
@@ -112,7 +121,8 @@ save_image (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 align_at_selection (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  ember_sides_align_at_selection (EMBER_COMPARE_VIEW (widget)->sides);
+  if (EMBER_COMPARE_VIEW (widget)->sides)
+    ember_sides_align_at_selection (EMBER_COMPARE_VIEW (widget)->sides);
 }
 
 static EmberPanel *
@@ -125,7 +135,9 @@ make_panel (EmberCompareView *self, EmberGatekeeper *gates)
   GtkWidget *gates_page =
       ember_page_new (ember_gates_page_get_type (), ember_pairing_get_document (self->pairing, 1), gates);
 
-  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+  if (!self->sides)
+    ember_panel_add_page (panel, ember_compare_page_new (ember_captures_page_get_type (), self->pairing, gates));
+  for (guint i = 0; self->sides && i < G_N_ELEMENTS (types); i++)
     if (ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 0)))
         && ember_page_suits (types[i], ember_document_get_profile (ember_pairing_get_document (self->pairing, 1))))
       ember_panel_add_page (panel, ember_compare_page_new (types[i], self->pairing, gates));
@@ -135,6 +147,13 @@ make_panel (EmberCompareView *self, EmberGatekeeper *gates)
   return panel;
 }
 
+static gboolean
+are_captures (GPtrArray *const *sides)
+{
+  return ember_profile_is_capture (ember_document_get_profile (sides[0]->pdata[0]))
+         && ember_profile_is_capture (ember_document_get_profile (sides[1]->pdata[0]));
+}
+
 GtkWidget *
 ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
 {
@@ -142,19 +161,26 @@ ember_compare_view_new (GPtrArray *const *sides, EmberGatekeeper *gates)
   GtkWidget *below = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   self->pairing = ember_pairing_new (sides);
-  self->sides = ember_sides_new (sides, gates);
+  self->sides = are_captures (sides) ? NULL : ember_sides_new (sides, gates);
+  self->top = self->sides ? GTK_WIDGET (self->sides)
+                          : ember_compare_page_new (ember_frames_change_page_get_type (), self->pairing, gates);
   self->headline = ember_toolbar_append_to (below);
   gtk_widget_add_css_class (GTK_WIDGET (self->headline), "ember-headline");
   gtk_box_set_spacing (self->headline, 26);
   offer_per_step (self);
+  if (!self->sides)
+    ember_toolbar_pin (self->headline, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Swap Sides"), "action-name",
+                                                     "tab.swap-sides", "valign", GTK_ALIGN_CENTER, NULL));
   self->panel = make_panel (self, gates);
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
   gtk_box_append (GTK_BOX (below), self->lower);
 
   gboolean has_timeline = ember_document_get_profile (sides[0]->pdata[0])->n_tracks > 0
                           || ember_document_get_profile (sides[1]->pdata[0])->n_tracks > 0;
-  ember_content_arrange (EMBER_CONTENT (self), GTK_WIDGET (self->sides), below, self->panel,
-                         has_timeline ? "compare-share" : "flame-share");
+  ember_content_arrange (EMBER_CONTENT (self), self->top, below, self->panel,
+                         !self->sides   ? "frames-share"
+                         : has_timeline ? "compare-share"
+                                        : "flame-share");
   g_signal_connect_object (self->pairing, "changed", G_CALLBACK (show_headline), self, G_CONNECT_SWAPPED);
   for (guint side = 0; side < 2; side++)
     g_signal_connect_object (sides[side]->pdata[0], "changed", G_CALLBACK (on_document_changed), self,

@@ -1,5 +1,6 @@
-/* The frames of both sides, overlaid. */
+/* The frames of two runs overlaid, or bars for more, beside the percentile curves of all. */
 #include "app/compare/ember-compare-page.h"
+#include "app/views/ember-captures-view.h"
 #include "app/views/ember-frames-view.h"
 
 G_DECLARE_FINAL_TYPE (EmberFramesChangePage, ember_frames_change_page, EMBER, FRAMES_CHANGE_PAGE, EmberPage)
@@ -8,26 +9,10 @@ struct _EmberFramesChangePage
 {
   EmberPage parent_instance;
   EmberFramesView *view;
+  EmberCapturesView *bars, *curves;
 };
 
 G_DEFINE_FINAL_TYPE (EmberFramesChangePage, ember_frames_change_page, EMBER_TYPE_PAGE)
-
-static gpointer
-find_frames (gpointer input, GCancellable *cancellable, GError **error)
-{
-  const EmberComparison *comparison = input;
-  GPtrArray *both = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_frames_unref);
-
-  for (guint side = 0; side < 2; side++)
-    {
-      EmberFrames *frames =
-          ember_frames_new (comparison->profiles[side]->pdata[0], NULL, NULL, comparison->ranges[side], cancellable);
-
-      if (frames)
-        g_ptr_array_add (both, frames);
-    }
-  return both;
-}
 
 /* The view's own frames, which can be selected, are those of the base. */
 static EmberDocument *
@@ -48,28 +33,38 @@ follow (EmberPage *page)
 static void
 show_frames (gpointer owner, gpointer result, const GError *error)
 {
-  g_autoptr (GPtrArray) both = result;
+  EmberFramesChangePage *self = owner;
+  g_autoptr (GArray) captures = result;
+  const EmberCapture *all = (const EmberCapture *) captures->data;
 
-  ember_frames_view_set (EMBER_FRAMES_CHANGE_PAGE (owner)->view, both->pdata[0], 0, both->pdata[1]);
+  gtk_widget_set_visible (GTK_WIDGET (self->view), captures->len == 2);
+  ember_frames_view_set (self->view, all[0].frames, 0, all[1].frames);
+  ember_captures_view_set (self->bars, captures);
+  ember_captures_view_set (self->curves, captures);
   follow (owner);
 }
 
 static void
 refresh (EmberPage *page)
 {
-  static const EmberJobType type = { find_frames, show_frames, (GDestroyNotify) ember_comparison_unref,
-                                     (GDestroyNotify) g_ptr_array_unref };
-  EmberComparison *comparison = ember_pairing_get_comparison (ember_compare_page_get_pairing (page));
+  static const EmberJobType type = EMBER_CAPTURES_JOB (show_frames);
 
-  if (comparison)
-    ember_page_start (page, &type, ember_comparison_ref (comparison));
+  ember_compare_page_find_captures (page, &type);
 }
 
 static void
 build (EmberPage *page)
 {
-  EMBER_FRAMES_CHANGE_PAGE (page)->view = g_object_new (EMBER_TYPE_FRAMES_VIEW, NULL);
-  gtk_box_append (GTK_BOX (page), GTK_WIDGET (EMBER_FRAMES_CHANGE_PAGE (page)->view));
+  EmberFramesChangePage *self = EMBER_FRAMES_CHANGE_PAGE (page);
+  GtkBox *row = g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, NULL);
+
+  self->view = g_object_new (EMBER_TYPE_FRAMES_VIEW, NULL);
+  self->bars = ember_captures_view_new (TRUE);
+  self->curves = ember_captures_view_new (FALSE);
+  gtk_box_append (row, GTK_WIDGET (self->view));
+  gtk_box_append (row, GTK_WIDGET (self->bars));
+  gtk_box_append (row, GTK_WIDGET (self->curves));
+  gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
   g_signal_connect_object (get_base (page), "changed", G_CALLBACK (follow), page, G_CONNECT_SWAPPED);
 }
 

@@ -214,6 +214,16 @@ load (GFile *const *files, guint n_files, const EmberOpenOptions *options)
   return documents;
 }
 
+static GPtrArray *
+load_each (GFile *const *files, guint n_files, const EmberOpenOptions *options)
+{
+  GPtrArray *documents = ember_documents_new ();
+
+  for (guint i = 0; i < n_files; i++)
+    g_ptr_array_extend_and_steal (documents, load (files + i, 1, options));
+  return documents;
+}
+
 static EmberTab *
 open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
@@ -226,7 +236,7 @@ open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpen
       return tab;
     }
   if (options->mode == EMBER_OPEN_COMPARED)
-    tab = ember_tab_new (load (files, 1, options), load (files + 1, 1, options));
+    tab = ember_tab_new (load (files, 1, options), load_each (files + 1, n_files - 1, options));
   else
     tab = ember_tab_new (NULL, load (files, n_files, options));
   ember_window_add_tab (self, tab);

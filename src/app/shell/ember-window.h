@@ -11,7 +11,7 @@ typedef enum
 {
   EMBER_OPEN_APART,
   EMBER_OPEN_MERGED,
-  EMBER_OPEN_COMPARED /* two files */
+  EMBER_OPEN_COMPARED /* the first file with the rest */
 } EmberOpenMode;
 
 typedef struct
