@@ -240,8 +240,8 @@ static void
 test_idle_with_no_thread (void)
 {
   static const char *const rows[][2] = {
-    { "kernel 0 10 k|kernel 9000 10 k|metric 0.5 2 - achieved_occupancy k", "Metrics were collected" },
-    { "kernel 0 10 k|kernel 9000 10 k|sum api 2 9 cudaLaunchKernel", "does not say which thread" },
+    { "kernel 0 10 k|kernel 9000000 10 k|metric 0.5 2 - achieved_occupancy k", "Metrics were collected" },
+    { "kernel 0 10 k|kernel 9000000 10 k|sum api 2 9 cudaLaunchKernel", "does not say which thread" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (rows); i++)

@@ -43,7 +43,7 @@ ember_grouper_free (EmberGrouper *self)
   g_free (self);
 }
 
-static guint32
+G_GNUC_NO_INLINE static guint32
 find_group (EmberGrouper *self, const EmberItem *item)
 {
   gint64 keys[EMBER_MAX_KEYS] = { 0 };
@@ -62,8 +62,18 @@ ember_grouper_add (EmberGrouper *self, const EmberItem *item, gboolean *is_fresh
 
   if (is_fresh)
     *is_fresh = !is_alike || seen->group != group;
-  *seen = (Seen){ item->track, item->name, item->kind, group };
+  if (!is_alike || seen->group != group)
+    *seen = (Seen){ item->track, item->name, item->kind, group };
   return group;
+}
+
+gboolean
+ember_grouper_joins (const EmberGrouper *self, const EmberItem *one, const EmberItem *other)
+{
+  for (guint i = 0; i < self->n_readers; i++)
+    if (ember_reader_get_key (&self->readers[i], one) != ember_reader_get_key (&self->readers[i], other))
+      return FALSE;
+  return TRUE;
 }
 
 char *

@@ -3,7 +3,7 @@
 #include "base/ember-array.h"
 #include "base/ember-order.h"
 #include "base/ember-parallel.h"
-#include "query/ember-grouper.h"
+#include "query/ember-gpu-times.h"
 #include "query/relations/ember-launched.h"
 
 #include <math.h>
@@ -20,10 +20,9 @@ typedef struct
   const EmberSummary *summary;
   EmberGrouper *grouper;
   GArray *rows;
-  guint64 watched[2];         /* by scope, a bit for each field in which the members of a row may differ */
-  const EmberRange *launched; /* NULL unless GPU time is wanted */
-  GPtrArray *launched_sets;   /* for each row, its sets of spans, or NULL */
-  guint32 *total_groups;      /* by index of total; EMBER_NONE if it is not chosen */
+  guint64 watched[2];       /* by scope, a bit for each field in which the members of a row may differ */
+  EmberGpuTimes *gpu_times; /* NULL unless they are wanted */
+  guint32 *total_groups;    /* by index of total; EMBER_NONE if it is not chosen */
   gint64 weights[EMBER_N_KINDS];
   /* The duration of each single call, and its group, for the median and p95. */
   gint64 *durations;
@@ -184,41 +183,13 @@ take_clipped_part (const EmberItem *item, gint64 amount)
 }
 
 static void
-add_launched (Grouping *self, const EmberItem *item, guint32 group)
-{
-  EmberRange span = self->launched[item->id];
-
-  g_array_index (self->rows, EmberRow, group).gpu = 0;
-  if (span.end == span.start)
-    return;
-  if (group >= self->launched_sets->len)
-    g_ptr_array_set_size (self->launched_sets, (int) group + 1);
-  if (!self->launched_sets->pdata[group])
-    self->launched_sets->pdata[group] = g_ptr_array_new ();
-  ember_span_sets_add (self->launched_sets->pdata[group], span.start, span.end);
-}
-
-/* Frees the sets. */
-static void
-unite_launched (Grouping *self)
-{
-  for (guint i = 0; i < self->launched_sets->len; i++)
-    if (self->launched_sets->pdata[i])
-      {
-        g_autoptr (GArray) spans = ember_spans_unite (self->launched_sets->pdata[i]);
-
-        g_array_index (self->rows, EmberRow, i).gpu = ember_spans_length (spans);
-      }
-}
-
-static void
 add_slice (Grouping *self, const EmberItem *item)
 {
   guint32 group = find_group (self, item);
   EmberRow *row = add_member (self, item, group, 1);
 
-  if (self->launched && ember_item_can_launch (item))
-    add_launched (self, item, group);
+  if (self->gpu_times)
+    row->gpu = ember_add (row->gpu, ember_gpu_times_add (self->gpu_times, item, group));
   row->flags |= item->slice->flags;
   row->min = lesser (row->min, item->duration);
   if (item->duration > row->max || row->longest == EMBER_NONE)
@@ -430,10 +401,6 @@ ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancella
   const EmberQuery *query = &summary->query;
   gboolean wants_gpu =
       ember_summary_find_field (summary, &ember_field_gpu) != EMBER_NONE && ember_profile_has_launches (profile);
-  g_autofree EmberRange *launched_in_range = wants_gpu && !ember_range_is_all (query->filter.range)
-                                                 ? ember_lay_out_launched (profile, query->filter.range)
-                                                 : NULL;
-  g_autoptr (GPtrArray) launched_sets = g_ptr_array_new ();
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &query->filter);
   g_autoptr (EmberGrouper) grouper =
       ember_grouper_new (profile, query->group_by, query->n_group_by, query->filter.mangled);
@@ -446,18 +413,16 @@ ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancella
                         summary,
                         grouper,
                         rows,
-                        .launched = launched_in_range,
-                        .launched_sets = launched_sets,
                         .total_groups = total_groups,
                         .durations = durations,
                         .duration_groups = duration_groups };
 
-  if (wants_gpu && !launched_in_range)
-    grouping.launched = ember_get_launched (profile);
+  if (wants_gpu)
+    grouping.gpu_times = ember_gpu_times_new (profile, query->filter.range, matcher, grouper);
   choose_watched (&grouping);
 
   gboolean is_whole = ember_matcher_foreach (matcher, add_item, &grouping, cancellable);
-  unite_launched (&grouping);
+  g_clear_pointer (&grouping.gpu_times, ember_gpu_times_free);
   if (!is_whole)
     return NULL;
   if (profile->n_sampled > 0)

@@ -5,6 +5,7 @@ query_sources = files(
   'ember-events.c',
   'ember-fields.c',
   'ember-filter.c',
+  'ember-gpu-times.c',
   'ember-grouper.c',
   'ember-nesting.c',
   'ember-outline.c',

@@ -1,17 +1,15 @@
-/* The GPU time that is launched inside each slice of the host. All of it is laid end to end on one line, in such an
- * order that a slice's part is one span, which holds the spans of the slices inside it and of a helper thread that it
- * waits for. So the GPU time of any set of slices is the length of a union, and nothing counts twice. */
+/* The GPU time that is launched inside each slice of the host. That of a helper thread also counts for the slice that
+ * waits for it. */
 #pragma once
 
 #include "model/ember-item.h"
 
 /* It is cheap, and may err towards TRUE. */
 gboolean ember_profile_has_launches (const EmberProfile *profile);
-/* Counts the work of the calls that start in @range, whenever it runs. Returns: (transfer full): a span by slice id */
-EmberRange *ember_lay_out_launched (const EmberProfile *profile, EmberRange range);
-/* Returns: (transfer none): the same for all time */
-const EmberRange *ember_get_launched (const EmberProfile *profile);
-
+/* Counts the work of the calls that start in @range, whenever it runs. Returns: (transfer full): a time by slice id */
+gint64 *ember_measure_launched (const EmberProfile *profile, EmberRange range);
+/* Returns: (transfer none): the same for all time, which is kept */
+const gint64 *ember_get_launched (const EmberProfile *profile);
 /* Returns: the GPU time launched inside one item, or absent where that cannot be told */
 gint64 ember_item_get_launched_time (const EmberProfile *profile, const EmberItem *item);
 
