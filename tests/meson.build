@@ -49,6 +49,7 @@ core_tests = [
   'trace-json',
   'trace-limits',
   'trace-scanner',
+  'typed',
   'unrecorded',
 ]
 

@@ -18,6 +18,7 @@ analysis_sources = files(
   'ember-matches.c',
   'ember-metrics.c',
   'ember-neighbours.c',
+  'ember-search.c',
   'findings/ember-candidates.c',
   'findings/ember-culprit.c',
   'findings/ember-findings.c',

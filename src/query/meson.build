@@ -1,4 +1,5 @@
 query_sources = files(
+  'ember-argument-paths.c',
   'ember-arguments.c',
   'ember-condition.c',
   'ember-dictionary.c',
@@ -10,7 +11,9 @@ query_sources = files(
   'ember-nesting.c',
   'ember-outline.c',
   'ember-query.c',
+  'ember-suggestions.c',
   'ember-summary.c',
+  'ember-typed.c',
   'fields/ember-argument-fields.c',
   'fields/ember-event-fields.c',
   'fields/ember-name-fields.c',

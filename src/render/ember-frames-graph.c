@@ -344,7 +344,8 @@ paint_legend (const Painting *self)
   EmberCanvas *canvas = self->canvas;
   EmberRect room = { self->area.x, self->area.y + self->area.height, self->area.width, round (canvas->unit * 1.3) };
   gboolean is_sampled = self->graph->sources[0]->origin == EMBER_FRAMES_SAMPLES;
-  g_autofree char *stutter = g_strdup_printf (_ ("Stutter: over %s times the average"),
+  g_autofree char *stutter = g_strdup_printf (are_seen (self->graph) ? _ ("Stutter: over %s times the average")
+                                                                     : _ ("Over %s times the average"),
                                               ember_format (EMBER_STUTTER_FACTOR, EMBER_UNIT_NONE).text);
 
   for (guint side = 0; self->graph->sources[1] && side < 2; side++)
@@ -378,7 +379,8 @@ ember_frames_graph_paint (const EmberFramesGraph *self, EmberCanvas *canvas)
 {
   gboolean is_sampled = self->sources[0]->origin == EMBER_FRAMES_SAMPLES
                         || (self->sources[1] && self->sources[1]->origin == EMBER_FRAMES_SAMPLES);
-  Painting painting = { self, canvas, ember_frames_graph_area (self), self->shows_fps || is_sampled };
+  Painting painting = { self, canvas, ember_frames_graph_area (self),
+                        (self->shows_fps && are_seen (self)) || is_sampled };
   EmberRect area = painting.area;
   gboolean is_seen = are_seen (self);
 

@@ -4,7 +4,8 @@
 #include "model/ember-titles.h"
 #include "query/ember-arguments.h"
 #include "query/ember-events.h"
-#include "query/relations/ember-relations.h"
+#include "query/ember-suggestions.h"
+#include "query/relations/ember-launched.h"
 #include "report/ember-value-text.h"
 
 #include <glib/gi18n.h>
@@ -14,26 +15,51 @@ static void
 add_line (EmberTable *table, const char *section, const char *label, const char *value)
 {
   if (value)
-    ember_table_add_row (table, (EmberValue[]){ ember_text (section), ember_text (label), ember_text (value) });
+    ember_table_add_row (table, (EmberValue[]){ ember_text (section), ember_text (label), ember_text (value),
+                                                ember_text (""), ember_text ("") });
+}
+
+/* @value is shown as @text, or as its unit has it if that is NULL. */
+static void
+add_value (EmberTable *table, const char *section, const EmberField *field, EmberValue value, const char *text)
+{
+  g_autoptr (GString) shown = g_string_new (text);
+  g_autofree char *condition = ember_condition_spell (field, value);
+  g_autoptr (EmberCondition) read_back = ember_condition_parse (condition, NULL);
+  /* A key may hold an operator, and a value a line break, which a filter box cannot take. */
+  gboolean can_be_used = read_back && ember_condition_get_field (read_back) == field
+                         && g_utf8_validate (condition, -1, NULL) && !strpbrk (condition, "\n\r")
+                         && !strpbrk (field->info.id, ";\"");
+
+  if (!text && value.type == EMBER_VALUE_TRIPLE)
+    ember_append_triple (shown, value.triple, " × ");
+  else if (!text)
+    ember_value_format (value, field->info.unit, shown);
+  ember_table_add_row (table, (EmberValue[]){ ember_text (section), ember_text (ember_field_get_label (field, TRUE)),
+                                              ember_text (shown->str), ember_text (can_be_used ? field->info.id : ""),
+                                              ember_text (condition) });
+}
+
+/* @fields ends in NULL. */
+static void
+add_fields (EmberTable *table, const EmberProfile *profile, const EmberItem *item, const EmberField *const *fields)
+{
+  for (; *fields; fields++)
+    {
+      EmberValue value = ember_item_get_value (profile, item, *fields);
+
+      if (value.type != EMBER_VALUE_ABSENT)
+        add_value (table, "", *fields, value, NULL);
+    }
 }
 
 static void
 add_number (EmberTable *table, const char *label, gint64 number, EmberUnit unit)
 {
-  if (number == EMBER_ABSENT)
-    return;
-  add_line (table, "", label,
-            unit == EMBER_UNIT_NANOSECONDS ? ember_format_exact_time (number).text
-            : unit == EMBER_UNIT_BYTES     ? ember_format_bytes ((double) number).text
-                                           : ember_format_count (number).text);
-}
-
-static void
-add_triple (EmberTable *table, const char *label, const guint32 *triple)
-{
-  g_autofree char *text = g_strdup_printf ("%u × %u × %u", triple[0], triple[1], triple[2]);
-
-  add_line (table, "", label, triple[0] ? text : NULL);
+  if (number != EMBER_ABSENT)
+    add_line (table, "", label,
+              unit == EMBER_UNIT_NANOSECONDS ? ember_format_exact_time (number).text
+                                             : ember_format_count (number).text);
 }
 
 static void
@@ -50,25 +76,48 @@ add_times (EmberTable *table, const EmberProfile *profile, const EmberItem *item
                                                        : NULL);
 }
 
+/* The fields of triples take a pass to prepare, and one slice's are at hand. */
 static void
-add_gpu_details (EmberTable *table, const EmberProfile *profile, const EmberSlice *slice)
+add_gpu_details (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
 {
-  const EmberDetail *detail = &profile->details[slice->detail];
-  double throughput = ember_slice_get_throughput (profile, slice);
+  const EmberDetail *detail = &profile->details[item->slice->detail];
+  double throughput = ember_slice_get_throughput (profile, item->slice);
 
-  add_triple (table, _ ("Grid"), detail->grid);
-  add_triple (table, _ ("Block"), detail->block);
-  add_number (table, _ ("Registers"), ember_optional (detail->registers), EMBER_UNIT_COUNT);
-  add_number (table, _ ("Static shared"), ember_optional (detail->static_smem), EMBER_UNIT_BYTES);
-  add_number (table, _ ("Dynamic shared"), ember_optional (detail->dynamic_smem), EMBER_UNIT_BYTES);
-  add_number (table, _ ("Size"), detail->bytes, EMBER_UNIT_BYTES);
+  if (detail->grid[0])
+    add_value (table, "", &ember_field_grid, ember_triple (detail->grid), NULL);
+  if (detail->block[0])
+    add_value (table, "", &ember_field_block, ember_triple (detail->block), NULL);
+  add_fields (table, profile, item,
+              (const EmberField *[]){ &ember_field_registers, &ember_field_static_smem, &ember_field_dynamic_smem,
+                                      &ember_field_bytes, NULL });
   add_line (table, "", _ ("Throughput"),
             detail->bytes == EMBER_ABSENT ? NULL
             : isnan (throughput)          ? _ ("unknown")
                                           : ember_format (throughput, EMBER_UNIT_BYTES_PER_SECOND).text);
-  add_line (table, "", _ ("From memory"), ember_memory_name (detail->source));
-  add_line (table, "", _ ("To memory"), ember_memory_name (detail->target));
+  add_fields (table, profile, item, (const EmberField *[]){ &ember_field_src_memory, &ember_field_dst_memory, NULL });
   add_number (table, _ ("Page faults"), ember_optional (detail->count), EMBER_UNIT_COUNT);
+}
+
+static void
+add_relations (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
+{
+  static const EmberField *const fields[] = { &ember_field_operator, &ember_field_shape,  &ember_field_dtype,
+                                              &ember_field_module,   &ember_field_source, &ember_field_range,
+                                              &ember_field_phase,    &ember_field_step,   &ember_field_category };
+  gint64 gpu = ember_item_get_launched_time (profile, item);
+
+  add_number (table, _ ("GPU time"), gpu > 0 ? gpu : EMBER_ABSENT, EMBER_UNIT_NANOSECONDS);
+  for (guint i = 0; i < G_N_ELEMENTS (fields); i++)
+    if (ember_field_applies (fields[i], profile))
+      add_fields (table, profile, item, (const EmberField *[]){ fields[i], NULL });
+}
+
+void
+ember_details_prepare (const EmberProfile *profile, guint32 slice_id)
+{
+  ember_table_unref (ember_details_table_new (profile, slice_id, TRUE));
+  if (ember_profile_has_launches (profile))
+    ember_get_launched (profile);
 }
 
 /* One piece of work goes by its name, and those of a graph by their number and time. */
@@ -118,12 +167,8 @@ add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *
   else if (slice->link != EMBER_NONE)
     {
       EmberItem launch = ember_event_get (profile, slice->link);
-      guint32 owner = ember_find_related (profile, EMBER_RELATION_OPERATOR, item->id);
 
       add_line (table, "", _ ("Launched by"), ember_profile_short_name (profile, launch.name));
-      if (owner != EMBER_NONE)
-        add_line (table, "", _ ("Operator"),
-                  ember_profile_short_name (profile, ember_profile_slice (profile, owner)->name));
       if (slice->kind != EMBER_KIND_WAIT)
         add_number (table, _ ("Queued for"), MAX (0, slice->start - ember_slice_end (launch.slice)),
                     EMBER_UNIT_NANOSECONDS);
@@ -143,7 +188,7 @@ add_argument (const char *key, EmberValue value, gpointer table)
     g_string_append (text, value.text);
   else
     ember_value_append_json (value, text);
-  add_line (table, _ ("Arguments"), key, text->str);
+  add_value (table, _ ("Arguments"), ember_field_for_argument (key), value, text->str);
 }
 
 /* Those of this very launch where the file has them, else the kernel's averages. */
@@ -166,9 +211,9 @@ add_metrics (EmberTable *table, const EmberProfile *profile, const EmberItem *it
 }
 
 EmberTable *
-ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
+ember_details_table_new (const EmberProfile *profile, guint32 slice_id, gboolean with_relations)
 {
-  static const char *const ids[] = { "section", "label", "value" };
+  static const char *const ids[] = { "section", "label", "value", "field", "condition" };
   EmberTable *table = ember_table_new_stored ();
   EmberItem item = ember_event_get (profile, slice_id);
   g_autoptr (EmberArguments) arguments = ember_arguments_new (profile);
@@ -179,10 +224,12 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
   for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
     ember_table_add_column (table, (EmberColumn){ { ids[i], ids[i], EMBER_UNIT_NONE, EMBER_SENSE_TEXT } });
   add_times (table, profile, &item);
-  add_gpu_details (table, profile, item.slice);
+  if (with_relations)
+    add_relations (table, profile, &item);
+  add_gpu_details (table, profile, &item);
   add_relatives (table, profile, &item);
-  add_line (table, "", _ ("Kind"), ember_kind_name (item.kind));
-  add_line (table, "", _ ("Track"), track);
+  add_fields (table, profile, &item, (const EmberField *[]){ &ember_field_kind, NULL });
+  add_value (table, "", &ember_field_track, ember_item_get_value (profile, &item, &ember_field_track), track);
   add_number (table, _ ("Correlation"), ember_profile_get_correlation (profile, item.slice), EMBER_UNIT_NONE);
   if (item.kind == EMBER_KIND_KERNEL && profile->n_metrics > 0)
     add_metrics (table, profile, &item);
@@ -193,7 +240,7 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id)
 char *
 ember_details_to_text (const EmberProfile *profile, guint32 slice_id)
 {
-  g_autoptr (EmberTable) table = ember_details_table_new (profile, slice_id);
+  g_autoptr (EmberTable) table = ember_details_table_new (profile, slice_id, TRUE);
   GString *text = g_string_new (NULL);
 
   ember_append_visible (text, ember_profile_name (profile, ember_profile_slice (profile, slice_id)->name));

@@ -32,7 +32,7 @@ ember_summary_name_share (const EmberSummary *summary, gboolean is_one_whole)
     return N_ ("Share of self time");
   if (ember_kinds_get_class (kinds) == EMBER_KINDS_GPU_WORK)
     return N_ ("Share of GPU time");
-  return kinds & (kinds - 1) ? N_ ("Share of its kind") : N_ ("Share of self time");
+  return kinds & (kinds - 1) ? N_ ("Share of its class") : N_ ("Share of self time");
 }
 
 static void

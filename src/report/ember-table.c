@@ -258,6 +258,20 @@ ember_table_limit (EmberTable *self, guint limit)
 }
 
 void
+ember_table_move_column (EmberTable *self, guint column, guint place)
+{
+  EmberColumn moved = g_array_index (self->columns, EmberColumn, column);
+
+  g_array_insert_val (g_array_remove_index (self->columns, column), place, moved);
+}
+
+void
+ember_table_hide_column (EmberTable *self, guint column)
+{
+  g_array_index (self->columns, EmberColumn, column).flags |= EMBER_COLUMN_EXTRA;
+}
+
+void
 ember_table_hide_empty_columns (EmberTable *self)
 {
   for (guint column = 0; self->n_rows > 0 && column < self->columns->len; column++)
@@ -267,6 +281,6 @@ ember_table_hide_empty_columns (EmberTable *self)
       while (row < self->n_rows && ember_table_get (self, row, column).type == EMBER_VALUE_ABSENT)
         row++;
       if (row == self->n_rows)
-        g_array_index (self->columns, EmberColumn, column).flags |= EMBER_COLUMN_EXTRA;
+        ember_table_hide_column (self, column);
     }
 }

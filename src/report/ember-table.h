@@ -61,6 +61,9 @@ gboolean ember_table_choose_columns (EmberTable *self, const char *names, GError
 void ember_table_sort (EmberTable *self, guint column, gboolean reverse);
 void ember_table_reverse (EmberTable *self);
 void ember_table_limit (EmberTable *self, guint limit);
+void ember_table_move_column (EmberTable *self, guint column, guint place);
+/* Marks it as extra. */
+void ember_table_hide_column (EmberTable *self, guint column);
 /* Marks the columns that have no value in any row as extra. */
 void ember_table_hide_empty_columns (EmberTable *self);
 

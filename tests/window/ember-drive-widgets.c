@@ -100,6 +100,15 @@ ember_drive_show_page (const char *title)
   return gtk_notebook_get_nth_page (notebook, gtk_notebook_get_current_page (notebook));
 }
 
+void
+ember_drive_choose_view (const char *title)
+{
+  GtkWidget *button = ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkMenuButton");
+
+  ember_drive_click (button);
+  ember_drive_press (ember_drive_find (button, "GtkPopover"), title);
+}
+
 static guint
 find_column (EmberTableView *view, const char *id)
 {

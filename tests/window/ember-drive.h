@@ -85,6 +85,8 @@ GtkWindow *ember_drive_peek_dialog (void);
 gboolean ember_drive_shows (const char *part);
 /* Clicks the panel's tab. Returns: its page */
 gpointer ember_drive_show_page (const char *title);
+/* Chooses from the first menu of the query bar. */
+void ember_drive_choose_view (const char *title);
 /* Returns: (transfer none): the values in a column, with commas between them; valid until the next call */
 const char *ember_drive_column (EmberTableView *view, const char *id);
 GtkWidget *ember_drive_find_cell (EmberTableView *view, guint position, const char *id);

@@ -1,5 +1,6 @@
 window_tests = [
   'comparison',
+  'fields',
   'files',
   'gates',
   'memory',

@@ -211,7 +211,7 @@ test_kinds_of_both_sides (void)
 
   ember_drive_open (base, next);
   ember_drive_show_page ("Changes");
-  ember_drive_press (ember_window, "GPU Activities");
+  ember_drive_choose_view ("GPU Activities");
   g_assert_cmpstr (ember_drive_values ("name"), ==, "gemm,relu,Memcpy DtoH");
 }
 

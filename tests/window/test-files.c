@@ -82,7 +82,7 @@ test_reload (void)
   EMBER_WAIT_UNTIL (count_slices () == 120);
   ember_drive_settle ();
   assert_view (before);
-  g_assert_cmpstr (ember_drive_column (ember_drive_table (), "calls"), ==, "20,20,40,20,20");
+  g_assert_cmpstr (ember_drive_column (ember_drive_table (), "calls"), ==, "20,20,20");
 
   g_free (ember_drive_write ("trace.json", "half written"));
   EMBER_WAIT_UNTIL (ember_drive_shows ("trace.json: "));
@@ -174,7 +174,7 @@ test_refusal_keeps_what_is_on_show (void)
       g_assert_false (ember_drive_shows (reason));
       ember_drive_keys ("F5");
       g_assert_true (ember_drive_shows ("This is the previous run") && ember_drive_shows (reason));
-      g_assert_cmpstr (ember_drive_values ("calls"), ==, "10,10,20,10,10");
+      g_assert_cmpstr (ember_drive_values ("calls"), ==, "10,10,10");
       ember_drive_press (ember_drive_tab (), "Dismiss");
     }
 }

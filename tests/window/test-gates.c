@@ -104,8 +104,7 @@ test_form_titles_a_foreign_field (void)
   ember_drive_press (ember_window, "Edit Gate");
 
   GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");
-  GtkDropDown *each = GTK_DROP_DOWN (gtk_widget_get_template_child (editor, G_OBJECT_TYPE (editor), "each"));
-  g_assert_cmpstr (gtk_string_object_get_string (gtk_drop_down_get_selected_item (each)), ==, "Name");
+  ember_drive_find_text (editor, "Judge each: Name");
   gtk_window_destroy (GTK_WINDOW (editor));
 }
 
@@ -113,7 +112,7 @@ static void
 set_budget (const char *limit)
 {
   ember_drive_keys ("ctrl+2");
-  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 0, "calls"));
   ember_drive_keys ("ctrl+b");
 
   GtkWidget *editor = ember_drive_find_dialog ("EmberGateEditor");

@@ -214,6 +214,35 @@ turn_page (void)
                           g_variant_new_int32 ((int) roll (9)));
 }
 
+/* Lists of fields and suggestions come from jobs, which a reload or a closed tab may overtake. */
+static void
+type_in_filter (void)
+{
+  static const char *const texts[] = { "op",   "operator=", "arg:",      "phase=x",  "; duration>1us",
+                                       "\"(;", "mod",       "kind=mark", "arg:step=" };
+  static const char *const keys[] = {
+    "Tab", "Tab Down Return", "Down Next Return", "Escape", "ctrl+a BackSpace", "F5"
+  };
+
+  if (roll (2))
+    point_at (roll (2) ? "EmberCompleter" : "EmberFieldButton", "click --delay 0 1");
+  else
+    ember_drive_keys ("ctrl+f");
+  if (!GTK_IS_EDITABLE (gtk_root_get_focus (front_window ())))
+    return;
+  ember_drive_type (PICK (texts));
+  ember_drive_keys (PICK (keys));
+}
+
+/* The views, the fields, and the menus of values in the details. */
+static void
+choose_from_menu (void)
+{
+  point_at ("GtkMenuButton", "click --delay 0 1");
+  if (ember_find_widget (front_window (), GTK_TYPE_POPOVER))
+    point_at ("GtkLabel", "click --delay 0 1");
+}
+
 static void
 resize (void)
 {
@@ -242,9 +271,9 @@ static void
 run_session (guint32 seed, guint64 n_steps)
 {
   static void (*const moves[]) (void) = {
-    click_control, click_control, click_control, click_control,     work_pointer, work_pointer,
-    work_pointer,  work_pointer,  press_keys,    press_keys,        press_keys,   turn_page,
-    turn_page,     replace_file,  start_opening, close_in_mid_load, resize,
+    click_control, click_control,     click_control, click_control,  work_pointer,   work_pointer,     work_pointer,
+    work_pointer,  press_keys,        press_keys,    press_keys,     turn_page,      turn_page,        replace_file,
+    start_opening, close_in_mid_load, resize,        type_in_filter, type_in_filter, choose_from_menu, choose_from_menu,
   };
 
   dice = g_rand_new_with_seed (seed);

@@ -267,7 +267,7 @@ test_what_if_on_rows (void)
           read_what_if (), ==,
           "If all were|Gain|New step|twice as fast|7.500 ms (14.4%)|8.500 ms|gone|9.250 ms (17.8%)|8.150 ms");
       ember_drive_keys ("Escape");
-      ember_drive_show_page ("Hotspots");
+      ember_drive_choose_view ("Hotspots");
     }
 
   ember_drive_show_page ("Events");

@@ -2,20 +2,19 @@
 #include "ember-drive.h"
 
 static void
-pick (GtkDropDown *drop_down, const char *choice)
+pick (const char *button, const char *choice)
 {
-  ember_drive_click (drop_down);
-  ember_drive_press (ember_drive_find (drop_down, "GtkPopover"), choice);
+  ember_drive_press (ember_window, button);
+  ember_drive_press (ember_drive_find (ember_window, "EmberChoices"), choice);
 }
 
 static void
 test_group_sort_range (void)
 {
   ember_drive_open_trace (10);
+  ember_drive_choose_view ("All");
   g_assert_cmpstr (ember_drive_values ("name"), ==, "forward,gemm,cudaLaunchKernel,relu,Memcpy DtoH");
-  g_autoptr (GPtrArray) fields = ember_drive_list (ember_drive_find (ember_window, "EmberQueryBar"), "GtkDropDown");
-  pick (fields->pdata[0], "Kind");
-  pick (fields->pdata[1], gtk_string_list_get_string (GTK_STRING_LIST (gtk_drop_down_get_model (fields->pdata[1])), 0));
+  pick ("Then group by: Name", "No Subgroups");
   g_assert_cmpstr (ember_drive_values ("kind"), ==, "kernel,op,api,memcpy");
   ember_drive_press (ember_drive_table (), "Mean");
   g_assert_cmpstr (ember_drive_values ("kind"), ==, "op,kernel,api,memcpy");
@@ -39,7 +38,6 @@ static void
 test_filter (void)
 {
   ember_drive_open_trace (10);
-  ember_drive_press (ember_window, "GPU Activities");
   g_assert_cmpstr (ember_drive_values ("name"), ==, "gemm,relu,Memcpy DtoH");
   ember_drive_click (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkSearchEntry"));
   ember_drive_type ("Rel");
@@ -50,6 +48,7 @@ static void
 test_rows_and_slices (void)
 {
   ember_drive_open_trace (3);
+  ember_drive_choose_view ("All");
   ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
   g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "gemm");
   g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 3);
@@ -76,20 +75,18 @@ copy_as (const char *item)
 static void
 test_copy (void)
 {
-  g_autofree char *path = ember_drive_path ("trace.json");
-
   ember_drive_open_trace (10);
 
-  g_auto (EmberRunResult) printed = ember_test_cli (NULL, "summary", path, "--format", "markdown", NULL);
   g_autofree char *markdown = copy_as ("Copy as Markdown");
-  ember_assert_contains (markdown, "| gemm ");
-  ember_assert_contains (printed.out, markdown);
+  ember_assert_contains (markdown, "| Kind | Name | Share of GPU time | Total | Calls | Mean |\n");
+  ember_assert_contains (markdown, "| kernel | gemm | 66.7% | 3.000 ms | 10 | 300.0 µs |\n");
 }
 
 static void
 test_open_group_is_copied_once (void)
 {
   ember_drive_open_trace (3);
+  ember_drive_choose_view ("All");
 
   g_autofree char *closed = copy_as ("Copy as CSV");
   ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "name"), 8, 8, "click 1");
@@ -103,7 +100,7 @@ static void
 test_titles (void)
 {
   ember_drive_open_example (NULL, "katana-scene.json");
-  ember_drive_press (ember_window, "Nodes by CPU");
+  ember_drive_choose_view ("Nodes by CPU");
   g_assert_cmpint (
       gtk_widget_get_halign (gtk_widget_get_parent (ember_drive_find_text (ember_drive_table (), "Node name"))), ==,
       GTK_ALIGN_START);
@@ -116,6 +113,7 @@ static void
 test_focus_after_menu (void)
 {
   ember_drive_open_trace (3);
+  ember_drive_choose_view ("All");
   ember_drive_at (ember_drive_find_cell (ember_drive_table (), 1, "calls"), 8, 8, "click 3");
   ember_drive_find (ember_drive_table (), "GtkPopover");
   ember_drive_keys ("Escape");
@@ -138,11 +136,115 @@ test_events (void)
       19999900000);
 }
 
+static void
+test_one_class (void)
+{
+  ember_drive_open_trace (10);
+  g_assert_cmpstr (ember_drive_values ("share"), ==, "66.7%,22.2%,11.1%");
+  ember_drive_find_text (ember_window, "3 rows   ·   GPU time 4.500 ms   ·   Calls 30");
+  ember_drive_choose_view ("All");
+  ember_drive_find_text (ember_window, "5 rows   ·   Calls 60");
+  ember_drive_choose_view ("Host Operations");
+  ember_drive_find_text (ember_window, "1 row   ·   Self time 3.000 ms   ·   Calls 10");
+}
+
+static void
+test_hotspots (void)
+{
+  g_settings_set_string (ember_settings (), "panel-page", "hotspots");
+  ember_drive_open_trace (10);
+  g_assert_cmpstr (ember_drive_values ("priority"), ==, "P1,P1,P2,P3,P3");
+  ember_drive_press (ember_window, "Copy Baseline");
+
+  g_autofree char *baseline = ember_drive_read_clipboard ();
+  ember_assert_contains (baseline, "| gemm ");
+  ember_drive_click (ember_drive_find (ember_drive_find (ember_window, "EmberQueryBar"), "GtkSearchEntry"));
+  ember_drive_type ("elu");
+  EMBER_WAIT_UNTIL (g_str_equal (ember_drive_values ("name"), "relu"));
+  ember_drive_choose_view ("GPU Activities");
+  g_assert_cmpstr (ember_drive_values ("share"), ==, "22.2%");
+
+  g_autofree char *stored = g_settings_get_string (ember_settings (), "panel-page");
+  g_assert_cmpstr (stored, ==, "summary");
+}
+
+static gboolean
+fits_sideways (GtkWidget *scrollable)
+{
+  GtkAdjustment *sideways = gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (scrollable));
+
+  return gtk_adjustment_get_upper (sideways) <= gtk_adjustment_get_page_size (sideways);
+}
+
+/* With the details beside it. */
+static void
+await_fit (void)
+{
+  ember_drive_at (ember_drive_find (ember_drive_table (), "GtkListView"), 200, 8, "click 1");
+  ember_drive_find (ember_window, "EmberDetailsPane");
+  EMBER_WAIT_UNTIL (fits_sideways (ember_drive_find (ember_window, "GtkColumnView")));
+  g_assert_true (
+      fits_sideways (gtk_widget_get_ancestor (ember_drive_find (ember_window, "EmberQueryBar"), GTK_TYPE_VIEWPORT)));
+  ember_drive_keys ("Escape");
+}
+
+static void
+test_small_window (void)
+{
+  static const char *const views[] = { "GPU Activities", "All", "By Operator and Shape", "Hotspots" };
+
+  gtk_window_set_default_size (GTK_WINDOW (ember_window), 1024, 600);
+  EMBER_WAIT_UNTIL (gtk_widget_get_width (GTK_WIDGET (ember_window)) <= 1024);
+  ember_drive_open_example (NULL, "train-slow.json.gz");
+  g_assert_cmpint (gtk_notebook_get_n_pages (ember_drive_find (ember_window, "GtkNotebook")), <=, 8);
+  for (guint i = 0; i < G_N_ELEMENTS (views); i++)
+    {
+      ember_drive_choose_view (views[i]);
+      await_fit ();
+    }
+  ember_drive_show_page ("Events");
+  await_fit ();
+  g_assert_false (ember_drive_shows ("Registers"));
+
+  g_autofree char *copy = copy_as ("Copy as Markdown");
+  ember_assert_contains (copy, "Registers");
+}
+
+static void
+test_tab_labels (void)
+{
+  static const char *const files[][2] = {
+    { "resnet50-ddp-rank-0.json", "…rank-0.json" },
+    { "resnet50-ddp-rank-10.json", "…rank-10.json" },
+    { "other.json", "other.json" },
+    { "before/trace.json", "…before/trace.json" },
+    { "after/trace.json", "…after/trace.json" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      g_autofree char *path = ember_drive_path (files[i][0]), *folder = g_path_get_dirname (path);
+
+      g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+      g_free (ember_drive_write_trace (files[i][0], 1, 300));
+      ember_drive_open (NULL, path);
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    ember_drive_find_text (ember_drive_find (ember_window, "AdwTabBar"), files[i][1]);
+  ember_drive_keys ("ctrl+w");
+  g_assert_cmpstr (adw_tab_page_get_title (adw_tab_view_get_nth_page (ember_window_get_tabs (ember_window), 3)), ==,
+                   "trace.json");
+}
+
 int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
     { "/panel/group-sort-range", test_group_sort_range },
+    { "/panel/opens-on-one-class", test_one_class },
+    { "/panel/hotspots-are-a-view", test_hotspots },
+    { "/panel/nothing-is-cut-in-a-small-window", test_small_window },
+    { "/panel/tabs-show-what-tells-them-apart", test_tab_labels },
     { "/panel/filter", test_filter },
     { "/panel/rows-and-slices", test_rows_and_slices },
     { "/panel/copy-as-markdown", test_copy },

@@ -21,7 +21,7 @@ remarks_on (gpointer page, const char *part)
 static void
 test_costs (void)
 {
-  static const char *const pages[] = { "Summary", "Flame Graph", "Hotspots", "Overview" };
+  static const char *const pages[] = { "Summary", "Flame Graph", "Overview" };
   g_autofree char *path = ember_drive_write ("trace.json", OVERLAPPING);
 
   ember_drive_open (NULL, path);

@@ -213,12 +213,12 @@ test_spoken_names (void)
   GtkWidget *row = gtk_root_get_focus (GTK_ROOT (ember_window));
   g_autofree char *instead = gtk_test_accessible_check_property (
       GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL,
-      "Kind kernel, Name gemm, Share of its kind 66.7%, Total 900.0 µs, Self 900.0 µs, Calls 3, Mean 300.0 µs, Min 300.0 µs, Median 300.0 µs, p95 300.0 µs, Max 300.0 µs");
+      "Kind kernel, Name relu, Share of GPU time 22.2%, Total 300.0 µs, Calls 3, Mean 100.0 µs");
   g_assert_cmpstr (instead, ==, NULL);
 
-  GtkWidget *toggle = gtk_widget_get_first_child (ember_drive_find (ember_window, "GtkDropDown"));
+  GtkWidget *toggle = ember_drive_find (ember_drive_find (ember_window, "EmberFieldButton"), "GtkToggleButton");
   gtk_widget_grab_focus (toggle);
-  gtk_test_accessible_assert_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_LABEL, "Kind");
+  gtk_test_accessible_assert_property (GTK_ACCESSIBLE (toggle), GTK_ACCESSIBLE_PROPERTY_LABEL, "Group by: Kind");
   ember_document_select (ember_drive_document (1), 0, EMBER_SHOW_IN_PLACE);
   gtk_test_accessible_assert_property (GTK_ACCESSIBLE (ember_drive_find (ember_window, "EmberTimelineView")),
                                        GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,

@@ -98,7 +98,9 @@ static void
 on_query_changed (EmberChangesPage *self)
 {
   EmberQuery query = ember_query_bar_get_query (self->bar);
+  g_autofree char *reason = ember_query_bar_explain_nothing (self->bar);
 
+  ember_table_view_explain_nothing (self->table, reason);
   self->limit = query.limit;
   ember_pairing_set_query (ember_compare_page_get_pairing (self), query);
 }
@@ -214,23 +216,24 @@ unpair_rows (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 build (EmberPage *page)
 {
-  static const EmberTableHooks hooks = { decorate, .settings_id = "changes" };
+  static const char *const minor[] = { "more_calls_ns", "slower_calls_ns", NULL };
+  static const char *const gives_way[] = { "base_memory", "new_memory",    "change_low",   "change_high",
+                                           "kind",        "base_total_ns", "new_total_ns", NULL };
+  static const EmberTableHooks hooks = { decorate, .settings_id = "changes", .minor = minor, .gives_way = gives_way };
   EmberChangesPage *self = EMBER_CHANGES_PAGE (page);
   const EmberProfile *profiles[] = { ember_document_get_profile (document_of (self, 0)),
                                      ember_document_get_profile (document_of (self, 1)) };
   GtkBox *toolbar = ember_toolbar_append_to (page), *row = g_object_new (GTK_TYPE_BOX, NULL);
-  self->bar = ember_query_bar_new (profiles[1], profiles[0], TRUE);
+
+  self->bar = ember_query_bar_append_to (page, toolbar, document_of (self, 1), profiles[0], EMBER_QUERY_OF_CHANGES);
   if (ember_profile_get_schema (profiles[1]))
     ember_query_bar_group_by (self->bar, profiles[1]->schema->owner, profiles[1]->schema->type);
-  else
-    ember_query_bar_group_by (self->bar, &ember_field_kind, &ember_field_name);
   self->table = ember_table_view_new (_ ("Changes"), &hooks, self);
   self->histogram = g_object_new (EMBER_TYPE_HISTOGRAM_VIEW, "visible", FALSE, NULL);
   self->remarks = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
                                 (const char *[]){ "ember-totals", NULL }, NULL);
   ember_table_view_add_menu_item (self->table, _ ("Pair the Two Rows"), "page.pair");
   ember_table_view_add_menu_item (self->table, _ ("Undo All Pairs"), "page.unpair");
-  gtk_box_append (toolbar, GTK_WIDGET (self->bar));
   ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
   gtk_box_append (row, GTK_WIDGET (self->table));
   gtk_box_append (row, GTK_WIDGET (self->histogram));

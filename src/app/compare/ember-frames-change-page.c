@@ -77,8 +77,9 @@ suits (const EmberProfile *profile)
 static void
 ember_frames_change_page_class_init (EmberFramesChangePageClass *klass)
 {
-  ember_page_class_define (
-      klass, &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh, .figures = EMBER_FIGURES_FRAMES });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh,
+                                             .figures = EMBER_FIGURES_FRAMES, .get_title = ember_profile_name_frames });
 }
 
 static void

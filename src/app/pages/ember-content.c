@@ -1,5 +1,6 @@
 #include "app/pages/ember-content.h"
 
+#include "app/pages/ember-query-bar.h"
 #include "app/pages/ember-split.h"
 #include "app/views/ember-steps-view.h"
 
@@ -86,6 +87,39 @@ show_page (GtkWidget *widget, const char *action, GVariant *page)
     ember_panel_show_nth (private_of (widget)->panel, g_variant_get_int32 (page));
 }
 
+/* Returns: (nullable): the bar of the page in sight, or else that of the table of totals, which is then shown */
+static EmberQueryBar *
+find_query_bar (GtkWidget *widget, gboolean must_group)
+{
+  EmberPanel *panel = private_of (widget)->panel;
+  EmberQueryBar *bar = ember_find_widget (GTK_WIDGET (panel), EMBER_TYPE_QUERY_BAR);
+
+  if (bar && (!must_group || ember_query_bar_can_group (bar)))
+    return bar;
+  /* A panel has one of these. */
+  ember_panel_show (panel, "summary");
+  ember_panel_show (panel, "changes");
+  return ember_find_widget (GTK_WIDGET (panel), EMBER_TYPE_QUERY_BAR);
+}
+
+static void
+use_value (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gboolean groups = g_str_equal (action, "content.group-by");
+  EmberQueryBar *bar = find_query_bar (widget, groups);
+  const char *text = NULL;
+  guint kind = 0;
+  if (!bar)
+    return;
+
+  g_variant_get (parameter, "(&su)", &text, &kind);
+  ember_query_bar_admit (bar, kind);
+  if (groups)
+    ember_query_bar_group_by (bar, ember_field_parse (text, EMBER_FIELDS_OF_EVENTS, NULL), NULL);
+  else
+    ember_query_bar_add_condition (bar, text);
+}
+
 /* The picture's keys work from the panel too, wherever nothing else wants them. */
 static gboolean
 forward_key (GtkWidget *self, guint key, guint code, GdkModifierType modifiers, GtkEventControllerKey *controller)
@@ -110,6 +144,8 @@ ember_content_class_init (EmberContentClass *klass)
   gtk_widget_class_install_action (widget_class, "content.toggle-panel", NULL, toggle_panel);
   gtk_widget_class_install_action (widget_class, "content.show-page", "s", show_page);
   gtk_widget_class_install_action (widget_class, "content.show-nth-page", "i", show_page);
+  gtk_widget_class_install_action (widget_class, "content.group-by", "(su)", use_value);
+  gtk_widget_class_install_action (widget_class, "content.filter-by", "(su)", use_value);
 }
 
 static void

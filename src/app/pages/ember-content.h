@@ -4,7 +4,8 @@
 #include "app/pages/ember-panel.h"
 
 #define EMBER_TYPE_CONTENT (ember_content_get_type ())
-/* Actions: "content.find", ".save-image", ".toggle-panel", ".show-page" (s) and ".show-nth-page" (i). */
+/* Actions: "content.find", ".save-image", ".toggle-panel", ".show-page" (s) and ".show-nth-page" (i).
+ * ".group-by" and ".filter-by" (su) take a field's id or a condition, and the kind of slice that must be shown. */
 G_DECLARE_DERIVABLE_TYPE (EmberContent, ember_content, EMBER, CONTENT, GtkBox)
 
 struct _EmberContentClass

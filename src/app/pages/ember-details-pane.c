@@ -2,8 +2,11 @@
 
 #include "analysis/ember-neighbours.h"
 #include "analysis/path/ember-sentence.h"
+#include "app/pages/ember-value-menu.h"
+#include "app/state/ember-job.h"
 #include "app/views/ember-histogram-view.h"
 #include "app/widgets/ember-cause-list.h"
+#include "app/widgets/ember-copy-details.h"
 #include "app/widgets/ember-what-if-table.h"
 #include "base/ember-escape.h"
 #include "render/ember-parts.h"
@@ -28,7 +31,8 @@ struct _EmberDetailsPane
   GtkBox *lines;
 
   EmberDocument *document;
-  gboolean shows_lit;
+  GCancellable *preparing;
+  gboolean shows_lit, knows_relations;
 };
 
 G_DEFINE_FINAL_TYPE (EmberDetailsPane, ember_details_pane, GTK_TYPE_BOX)
@@ -62,11 +66,11 @@ static void
 show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, id);
-  g_autoptr (EmberTable) table = ember_details_table_new (profile, id);
+  g_autoptr (EmberTable) table = ember_details_table_new (profile, id, self->knows_relations);
 
   set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
   offer_relatives (self, profile, id);
-  ember_box_append_sheet (self->lines, table);
+  ember_box_append_sheet (self->lines, table, ember_value_menu_new, GUINT_TO_POINTER (slice->kind));
 
   if (profile->shortened[slice->name] != profile->demangled[slice->name])
     {
@@ -74,6 +78,38 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
       gtk_box_append (self->lines,
                       ember_label_new (ember_profile_name (profile, slice->name), 10 * (glong) MAX_TITLE_CHARS, NULL));
     }
+}
+
+static gpointer
+prepare_relations (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const EmberRequest *request = input;
+
+  ember_details_prepare (request->profile, request->option);
+  return ember_profile_ref (request->profile);
+}
+
+static void
+show_relations (gpointer owner, gpointer profile, const GError *error)
+{
+  EmberDetailsPane *self = owner;
+  guint32 selected = ember_document_get_timeline (self->document).selected;
+
+  self->knows_relations = TRUE;
+  ember_box_clear (self->lines);
+  if (selected != EMBER_NONE)
+    show_slice (self, profile, selected);
+  ember_profile_unref (profile);
+}
+
+static void
+ask_for_relations (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
+{
+  static const EmberJobType type = { prepare_relations, show_relations, ember_request_free,
+                                     (GDestroyNotify) ember_profile_unref };
+
+  if (!self->knows_relations && !self->preparing && id != EMBER_NONE)
+    ember_job_start (&self->preparing, &type, self, ember_request_new (profile, NULL, id));
 }
 
 static void
@@ -136,6 +172,11 @@ show_gap (EmberDetailsPane *self, const EmberExplanation *gap)
 static void
 on_changed (EmberDetailsPane *self, guint changes)
 {
+  if (changes & EMBER_CHANGED_PROFILE)
+    {
+      ember_job_cancel (&self->preparing);
+      self->knows_relations = FALSE;
+    }
   if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT | EMBER_CHANGED_RANGE)))
     return;
 
@@ -159,6 +200,7 @@ on_changed (EmberDetailsPane *self, guint changes)
   if (gap && timeline.selected == EMBER_NONE)
     show_gap (self, gap);
   ember_box_clear (self->lines);
+  ask_for_relations (self, timeline.layout->profile, timeline.selected);
   ask_about_slice (self, timeline.layout->profile, timeline.selected);
   if (timeline.selected != EMBER_NONE)
     show_slice (self, timeline.layout->profile, timeline.selected);
@@ -222,10 +264,7 @@ on_operator (EmberDetailsPane *self)
 static void
 on_copy (EmberDetailsPane *self)
 {
-  g_autofree char *text = ember_document_describe_selection (self->document);
-
-  if (text)
-    ember_copy_text (GTK_WIDGET (self), text);
+  ember_copy_details (GTK_WIDGET (self), self->document);
 }
 
 GtkWidget *
@@ -241,6 +280,13 @@ ember_details_pane_new (EmberDocument *document, gboolean shows_lit)
 }
 
 static void
+ember_details_pane_dispose (GObject *object)
+{
+  ember_job_cancel (&EMBER_DETAILS_PANE (object)->preparing);
+  G_OBJECT_CLASS (ember_details_pane_parent_class)->dispose (object);
+}
+
+static void
 ember_details_pane_finalize (GObject *object)
 {
   g_clear_object (&EMBER_DETAILS_PANE (object)->document);
@@ -252,6 +298,7 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ember_details_pane_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_details_pane_finalize;
   g_type_ensure (EMBER_TYPE_HISTOGRAM_VIEW);
   g_type_ensure (EMBER_TYPE_CAUSE_LIST);

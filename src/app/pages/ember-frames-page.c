@@ -94,10 +94,17 @@ show_figures (EmberFramesPage *self, const EmberFrameSource *source)
 {
   gboolean is_sampled = source && source->origin == EMBER_FRAMES_SAMPLES;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->measure), source && !is_sampled);
+  gtk_widget_set_visible (GTK_WIDGET (self->measure), source && !is_sampled && source->origin != EMBER_FRAMES_STEPS);
   ember_box_clear (self->figures);
   if (!source)
     return;
+  if (source->origin == EMBER_FRAMES_STEPS)
+    {
+      add_figure (self, _ ("Steps"), source->n_frames, EMBER_UNIT_COUNT);
+      add_figure (self, _ ("Mean"), source->mean_ms, EMBER_UNIT_MILLISECONDS);
+      add_figure (self, _ ("Slowest"), source->frames[source->slowest].ms, EMBER_UNIT_MILLISECONDS);
+      return;
+    }
   add_figure (self, _ ("Average"), source->average_fps, EMBER_UNIT_FPS);
   add_figure (self, is_sampled ? _ ("Lowest sample") : _ ("1% low"), is_sampled ? source->min_fps : source->low1_fps,
               EMBER_UNIT_FPS);
@@ -270,8 +277,9 @@ static void
 ember_frames_page_class_init (EmberFramesPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_frames_page_finalize;
-  ember_page_class_define (klass, &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh, follow,
-                                                    .figures = EMBER_FIGURES_FRAMES });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "frames", N_ ("Frames"), 0, suits, build, refresh, follow,
+                                             .figures = EMBER_FIGURES_FRAMES, .get_title = ember_profile_name_frames });
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "app/pages/ember-gate-editor.h"
 
-#include "app/pages/ember-query-bar.h"
+#include "app/widgets/ember-completer.h"
+#include "app/widgets/ember-field-button.h"
 #include "app/widgets/ember-gates-ui.h"
 #include "base/ember-escape.h"
 
@@ -16,16 +17,18 @@ struct _EmberGateEditor
 {
   AdwWindow parent_instance;
   /* owned by the template */
-  GtkEditable *name, *value_name, *limit, *fail_limit, *match, *kind, *frame, *source;
-  GtkDropDown *measure, *direction, *each;
+  GtkEditable *name, *value_name, *limit, *fail_limit, *match, *kind, *where, *frame, *source;
+  GtkDropDown *measure, *direction;
+  EmberFieldButton *each;
+  EmberCompleter *completer;
   GtkLabel *band_label, *preview, *problem;
   GtkWidget *save, *row_keys, *frame_keys;
 
   EmberGatekeeper *gates;
   EmberProfile *profile;
   GtkWidget *parent;
-  GPtrArray *each_values; /* for each choice, the key's text */
-  EmberRules *seen;       /* the rules when the form was opened */
+  char *old_each;   /* as the file spells it */
+  EmberRules *seen; /* the rules when the form was opened */
   char *old_name;
   GCancellable *trial;
   gboolean is_quiet;
@@ -57,12 +60,30 @@ entry_for (EmberGateEditor *self, EmberRuleKey key)
 {
   GtkEditable *entries[EMBER_N_RULE_KEYS] = { [EMBER_KEY_MATCH] = self->match,
                                               [EMBER_KEY_KIND] = self->kind,
+                                              [EMBER_KEY_WHERE] = self->where,
                                               [EMBER_KEY_FRAME] = self->frame,
                                               [EMBER_KEY_SOURCE] = self->source };
 
   entries[is_upper (self) ? EMBER_KEY_AT_MOST : EMBER_KEY_AT_LEAST] = self->limit;
   entries[is_upper (self) ? EMBER_KEY_FAIL_ABOVE : EMBER_KEY_FAIL_BELOW] = self->fail_limit;
   return entries[key];
+}
+
+/* Returns: (nullable) */
+static const EmberField *
+parse_each (const char *text)
+{
+  return text ? ember_field_parse (text, EMBER_FIELDS_OF_EVENTS, NULL) : NULL;
+}
+
+static const char *
+spell_each (EmberGateEditor *self)
+{
+  const EmberField *field = ember_field_button_get (self->each);
+
+  if (field == parse_each (self->old_each))
+    return self->old_each;
+  return field ? field->info.id : NULL;
 }
 
 static EmberRule *
@@ -76,7 +97,7 @@ read_rule (EmberGateEditor *self)
       ember_rule_new (*gtk_editable_get_text (self->name) ? gtk_editable_get_text (self->name) : info->title);
 
   if (ember_measure_takes_key (measure, EMBER_KEY_EACH))
-    ember_rule_set (rule, EMBER_KEY_EACH, self->each_values->pdata[gtk_drop_down_get_selected (self->each)]);
+    ember_rule_set (rule, EMBER_KEY_EACH, spell_each (self));
 
   ember_rule_set (rule, EMBER_KEY_MEASURE, measure_text);
   for (EmberRuleKey key = 0; key < EMBER_N_RULE_KEYS; key++)
@@ -160,8 +181,8 @@ start_trial (EmberGateEditor *self)
 static void
 mark_entry (EmberGateEditor *self, const GtkEditable *culprit)
 {
-  GtkEditable *entries[] = { self->name,  self->value_name, self->limit, self->fail_limit,
-                             self->match, self->kind,       self->frame, self->source };
+  GtkEditable *entries[] = { self->name, self->value_name, self->limit, self->fail_limit, self->match,
+                             self->kind, self->where,      self->frame, self->source };
 
   for (guint i = 0; i < G_N_ELEMENTS (entries); i++)
     {
@@ -231,31 +252,6 @@ on_save (EmberGateEditor *self)
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
-/* Offers the fields that the profile has, and the one that @current, which may be NULL, names. */
-static void
-offer_fields (EmberGateEditor *self, const char *current)
-{
-  g_autoptr (GtkStringList) titles = gtk_string_list_new ((const char *[]){ _ ("All together"), NULL });
-  g_autoptr (GPtrArray) fields = ember_fields_list (self->profile, EMBER_FIELDS_OF_EVENTS);
-  const EmberField *named = current ? ember_field_parse (current, EMBER_FIELDS_OF_EVENTS, NULL) : NULL;
-  guint selected = 0;
-
-  if (named && !g_ptr_array_find (fields, named, NULL))
-    g_ptr_array_add (fields, (gpointer) named);
-  g_ptr_array_add (self->each_values, NULL);
-  for (guint i = 0; i < fields->len; i++)
-    {
-      const EmberField *field = fields->pdata[i];
-
-      selected = field == named ? self->each_values->len : selected;
-      g_ptr_array_add (self->each_values, g_strdup (field == named ? current : field->info.id));
-      gtk_string_list_append (titles, _ (field->info.title));
-    }
-
-  gtk_drop_down_set_model (self->each, G_LIST_MODEL (titles));
-  gtk_drop_down_set_selected (self->each, selected);
-}
-
 static void
 fill (EmberGateEditor *self, const EmberRule *rule)
 {
@@ -266,7 +262,8 @@ fill (EmberGateEditor *self, const EmberRule *rule)
   on_measure_chosen (self);
   if (rule->values[EMBER_KEY_AT_MOST] || rule->values[EMBER_KEY_AT_LEAST])
     gtk_drop_down_set_selected (self->direction, rule->values[EMBER_KEY_AT_MOST] ? AT_MOST : AT_LEAST);
-  offer_fields (self, rule->values[EMBER_KEY_EACH]);
+  self->old_each = g_strdup (rule->values[EMBER_KEY_EACH]);
+  ember_field_button_set (self->each, parse_each (self->old_each));
   gtk_editable_set_text (self->name, rule->name);
   gtk_editable_set_text (self->value_name, value_name);
   for (EmberRuleKey key = 0; key < EMBER_N_RULE_KEYS; key++)
@@ -286,6 +283,9 @@ ember_gate_editor_show (EmberPage *page, const EmberRule *rule, gboolean is_new)
   self->seen = ember_gatekeeper_copy_rules (self->gates);
   self->old_name = is_new ? NULL : g_strdup (rule->name);
   g_set_weak_pointer (&self->parent, parent);
+  ember_field_button_offer (self->each, ember_page_get_document (page), _ ("Judge each"), _ ("All together"),
+                            EMBER_FIELD_BUTTON_OPTIONAL | EMBER_FIELD_BUTTON_WHOLE_NAMES);
+  ember_completer_start (self->completer, ember_page_get_document (page));
   fill (self, rule);
   self->is_quiet = FALSE;
   check (self);
@@ -339,7 +339,7 @@ ember_gate_editor_dispose (GObject *object)
   ember_job_cancel (&self->trial);
   g_clear_object (&self->gates);
   g_clear_pointer (&self->profile, ember_profile_unref);
-  g_clear_pointer (&self->each_values, g_ptr_array_unref);
+  g_clear_pointer (&self->old_each, g_free);
   g_clear_weak_pointer (&self->parent);
   g_clear_pointer (&self->seen, ember_rules_free);
   g_clear_pointer (&self->old_name, g_free);
@@ -352,6 +352,8 @@ ember_gate_editor_class_init (EmberGateEditorClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ember_gate_editor_dispose;
+  g_type_ensure (EMBER_TYPE_COMPLETER);
+  g_type_ensure (EMBER_TYPE_FIELD_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-gate-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, name);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, value_name);
@@ -360,6 +362,8 @@ ember_gate_editor_class_init (EmberGateEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, match);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, kind);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, each);
+  gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, where);
+  gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, completer);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, frame);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, source);
   gtk_widget_class_bind_template_child (widget_class, EmberGateEditor, measure);
@@ -382,7 +386,6 @@ ember_gate_editor_init (EmberGateEditor *self)
   g_autoptr (GtkStringList) measures = gtk_string_list_new (NULL);
 
   self->is_quiet = TRUE;
-  self->each_values = g_ptr_array_new_with_free_func (g_free);
   gtk_widget_init_template (GTK_WIDGET (self));
   ember_prepare_window (self);
   for (EmberMeasure measure = 0; measure < EMBER_N_MEASURES; measure++)

@@ -62,7 +62,7 @@ list_facts (GtkBox *column, const EmberBreakdowns *breakdowns, EmberInfoParts pa
   g_autoptr (EmberTable) table = ember_info_table_new (breakdowns, parts);
 
   ember_box_clear (column);
-  ember_box_append_sheet (column, table);
+  ember_box_append_sheet (column, table, NULL, NULL);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "app/pages/ember-page.h"
 
 #include "app/widgets/ember-remarks.h"
+#include "query/relations/ember-relations.h"
 
 typedef struct
 {
@@ -54,6 +55,13 @@ ember_page_get_filter (gpointer self)
 }
 
 void
+ember_remember_page (gpointer widget, const char *id)
+{
+  if (gtk_widget_get_mapped (widget))
+    g_settings_set_string (ember_settings (), "panel-page", id);
+}
+
+void
 ember_page_start (gpointer self, const EmberJobType *type, gpointer input)
 {
   ember_job_start (&private_of (self)->job, type, self, input);
@@ -84,6 +92,13 @@ gboolean
 ember_profile_has_costs (const EmberProfile *profile)
 {
   return profile->n_slices + profile->n_totals > 0;
+}
+
+const char *
+ember_profile_name_frames (const EmberProfile *profile)
+{
+  return profile->n_series == 0 && ember_profile_has_relation (profile, EMBER_RELATION_STEP) ? N_ ("Steps")
+                                                                                             : N_ ("Frames");
 }
 
 void

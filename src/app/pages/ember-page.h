@@ -20,6 +20,9 @@ typedef struct
   void (*refresh) (EmberPage *self);               /* optional */
   void (*follow) (EmberPage *self, guint changes); /* optional: any other change */
   EmberFigures figures;                            /* the remarks that bear on these are shown at its foot */
+  /* Optional. Turns to the view of the page that has @id, even before it is built. Returns: whether there is one */
+  gboolean (*show_view) (EmberPage *self, const char *id);
+  const char *(*get_title) (const EmberProfile *profile); /* optional: in place of the title */
 } EmberPageSpec;
 
 struct _EmberPageClass
@@ -33,6 +36,9 @@ gboolean ember_page_suits (GType type, const EmberProfile *profile);
 /* Whether it has slices or totals. */
 gboolean ember_profile_has_costs (const EmberProfile *profile);
 
+/* Returns: an untranslated title for a page of frames: a training loop has steps */
+const char *ember_profile_name_frames (const EmberProfile *profile);
+
 GtkWidget *ember_page_new (GType type, EmberDocument *document, EmberGatekeeper *gates);
 /* For a page whose figures come from more than its own document. Takes the array. */
 void ember_page_set_sources (gpointer self, GPtrArray *documents);
@@ -43,6 +49,8 @@ const EmberProfile *ember_page_get_profile (gpointer self);
 void ember_page_invalidate (gpointer self);
 /* Returns: the default filter within the selected range */
 EmberFilter ember_page_get_filter (gpointer self);
+/* Has the next profile open on the page or view with @id, if @widget is in sight. */
+void ember_remember_page (gpointer widget, const char *id);
 /* Supersedes the page's last job. */
 void ember_page_start (gpointer self, const EmberJobType *type, gpointer input);
 gboolean ember_page_is_busy (gpointer self);

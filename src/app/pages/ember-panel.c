@@ -36,7 +36,8 @@ show_verdict (EmberPanel *self)
 void
 ember_panel_add_page (EmberPanel *self, GtkWidget *page)
 {
-  const char *title = _ (EMBER_PAGE_GET_CLASS (page)->spec.title);
+  const EmberPageSpec *spec = &EMBER_PAGE_GET_CLASS (page)->spec;
+  const char *title = _ (spec->get_title ? spec->get_title (ember_page_get_profile (page)) : spec->title);
   GtkBox *label = g_object_new (GTK_TYPE_BOX, "spacing", 5, "halign", GTK_ALIGN_CENTER, NULL);
 
   gtk_box_append (label, gtk_label_new (title));
@@ -66,8 +67,13 @@ ember_panel_show (EmberPanel *self, const char *id)
       return;
     }
   for (int i = 0; i < gtk_notebook_get_n_pages (self->notebook); i++)
-    if (g_str_equal (id_of (gtk_notebook_get_nth_page (self->notebook, i)), id))
-      gtk_notebook_set_current_page (self->notebook, i);
+    {
+      EmberPage *page = EMBER_PAGE (gtk_notebook_get_nth_page (self->notebook, i));
+      const EmberPageSpec *spec = &EMBER_PAGE_GET_CLASS (page)->spec;
+
+      if (g_str_equal (spec->id, id) || (spec->show_view && spec->show_view (page, id)))
+        gtk_notebook_set_current_page (self->notebook, i);
+    }
 }
 
 void
@@ -92,8 +98,7 @@ ember_panel_show_nth (EmberPanel *self, int index)
 static void
 on_page_switched (EmberPanel *self, GtkWidget *page)
 {
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    g_settings_set_string (ember_settings (), "panel-page", id_of (page));
+  ember_remember_page (self, id_of (page));
 }
 
 void

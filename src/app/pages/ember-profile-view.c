@@ -6,7 +6,10 @@
 #include "app/pages/ember-report-page.h"
 #include "app/pages/ember-split.h"
 #include "app/views/ember-timeline-view.h"
+#include "app/widgets/ember-completer.h"
 #include "app/widgets/ember-range-button.h"
+#include "base/ember-escape.h"
+#include "query/relations/ember-relations.h"
 
 struct _EmberProfileView
 {
@@ -17,6 +20,7 @@ struct _EmberProfileView
   GtkSearchBar *search_bar;
   GtkEditable *search;
   GtkLabel *match_count;
+  GError *search_mistake;
   gboolean steps_when_lit;
 };
 
@@ -27,7 +31,7 @@ static GArray *
 list_page_types (const EmberProfile *profile)
 {
   const GType types[] = { ember_summary_page_get_type (), ember_flame_page_get_type (), ember_events_page_get_type (),
-                          ember_frames_page_get_type (), ember_hotspots_page_get_type () };
+                          ember_frames_page_get_type () };
   GArray *suiting = g_array_new (FALSE, FALSE, sizeof (GType));
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
@@ -50,6 +54,9 @@ ember_profile_append_shape (const EmberProfile *profile, GString *shape)
                           ember_profile_get_schema (profile) != NULL);
   for (guint i = 0; i < types->len; i++)
     g_string_append_printf (shape, " %s", g_type_name (g_array_index (types, GType, i)));
+  /* The Summary's views depend on these. */
+  for (EmberRelation relation = 0; relation < EMBER_N_RELATIONS; relation++)
+    g_string_append_printf (shape, " %d", ember_profile_has_relation (profile, relation));
   g_string_append (shape, ", devices");
   for (guint i = 0; i < profile->n_groups; i++)
     if (profile->groups[i]->device != EMBER_ABSENT)
@@ -80,12 +87,15 @@ static void
 on_search_changed (EmberProfileView *self)
 {
   const char *text = gtk_editable_get_text (self->search);
-  g_auto (EmberFilter) filter = EMBER_FILTER_INIT;
 
-  filter.kinds = EMBER_KINDS_EVERY;
-  ember_filter_set_text (&filter, text, FALSE, NULL);
-  if (g_strcmp0 (text, ember_document_get_asked_title (self->document)) != 0)
-    ember_document_light (self->document, *text ? &filter : NULL, text, EMBER_SHOW_IN_PLACE);
+  if (g_strcmp0 (text, ember_document_get_asked_title (self->document)) == 0)
+    return;
+  g_clear_error (&self->search_mistake);
+  if (*text)
+    ember_document_search (self->document, text, &self->search_mistake);
+  else
+    ember_document_light (self->document, NULL, NULL, EMBER_SHOW_IN_PLACE);
+  ember_set_css_class (self->search, "error", self->search_mistake != NULL);
 }
 
 static void
@@ -123,8 +133,10 @@ on_previous (EmberProfileView *self)
 static void
 add_search_bar (EmberProfileView *self)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (EMBER_RESOURCES "ember-search-bar.ui");
+  g_type_ensure (EMBER_TYPE_COMPLETER);
 
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (EMBER_RESOURCES "ember-search-bar.ui");
+  ember_completer_start (EMBER_COMPLETER (gtk_builder_get_object (builder, "completer")), self->document);
   self->search_bar = GTK_SEARCH_BAR (gtk_builder_get_object (builder, "bar"));
   self->search = GTK_EDITABLE (gtk_builder_get_object (builder, "search"));
   self->match_count = GTK_LABEL (gtk_builder_get_object (builder, "match_count"));
@@ -166,7 +178,8 @@ on_changed (EmberProfileView *self, guint changes)
     gtk_paned_set_end_child (GTK_PANED (self->lower), ember_details_pane_new (self->document, TRUE));
   if ((changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) && self->search_bar)
     {
-      g_autofree char *count = ember_document_describe_matches (self->document);
+      g_autofree char *count = self->search_mistake ? ember_visible_text (self->search_mistake->message, 0)
+                                                    : ember_document_describe_matches (self->document);
 
       gtk_label_set_text (self->match_count, is_search_lit (self) ? count : "");
       /* The highlight was ended from elsewhere. */
@@ -220,6 +233,7 @@ static void
 ember_profile_view_finalize (GObject *object)
 {
   g_clear_object (&EMBER_PROFILE_VIEW (object)->document);
+  g_clear_error (&EMBER_PROFILE_VIEW (object)->search_mistake);
   G_OBJECT_CLASS (ember_profile_view_parent_class)->finalize (object);
 }
 

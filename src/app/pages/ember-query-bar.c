@@ -1,10 +1,20 @@
 #include "app/pages/ember-query-bar.h"
 
+#include "app/pages/ember-presets.h"
+#include "app/widgets/ember-completer.h"
+#include "app/widgets/ember-field-button.h"
+#include "base/ember-escape.h"
+#include "query/ember-typed.h"
+
 enum
 {
   CHANGED,
   PRESET_CHOSEN,
   N_SIGNALS
+};
+enum
+{
+  MAX_PROBLEM_CHARS = 300
 };
 
 /* The bar groups by two fields. */
@@ -12,32 +22,26 @@ G_STATIC_ASSERT (EMBER_MAX_GROUP_FIELDS >= 2);
 /* The chosen kinds are a mask. */
 G_STATIC_ASSERT (EMBER_N_KINDS < sizeof (guint) * CHAR_BIT);
 
-#define BY_NAME { &ember_field_kind, &ember_field_stem }, &ember_field_total
-
-/* For a profile with no schema. */
-static const EmberPreset presets[] = {
-  { N_ ("All"), EMBER_KINDS_DEFAULT, BY_NAME },
-  { N_ ("GPU Activities"), EMBER_KINDS_GPU_WORK, BY_NAME },
-  { N_ ("API Calls"), EMBER_KINDS (EMBER_KIND_API), BY_NAME },
-  { NULL },
-};
-
 struct _EmberQueryBar
 {
   GtkBox parent_instance;
   /* owned by the template */
-  GtkBox *presets, *grouping, *kinds;
-  GtkDropDown *first_field, *second_field, *device;
+  GtkMenuButton *view;
+  GtkBox *grouping, *kinds;
+  EmberFieldButton *first_field, *second_field;
+  GtkDropDown *device;
+  EmberCompleter *completer;
   GtkEditable *text;
   GtkCheckButton *is_regex;
   GtkSpinButton *limit;
   GtkWidget *device_row, *limit_row, *options;
 
+  GtkLabel *problem;
   GtkCheckButton *kind_buttons[EMBER_N_KINDS];
-  GPtrArray *fields;
+  GSimpleAction *preset_action;
+  GArray *presets, *devices;
   const EmberField *cost;
-  GArray *devices;
-  gboolean is_quiet;
+  gboolean ranks, is_quiet;
 };
 
 G_DEFINE_FINAL_TYPE (EmberQueryBar, ember_query_bar, GTK_TYPE_BOX)
@@ -56,136 +60,227 @@ get_kinds (EmberQueryBar *self)
   return kinds;
 }
 
-static const EmberField *
-get_field (EmberQueryBar *self, guint place)
+static void
+set_kinds (EmberQueryBar *self, guint kinds)
 {
-  guint chosen = gtk_drop_down_get_selected (place ? self->second_field : self->first_field) - place;
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind])
+      gtk_check_button_set_active (self->kind_buttons[kind], (kinds & EMBER_KINDS (kind)) != 0);
+}
 
-  return chosen < self->fields->len ? self->fields->pdata[chosen] : NULL;
+/* Of those that the profile has. */
+static gboolean
+has_just_kinds (EmberQueryBar *self, guint kinds)
+{
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind] && ((get_kinds (self) ^ kinds) & EMBER_KINDS (kind)))
+      return FALSE;
+  return TRUE;
+}
+
+static const EmberOfferedPreset *
+preset_at (EmberQueryBar *self, guint index)
+{
+  return &g_array_index (self->presets, EmberOfferedPreset, index);
+}
+
+/* What is wrong is left out, and the rest holds. A condition that names a kind overrules the view. */
+static void
+read_text (EmberQueryBar *self, EmberFilter *filter, GError **error)
+{
+  g_auto (GStrv) words = ember_filter_add_typed (filter, gtk_editable_get_text (self->text), error);
+  guint named = 0;
+
+  ember_filter_set_words (filter, words, gtk_check_button_get_active (self->is_regex), error && !*error ? error : NULL);
+  for (guint i = 0; filter->conditions && i < filter->conditions->len; i++)
+    named |= ember_condition_get_named_kinds (filter->conditions->pdata[i]);
+  filter->kinds = get_kinds (self) | named;
 }
 
 EmberQuery
 ember_query_bar_get_query (EmberQueryBar *self)
 {
-  EmberQuery query = { EMBER_FILTER_INIT, .sort_by = self->cost,
+  const EmberField *first = ember_field_button_get (self->first_field),
+                   *second = ember_field_button_get (self->second_field);
+  EmberQuery query = { EMBER_FILTER_INIT,
+                       { first, second },
+                       second && second != first ? 2 : 1,
+                       self->cost,
                        .limit = (guint) gtk_spin_button_get_value_as_int (self->limit) };
   guint device = gtk_drop_down_get_selected (self->device) - 1;
-  g_autoptr (GError) error = NULL;
 
-  for (guint place = 0; place < 2; place++)
-    if (get_field (self, place) && (place == 0 || get_field (self, 0) != get_field (self, 1)))
-      query.group_by[query.n_group_by++] = get_field (self, place);
-  query.filter.kinds = get_kinds (self);
   if (device < self->devices->len)
     query.filter.devices = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)),
                                                 &g_array_index (self->devices, gint64, device), 1);
-
-  /* Half a regular expression is looked for as plain text. */
-  if (!ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text),
-                              gtk_check_button_get_active (self->is_regex), &error))
-    ember_filter_set_text (&query.filter, gtk_editable_get_text (self->text), FALSE, NULL);
-  ember_set_css_class (self->text, "error", error != NULL);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->text), error ? error->message : NULL);
+  read_text (self, &query.filter, NULL);
   return query;
 }
 
-static gboolean
-follows_preset (EmberQueryBar *self, const EmberPreset *preset)
+char *
+ember_query_bar_explain_nothing (EmberQueryBar *self)
 {
-  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
-    if (self->kind_buttons[kind] && ((get_kinds (self) ^ preset->kinds) & EMBER_KINDS (kind)))
-      return FALSE;
-  return get_field (self, 0) == preset->group_by[0] && get_field (self, 1) == preset->group_by[1];
+  g_autofree char *unknown = ember_typed_find_unknown_field (gtk_editable_get_text (self->text));
+
+  if (unknown)
+    return g_strdup_printf (_ ("“%s” is no field, so this was looked for in names"), unknown);
+  if (*gtk_editable_get_text (self->text) && !has_just_kinds (self, EMBER_KINDS_DEFAULT))
+    return g_strdup_printf (_ ("The view “%s” has more kinds of work"), _ ("All"));
+  return NULL;
+}
+
+/* A condition that ends at its operator is still being typed. */
+static void
+show_problem (EmberQueryBar *self)
+{
+  g_auto (EmberFilter) filter = EMBER_FILTER_INIT;
+  g_autoptr (GError) error = NULL;
+  const char *typed = gtk_editable_get_text (self->text);
+
+  read_text (self, &filter, &error);
+  if (*typed && strchr ("=!<>~", typed[strlen (typed) - 1]))
+    g_clear_error (&error);
+
+  g_autofree char *message = ember_visible_text (error ? error->message : "", MAX_PROBLEM_CHARS);
+  gtk_label_set_text (self->problem, message);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), error != NULL);
+  ember_set_css_class (self->text, "error", error != NULL);
+  gtk_accessible_update_state (GTK_ACCESSIBLE (self->text), GTK_ACCESSIBLE_STATE_INVALID,
+                               error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+}
+
+/* Returns: the preset that the controls stand at, or else that of their class of work, or EMBER_NONE */
+static guint
+find_preset (EmberQueryBar *self)
+{
+  guint of_class = EMBER_NONE;
+
+  for (guint i = 0; i < self->presets->len; i++)
+    {
+      const EmberOfferedPreset *offered = preset_at (self, i);
+
+      if (offered->section == EMBER_PRESETS_RANKED && self->ranks)
+        return i;
+      if (offered->section == EMBER_PRESETS_RANKED || self->ranks || !has_just_kinds (self, offered->preset.kinds))
+        continue;
+      if (ember_field_button_get (self->first_field) == offered->preset.group_by[0]
+          && ember_field_button_get (self->second_field) == offered->preset.group_by[1])
+        return i;
+      of_class = offered->section == EMBER_PRESETS_OF_CLASSES ? i : of_class;
+    }
+  return of_class;
 }
 
 static void
 on_changed (EmberQueryBar *self)
 {
-  gboolean is_narrowed = gtk_drop_down_get_selected (self->device) - 1 < self->devices->len
-                         || gtk_spin_button_get_value_as_int (self->limit) > 0;
-  gboolean has_preset = FALSE;
-
   if (self->is_quiet)
     return;
-  for (GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->presets)); button;
-       button = gtk_widget_get_next_sibling (button))
-    {
-      gboolean is_active = !has_preset && follows_preset (self, g_object_get_data (G_OBJECT (button), "preset"));
 
-      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), is_active);
-      has_preset |= is_active;
-    }
-  is_narrowed |= !has_preset && get_kinds (self) != EMBER_KINDS_DEFAULT;
-  ember_set_css_class (self->options, "accent", is_narrowed);
+  guint index = find_preset (self);
+  const EmberPreset *preset = index == EMBER_NONE ? NULL : &preset_at (self, index)->preset;
+  const char *title = preset ? _ (preset->title) : _ ("Custom");
+  g_autofree char *name = g_strdup_printf (_ ("View: %s"), title);
+
+  g_simple_action_set_state (self->preset_action, g_variant_new_uint32 (index));
+  gtk_menu_button_set_label (self->view, title);
+  ember_set_tooltip (self->view, name);
+  ember_set_css_class (self->options, "accent",
+                       gtk_drop_down_get_selected (self->device) - 1 < self->devices->len
+                           || gtk_spin_button_get_value_as_int (self->limit) > 0
+                           || !has_just_kinds (self, preset ? preset->kinds : EMBER_KINDS_DEFAULT));
+  show_problem (self);
   g_signal_emit (self, signals[CHANGED], 0);
-}
-
-/* Returns: its place among the fields */
-static guint
-offer_field (EmberQueryBar *self, const EmberField *field)
-{
-  guint place = self->fields->len;
-
-  if (g_ptr_array_find (self->fields, field, &place))
-    return place;
-  g_ptr_array_add (self->fields, (gpointer) field);
-  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->first_field)), _ (field->info.title));
-  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->second_field)), _ (field->info.title));
-  return self->fields->len - 1;
 }
 
 void
 ember_query_bar_group_by (EmberQueryBar *self, const EmberField *first, const EmberField *second)
 {
+  ember_field_button_set (self->first_field, first);
+  ember_field_button_set (self->second_field, second);
+  on_changed (self);
+}
+
+void
+ember_query_bar_add_condition (EmberQueryBar *self, const char *condition)
+{
+  g_autofree char *text = ember_typed_append (gtk_editable_get_text (self->text), condition);
+
+  gtk_editable_set_text (self->text, text);
+  gtk_editable_set_position (self->text, -1);
+  on_changed (self);
+}
+
+void
+ember_query_bar_admit (EmberQueryBar *self, EmberKind kind)
+{
+  if (get_kinds (self) & EMBER_KINDS (kind))
+    return;
   self->is_quiet = TRUE;
-  gtk_drop_down_set_selected (self->first_field, offer_field (self, first));
-  gtk_drop_down_set_selected (self->second_field, second ? offer_field (self, second) + 1 : 0);
+  set_kinds (self, ember_kinds_get_class (EMBER_KINDS (kind)));
   self->is_quiet = FALSE;
   on_changed (self);
 }
 
 static void
-on_preset_clicked (EmberQueryBar *self, GObject *button)
+choose_preset (EmberQueryBar *self, guint index)
 {
-  const EmberPreset *preset = g_object_get_data (button, "preset");
+  const EmberPreset *preset = &preset_at (self, index)->preset;
 
   self->is_quiet = TRUE;
-  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
-    if (self->kind_buttons[kind])
-      gtk_check_button_set_active (self->kind_buttons[kind], (preset->kinds & EMBER_KINDS (kind)) != 0);
+  set_kinds (self, preset->kinds);
+  self->is_quiet = FALSE;
+  self->ranks = preset_at (self, index)->section == EMBER_PRESETS_RANKED;
   g_signal_emit (self, signals[PRESET_CHOSEN], 0, preset->sort_by);
   ember_query_bar_group_by (self, preset->group_by[0], preset->group_by[1]);
 }
 
 static void
-offer_presets (EmberQueryBar *self, const EmberSchema *schema, guint kinds)
+on_preset_activated (EmberQueryBar *self, GVariant *index)
 {
-  gboolean has_any = schema || (kinds & (EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API)));
+  choose_preset (self, g_variant_get_uint32 (index));
+}
 
-  for (const EmberPreset *preset = schema ? schema->presets : presets; has_any && preset->title; preset++)
-    {
-      if (!(preset->kinds & kinds))
-        continue;
+gboolean
+ember_query_bar_can_group (EmberQueryBar *self)
+{
+  return gtk_widget_get_visible (GTK_WIDGET (self->grouping));
+}
 
-      GtkWidget *button = gtk_toggle_button_new_with_label (_ (preset->title));
-      g_object_set_data (G_OBJECT (button), "preset", (gpointer) preset);
-      g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_preset_clicked), self);
-      gtk_box_append (self->presets, button);
-    }
-  gtk_widget_set_visible (GTK_WIDGET (self->presets), has_any);
+gboolean
+ember_query_bar_ranks (EmberQueryBar *self)
+{
+  return self->ranks;
+}
+
+void
+ember_query_bar_rank (EmberQueryBar *self)
+{
+  choose_preset (self, self->presets->len - 1);
 }
 
 static void
-offer_fields (EmberQueryBar *self, const EmberProfile *profile)
+offer_presets (EmberQueryBar *self)
 {
-  g_autoptr (GtkStringList) first = gtk_string_list_new (NULL);
-  g_autoptr (GtkStringList) second = gtk_string_list_new ((const char *[]){ _ ("No Subgroups"), NULL });
-  g_autoptr (GPtrArray) fields = ember_fields_list (profile, EMBER_FIELDS_OF_EVENTS);
+  g_autoptr (GMenu) menu = g_menu_new (), section = NULL;
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
-  gtk_drop_down_set_model (self->first_field, G_LIST_MODEL (first));
-  gtk_drop_down_set_model (self->second_field, G_LIST_MODEL (second));
-  for (guint i = 0; i < fields->len; i++)
-    offer_field (self, fields->pdata[i]);
+  for (guint i = 0; i < self->presets->len; i++)
+    {
+      g_autofree char *action = g_strdup_printf ("query.preset(uint32 %u)", i);
+
+      if (i == 0 || preset_at (self, i)->section != preset_at (self, i - 1)->section)
+        {
+          g_clear_object (&section);
+          section = g_menu_new ();
+          g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+        }
+      g_menu_append (section, _ (preset_at (self, i)->preset.title), action);
+    }
+  g_signal_connect_object (self->preset_action, "activate", G_CALLBACK (on_preset_activated), self, G_CONNECT_SWAPPED);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->preset_action));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "query", G_ACTION_GROUP (actions));
+  gtk_menu_button_set_menu_model (self->view, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->view), self->presets->len > 1);
 }
 
 static void
@@ -222,23 +317,43 @@ offer_devices (EmberQueryBar *self, const EmberProfile *const *profiles)
   gtk_widget_set_visible (self->device_row, self->devices->len > 0);
 }
 
-EmberQueryBar *
-ember_query_bar_new (const EmberProfile *profile, const EmberProfile *other, gboolean can_group)
+static guint
+find_opening_preset (EmberQueryBar *self, EmberQueryPurpose purpose)
 {
-  guint kinds = profile->kinds | (other ? other->kinds : 0);
-  EmberQueryBar *self = g_object_new (EMBER_TYPE_QUERY_BAR, NULL);
-  const EmberSchema *schema = ember_profile_get_schema (profile);
-  const EmberPreset *first = schema ? schema->presets : presets;
+  guint index = 0;
 
-  self->is_quiet = TRUE;
+  while (purpose != EMBER_QUERY_OF_TOTALS && preset_at (self, index)->preset.kinds != EMBER_KINDS_DEFAULT)
+    index++;
+  return index;
+}
+
+EmberQueryBar *
+ember_query_bar_append_to (gpointer page, GtkBox *toolbar, EmberDocument *document, const EmberProfile *other,
+                           EmberQueryPurpose purpose)
+{
+  static const EmberPresetSection last_sections[] = { [EMBER_QUERY_OF_EVENTS] = EMBER_PRESETS_OF_CLASSES,
+                                                      [EMBER_QUERY_OF_CHANGES] = EMBER_PRESETS_OF_OWNERS,
+                                                      [EMBER_QUERY_OF_TOTALS] = EMBER_PRESETS_RANKED };
+  const EmberProfile *profile = ember_document_get_profile (document);
+  EmberQueryBar *self = g_object_new (EMBER_TYPE_QUERY_BAR, NULL);
+  guint kinds = profile->kinds | (other ? other->kinds : 0);
+  EmberFieldButtonFlags flags = purpose == EMBER_QUERY_OF_CHANGES ? EMBER_FIELD_BUTTON_WHOLE_NAMES : 0;
+
   self->cost = ember_query_cost_field (profile);
-  offer_presets (self, schema, kinds);
-  offer_fields (self, profile);
+  self->presets =
+      ember_presets_list (profile, kinds, flags ? &ember_field_name : &ember_field_stem, last_sections[purpose]);
+  offer_presets (self);
   offer_kinds (self, kinds);
   offer_devices (self, (const EmberProfile *[]){ profile, other, NULL });
-  gtk_widget_set_visible (GTK_WIDGET (self->grouping), can_group);
-  gtk_widget_set_visible (self->limit_row, can_group);
-  ember_query_bar_group_by (self, first->group_by[0], first->group_by[1]);
+  ember_field_button_offer (self->first_field, document, _ ("Group by"), "", flags);
+  ember_field_button_offer (self->second_field, document, _ ("Then group by"), _ ("No Subgroups"),
+                            flags | EMBER_FIELD_BUTTON_OPTIONAL);
+  ember_completer_start (self->completer, document);
+  gtk_widget_set_visible (GTK_WIDGET (self->grouping), purpose != EMBER_QUERY_OF_EVENTS);
+  gtk_widget_set_visible (self->limit_row, purpose != EMBER_QUERY_OF_EVENTS);
+  gtk_box_append (toolbar, GTK_WIDGET (self));
+  gtk_box_append (page, GTK_WIDGET (self->problem));
+  choose_preset (self, find_opening_preset (self, purpose));
   return self;
 }
 
@@ -252,8 +367,12 @@ ember_query_bar_dispose (GObject *object)
 static void
 ember_query_bar_finalize (GObject *object)
 {
-  g_array_unref (EMBER_QUERY_BAR (object)->devices);
-  g_ptr_array_unref (EMBER_QUERY_BAR (object)->fields);
+  EmberQueryBar *self = EMBER_QUERY_BAR (object);
+
+  g_array_unref (self->devices);
+  g_clear_pointer (&self->presets, g_array_unref);
+  g_object_unref (self->preset_action);
+  g_object_unref (self->problem);
   G_OBJECT_CLASS (ember_query_bar_parent_class)->finalize (object);
 }
 
@@ -268,8 +387,11 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
       g_signal_new ("changed", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[PRESET_CHOSEN] = g_signal_new ("preset-chosen", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                          G_TYPE_NONE, 1, G_TYPE_POINTER);
+  g_type_ensure (EMBER_TYPE_COMPLETER);
+  g_type_ensure (EMBER_TYPE_FIELD_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-query-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, presets);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, view);
+  gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, completer);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, grouping);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, kinds);
   gtk_widget_class_bind_template_child (widget_class, EmberQueryBar, first_field);
@@ -289,6 +411,9 @@ ember_query_bar_init (EmberQueryBar *self)
 {
   self->is_quiet = TRUE;
   self->devices = g_array_new (FALSE, FALSE, sizeof (gint64));
-  self->fields = g_ptr_array_new ();
+  self->preset_action = g_simple_action_new_stateful ("preset", G_VARIANT_TYPE_UINT32, g_variant_new_uint32 (0));
+  self->problem = g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                                   PANGO_WRAP_WORD_CHAR, "accessible-role", GTK_ACCESSIBLE_ROLE_ALERT,
+                                                   "css-classes", (const char *[]){ "ember-problem", NULL }, NULL));
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -1,9 +1,10 @@
 #include "app/pages/ember-gate-editor.h"
-#include "app/pages/ember-page.h"
+#include "app/pages/ember-hotspots-pane.h"
 #include "app/pages/ember-query-bar.h"
-#include "app/table/ember-table-view.h"
 #include "query/ember-events.h"
 #include "report/ember-outline-table.h"
+
+#define HOTSPOTS_ID "hotspots"
 
 G_DECLARE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER, SUMMARY_PAGE, EmberPage)
 
@@ -13,8 +14,11 @@ struct _EmberSummaryPage
   EmberQueryBar *bar;
   EmberTableView *table;
   GtkLabel *totals;
+  GtkBox *toolbar;
+  GtkWidget *menu, *hotspots_menu;
+  EmberHotspotsPane *hotspots; /* made when first asked for */
   const EmberField *sort_by;
-  gboolean reverse;
+  gboolean reverse, opens_on_hotspots;
 };
 
 typedef struct
@@ -51,8 +55,7 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
   const EmberOutlineLine *line = &g_array_index (outline->lines, EmberOutlineLine, row);
   const EmberQuery *query = &ember_outline_get_summary (outline)->query;
   const EmberField *field = ember_outline_get_summary (outline)->readers[column->key].field;
-  gboolean is_label =
-      field == query->group_by[ember_profile_get_schema (line->summary->profile) ? 0 : query->n_group_by - 1];
+  gboolean is_label = field == ember_summary_get_label_field (ember_outline_get_summary (outline));
   EmberExpander expander = line->is_open ? EMBER_OPEN : EMBER_CLOSED;
 
   if (is_label)
@@ -60,6 +63,13 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
                                .is_tree = TRUE,
                                .depth = line->depth,
                                .expander = ember_outline_line_can_open (line) ? expander : EMBER_LEAF };
+  if (line->depth == 0 && ember_query_groups_by (query, field)
+      && ember_outline_get (outline, row, field).type == EMBER_VALUE_ABSENT)
+    {
+      g_autofree char *none = ember_fields_describe (&field, (EmberValue[]){ ember_text (NULL) }, 1);
+
+      g_string_assign (text, none);
+    }
   if (is_label && line->depth > 0)
     {
       g_autofree char *label = ember_outline_line_describe (line);
@@ -79,13 +89,21 @@ is_detail (gpointer owner, guint row)
 }
 
 static void
+add_figure (GString *text, const EmberSummary *summary, const EmberField *field, const char *title)
+{
+  EmberValue value = ember_summary_get (summary, &summary->sum, field);
+
+  if (value.type != EMBER_VALUE_ABSENT)
+    g_string_append_printf (text, "   ·   %s %s", title ? title : _ (field->info.title),
+                            ember_format (ember_value_to_double (value), field->info.unit).text);
+}
+
+/* Classes of work run at the same time and hold each other, so their times make no sum. */
+static void
 show_totals (EmberSummaryPage *self, const EmberSummary *summary)
 {
-  const EmberSchema *schema = summary->profile->schema;
-  const EmberField *const fields[] = {
-    schema ? schema->cost : NULL, schema ? schema->memory : NULL, &ember_field_self, &ember_field_total,
-    &ember_field_calls,           &ember_field_self_samples
-  };
+  const EmberSchema *schema = ember_profile_get_schema (summary->profile);
+  guint kinds = summary->sum.kinds;
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (summary->n_rows < summary->n_groups)
@@ -93,13 +111,19 @@ show_totals (EmberSummaryPage *self, const EmberSummary *summary)
                      summary->n_groups);
   else
     g_string_printf (text, ngettext ("%u row", "%u rows", summary->n_rows), summary->n_rows);
-  for (guint i = 0; i < (ember_profile_get_schema (summary->profile) ? 2 : G_N_ELEMENTS (fields)); i++)
+  if (schema)
     {
-      EmberValue value = ember_summary_get (summary, &summary->sum, fields[i]);
-
-      if (value.type != EMBER_VALUE_ABSENT)
-        g_string_append_printf (text, "   ·   %s %s", _ (fields[i]->info.title),
-                                ember_format (ember_value_to_double (value), fields[i]->info.unit).text);
+      add_figure (text, summary, schema->cost, NULL);
+      add_figure (text, summary, schema->memory, NULL);
+    }
+  else
+    {
+      if (ember_kinds_get_class (kinds) == EMBER_KINDS_GPU_WORK)
+        add_figure (text, summary, &ember_field_total, _ ("GPU time"));
+      else if ((kinds & (kinds - 1)) == 0)
+        add_figure (text, summary, &ember_field_self, _ ("Self time"));
+      add_figure (text, summary, &ember_field_calls, NULL);
+      add_figure (text, summary, &ember_field_self_samples, NULL);
     }
   gtk_label_set_text (self->totals, text->str);
 }
@@ -124,7 +148,7 @@ follow (EmberPage *page, guint changes)
   EmberTimeline timeline = ember_document_get_timeline (ember_page_get_document (page));
   const EmberOutlineLine *current = get_line (self, ember_table_view_get_selected (self->table));
   gboolean by_slice = (changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE;
-  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT))
+  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) || ember_query_bar_ranks (self->bar)
       || (current && current->call != EMBER_NONE && current->call == timeline.selected))
     return;
 
@@ -168,17 +192,53 @@ show_summary (gpointer owner, gpointer table, const GError *error)
 }
 
 static void
+offer_budget_in_menu (EmberTableView *table)
+{
+  ember_table_view_add_menu_item (table, _ ("Set a Budget…"), "page.set-budget");
+}
+
+static void
+show_ranking (EmberSummaryPage *self, gboolean ranks)
+{
+  if (ranks && !self->hotspots)
+    {
+      self->hotspots = ember_hotspots_pane_new (EMBER_PAGE (self));
+      self->hotspots_menu = ember_table_view_new_menu_button (ember_hotspots_pane_get_table (self->hotspots));
+      offer_budget_in_menu (ember_hotspots_pane_get_table (self->hotspots));
+      ember_toolbar_pin (self->toolbar, self->hotspots_menu);
+      gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->hotspots), GTK_WIDGET (self->totals));
+    }
+  if (!self->hotspots)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->hotspots), ranks);
+  gtk_widget_set_visible (self->hotspots_menu, ranks);
+  gtk_widget_set_visible (GTK_WIDGET (self->table), !ranks);
+  gtk_widget_set_visible (GTK_WIDGET (self->totals), !ranks);
+  gtk_widget_set_visible (self->menu, !ranks);
+}
+
+static void
 refresh (EmberPage *page)
 {
   static const EmberJobType type = { summarize, show_summary, ember_request_free, (GDestroyNotify) ember_table_unref };
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
   g_auto (EmberQuery) query = ember_query_bar_get_query (self->bar);
+  g_autofree char *reason = ember_query_bar_explain_nothing (self->bar);
+  gboolean ranks = ember_query_bar_ranks (self->bar);
 
+  show_ranking (self, ranks);
+  ember_table_view_explain_nothing (ranks ? ember_hotspots_pane_get_table (self->hotspots) : self->table, reason);
   query.filter.range = ember_page_get_filter (page).range;
   query.sort_by = self->sort_by;
   query.reverse = self->reverse;
-  if (ember_field_applies (&ember_field_gpu, ember_page_get_profile (page)))
+  if (ember_field_applies (&ember_field_gpu, ember_page_get_profile (page))
+      && (query.filter.kinds & ember_page_get_profile (page)->kinds & ~EMBER_KINDS_GPU_WORK))
     ember_query_show (&query, &ember_field_gpu);
+  if (ranks)
+    {
+      ember_hotspots_pane_rank (self->hotspots, &query);
+      return;
+    }
   /* A group opens to these before it opens to whole names. */
   ember_query_show (&query, &ember_field_stem);
   ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));
@@ -238,6 +298,7 @@ on_preset_chosen (EmberSummaryPage *self, const EmberField *sort_by)
 {
   self->sort_by = sort_by;
   self->reverse = FALSE;
+  ember_remember_page (self, ember_query_bar_ranks (self->bar) ? HOTSPOTS_ID : "summary");
 }
 
 static void
@@ -254,24 +315,43 @@ set_budget (GtkWidget *widget, const char *action, GVariant *unused)
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (widget);
   const EmberOutlineLine *line = get_line (self, ember_table_view_get_selected (self->table));
 
-  ember_gate_editor_offer_budget (EMBER_PAGE (self), line ? line->summary : NULL, line ? line->row : NULL);
+  if (self->bar && ember_query_bar_ranks (self->bar) && self->hotspots)
+    ember_hotspots_pane_offer_budget (self->hotspots);
+  else
+    ember_gate_editor_offer_budget (EMBER_PAGE (self), line ? line->summary : NULL, line ? line->row : NULL);
+}
+
+static gboolean
+show_view (EmberPage *page, const char *id)
+{
+  EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
+
+  self->opens_on_hotspots = g_str_equal (id, HOTSPOTS_ID);
+  if (self->opens_on_hotspots && self->bar)
+    ember_query_bar_rank (self->bar);
+  return self->opens_on_hotspots;
 }
 
 static void
 build (EmberPage *page)
 {
-  static const EmberTableHooks hooks = { decorate, NULL, TRUE, "summary", is_detail };
+  static const char *const minor[] = { "p95_ns", "min_ns", "median_ns", NULL };
+  static const char *const gives_way[] = { "max_ns", "cpu_ns", "mean_ns", "kind", "calls", "self_ns", NULL };
+  static const EmberTableHooks hooks = { decorate, NULL, TRUE, "summary", is_detail, minor, gives_way };
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
-  GtkBox *toolbar = ember_toolbar_append_to (page);
 
+  self->toolbar = ember_toolbar_append_to (page);
   self->sort_by = ember_query_cost_field (ember_page_get_profile (page));
-  self->bar = ember_query_bar_new (ember_page_get_profile (page), NULL, TRUE);
+  self->bar =
+      ember_query_bar_append_to (page, self->toolbar, ember_page_get_document (page), NULL, EMBER_QUERY_OF_TOTALS);
   self->table = ember_table_view_new (_ ("Summary"), &hooks, self);
+  self->menu = ember_table_view_new_menu_button (self->table);
   self->totals = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
                                (const char *[]){ "ember-totals", NULL }, NULL);
-  ember_table_view_add_menu_item (self->table, _ ("Set a Budget…"), "page.set-budget");
-  gtk_box_append (toolbar, GTK_WIDGET (self->bar));
-  ember_toolbar_pin (toolbar, ember_table_view_new_menu_button (self->table));
+  offer_budget_in_menu (self->table);
+  ember_toolbar_pin (self->toolbar, self->menu);
+  if (self->opens_on_hotspots)
+    ember_query_bar_rank (self->bar);
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->table));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->totals));
   g_object_connect (self->bar, "swapped-signal::changed", ember_page_invalidate, self, "swapped-signal::preset-chosen",
@@ -283,9 +363,9 @@ build (EmberPage *page)
 static void
 ember_summary_page_class_init (EmberSummaryPageClass *klass)
 {
-  ember_page_class_define (klass,
-                           &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
-                                             build, refresh, follow, .figures = EMBER_FIGURES_COSTS });
+  ember_page_class_define (klass, &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE,
+                                                    ember_profile_has_costs, build, refresh, follow,
+                                                    .figures = EMBER_FIGURES_COSTS, .show_view = show_view });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.set-budget", NULL, set_budget);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>b", "page.set-budget", NULL);
 }

@@ -1,6 +1,7 @@
 #include "app/shell/ember-window.h"
 
 #include "app/shell/ember-discard.h"
+#include "app/shell/ember-tab-labels.h"
 #include "app/shell/ember-welcome.h"
 #include "app/state/ember-recent.h"
 #include "app/widgets/ember-gates-ui.h"
@@ -93,6 +94,7 @@ on_tabs_changed (EmberWindow *self)
   g_autofree char *title = name ? g_strconcat (name, " – Emberline", NULL) : g_strdup ("Emberline");
 
   gtk_window_set_title (GTK_WINDOW (self), title);
+  ember_tabs_label (self->tabs);
   gtk_widget_set_visible (self->tab_bar, has_tabs);
   if (has_tabs || !adw_bin_get_child (self->welcome))
     adw_bin_set_child (self->welcome, has_tabs ? NULL : g_object_new (EMBER_TYPE_WELCOME, NULL));
@@ -114,8 +116,7 @@ show_tab_state (EmberWindow *self, EmberTab *tab)
       icon ? g_markup_printf_escaped ("%s\n%s: %s", title, _ ("Gates"), ember_outcome_title (worst))
            : g_markup_escape_text (title, -1);
 
-  g_object_set (page, "title", title, "tooltip", tooltip, "icon", icon, "loading", ember_tab_get_content (tab) == NULL,
-                NULL);
+  g_object_set (page, "tooltip", tooltip, "icon", icon, "loading", ember_tab_get_content (tab) == NULL, NULL);
   on_tabs_changed (self);
 }
 

@@ -1,8 +1,9 @@
 #include "analysis/ember-call-tree.h"
 #include "analysis/ember-neighbours.h"
+#include "analysis/ember-search.h"
 #include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
-#include "report/ember-details.h"
+#include "query/ember-typed.h"
 
 #include <glib/gi18n.h>
 
@@ -167,14 +168,6 @@ ember_document_get_revealed_track (EmberDocument *self)
              : ember_profile_track_of (ember_document_get_profile (self), self->timeline.selected);
 }
 
-char *
-ember_document_describe_selection (EmberDocument *self)
-{
-  if (self->timeline.selected == EMBER_NONE)
-    return NULL;
-  return ember_details_to_text (ember_document_get_profile (self), self->timeline.selected);
-}
-
 static gboolean
 go_to_relative (EmberDocument *self, guint32 (*find) (const EmberProfile *profile, guint32 id))
 {
@@ -245,6 +238,51 @@ ember_document_light (EmberDocument *self, const EmberFilter *filter, const char
                      ember_request_new (ember_document_get_profile (self), &(EmberQuery){ *filter }, 0));
   else if (self->lit || self->path)
     show_matches (self, NULL, NULL);
+}
+
+typedef struct
+{
+  EmberRequest *request;
+  GStrv words;
+} Search;
+
+static gpointer
+search (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Search *asked = input;
+
+  return ember_search (asked->request->profile, &asked->request->query.filter, asked->words, cancellable);
+}
+
+static void
+free_search (gpointer input)
+{
+  Search *asked = input;
+
+  ember_request_free (asked->request);
+  g_strfreev (asked->words);
+  g_free (asked);
+}
+
+void
+ember_document_search (EmberDocument *self, const char *typed, GError **error)
+{
+  static const EmberJobType type = { search, show_matches, free_search, (GDestroyNotify) ember_matches_free };
+  g_auto (EmberFilter) filter = { .kinds = EMBER_KINDS_EVERY, .range = EMBER_ALL_TIME };
+  g_autoptr (GError) mistake = NULL;
+  Search asked = { .words = ember_filter_add_typed (&filter, typed, &mistake) };
+
+  if (mistake || (!*asked.words && !filter.conditions))
+    filter.kinds = 0;
+  asked.request = ember_request_new (ember_document_get_profile (self), &(EmberQuery){ filter }, 0);
+  /* Tables find their row by the name alone: they ask on the main thread, where a condition could take a pass. */
+  filter.kinds = filter.conditions ? 0 : filter.kinds;
+  g_clear_pointer (&filter.conditions, g_ptr_array_unref);
+  ember_filter_set_words (&filter, asked.words, FALSE, NULL);
+  prepare_to_light (self, &filter, typed, EMBER_SHOW_IN_PLACE);
+  ember_job_start (&self->lighting, &type, self, g_memdup2 (&asked, sizeof asked));
+  if (mistake)
+    g_propagate_error (error, g_steal_pointer (&mistake));
 }
 
 void

@@ -45,8 +45,6 @@ void ember_document_set_range (EmberDocument *self, EmberRange range);
 void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);
 /* For EMBER_CHANGED_REVEAL. */
 const EmberTrack *ember_document_get_revealed_track (EmberDocument *self);
-/* Returns: (transfer full) (nullable): the details of the selected slice */
-char *ember_document_describe_selection (EmberDocument *self);
 /* From a launch to its work, or back. Returns: whether there was anywhere to go */
 gboolean ember_document_follow_link (EmberDocument *self);
 /* From a launch or its work to the slice that the launch is made in. */
@@ -55,6 +53,9 @@ gboolean ember_document_go_to_operator (EmberDocument *self);
 /* Lights what @filter chooses, or nothing if it is NULL. Then, unless @show is in place, goes to the longest.
  * Otherwise a lone match is selected, and a selected slice that is no match is let go. */
 void ember_document_light (EmberDocument *self, const EmberFilter *filter, const char *title, EmberShow show);
+/* Lights what has the words of @typed in its name or arguments, and meets its conditions; @typed is also the title.
+ * A wrong condition sets @error, and then nothing is found. */
+void ember_document_search (EmberDocument *self, const char *typed, GError **error);
 void ember_document_light_row (EmberDocument *self, const EmberSummary *summary, const EmberRow *row, EmberShow show);
 /* @name is the id of one of the profile's strings. */
 void ember_document_light_name (EmberDocument *self, guint32 name, EmberShow show);

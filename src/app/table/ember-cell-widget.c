@@ -71,6 +71,18 @@ snapshot_bar (GtkWidget *widget, GtkSnapshot *snapshot, double share)
                              &GRAPHENE_RECT_INIT (0, 1, ceilf (width * (float) MIN (fabs (share), 1)), height - 2));
 }
 
+/* A kernel's signature may fill the cell before it has said anything. */
+static void
+drop_boilerplate (PangoLayout *layout)
+{
+  g_autoptr (GString) text = g_string_new (pango_layout_get_text (layout));
+
+  if (g_str_has_prefix (text->str, "void "))
+    g_string_erase (text, 0, strlen ("void "));
+  g_string_replace (text, "(anonymous namespace)::", "", 0);
+  pango_layout_set_text (layout, text->str, -1);
+}
+
 static void
 ember_cell_widget_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -98,8 +110,10 @@ ember_cell_widget_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                                       * PANGO_SCALE);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_alignment (layout, self->style.aligns_right ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
-  pango_layout_get_pixel_size (layout, NULL, &height);
   self->is_cut = pango_layout_is_ellipsized (layout);
+  if (self->is_cut)
+    drop_boilerplate (layout);
+  pango_layout_get_pixel_size (layout, NULL, &height);
   gtk_snapshot_translate (
       snapshot, &GRAPHENE_POINT_INIT ((float) left, floorf ((float) (gtk_widget_get_height (widget) - height) / 2)));
   gtk_snapshot_append_layout (snapshot, layout, &color);

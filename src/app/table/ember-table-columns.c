@@ -11,6 +11,7 @@ enum
   MAX_CHARS = 34,
   MAX_SPOKEN_CHARS = 120,
   MIN_WIDE_CHARS = 26,
+  MAX_WIDE_CHARS = 52, /* that minor columns make room for */
   CELL_PADDING = 16,
   HEADER_PADDING = 28,
   FEW_COLUMNS = 5,
@@ -149,14 +150,22 @@ report_column (gconstpointer answer, gconstpointer unused, gpointer column)
   return -1;
 }
 
-void
-ember_table_view_read_order (EmberTableView *self)
+/* @is_reversed may be NULL. Returns: the column that shows the arrow, or EMBER_NONE */
+static guint
+find_sorted (EmberTableView *self, gboolean *is_reversed)
 {
   g_autoptr (GObject) answer = g_object_new (G_TYPE_OBJECT, NULL);
   GtkOrdering order = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), answer, self);
 
-  self->sort_column = order == GTK_ORDERING_EQUAL ? EMBER_NONE : column_of (answer);
-  self->sort_reverse = order == GTK_ORDERING_LARGER;
+  if (is_reversed)
+    *is_reversed = order == GTK_ORDERING_LARGER;
+  return order == GTK_ORDERING_EQUAL ? EMBER_NONE : column_of (answer);
+}
+
+void
+ember_table_view_read_order (EmberTableView *self)
+{
+  self->sort_column = find_sorted (self, &self->sort_reverse);
 }
 
 static int
@@ -189,7 +198,7 @@ get_widest_time (EmberUnit unit)
 
 /* Widths are set from a sample. GTK would lay out every cell of every row that it holds. */
 static int
-choose_width (EmberTableView *self, guint column)
+choose_width (EmberTableView *self, guint column, glong wide_chars)
 {
   const EmberColumn *spec = spec_of (self, column);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -203,7 +212,7 @@ choose_width (EmberTableView *self, guint column)
     {
       EmberCellStyle style = describe_cell (self, i % 2 ? n_rows - 1 - i / 2 : i / 2, column, text);
       g_autofree char *visible =
-          ember_visible_text (text->str, spec->flags & EMBER_COLUMN_WIDE ? MIN_WIDE_CHARS : MAX_CHARS);
+          ember_visible_text (text->str, spec->flags & EMBER_COLUMN_WIDE ? wide_chars : MAX_CHARS);
 
       /* Digits are all as wide, and letters are not. */
       if (spec->field.unit == EMBER_UNIT_NONE || ember_text_width (visible) > chars)
@@ -264,10 +273,75 @@ stretch_bars (EmberTableView *self)
           !has_wide || g_list_model_get_n_items (gtk_column_view_get_columns (self->view)) <= FEW_COLUMNS);
 }
 
+static void
+show_tick (EmberTableView *self, guint column, gboolean is_ticked)
+{
+  g_autofree char *name = g_strdup_printf ("column-%u", column);
+  GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self->actions), name);
+
+  if (action)
+    g_simple_action_set_state (G_SIMPLE_ACTION (action), g_variant_new_boolean (is_ticked));
+}
+
+/* Marks columns with these @ids until there is @room for @wanted. One that the user chose or sorts by stays.
+ * Returns: the room that there is then */
+static int
+make_room (EmberTableView *self, const char *const *ids, int room, int wanted, gboolean *gives_way)
+{
+  guint sorted = find_sorted (self, NULL);
+
+  for (; ids && *ids; ids++)
+    for (guint i = 0; i < self->columns->len && room < wanted; i++)
+      if (self->columns->pdata[i] && g_str_equal (spec_of (self, i)->field.id, *ids) && i != sorted
+          && !(spec_of (self, i)->flags & EMBER_COLUMN_WIDE) && !g_hash_table_contains (self->choices, *ids))
+        {
+          gives_way[i] = TRUE;
+          room += gtk_column_view_column_get_fixed_width (self->columns->pdata[i]);
+        }
+  return room;
+}
+
+/* A column that gives way is still copied and spoken. */
+static void
+fit_columns (EmberTableView *self)
+{
+  g_autofree gboolean *gives_way = g_new0 (gboolean, self->columns->len + 1);
+  int room = gtk_widget_get_width (GTK_WIDGET (self));
+  if (!self->hooks->gives_way || room == 0)
+    return;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    room -= self->columns->pdata[i] ? gtk_column_view_column_get_fixed_width (self->columns->pdata[i]) : 0;
+  room = make_room (self, self->hooks->minor, room, self->room_for_names, gives_way);
+  make_room (self, self->hooks->gives_way, room, 0, gives_way);
+  for (guint i = 0; i < self->columns->len; i++)
+    if (self->columns->pdata[i])
+      {
+        gtk_column_view_column_set_visible (self->columns->pdata[i], !gives_way[i]);
+        show_tick (self, i, !gives_way[i]);
+      }
+}
+
+static gboolean
+fit_before_frame (GtkWidget *self, GdkFrameClock *clock, gpointer unused)
+{
+  EMBER_TABLE_VIEW (self)->fitting = 0;
+  fit_columns (EMBER_TABLE_VIEW (self));
+  return G_SOURCE_REMOVE;
+}
+
+void
+ember_table_view_queue_fit (EmberTableView *self)
+{
+  if (!self->fitting)
+    self->fitting = gtk_widget_add_tick_callback (GTK_WIDGET (self), fit_before_frame, NULL, NULL);
+}
+
 /* A hidden column is not in the view at all, where it would cost a widget for each row. */
 static void
 show_columns (EmberTableView *self)
 {
+  self->room_for_names = 0;
   for (guint i = 0, place = 0; i < self->columns->len; i++)
     {
       if (is_shown (self, i) && !self->columns->pdata[i])
@@ -283,11 +357,15 @@ show_columns (EmberTableView *self)
 
       GtkColumnViewColumn *column = self->columns->pdata[i];
       gtk_column_view_column_set_fixed_width (
-          column, MAX (gtk_column_view_column_get_fixed_width (column), choose_width (self, i)));
+          column, MAX (gtk_column_view_column_get_fixed_width (column), choose_width (self, i, MIN_WIDE_CHARS)));
+      if (self->hooks->minor && (spec_of (self, i)->flags & EMBER_COLUMN_WIDE))
+        self->room_for_names +=
+            MAX (0, choose_width (self, i, MAX_WIDE_CHARS) - gtk_column_view_column_get_fixed_width (column));
       place++;
     }
   align_titles (self);
   stretch_bars (self);
+  ember_table_view_queue_fit (self);
 }
 
 void
@@ -327,6 +405,27 @@ remember_choice (EmberTableView *self, const EmberColumn *spec, gboolean shown)
   g_settings_set_value (ember_settings (), "columns", g_variant_builder_end (&kept));
 }
 
+void
+ember_table_view_choose_column (EmberTableView *self, const char *id)
+{
+  g_hash_table_insert (self->choices, (char *) id, GINT_TO_POINTER (TRUE));
+  if (self->hooks->settings_id)
+    remember_choice (self, &(EmberColumn){ { id }, EMBER_COLUMN_EXTRA }, TRUE);
+}
+
+GPtrArray *
+ember_table_view_list_chosen (EmberTableView *self)
+{
+  GPtrArray *ids = g_ptr_array_new ();
+  GHashTableIter iter;
+
+  g_hash_table_iter_init (&iter, self->choices);
+  for (gpointer id, is_chosen; g_hash_table_iter_next (&iter, &id, &is_chosen);)
+    if (is_chosen)
+      g_ptr_array_add (ids, id);
+  return ids;
+}
+
 static void
 on_column_toggled (GSimpleAction *action, GVariant *shown, EmberTableView *self)
 {
@@ -362,7 +461,12 @@ add_column_action (EmberTableView *self, guint column)
   g_object_set_data (G_OBJECT (action), "ember-column", GUINT_TO_POINTER (column));
   g_signal_connect_object (action, "change-state", G_CALLBACK (on_column_toggled), self, 0);
   g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
-  g_menu_append (self->column_menu, _ (spec_of (self, column)->field.title), name);
+
+  /* An argument's name may hold what a menu takes for a mnemonic. */
+  g_autoptr (GString) label = g_string_new (NULL);
+  ember_append_visible (label, _ (spec_of (self, column)->field.title));
+  g_string_replace (label, "_", "__", 0);
+  g_menu_append (self->column_menu, label->str, name);
 }
 
 static gboolean

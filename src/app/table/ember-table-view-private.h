@@ -22,7 +22,9 @@ struct _EmberTableView
   GMenu *menu, *row_menu, *column_menu;
   GtkWidget *context_menu, *focus_before_menu;
   GCancellable *sorting;
-  guint sort_column, growing; /* a tick callback, or 0 */
+  guint sort_column;
+  int room_for_names;     /* the pixels that wide columns could use beyond their least width */
+  guint growing, fitting; /* tick callbacks, or 0 */
   gboolean sort_reverse, is_quiet;
 };
 
@@ -34,6 +36,8 @@ ember_table_view_row_at (const EmberTableView *self, guint position)
 
 /* Makes the view's columns match the table's. */
 void ember_table_view_update_columns (EmberTableView *self);
+/* Before the next frame, lets columns give way or come back. */
+void ember_table_view_queue_fit (EmberTableView *self);
 void ember_table_view_refill_cells (EmberTableView *self);
 /* Gives the focused and the selected rows their text as their name: those are what a screen reader speaks. */
 void ember_table_view_name_rows (EmberTableView *self);

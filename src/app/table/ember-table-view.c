@@ -162,6 +162,7 @@ on_header_clicked (EmberTableView *self)
 {
   if (self->is_quiet || !self->table)
     return;
+  ember_table_view_queue_fit (self);
   ember_table_view_read_order (self);
   if (self->sort_column == EMBER_NONE)
     return;
@@ -259,6 +260,14 @@ get_export (GtkWidget *widget)
 }
 
 void
+ember_table_view_explain_nothing (EmberTableView *self, const char *reason)
+{
+  g_autofree char *text = g_strjoin ("\n", _ ("Nothing to show"), reason, NULL);
+
+  gtk_label_set_text (self->placeholder, text);
+}
+
+void
 ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action)
 {
   g_menu_append (self->row_menu, label, action);
@@ -282,6 +291,9 @@ ember_table_view_new (const char *name, const EmberTableHooks *hooks, gpointer o
   self->owner = owner;
   if (self->hooks->settings_id)
     ember_table_view_load_choices (self);
+  if (self->hooks->gives_way)
+    g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->view)), "changed",
+                             G_CALLBACK (ember_table_view_queue_fit), self, G_CONNECT_SWAPPED);
   ember_set_accessible_name (self->view, name);
   if (find_list (self))
     ember_set_accessible_name (find_list (self), name);

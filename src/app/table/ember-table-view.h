@@ -18,6 +18,8 @@ typedef struct
   const char *settings_id; /* under which the choice of columns is remembered */
   /* Whether a row only details the one above, and so stays out of a copy of the whole table. */
   gboolean (*is_detail) (gpointer owner, guint row);
+  /* The ids of columns to leave out, in that order: the minor ones while names are cut, then others to fit at all. */
+  const char *const *minor, *const *gives_way;
 } EmberTableHooks;
 
 /* @hooks is static. */
@@ -34,6 +36,12 @@ guint ember_table_view_get_selected (EmberTableView *self);
 gboolean ember_table_view_get_selected_pair (EmberTableView *self, guint *rows);
 /* Selects @row, or nothing, and scrolls to it, without a signal. */
 void ember_table_view_select (EmberTableView *self, guint row);
+/* Says why there may be nothing to show. @reason may be NULL. */
+void ember_table_view_explain_nothing (EmberTableView *self, const char *reason);
+/* Shows the extra column with @id, which is static, from the next table on, as if the user had ticked it. */
+void ember_table_view_choose_column (EmberTableView *self, const char *id);
+/* Returns: (transfer container): the ids of the columns that the user has asked for */
+GPtrArray *ember_table_view_list_chosen (EmberTableView *self);
 /* Puts an item for the selected row at the top of the menu. */
 void ember_table_view_add_menu_item (EmberTableView *self, const char *label, const char *action);
 GtkWidget *ember_table_view_new_menu_button (EmberTableView *self);

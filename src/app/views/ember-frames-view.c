@@ -71,6 +71,8 @@ describe_frame (const EmberFrameSource *source, guint index)
 {
   const EmberFrame *frame = &source->frames[index];
 
+  if (source->origin == EMBER_FRAMES_STEPS)
+    return g_strdup_printf ("#%u\n%s", index + 1, ember_format (frame->ms, EMBER_UNIT_MILLISECONDS).text);
   if (isnan (frame->ms))
     return g_strdup_printf ("#%u\n%s", index + 1, ember_format (frame->fps, EMBER_UNIT_FPS).text);
 

@@ -1,6 +1,7 @@
 /* The timeline's keys. */
 #include "analysis/ember-neighbours.h"
 #include "app/views/ember-timeline-view.h"
+#include "app/widgets/ember-copy-details.h"
 
 static EmberDocument *
 document_of (GtkWidget *widget)
@@ -176,10 +177,7 @@ change_track (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 copy (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  g_autofree char *text = ember_document_describe_selection (document_of (widget));
-
-  if (text)
-    ember_copy_text (widget, text);
+  ember_copy_details (widget, document_of (widget));
 }
 
 void

@@ -160,7 +160,7 @@ ember_figure_new (const char *title, const char *value)
 }
 
 static void
-add_line (GtkGrid *grid, const char *label, const char *value)
+add_line (GtkGrid *grid, const char *label, const char *value, GtkWidget *suffix)
 {
   GtkWidget *last = gtk_widget_get_last_child (GTK_WIDGET (grid)),
             *title = ember_label_new (label, MAX_LABEL_CHARS, "dim-label"),
@@ -177,11 +177,13 @@ add_line (GtkGrid *grid, const char *label, const char *value)
   gtk_widget_set_valign (text, GTK_ALIGN_BASELINE);
   gtk_grid_set_row_baseline_position (grid, row + 1, GTK_BASELINE_POSITION_TOP);
   gtk_grid_attach (grid, title, 0, row + 1, 1, 1);
-  gtk_grid_attach (grid, text, 1, row + 1, 1, 1);
+  gtk_grid_attach (grid, text, 1, row + 1, suffix ? 1 : 2, 1);
+  if (suffix)
+    gtk_grid_attach (grid, suffix, 2, row + 1, 1, 1);
 }
 
 void
-ember_box_append_sheet (GtkBox *box, const EmberTable *table)
+ember_box_append_sheet (GtkBox *box, const EmberTable *table, EmberSuffixFunc make_suffix, gpointer data)
 {
   enum
   {
@@ -203,7 +205,8 @@ ember_box_append_sheet (GtkBox *box, const EmberTable *table)
           grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL);
           gtk_box_append (box, GTK_WIDGET (grid));
         }
-      add_line (grid, ember_table_get (table, row, LABEL).text, ember_table_get (table, row, VALUE).text);
+      add_line (grid, ember_table_get (table, row, LABEL).text, ember_table_get (table, row, VALUE).text,
+                make_suffix ? make_suffix (table, row, data) : NULL);
     }
   if (count > MAX_SHEET_LINES)
     gtk_box_append (box, ember_label_new (_ ("There is more; a copy holds it all."), 0, "dim-label"));

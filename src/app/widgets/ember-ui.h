@@ -22,8 +22,10 @@ GtkWidget *ember_drop_down_new (const char *name, const char *const *choices, GC
 GtkWidget *ember_figure_new (const char *title, const char *value);
 /* A line that is cut to fit, and shown whole as its tooltip. */
 GtkWidget *ember_line_label_new (const char *text, const char *css_class);
+/* Returns: (nullable): a widget for the end of a sheet's line */
+typedef GtkWidget *(*EmberSuffixFunc) (const EmberTable *table, guint row, gpointer data);
 /* Appends the rows of @table, whose columns are section, label and value, as a grid under each section's heading. */
-void ember_box_append_sheet (GtkBox *box, const EmberTable *table);
+void ember_box_append_sheet (GtkBox *box, const EmberTable *table, EmberSuffixFunc make_suffix, gpointer data);
 /* Scrolls @child up and down only. */
 GtkWidget *ember_scroller_new (GtkWidget *child);
 /* Returns: (nullable): the first widget of @type in sight, at or under @root */
