@@ -50,6 +50,7 @@ core_tests = [
   'trace-limits',
   'trace-scanner',
   'typed',
+  'trend',
   'unrecorded',
 ]
 

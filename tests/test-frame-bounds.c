@@ -96,7 +96,7 @@ test_counters (gconstpointer index)
   g_assert_cmpstr (result.out + strlen ("name,min,max\n"), ==, counter_cases[GPOINTER_TO_UINT (index)].expected);
 }
 
-static const EmberImportCase captures[] = {
+static const EmberImportCase import_cases[] = {
   { "/capframex/uneven-arrays",
     CAPTURE (
         "{\"CaptureData\":{\"TimeInSeconds\":[0],\"MsBetweenPresents\":[100,\n10],\"Dropped\":[false,true,false]}}"),
@@ -194,7 +194,7 @@ main (int argc, char **argv)
     g_test_add_data_func (cases[i].name, &cases[i], test_bound);
   for (guint i = 0; i < G_N_ELEMENTS (counter_cases); i++)
     g_test_add_data_func (counter_cases[i].name, GUINT_TO_POINTER (i), test_counters);
-  ember_test_add_import_cases (captures, G_N_ELEMENTS (captures));
+  ember_test_add_import_cases (import_cases, G_N_ELEMENTS (import_cases));
   g_test_add_func ("/captures/compared", test_captures);
   g_test_add_func ("/counters/gates", test_gates);
   g_test_add_func ("/stutters/longer-slices", test_longer_slices);

@@ -64,6 +64,11 @@ analysis_sources = files(
   'gates/ember-readings.c',
   'gates/ember-rule.c',
   'gates/ember-rules.c',
+  'trend/ember-history-names.c',
+  'trend/ember-history-words.c',
+  'trend/ember-history.c',
+  'trend/ember-run-figures.c',
+  'trend/ember-shifts.c',
 )
 
 subdir('path')

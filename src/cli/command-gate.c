@@ -15,10 +15,6 @@ static const GOptionEntry flags[] = { { "rules", 0, 0, G_OPTION_ARG_FILENAME, &r
 static EmberExit
 report (EmberCli *cli, const GPtrArray *verdicts, GError **error)
 {
-  static const EmberExit exits[] = { [EMBER_OUTCOME_PASS] = EMBER_EXIT_OK,
-                                     [EMBER_OUTCOME_WARN] = EMBER_EXIT_WARNING,
-                                     [EMBER_OUTCOME_UNKNOWN] = EMBER_EXIT_UNKNOWN,
-                                     [EMBER_OUTCOME_FAIL] = EMBER_EXIT_FAILED };
   g_autoptr (EmberTable) table = ember_gates_table_new (verdicts, ember_cli_is_for_people (cli));
 
   /* A reason is what a failed job is read for, so a narrow terminal does not cut it. */
@@ -33,7 +29,7 @@ report (EmberCli *cli, const GPtrArray *verdicts, GError **error)
     }
   else if (ember_cli_print (cli, table, error) != EMBER_EXIT_OK)
     return EMBER_EXIT_UNUSABLE;
-  return exits[ember_verdicts_get_worst (verdicts)];
+  return ember_cli_exit_of (ember_verdicts_get_worst (verdicts));
 }
 
 typedef struct

@@ -32,3 +32,14 @@ ember_cli_load_rules (const char *path, EmberRules **rules, GError **error)
          && (ember_rules_count (*rules) > 0
              || ember_fail (error, EMBER_ERROR_USAGE, _ ("%s: There is no gate in this file"), path));
 }
+
+EmberExit
+ember_cli_exit_of (EmberOutcome outcome)
+{
+  static const EmberExit exits[] = { [EMBER_OUTCOME_PASS] = EMBER_EXIT_OK,
+                                     [EMBER_OUTCOME_WARN] = EMBER_EXIT_WARNING,
+                                     [EMBER_OUTCOME_UNKNOWN] = EMBER_EXIT_UNKNOWN,
+                                     [EMBER_OUTCOME_FAIL] = EMBER_EXIT_FAILED };
+
+  return exits[outcome];
+}

@@ -1,10 +1,11 @@
 /* Inputs that several commands take beside their one profile. */
 #pragma once
 
-#include "analysis/gates/ember-rules.h"
+#include "analysis/gates/ember-gates.h"
 #include "cli/ember-cli.h"
 
 /* Loads each of @paths, which may be NULL, as a profile of its own. Returns: (transfer full) (nullable) */
 GPtrArray *ember_cli_load_each (const EmberCli *self, char *const *paths, GError **error);
 /* Leaves @rules NULL if @path is. A file with no gates is refused, since it would pass anything. */
 gboolean ember_cli_load_rules (const char *path, EmberRules **rules, GError **error);
+EmberExit ember_cli_exit_of (EmberOutcome outcome);

@@ -94,6 +94,7 @@ extern const EmberCommand ember_command_hotspots;
 extern const EmberCommand ember_command_findings;
 extern const EmberCommand ember_command_compare;
 extern const EmberCommand ember_command_gate;
+extern const EmberCommand ember_command_trend;
 extern const EmberCommand ember_command_render;
 extern const EmberCommand ember_command_export;
 extern const EmberCommand ember_command_nvprof;

@@ -11,6 +11,7 @@ cli_sources = files(
   'command-render.c',
   'command-report.c',
   'command-summary.c',
+  'command-trend.c',
   'ember-cli-flags.c',
   'ember-cli-inputs.c',
   'ember-cli.c',

@@ -14,6 +14,7 @@ import_sources = files(
   'ember-capframex.c',
   'ember-decimals.c',
   'ember-folded.c',
+  'ember-folder.c',
   'ember-foreign.c',
   'ember-gunzip.c',
   'ember-input.c',

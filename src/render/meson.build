@@ -15,6 +15,7 @@ render_sources = files(
   'ember-timeline-paint.c',
   'ember-timeline-path.c',
   'ember-timeline.c',
+  'ember-trend-chart.c',
   'ember-viewport.c',
   'ember-waterfall.c',
 )

@@ -36,8 +36,15 @@ append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
     {
       g_string_append (out, row ? ",\n  {" : "\n  {");
       for (guint column = 0; column < ember_table_count_columns (table); column++)
-        ember_json_add_member (out, ember_table_get_column (table, column)->field.id,
-                               ember_table_get (table, row, column));
+        {
+          EmberValue value = ember_table_get (table, row, column);
+
+          ember_json_begin_member (out, ember_table_get_column (table, column)->field.id);
+          if (value.type == EMBER_VALUE_TEXT && (ember_table_get_column (table, column)->flags & EMBER_COLUMN_JSON))
+            g_string_append (out, value.text);
+          else
+            ember_value_append_json (value, out);
+        }
       g_string_append_c (out, '}');
     }
   g_string_append (out, n_rows ? "\n]" : "]");

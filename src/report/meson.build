@@ -27,6 +27,7 @@ report_sources = files(
   'ember-table-subset.c',
   'ember-table-write.c',
   'ember-table.c',
+  'ember-trend-table.c',
   'ember-value-text.c',
   'nvprof/ember-nvprof-grid.c',
   'nvprof/ember-nvprof-metrics.c',

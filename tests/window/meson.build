@@ -2,6 +2,7 @@ window_tests = [
   'comparison',
   'fields',
   'files',
+  'frames',
   'gates',
   'memory',
   'monkey',

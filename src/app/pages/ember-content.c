@@ -80,6 +80,8 @@ toggle_panel (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 show_page (GtkWidget *widget, const char *action, GVariant *page)
 {
+  if (!private_of (widget)->panel)
+    return;
   gtk_widget_set_visible (private_of (widget)->lower, TRUE);
   if (g_variant_is_of_type (page, G_VARIANT_TYPE_STRING))
     ember_panel_show (private_of (widget)->panel, g_variant_get_string (page, NULL));

@@ -16,7 +16,7 @@ struct _EmberContentClass
   GtkWidget *(*get_picture) (EmberContent *self);
 };
 
-/* @lower holds @panel. @top may be NULL. @key is the setting with its share of the height. */
+/* @lower holds @panel. It and @top may be NULL. @key is the setting with its share of the height. */
 void ember_content_arrange (EmberContent *self, GtkWidget *top, GtkWidget *lower, EmberPanel *panel, const char *key);
 /* Puts the focus on the picture, so that the keys work at once. */
 void ember_content_focus (EmberContent *self);

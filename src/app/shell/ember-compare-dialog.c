@@ -100,8 +100,8 @@ find_own_gates (AdwTabView *tabs, const GPtrArray *choice)
     {
       AdwTabPage *page = adw_tab_view_get_nth_page (tabs, i);
       EmberTab *tab = EMBER_TAB (adw_tab_page_get_child (page));
-      gboolean is_source =
-          choice ? ember_tab_get_documents (tab, 1)->pdata[0] == choice->pdata[0] : adw_tab_page_get_selected (page);
+      gboolean is_source = choice ? g_ptr_array_find (ember_tab_get_documents (tab, 1), choice->pdata[0], NULL)
+                                  : adw_tab_page_get_selected (page);
 
       if (is_source && ember_gatekeeper_has_own_rules (ember_tab_get_gates (tab)))
         return ember_tab_get_gates (tab);
@@ -137,7 +137,7 @@ ember_compare_dialog_show (AdwTabView *tabs)
       EmberTab *tab = EMBER_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (tabs, i)));
       g_autofree char *title = ember_tab_get_title (tab);
 
-      if (ember_tab_get_documents (tab, 0)->len == 0)
+      if (ember_tab_get_documents (tab, 0)->len == 0 && ember_tab_get_documents (tab, 1)->len > 0)
         last = add_choice (self, title, ember_tab_get_documents (tab, 1)->pdata, 1);
       if (adw_tab_page_get_selected (adw_tab_view_get_nth_page (tabs, i)))
         current = last;

@@ -1,6 +1,7 @@
 #include "app/shell/ember-tab.h"
 
 #include "app/compare/ember-compare-view.h"
+#include "app/compare/ember-trend-content.h"
 #include "app/pages/ember-profile-view.h"
 #include "app/state/ember-recent.h"
 #include "base/ember-escape.h"
@@ -15,6 +16,7 @@ enum
   CHANGED,
   OPENED,
   CLOSED,
+  SPAWNED,
   N_SIGNALS
 };
 
@@ -28,6 +30,7 @@ struct _EmberTab
   AdwBin *holder;
 
   GPtrArray *sides[2];
+  EmberRunFolder *folder; /* of a trend, whose sides are empty */
   EmberGatekeeper *gates;
   EmberContent *content;
   char *shape; /* of the profiles that @content was built for */
@@ -69,6 +72,14 @@ ember_tab_list_documents (EmberTab *self)
 char *
 ember_tab_get_title (EmberTab *self)
 {
+  if (self->folder)
+    {
+      g_autofree char *base = g_file_get_basename (ember_run_folder_get_file (self->folder)),
+                      *name = g_filename_display_name (base);
+
+      return g_strdup_printf (_ ("Trend of %s"), name);
+    }
+
   g_autofree char *base = self->sides[0]->len ? ember_documents_describe (self->sides[0]) : NULL;
   g_autofree char *title = ember_documents_describe (self->sides[1]);
 
@@ -78,6 +89,9 @@ ember_tab_get_title (EmberTab *self)
 GFile *
 ember_tab_get_file (EmberTab *self)
 {
+  if (self->folder)
+    return ember_run_folder_get_file (self->folder);
+
   GPtrArray *files = ember_loader_get_files (ember_document_get_loader (self->sides[1]->pdata[0]));
 
   return self->sides[0]->len == 0 && files->len == 1 ? files->pdata[0] : NULL;
@@ -88,7 +102,7 @@ static const char *
 find_failure (EmberTab *self)
 {
   g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
-  const char *failure = NULL;
+  const char *failure = self->folder ? ember_run_folder_get_failure (self->folder) : NULL;
 
   for (guint i = 0; i < all->len && !failure; i++)
     failure = ember_loader_get_failure (ember_document_get_loader (all->pdata[i]));
@@ -99,6 +113,11 @@ gboolean
 ember_tab_get_verdict (EmberTab *self, EmberOutcome *worst)
 {
   *worst = EMBER_OUTCOME_UNKNOWN;
+  if (self->folder && self->content && !find_failure (self) && !ember_gatekeeper_get_problem (self->gates))
+    {
+      *worst = ember_history_get_verdict (ember_run_folder_get_history (self->folder));
+      return ember_gatekeeper_has_own_rules (self->gates);
+    }
   /* Nearly every profile has a hotspot: short of a failure, gates that nobody chose would only be noise on a tab. */
   return find_failure (self)
          || (ember_gatekeeper_get_worst (self->gates, worst)
@@ -121,6 +140,8 @@ ember_tab_reload (EmberTab *self)
     gtk_label_set_text (self->receipt, "");
   for (guint i = 0; i < all->len; i++)
     ember_loader_load (ember_document_get_loader (all->pdata[i]));
+  if (self->folder)
+    ember_run_folder_load (self->folder);
   ember_gatekeeper_reload (self->gates);
 }
 
@@ -152,10 +173,10 @@ show_state (EmberTab *self)
   if (!self->content)
     return;
 
-  const EmberProfile *profile = ember_document_get_profile (self->sides[1]->pdata[0]);
+  const EmberProfile *profile = self->folder ? NULL : ember_document_get_profile (self->sides[1]->pdata[0]);
   const char *failure = find_failure (self), *problem = ember_gatekeeper_get_problem (self->gates);
   gboolean is_comparison = self->sides[0]->len > 0;
-  char *receipt = failure || is_comparison ? NULL : ember_notes_receipt (profile->notes, profile->n_notes);
+  char *receipt = failure || is_comparison || !profile ? NULL : ember_notes_receipt (profile->notes, profile->n_notes);
   g_autoptr (GString) lines = g_string_new (NULL);
 
   gtk_widget_set_visible (self->notes_button, receipt != NULL);
@@ -167,7 +188,8 @@ show_state (EmberTab *self)
   if (!g_str_equal (lines->str, gtk_label_get_text (self->receipt)))
     gtk_widget_set_visible (self->banner, lines->len > 0);
   gtk_label_set_text (self->receipt, lines->str);
-  ember_set_css_class (self->banner, "ember-loss", problem || failure || ember_profile_lost_data (profile));
+  ember_set_css_class (self->banner, "ember-loss",
+                       problem || failure || (profile && ember_profile_lost_data (profile)));
   announce (self);
 }
 
@@ -183,11 +205,24 @@ describe_shape (EmberTab *self)
 }
 
 static void
+spawn (EmberTab *self, GPtrArray *base, GPtrArray *documents)
+{
+  EmberTab *tab = ember_tab_new (base, documents);
+
+  if (ember_gatekeeper_has_own_rules (self->gates))
+    ember_gatekeeper_inherit (tab->gates, self->gates);
+  g_signal_emit (self, signals[SPAWNED], 0, tab);
+}
+
+static void
 build_content (EmberTab *self)
 {
-  GtkWidget *content = self->sides[0]->len ? ember_compare_view_new (self->sides, self->gates)
-                                           : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
+  GtkWidget *content = self->folder          ? ember_trend_content_new (self->folder, self->gates)
+                       : self->sides[0]->len ? ember_compare_view_new (self->sides, self->gates)
+                                             : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
 
+  if (self->folder)
+    g_signal_connect_swapped (content, "runs-chosen", G_CALLBACK (spawn), self);
   g_clear_handle_id (&self->progress_timer, g_source_remove);
   g_free (self->shape);
   self->shape = describe_shape (self);
@@ -250,12 +285,12 @@ show_progress (gpointer data)
 {
   EmberTab *self = data;
   g_autoptr (GPtrArray) all = ember_tab_list_documents (self);
-  double sum = 0;
+  double sum = self->folder ? ember_run_folder_get_progress (self->folder) : 0;
 
   for (guint i = 0; i < all->len; i++)
     sum += ember_loader_get_progress (ember_document_get_loader (all->pdata[i]));
   if (sum > 0)
-    gtk_progress_bar_set_fraction (self->progress, sum / all->len);
+    gtk_progress_bar_set_fraction (self->progress, sum / MAX (all->len, 1));
   else
     gtk_progress_bar_pulse (self->progress);
   return G_SOURCE_CONTINUE;
@@ -336,6 +371,32 @@ ember_tab_new (GPtrArray *base, GPtrArray *documents)
 }
 
 static void
+on_folder_loaded (EmberTab *self)
+{
+  if (!self->content)
+    build_content (self);
+  show_state (self);
+}
+
+EmberTab *
+ember_tab_new_trend (GFile *folder, const char *encoding)
+{
+  EmberTab *self = g_object_new (EMBER_TYPE_TAB, NULL);
+
+  self->sides[0] = g_ptr_array_new ();
+  self->sides[1] = g_ptr_array_new ();
+  self->folder = ember_run_folder_new (folder, encoding, self->gates);
+
+  g_autofree char *title = ember_tab_get_title (self);
+  gtk_label_set_text (self->loading_title, title);
+  self->progress_timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self);
+  g_signal_connect_object (self->folder, "loaded", G_CALLBACK (on_folder_loaded), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->folder, "failed", G_CALLBACK (on_load_failed), self, G_CONNECT_SWAPPED);
+  restore_rules (self);
+  return self;
+}
+
+static void
 ember_tab_dispose (GObject *object)
 {
   EmberTab *self = EMBER_TAB (object);
@@ -345,6 +406,7 @@ ember_tab_dispose (GObject *object)
   G_OBJECT_CLASS (ember_tab_parent_class)->dispose (object);
   g_clear_pointer (&self->sides[0], g_ptr_array_unref);
   g_clear_pointer (&self->sides[1], g_ptr_array_unref);
+  g_clear_object (&self->folder);
   g_clear_object (&self->gates);
   g_clear_pointer (&self->shape, g_free);
 }
@@ -359,6 +421,8 @@ ember_tab_class_init (EmberTabClass *klass)
   signals[OPENED] = g_signal_new ("opened", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[CLOSED] =
       g_signal_new ("closed", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+  signals[SPAWNED] =
+      g_signal_new ("spawned", EMBER_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, EmberTab, banner);
   gtk_widget_class_bind_template_child (widget_class, EmberTab, notes_button);

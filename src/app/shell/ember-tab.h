@@ -1,4 +1,4 @@
-/* A tab: progress while its files load, then one profile or a comparison. */
+/* A tab: progress while its files load, then one profile, a comparison or a trend. */
 #pragma once
 
 #include "app/pages/ember-content.h"
@@ -6,16 +6,18 @@
 
 #define EMBER_TYPE_TAB (ember_tab_get_type ())
 /* Signals: "changed", when its title or verdict has; "opened"; "closed" (const char *error), if it fails or is
- * cancelled. */
+ * cancelled; "spawned" (EmberTab *), for a further tab that it wants shown. */
 G_DECLARE_FINAL_TYPE (EmberTab, ember_tab, EMBER, TAB, GtkBox)
 
 /* Takes both arrays of EmberDocument. With no @base it shows one profile; otherwise each array is a side's runs. */
 EmberTab *ember_tab_new (GPtrArray *base, GPtrArray *documents);
+/* It has no documents. @encoding may be NULL. */
+EmberTab *ember_tab_new_trend (GFile *folder, const char *encoding);
 /* Returns: (transfer full) */
 char *ember_tab_get_title (EmberTab *self);
 /* Returns: (transfer none): the runs of side 0, the base, which may have none, or of side 1 */
 GPtrArray *ember_tab_get_documents (EmberTab *self, guint side);
-/* Returns: (nullable): its file, if it reads just one */
+/* Returns: (nullable): its file, if it reads just one; or its folder */
 GFile *ember_tab_get_file (EmberTab *self);
 EmberGatekeeper *ember_tab_get_gates (EmberTab *self);
 /* Returns: FALSE if it has no verdict to show. One on a file that has since become unreadable is unknown. */

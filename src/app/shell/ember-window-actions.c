@@ -26,6 +26,12 @@ open_files (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+open_trend (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_choose_folder (widget, _ ("Open a Folder as a Trend"), open_chosen, GUINT_TO_POINTER (EMBER_OPEN_APART));
+}
+
+static void
 open_uris (GtkWidget *widget, const char *action, GVariant *lines)
 {
   g_auto (GStrv) uris = g_strsplit (g_variant_get_string (lines, NULL), "\n", -1);
@@ -193,6 +199,7 @@ static const struct
 } actions[] = {
   { "win.open", open_files, "<Control>o" },
   { "win.open-merged", open_files, "<Control><Shift>o" },
+  { "win.open-trend", open_trend, "<Control>t" },
   { "win.example", open_example },
   { "win.paste", paste, "<Control>v" },
   { "win.compare", compare, "<Control>d" },
@@ -231,6 +238,8 @@ ember_window_update_actions (EmberWindow *self)
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     if (actions[i].needs_profile)
       gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name, tab && ember_tab_get_content (tab));
+  if (tab && ember_tab_get_documents (tab, 1)->len == 0)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", FALSE);
 }
 
 static void

@@ -158,6 +158,7 @@ ember_window_add_tab (EmberWindow *self, EmberTab *tab)
       self->tabs, adw_tab_view_add_page (self->tabs, GTK_WIDGET (tab), adw_tab_view_get_selected_page (self->tabs)));
   g_signal_connect_object (tab, "changed", G_CALLBACK (show_tab_state), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "opened", G_CALLBACK (on_tab_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tab, "spawned", G_CALLBACK (ember_window_add_tab), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "closed", G_CALLBACK (on_tab_closed), self, G_CONNECT_SWAPPED);
   show_tab_state (self, tab);
   if (ember_tab_get_content (tab))
@@ -238,6 +239,9 @@ open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpen
     }
   if (options->mode == EMBER_OPEN_COMPARED)
     tab = ember_tab_new (load (files, 1, options), load_each (files + 1, n_files - 1, options));
+  else if (options->mode == EMBER_OPEN_APART && g_file_is_native (files[0])
+           && g_file_query_file_type (files[0], G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
+    tab = ember_tab_new_trend (files[0], options->encoding);
   else
     tab = ember_tab_new (NULL, load (files, n_files, options));
   ember_window_add_tab (self, tab);

@@ -45,7 +45,7 @@ struct _EmberGatekeeper
 
 G_DEFINE_FINAL_TYPE (EmberGatekeeper, ember_gatekeeper, G_TYPE_OBJECT)
 
-static guint changed_signal, file_signal;
+static guint changed_signal, file_signal, rules_signal;
 
 static void
 free_question (gpointer data)
@@ -138,6 +138,8 @@ judge_again (EmberGatekeeper *self)
 
   if (self->profiles)
     ember_job_start (&self->job, &type, self, ask (self));
+  else
+    g_signal_emit (self, rules_signal, 0);
 }
 
 static EmberTable *
@@ -475,6 +477,8 @@ ember_gatekeeper_class_init (EmberGatekeeperClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ember_gatekeeper_finalize;
   file_signal =
       g_signal_new ("file-chosen", EMBER_TYPE_GATEKEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  rules_signal =
+      g_signal_new ("rules-changed", EMBER_TYPE_GATEKEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   changed_signal =
       g_signal_new ("changed", EMBER_TYPE_GATEKEEPER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }

@@ -5,7 +5,8 @@
 #include "report/ember-table.h"
 
 #define EMBER_TYPE_GATEKEEPER (ember_gatekeeper_get_type ())
-/* Signals: "changed", once there are new verdicts; "file-chosen", when the rules move to another file or to none. */
+/* Signals: "changed", once there are new verdicts; "file-chosen", when the rules move to another file or to none;
+ * "rules-changed", in place of "changed" while it has no profiles to judge. */
 G_DECLARE_FINAL_TYPE (EmberGatekeeper, ember_gatekeeper, EMBER, GATEKEEPER, GObject)
 
 /* Judges @profiles, against @baselines if there are any. Both hold EmberProfile, and are taken. */

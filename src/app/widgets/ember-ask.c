@@ -124,6 +124,13 @@ ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, Em
 }
 
 void
+ember_choose_folder (GtkWidget *widget, const char *title, EmberChosenFunc chosen, gpointer data)
+{
+  gtk_native_dialog_show (
+      GTK_NATIVE_DIALOG (make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, chosen, data)));
+}
+
+void
 ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen, gpointer data)
 {
   GtkFileChooser *chooser = make_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, chosen, data);

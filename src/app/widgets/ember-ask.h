@@ -16,6 +16,7 @@ typedef void (*EmberChosenFunc) (GtkWidget *widget, GFile *const *files, guint n
 
 void ember_choose_to_open (GtkWidget *widget, const char *title, gboolean several, EmberChosenFunc chosen,
                            gpointer data);
+void ember_choose_folder (GtkWidget *widget, const char *title, EmberChosenFunc chosen, gpointer data);
 /* Refuses a file that is open as a profile. */
 void ember_choose_to_save (GtkWidget *widget, const char *title, const char *name, EmberChosenFunc chosen,
                            gpointer data);

@@ -1,0 +1,199 @@
+#include "app/state/ember-run-folder.h"
+
+#include "app/state/ember-document.h"
+#include "app/state/ember-job.h"
+#include "import/ember-folder.h"
+
+/* Shared by a job and its owner. */
+typedef struct
+{
+  GFile *folder;
+  char *encoding;
+  EmberRules *rules;
+  GPtrArray *files, *names;
+  gint n_read, n_files;
+} Reading;
+
+struct _EmberRunFolder
+{
+  GObject parent_instance;
+  GFile *folder;
+  char *encoding, *failure;
+  EmberGatekeeper *gates;
+  Reading *reading;
+  GPtrArray *files; /* of @history */
+  EmberHistory *history;
+  GCancellable *job;
+};
+
+G_DEFINE_FINAL_TYPE (EmberRunFolder, ember_run_folder, G_TYPE_OBJECT)
+
+static guint loaded_signal, failed_signal;
+
+static void
+clear_reading (gpointer data)
+{
+  Reading *self = data;
+
+  g_object_unref (self->folder);
+  g_free (self->encoding);
+  g_clear_pointer (&self->rules, ember_rules_free);
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_ptr_array_unref (self->names);
+}
+
+static void
+release_reading (gpointer reading)
+{
+  g_atomic_rc_box_release_full (reading, clear_reading);
+}
+
+static EmberProfile *
+load_run (guint index, gpointer data, GCancellable *cancellable, GError **error)
+{
+  Reading *self = data;
+  EmberProfile *profile = ember_load (&(EmberSource){ self->names->pdata[index], self->files->pdata[index] }, 1,
+                                      &(EmberLoadOptions){ self->encoding }, cancellable, error);
+
+  g_atomic_int_inc (&self->n_read);
+  return profile;
+}
+
+static gpointer
+read_folder (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Reading *self = input;
+
+  self->files = ember_list_folder (self->folder, cancellable, error);
+  if (!self->files)
+    return NULL;
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      g_autofree char *name = g_file_get_basename (self->files->pdata[i]);
+
+      g_ptr_array_add (self->names, g_filename_display_name (name));
+    }
+  g_atomic_int_set (&self->n_files, (gint) self->files->len);
+
+  const EmberHistoryOptions options = {
+    (const char *const *) self->names->pdata, self->files->len, load_run, self, self->rules, .skips_unusable = TRUE
+  };
+  return ember_history_new (&options, cancellable, error);
+}
+
+static void
+take_history (gpointer owner, gpointer history, const GError *error)
+{
+  EmberRunFolder *self = owner;
+
+  g_clear_pointer (&self->failure, g_free);
+  if (error)
+    {
+      g_autofree char *name = g_file_get_parse_name (self->folder);
+
+      self->failure = g_strdup_printf ("%s: %s", name, error->message);
+      g_signal_emit (self, failed_signal, 0, self->failure);
+      return;
+    }
+  g_clear_pointer (&self->history, ember_history_unref);
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  self->history = history;
+  self->files = g_ptr_array_ref (self->reading->files);
+  g_signal_emit (self, loaded_signal, 0);
+}
+
+void
+ember_run_folder_load (EmberRunFolder *self)
+{
+  static const EmberJobType type = { read_folder, take_history, release_reading, (GDestroyNotify) ember_history_unref };
+
+  g_clear_pointer (&self->reading, release_reading);
+  self->reading = g_atomic_rc_box_new0 (Reading);
+  *self->reading =
+      (Reading){ g_object_ref (self->folder), g_strdup (self->encoding),
+                 ember_gatekeeper_has_own_rules (self->gates) ? ember_gatekeeper_copy_rules (self->gates) : NULL,
+                 .names = g_ptr_array_new_with_free_func (g_free) };
+  ember_job_start (&self->job, &type, self, g_atomic_rc_box_acquire (self->reading));
+}
+
+EmberRunFolder *
+ember_run_folder_new (GFile *folder, const char *encoding, EmberGatekeeper *gates)
+{
+  EmberRunFolder *self = g_object_new (EMBER_TYPE_RUN_FOLDER, NULL);
+
+  self->folder = g_object_ref (folder);
+  self->encoding = g_strdup (encoding);
+  self->gates = g_object_ref (gates);
+  g_signal_connect_object (gates, "rules-changed", G_CALLBACK (ember_run_folder_load), self, G_CONNECT_SWAPPED);
+  ember_run_folder_load (self);
+  return self;
+}
+
+GFile *
+ember_run_folder_get_file (EmberRunFolder *self)
+{
+  return self->folder;
+}
+
+EmberHistory *
+ember_run_folder_get_history (EmberRunFolder *self)
+{
+  return self->history;
+}
+
+const char *
+ember_run_folder_get_failure (EmberRunFolder *self)
+{
+  return self->failure;
+}
+
+double
+ember_run_folder_get_progress (EmberRunFolder *self)
+{
+  return (double) g_atomic_int_get (&self->reading->n_read) / MAX (g_atomic_int_get (&self->reading->n_files), 1);
+}
+
+GPtrArray *
+ember_run_folder_open (EmberRunFolder *self, const GArray *runs)
+{
+  GPtrArray *documents = ember_documents_new ();
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      GFile *file = self->files->pdata[ember_history_get_run (self->history, g_array_index (runs, guint, i))->index];
+
+      g_ptr_array_add (documents, ember_document_open (ember_loader_new (&file, 1, self->encoding), NULL));
+    }
+  return documents;
+}
+
+static void
+ember_run_folder_finalize (GObject *object)
+{
+  EmberRunFolder *self = EMBER_RUN_FOLDER (object);
+
+  ember_job_cancel (&self->job);
+  g_clear_pointer (&self->reading, release_reading);
+  g_clear_pointer (&self->history, ember_history_unref);
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_object_unref (self->folder);
+  g_object_unref (self->gates);
+  g_free (self->encoding);
+  g_free (self->failure);
+  G_OBJECT_CLASS (ember_run_folder_parent_class)->finalize (object);
+}
+
+static void
+ember_run_folder_class_init (EmberRunFolderClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = ember_run_folder_finalize;
+  loaded_signal =
+      g_signal_new ("loaded", EMBER_TYPE_RUN_FOLDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  failed_signal = g_signal_new ("failed", EMBER_TYPE_RUN_FOLDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                                G_TYPE_STRING);
+}
+
+static void
+ember_run_folder_init (EmberRunFolder *self)
+{
+}
