@@ -206,6 +206,9 @@ test_find (void)
   g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 1);
   find ("phase=sideways");
   g_assert_true (ember_drive_shows ("phase is never “sideways”"));
+
+  ember_drive_keys ("Return l");
+  g_assert_true (ember_document_shows_whole_path (ember_drive_document (1)));
 }
 
 /* The line may be scrolled out of sight, so this goes by the keys. */

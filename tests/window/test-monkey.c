@@ -105,6 +105,9 @@ may_press (GtkWidget *widget, guint x, guint y)
     hit = gtk_widget_pick (native, point.x, point.y, GTK_PICK_DEFAULT);
   if (!hit || !(hit == widget || gtk_widget_is_ancestor (hit, widget)))
     return FALSE;
+  /* libadwaita 1.2 closes a tab from an idle, and complains if the tab has gone by then. */
+  if (gtk_widget_get_ancestor (hit, ADW_TYPE_TAB_BAR) && gtk_widget_get_ancestor (hit, GTK_TYPE_BUTTON))
+    return FALSE;
   return GTK_IS_POPOVER (native) || !gtk_widget_get_ancestor (hit, GTK_TYPE_WINDOW_HANDLE)
          || (gtk_widget_get_ancestor (hit, GTK_TYPE_BUTTON)
              && !gtk_widget_get_ancestor (hit, GTK_TYPE_WINDOW_CONTROLS));

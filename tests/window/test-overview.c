@@ -340,10 +340,14 @@ test_banner_leads_to_notes (void)
 static void
 test_no_room (void)
 {
-  g_autofree char *path = write_steps (5);
+  g_autofree char *path = write_steps (5),
+                  *rules_path = ember_drive_write ("calls.rules", "[Calls]\nmeasure=calls\nat-most=999\n");
+  g_autoptr (GFile) file = g_file_new_for_path (path), rules = g_file_new_for_path (rules_path);
   guint64 hoard = 0;
 
-  ember_drive_open (NULL, path);
+  /* The default gates would claim the room first. */
+  ember_window_open (ember_window, &file, 1, &(EmberOpenOptions){ .rules = rules });
+  ember_drive_settle ();
   for (guint64 more = G_GUINT64_CONSTANT (1) << 50; more > 0; more /= 2)
     ember_room_claim (&hoard, hoard + more, NULL);
   ember_assert_contains (read_labels (ember_drive_show_page ("Overview")),

@@ -87,8 +87,10 @@ static void
 on_search_changed (EmberProfileView *self)
 {
   const char *text = gtk_editable_get_text (self->search);
+  const char *asked = ember_document_get_asked_title (self->document);
 
-  if (g_strcmp0 (text, ember_document_get_asked_title (self->document)) == 0)
+  /* The path is lit with no title, and closing the bar must leave it. */
+  if (g_str_equal (text, asked ? asked : ""))
     return;
   g_clear_error (&self->search_mistake);
   if (*text)

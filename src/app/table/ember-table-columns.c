@@ -208,6 +208,8 @@ choose_width (EmberTableView *self, guint column, glong wide_chars)
 
   if (g_str_equal (spec->field.id, "kind"))
     width = measure (layout, ember_kind_name (EMBER_KIND_MEMCPY));
+  if (spec->field.id == ember_field_grid.info.id || spec->field.id == ember_field_block.info.id)
+    width = measure (layout, "00000×00×0");
   for (guint i = 0; i < MIN (n_rows, MEASURED_ROWS); i++)
     {
       EmberCellStyle style = describe_cell (self, i % 2 ? n_rows - 1 - i / 2 : i / 2, column, text);
@@ -273,6 +275,23 @@ stretch_bars (EmberTableView *self)
           !has_wide || g_list_model_get_n_items (gtk_column_view_get_columns (self->view)) <= FEW_COLUMNS);
 }
 
+/* GTK 4.8 keeps room for an invisible column, so its width is put aside meanwhile. */
+static int
+get_width (GtkColumnViewColumn *column)
+{
+  return gtk_column_view_column_get_visible (column)
+             ? gtk_column_view_column_get_fixed_width (column)
+             : GPOINTER_TO_INT (g_object_get_data (G_OBJECT (column), "ember-width"));
+}
+
+static void
+set_width (GtkColumnViewColumn *column, int width, gboolean is_visible)
+{
+  g_object_set_data (G_OBJECT (column), "ember-width", GINT_TO_POINTER (width));
+  gtk_column_view_column_set_fixed_width (column, is_visible ? width : 0);
+  gtk_column_view_column_set_visible (column, is_visible);
+}
+
 static void
 show_tick (EmberTableView *self, guint column, gboolean is_ticked)
 {
@@ -296,7 +315,7 @@ make_room (EmberTableView *self, const char *const *ids, int room, int wanted, g
           && !(spec_of (self, i)->flags & EMBER_COLUMN_WIDE) && !g_hash_table_contains (self->choices, *ids))
         {
           gives_way[i] = TRUE;
-          room += gtk_column_view_column_get_fixed_width (self->columns->pdata[i]);
+          room += get_width (self->columns->pdata[i]);
         }
   return room;
 }
@@ -311,13 +330,13 @@ fit_columns (EmberTableView *self)
     return;
 
   for (guint i = 0; i < self->columns->len; i++)
-    room -= self->columns->pdata[i] ? gtk_column_view_column_get_fixed_width (self->columns->pdata[i]) : 0;
+    room -= self->columns->pdata[i] ? get_width (self->columns->pdata[i]) : 0;
   room = make_room (self, self->hooks->minor, room, self->room_for_names, gives_way);
   make_room (self, self->hooks->gives_way, room, 0, gives_way);
   for (guint i = 0; i < self->columns->len; i++)
     if (self->columns->pdata[i])
       {
-        gtk_column_view_column_set_visible (self->columns->pdata[i], !gives_way[i]);
+        set_width (self->columns->pdata[i], get_width (self->columns->pdata[i]), !gives_way[i]);
         show_tick (self, i, !gives_way[i]);
       }
 }
@@ -356,11 +375,10 @@ show_columns (EmberTableView *self)
         continue;
 
       GtkColumnViewColumn *column = self->columns->pdata[i];
-      gtk_column_view_column_set_fixed_width (
-          column, MAX (gtk_column_view_column_get_fixed_width (column), choose_width (self, i, MIN_WIDE_CHARS)));
+      set_width (column, MAX (get_width (column), choose_width (self, i, MIN_WIDE_CHARS)),
+                 gtk_column_view_column_get_visible (column));
       if (self->hooks->minor && (spec_of (self, i)->flags & EMBER_COLUMN_WIDE))
-        self->room_for_names +=
-            MAX (0, choose_width (self, i, MAX_WIDE_CHARS) - gtk_column_view_column_get_fixed_width (column));
+        self->room_for_names += MAX (0, choose_width (self, i, MAX_WIDE_CHARS) - get_width (column));
       place++;
     }
   align_titles (self);
