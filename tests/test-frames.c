@@ -122,6 +122,42 @@ test_hotspot_priorities (void)
 }
 
 static void
+test_inclusive_hotspots (void)
+{
+  g_autoptr (GString) sketch = g_string_new ("op 0 600 stage|op 0 20 stage|op 600 300 a|op 900 100 b");
+
+  for (int i = 0; i < 10; i++)
+    g_string_append_printf (sketch, "|op %d 40 step %d", 100 + i * 40, i);
+
+  g_autoptr (EmberProfile) profile = ember_test_sketch (sketch->str);
+  g_auto (EmberQuery) query = ember_query_default (profile);
+  g_autoptr (EmberHotspots) hotspots = ember_hotspots_new_inclusive (profile, &query, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (const EmberHotspot *spot = hotspots->spots; spot < hotspots->spots + 4; spot++)
+    g_string_append_printf (text, "%s P%u %.2f; ", ember_profile_name (profile, spot->row->first.name), spot->priority,
+                            spot->share);
+  g_assert_cmpstr (text->str, ==, "stage P1 0.60; a P1 0.30; b P2 0.10; step 0 P3 0.04; ");
+}
+
+static void
+test_rows_name_their_file (void)
+{
+  g_autofree char *one = ember_test_write ("one.log",
+                                           "[PERF] a: wall=900.0ms cpu=1.0ms (I/O/Net-bound) start=0ms\n[FPS] 60\n"),
+                  *other = ember_test_write ("other.log",
+                                             "[PERF] b: wall=5.0ms cpu=5.0ms (CPU-bound) start=0ms\n[FPS] 50\n");
+
+  for (const char *const *command = (const char *[]){ "summary", "events", "hotspots", "frames", "findings", NULL };
+       *command; command++)
+    {
+      g_auto (EmberRunResult) result = ember_test_cli (NULL, *command, one, other, "--format", "json", NULL);
+
+      ember_assert_contains (result.out, "\"file\": \"one.log\"");
+    }
+}
+
+static void
 test_baseline_table (void)
 {
   g_autofree char *rules =
@@ -186,6 +222,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frames/candidates", test_candidates);
   g_test_add_func ("/hotspots/waiting", test_hotspot_waiting);
   g_test_add_func ("/hotspots/priorities", test_hotspot_priorities);
+  g_test_add_func ("/hotspots/inclusive", test_inclusive_hotspots);
+  g_test_add_func ("/frames/rows-name-their-file", test_rows_name_their_file);
   g_test_add_func ("/hotspots/baseline-table", test_baseline_table);
   return g_test_run ();
 }

@@ -249,6 +249,12 @@ test_budget_from_row (void)
   } rows[] = {
     { "kernel 0 1000 k[0];\\(float*)|kernel 1000 9 k[0];\\(float const*)", &ember_field_name, "k 0 ;\\(float*)", 1000 },
     { "op 0 600 tile #1|op 600 400 tile #2", &ember_field_name, "tile", 1000 },
+    { "op 0 1000 merge (TIN 103212 + DEM 20411)", &ember_field_name, "merge (TIN * + DEM *)", 1000 },
+    { "op 0 1000 Phase 2: read 12,500 points (1.5 MB)", &ember_field_name, "Phase 2: read * points (* MB)", 1000 },
+    { "op 0 1000 pass (1 of 3)|op 1000 5 pass (2 of 3)", &ember_field_name, "pass (1 of *)", 1000 },
+    { "op 0 1000 level 1024|op 1000 5 level 2048", &ember_field_name, "level 1024", 1000 },
+    { "op 0 600 mesh (7000 points)|op 600 400 mesh (8000 points)", &ember_field_name, "mesh (* points)", 1000 },
+    { "op 0 1000 a.py(3100): conv2d", &ember_field_name, "a.py(3100): conv2d", 1000 },
     { "kernel 0 10 k|gpu 1 B|kernel 50 1000 k", &ember_field_device, "kernel, each device", 1000 },
   };
 

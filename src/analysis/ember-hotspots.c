@@ -4,6 +4,11 @@
 #include "analysis/path/ember-waiting.h"
 #include "base/ember-array.h"
 #include "query/ember-grouper.h"
+#include "query/ember-nesting.h"
+
+/* The least inclusive shares of the first two priorities. */
+#define P1_SHARE 0.2
+#define P2_SHARE 0.05
 
 static int
 compare_spots (gconstpointer one, gconstpointer other)
@@ -67,16 +72,32 @@ ember_hotspots_default_query (const EmberProfile *profile)
   return ember_query_default (profile);
 }
 
-EmberHotspots *
-ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
+static EmberSummary *
+summarize_all (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
 {
   EmberQuery whole = *query;
 
   whole.limit = 0;
   whole.reverse = FALSE;
   whole.sort_by = &ember_field_self;
+  return ember_summarize (profile, &whole, cancellable);
+}
 
-  EmberSummary *summary = ember_summarize (profile, &whole, cancellable);
+/* Takes @summary, and empties @spots. */
+static EmberHotspots *
+wrap (EmberSummary *summary, GArray *spots, double work, gboolean is_inclusive)
+{
+  EmberHotspots *self = g_atomic_rc_box_new (EmberHotspots);
+
+  *self = (EmberHotspots){ summary, NULL, spots->len, work, is_inclusive };
+  self->spots = ember_array_steal (spots);
+  return self;
+}
+
+EmberHotspots *
+ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
+{
+  EmberSummary *summary = summarize_all (profile, query, cancellable);
   if (!summary)
     return NULL;
 
@@ -105,13 +126,73 @@ ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCance
       spot->share = (double) spot->weight / all;
       spot->cumulative = before / all;
     }
+  return wrap (summary, spots, all, FALSE);
+}
 
-  EmberHotspots *self = g_atomic_rc_box_new (EmberHotspots);
-  self->summary = summary;
-  self->work = all;
-  self->n_spots = spots->len;
-  self->spots = ember_array_steal (spots);
-  return self;
+typedef struct
+{
+  const EmberProfile *profile;
+  EmberGrouper *grouper;
+  EmberNesting *in_row, *in_any;
+  gint64 *by_row;
+  guint n_rows;
+  double whole;
+} Totals;
+
+static void
+add_total (const EmberItem *item, gpointer data)
+{
+  Totals *self = data;
+  gint64 cost = ember_profile_has_samples (self->profile) ? item->total->samples : item->duration;
+  guint32 row = cost > 0 ? ember_grouper_add (self->grouper, item, NULL) : EMBER_NONE;
+
+  if (row >= self->n_rows)
+    return;
+  if (ember_nesting_enter (self->in_row, item, row))
+    self->by_row[row] = ember_add (self->by_row[row], cost);
+  if (ember_nesting_enter (self->in_any, item, 0))
+    self->whole += (double) cost;
+}
+
+EmberHotspots *
+ember_hotspots_new_inclusive (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
+{
+  EmberSummary *summary = summarize_all (profile, query, cancellable);
+  if (!summary)
+    return NULL;
+
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &query->filter);
+  g_autoptr (EmberGrouper) grouper =
+      ember_grouper_new (profile, query->group_by, query->n_group_by, query->filter.mangled);
+  g_autoptr (EmberNesting) in_row = ember_nesting_new (profile);
+  g_autoptr (EmberNesting) in_any = ember_nesting_new (profile);
+  g_autoptr (GArray) spots = g_array_new (FALSE, FALSE, sizeof (EmberHotspot));
+  g_autofree gint64 *by_row = g_new0 (gint64, summary->n_rows + 1), *waiting = sum_waiting (summary, cancellable);
+  Totals totals = { profile, grouper, in_row, in_any, by_row, summary->n_rows };
+
+  for (guint i = 0; i < summary->n_rows; i++)
+    ember_grouper_add (grouper, &summary->rows[i].first, NULL);
+  ember_matcher_foreach (matcher, add_total, &totals, cancellable);
+  for (guint i = 0; i < summary->n_rows; i++)
+    {
+      const EmberRow *row = &summary->rows[i];
+      double share = (double) by_row[i] / totals.whole;
+      const EmberHotspot spot = { row,
+                                  share,
+                                  NAN,
+                                  ember_row_get_bound (row),
+                                  count_blocked_frames (row),
+                                  share >= P1_SHARE   ? 1
+                                  : share >= P2_SHARE ? 2
+                                                      : 3,
+                                  by_row[i],
+                                  waiting[i] > 0 ? waiting[i] : EMBER_ABSENT };
+
+      if (by_row[i] > waiting[i])
+        g_array_append_val (spots, spot);
+    }
+  g_array_sort (spots, compare_spots);
+  return wrap (summary, spots, totals.whole, TRUE);
 }
 
 static void

@@ -19,6 +19,7 @@ typedef struct
   EmberHotspot *spots;
   guint n_spots;
   double work; /* the sum of their weights */
+  gboolean is_inclusive;
 } EmberHotspots;
 
 /* Returns: the grouping that is ranked unless another is asked for: records by owner, all else by kind and name */
@@ -26,6 +27,10 @@ EmberQuery ember_hotspots_default_query (const EmberProfile *profile);
 /* Takes the filter and grouping from @query. Rows that cost nothing are left out.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberHotspots *ember_hotspots_new (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable);
+/* The same by total time, children and waiting included, so that a stage made of many small steps stands out. Rows
+ * overlap, so they have no cumulative share, and a priority goes by the row's own share. */
+EmberHotspots *ember_hotspots_new_inclusive (const EmberProfile *profile, const EmberQuery *query,
+                                             GCancellable *cancellable);
 void ember_hotspots_unref (EmberHotspots *self);
 
 /* Returns: (transfer full): like ember_summary_describe(), but a record is given with its owner and type */

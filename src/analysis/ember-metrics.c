@@ -44,6 +44,8 @@ merge (EmberMetric *row, const EmberMetric *metric)
   row->max = fmax (row->max, metric->max);
   if (get_device (row) != get_device (metric))
     row->device = NULL;
+  if (row->run && !g_str_equal (row->run->file, metric->run->file))
+    row->run = NULL;
 }
 
 static void

@@ -16,7 +16,8 @@ typedef enum
 typedef struct
 {
   EmberProfile *profile;
-  /* By kernel, in the file's order. A row over several devices has none; a figure that is not given is NAN. */
+  /* By kernel, in the file's order. A row over several devices has none, and one over several files no run; a figure
+   * that is not given is NAN. */
   EmberMetric *rows;
   guint n_rows;
   gboolean mangled;

@@ -5,9 +5,12 @@
 #include <glib/gi18n.h>
 
 static char *rules_path;
+static gboolean is_inclusive;
 
 static const GOptionEntry flags[] = {
-  { "rules", 0, 0, G_OPTION_ARG_FILENAME, &rules_path, N_ ("The rules file"), "RULES" }, { NULL }
+  { "rules", 0, 0, G_OPTION_ARG_FILENAME, &rules_path, N_ ("The rules file"), "RULES" },
+  { "inclusive", 0, 0, G_OPTION_ARG_NONE, &is_inclusive, N_ ("Rank by total time, children included"), NULL },
+  { NULL }
 };
 
 static EmberExit
@@ -24,7 +27,8 @@ run (EmberCli *cli, GError **error)
     return EMBER_EXIT_UNUSABLE;
   ember_cli_check_range (cli, profile);
 
-  g_autoptr (EmberHotspots) hotspots = ember_hotspots_new (profile, &query, NULL);
+  g_autoptr (EmberHotspots) hotspots =
+      (is_inclusive ? ember_hotspots_new_inclusive : ember_hotspots_new) (profile, &query, NULL);
   g_autoptr (GPtrArray) verdicts = rules ? ember_gates_judge (rules, &profile, 1, NULL, 0, NULL) : NULL;
   gboolean is_document = cli->write.style == EMBER_STYLE_MARKDOWN && !cli->columns && !cli->sort_by;
   g_autoptr (EmberTable) table =

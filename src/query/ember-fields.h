@@ -47,3 +47,6 @@ const char *ember_explain_placeholder (const char *name);
 
 /* Returns: (transfer full): the @values of a group's @fields, as people read them */
 char *ember_fields_describe (const EmberField *const *fields, const EmberValue *values, guint count);
+
+/* Then a row that comes from one of them names it. */
+gboolean ember_profile_has_several_files (const EmberProfile *profile);

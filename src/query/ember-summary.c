@@ -22,10 +22,9 @@ enum
   MAX_SCHEMA_FIELDS = 7
 };
 
-/* A query also brings a field to sort by and the qualifier of the device. The lists end in
- * NULL. */
+/* A query also brings a field to sort by, the qualifier of the device, and the file. The lists end in NULL. */
 G_STATIC_ASSERT (G_N_ELEMENTS (usual_keys) + G_N_ELEMENTS (usual_figures) - 2 + MAX_SCHEMA_FIELDS
-                     + EMBER_MAX_SHOWN_FIELDS + EMBER_MAX_GROUP_FIELDS + 2
+                     + EMBER_MAX_SHOWN_FIELDS + EMBER_MAX_GROUP_FIELDS + 3
                  <= EMBER_MAX_FIELDS);
 
 guint
@@ -75,6 +74,8 @@ ember_summary_new (const EmberProfile *profile, const EmberQuery *query)
                  ember_reader_find_qualifier (&self->readers[ember_summary_find_field (self, query->group_by[i])]));
       self->query.filter.by_device |= query->group_by[i]->is_of_device;
     }
+  if (ember_profile_has_several_files (profile))
+    add_field (self, &ember_field_file);
   return self;
 }
 

@@ -70,6 +70,8 @@ ember_events_table_new (const EmberProfile *profile, GArray *ids, gboolean mangl
 
   for (guint i = 0; i < G_N_ELEMENTS (usual_fields); i++)
     ember_events_table_add_field (table, usual_fields[i], 0);
+  if (ember_profile_has_several_files (profile))
+    ember_events_table_add_field (table, &ember_field_file, 0);
   return table;
 }
 

@@ -15,7 +15,8 @@ enum
   ADVICE,
   START,
   END,
-  ALSO
+  ALSO,
+  FILE_NAME
 };
 
 enum
@@ -35,6 +36,7 @@ static const EmberColumn columns[] = {
   [START] = { { "start_ns", N_ ("Start"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
   [END] = { { "end_ns", N_ ("End"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
   [ALSO] = { { "also", N_ ("Same cause"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
+  [FILE_NAME] = { { "file", N_ ("File"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
 };
 
 static EmberValue
@@ -47,7 +49,8 @@ get_cell (gconstpointer data, guint row, guint key)
                                ember_text (finding->subject), ember_integer (finding->count),
                                ember_integer (finding->cost), ember_text (finding->evidence),
                                ember_text (finding->advice),  ember_integer (range.start),
-                               ember_integer (range.end),     ember_text (finding->also) };
+                               ember_integer (range.end),     ember_text (finding->also),
+                               ember_text (finding->file) };
 
   return cells[key];
 }

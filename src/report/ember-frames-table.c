@@ -2,6 +2,7 @@
 
 #include "analysis/frames/ember-pacing.h"
 #include "analysis/frames/ember-stutters.h"
+#include "query/ember-fields.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,8 @@ ember_frames_table_new (const EmberFrames *frames)
 
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     {
-      gboolean is_plain = frames->profile->n_runs == 1 && g_str_equal (columns[i].field.id, "file");
+      gboolean is_plain =
+          !ember_profile_has_several_files (frames->profile) && g_str_equal (columns[i].field.id, "file");
 
       ember_table_add_column (
           table, (EmberColumn){ columns[i].field, columns[i].flags | (is_plain ? EMBER_COLUMN_EXTRA : 0), i });

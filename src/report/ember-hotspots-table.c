@@ -10,8 +10,9 @@ static const char *const priorities[] = { NULL, "P1", "P2", "P3" };
 
 /* The name of a hotspot holds its grouped fields already. Returns: (transfer container): the fields that were added */
 static GPtrArray *
-add_asked_columns (EmberTable *table, const EmberQuery *query)
+add_asked_columns (EmberTable *table, const EmberSummary *summary)
 {
+  const EmberQuery *query = &summary->query;
   GPtrArray *added = g_ptr_array_new ();
   guint unused;
 
@@ -23,6 +24,11 @@ add_asked_columns (EmberTable *table, const EmberQuery *query)
         continue;
       ember_table_add_column (table, (EmberColumn){ field->info, field == &ember_field_gpu ? 0 : EMBER_COLUMN_EXTRA });
       g_ptr_array_add (added, (gpointer) field);
+    }
+  if (ember_profile_has_several_files (summary->profile) && !ember_table_find_column (table, "file", &unused, NULL))
+    {
+      ember_table_add_column (table, (EmberColumn){ ember_field_file.info });
+      g_ptr_array_add (added, (gpointer) &ember_field_file);
     }
   return added;
 }
@@ -37,7 +43,9 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
     { ember_field_name.info, EMBER_COLUMN_WIDE },
     { ember_field_self.info },
     { ember_field_self_samples.info },
-    { { "share", ember_summary_name_share (summary, TRUE), EMBER_UNIT_SHARE }, EMBER_COLUMN_BAR },
+    { { "share", hotspots->is_inclusive ? N_ ("Share, children included") : ember_summary_name_share (summary, TRUE),
+        EMBER_UNIT_SHARE },
+      EMBER_COLUMN_BAR },
     { { "cumulative_share", N_ ("Cumulative"), EMBER_UNIT_SHARE } },
     { ember_field_total.info },
     { ember_field_calls.info },
@@ -51,7 +59,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
 
   ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
 
-  g_autoptr (GPtrArray) asked = add_asked_columns (table, &summary->query);
+  g_autoptr (GPtrArray) asked = add_asked_columns (table, summary);
   for (guint i = 0; i < hotspots->n_spots; i++)
     {
       const EmberHotspot *spot = &hotspots->spots[i];

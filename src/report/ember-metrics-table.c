@@ -1,5 +1,7 @@
 #include "report/ember-metrics-table.h"
 
+#include "query/ember-fields.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -17,7 +19,8 @@ enum
   UNIT,
   THROUGHPUT,
   TYPE,
-  DESCRIPTION
+  DESCRIPTION,
+  FILE_NAME
 };
 
 static const EmberColumn columns[] = {
@@ -83,6 +86,8 @@ get_cell (gconstpointer data, guint row, guint key)
     case THROUGHPUT:
       return ember_real (
           ember_metric_get_unit (metrics->profile, metric) == EMBER_UNIT_BYTES_PER_SECOND ? metric->average : NAN);
+    case FILE_NAME:
+      return ember_text (metric->run ? metric->run->file : NULL);
     case TYPE:
       return ember_text (metric->is_event ? "event" : "metric");
     default:
@@ -96,6 +101,8 @@ ember_metrics_table_new (EmberMetrics *metrics)
   EmberTable *table = ember_table_new (metrics->n_rows, get_cell, metrics, (GDestroyNotify) ember_metrics_free);
 
   ember_table_add_columns (table, columns, G_N_ELEMENTS (columns));
+  if (ember_profile_has_several_files (metrics->profile))
+    ember_table_add_column (table, (EmberColumn){ ember_field_file.info, 0, FILE_NAME });
   ember_table_hide_empty_columns (table);
   return table;
 }

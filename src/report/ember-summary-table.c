@@ -92,6 +92,8 @@ is_shown (const EmberSummary *summary, const EmberField *field)
 
   if (field == &ember_field_share || field == &ember_field_gpu || is_qualifier (summary, field))
     return TRUE;
+  if (field == &ember_field_file)
+    return ember_profile_has_several_files (profile);
   if (schema && field == &ember_field_memory_share)
     return sort_by == schema->memory || sort_by == field;
   if (schema)

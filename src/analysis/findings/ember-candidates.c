@@ -279,6 +279,7 @@ ember_candidates_settle (GPtrArray *found, const EmberFindingRule *rule, GArray 
       if (!is_enough (candidate, rule, finding.cost))
         continue;
       finding.rule = rule->id;
+      finding.file = candidate->scan->run->file;
       finding.title = finding.title ? finding.title : _ (rule->title);
       finding.evidence = complete_evidence (candidate);
       g_array_append_val (findings, finding);

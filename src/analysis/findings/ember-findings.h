@@ -17,6 +17,7 @@ typedef struct
   EmberRange range; /* the time to zoom to; EMBER_ALL_TIME where there is no clock */
   guint32 name;     /* the string that the subject's slices, totals or metrics are named by, or 0 */
   const char *also; /* the ids of other rules that the same cause trips, with commas between them; or NULL */
+  const char *file; /* of the worst instance */
 } EmberFinding;
 
 /* A rule that lacks its data. */

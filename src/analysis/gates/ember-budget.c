@@ -2,6 +2,13 @@
 #include "analysis/gates/ember-gates.h"
 
 #define HEADROOM 1.1
+#define DIGITS "0123456789"
+
+/* A number this long is a count or a size, and no stage's own. */
+enum
+{
+  COUNT_DIGITS = 4
+};
 
 static char *
 replace_characters (const char *text, const char *unwanted, char stand_in)
@@ -56,10 +63,65 @@ spell_conditions (const EmberSummary *summary, const EmberRow *row)
   return g_string_free (text, FALSE);
 }
 
-static void
-choose_by_name (EmberRule *self, const char *name)
+/* Returns: the length of the number at @at, with its digit groups and decimals */
+static gsize
+measure_number (const char *at)
 {
-  g_autofree char *title = replace_characters (name, "[]", ' '), *glob = replace_characters (name, "*;\\", '?');
+  gsize length = strspn (at, DIGITS);
+
+  while (length > 0 && (at[length] == '.' || at[length] == ',') && g_ascii_isdigit (at[length + 1]))
+    length += 1 + strspn (at + length + 1, DIGITS);
+  return length;
+}
+
+static guint
+count_names (const EmberProfile *profile, guint kinds, const char *glob)
+{
+  const EmberQuery query = { { kinds, .globs = (char *[]){ (char *) glob, NULL }, .range = EMBER_ALL_TIME },
+                             { &ember_field_short_name },
+                             1,
+                             &ember_field_total };
+  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
+
+  return summary->n_rows;
+}
+
+/* A short name has lost its "n=3" already. What is left of run-time values are long numbers, and those in parentheses
+ * that tell it from no other stage. Returns: (transfer full): @glob with * for each */
+static char *
+leave_values_out (const EmberProfile *profile, guint kinds, const char *glob)
+{
+  GString *pattern = g_string_new (NULL);
+  int depth = 0;
+
+  for (const char *at = glob; *at;)
+    {
+      gboolean starts_word = at == glob || !(g_ascii_isalnum (at[-1]) || at[-1] == '_');
+      gsize length = starts_word ? measure_number (at) : 0;
+      /* "file.py(31): name" is a place. */
+      gboolean may_vary = length > 0 && !g_str_has_prefix (at + length, "):") && (depth > 0 || length >= COUNT_DIGITS);
+      g_autofree char *wider = may_vary ? g_strconcat (pattern->str, "*", at + length, NULL) : NULL,
+                      *as_is = may_vary ? g_strconcat (pattern->str, at, NULL) : NULL;
+
+      depth += (*at == '(') - (*at == ')' && depth > 0);
+      if (may_vary
+          && ((depth > 0 && length >= COUNT_DIGITS)
+              || count_names (profile, kinds, wider) == count_names (profile, kinds, as_is)))
+        g_string_append_c (pattern, '*');
+      else
+        g_string_append_len (pattern, at, (gssize) MAX (length, 1));
+      at += MAX (length, 1);
+    }
+  return g_string_free (pattern, FALSE);
+}
+
+static void
+choose_by_name (EmberRule *self, const EmberSummary *summary, const EmberRow *row, const char *name)
+{
+  gboolean is_label = !(row->kinds & EMBER_KINDS_GPU_WORK) && !ember_item_is_record (&row->first);
+  g_autofree char *exact = replace_characters (name, "*;\\", '?'),
+                  *glob = is_label ? leave_values_out (summary->profile, row->kinds, exact) : g_strdup (exact),
+                  *title = replace_characters (g_str_equal (glob, exact) ? name : glob, "[]", ' ');
 
   /* A rule's text is trimmed, and an indented label must still match. */
   for (char *at = glob; *at == ' '; at++)
@@ -88,7 +150,7 @@ choose_rows (EmberRule *self, const EmberSummary *summary, const EmberRow *row)
   ember_rule_set_name (self, kinds->str);
   ember_rule_set (self, EMBER_KEY_WHERE, conditions);
   if (name)
-    choose_by_name (self, name);
+    choose_by_name (self, summary, row, name);
   else if (*conditions)
     {
       g_autofree char *values = ember_summary_describe (summary, row), *title = replace_characters (values, "[]", ' ');

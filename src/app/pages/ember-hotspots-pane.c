@@ -11,6 +11,8 @@ struct _EmberHotspotsPane
   EmberTableView *table;
   EmberHotspots *hotspots;
   GCancellable *ranking;
+  GtkCheckButton *inclusive;
+  GtkWidget *hints[2];
 };
 
 typedef struct
@@ -31,6 +33,8 @@ make_table (const EmberHotspots *hotspots)
 
   if (ember_profile_names_steps (profile) && ember_table_find_column (table, "blocked_frames", &column, NULL))
     ember_table_hide_column (table, column);
+  if (hotspots->is_inclusive && ember_table_find_column (table, "self_ns", &column, NULL))
+    ember_table_hide_column (table, column);
   return table;
 }
 
@@ -38,7 +42,8 @@ static gpointer
 rank (gpointer input, GCancellable *cancellable, GError **error)
 {
   const EmberRequest *request = input;
-  Ranking ranking = { ember_hotspots_new (request->profile, &request->query, cancellable) };
+  Ranking ranking = { (request->option ? ember_hotspots_new_inclusive
+                                       : ember_hotspots_new) (request->profile, &request->query, cancellable) };
   if (!ranking.hotspots)
     return NULL;
 
@@ -74,7 +79,17 @@ ember_hotspots_pane_rank (EmberHotspotsPane *self, const EmberQuery *query)
 {
   static const EmberJobType type = { rank, show_ranking, ember_request_free, free_ranking };
 
-  ember_job_start (&self->ranking, &type, self, ember_request_new (ember_page_get_profile (self->page), query, 0));
+  ember_job_start (&self->ranking, &type, self,
+                   ember_request_new (ember_page_get_profile (self->page), query,
+                                      (guint) gtk_check_button_get_active (self->inclusive)));
+}
+
+static void
+on_inclusive_toggled (EmberHotspotsPane *self)
+{
+  for (int i = 0; i < 2; i++)
+    gtk_widget_set_visible (self->hints[i], i == gtk_check_button_get_active (self->inclusive));
+  ember_page_invalidate (self->page);
 }
 
 static void
@@ -154,15 +169,23 @@ ember_hotspots_pane_new (EmberPage *page)
   static const EmberTableHooks hooks = { .settings_id = "hotspots", .minor = minor, .gives_way = gives_way };
   EmberHotspotsPane *self = g_object_new (EMBER_TYPE_HOTSPOTS_PANE, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   GtkBox *foot = g_object_new (GTK_TYPE_BOX, NULL);
-  GtkWidget *hint = ember_line_label_new (
-      _ ("Ranked by self time less waiting: P1 takes the first half of the time, and P2 the rest up to four fifths"),
-      "dim-label");
+  const char *const hints[] = {
+    _ ("Ranked by self time less waiting: P1 takes the first half of the time, and P2 the rest up to four fifths"),
+    _ ("Ranked by total time: P1 takes a fifth of the time or more, and P2 a twentieth")
+  };
 
   self->page = page;
   self->table = ember_table_view_new (_ ("Hotspots"), &hooks, self);
-  gtk_widget_set_hexpand (hint, TRUE);
   gtk_widget_add_css_class (GTK_WIDGET (foot), "ember-totals");
-  gtk_box_append (foot, hint);
+  for (guint i = 0; i < G_N_ELEMENTS (hints); i++)
+    {
+      self->hints[i] = ember_line_label_new (hints[i], "dim-label");
+      g_object_set (self->hints[i], "hexpand", TRUE, "visible", i == 0, NULL);
+      gtk_box_append (foot, self->hints[i]);
+    }
+  self->inclusive = GTK_CHECK_BUTTON (gtk_check_button_new_with_label (_ ("Include Children")));
+  g_signal_connect_swapped (self->inclusive, "toggled", G_CALLBACK (on_inclusive_toggled), self);
+  gtk_box_append (foot, GTK_WIDGET (self->inclusive));
   add_button (self, foot, _ ("Copy Baseline"), G_CALLBACK (copy_baseline));
   add_button (self, foot, _ ("Save Baseline…"), G_CALLBACK (save_baseline));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));

@@ -254,3 +254,12 @@ const EmberField ember_field_run = { { N_ ("run"), N_ ("Run"), ID }, EMBER_SCOPE
 const EmberField ember_field_file = {
   { "file", N_ ("File"), TEXT }, EMBER_SCOPE_NAME, get_file, show_file, prepare_files, has_runs
 };
+
+gboolean
+ember_profile_has_several_files (const EmberProfile *profile)
+{
+  for (guint i = 1; i < profile->n_runs; i++)
+    if (!g_str_equal (profile->runs[i]->file, profile->runs[0]->file))
+      return TRUE;
+  return FALSE;
+}
