@@ -109,6 +109,9 @@ add_members (EmberOutline *self, const EmberOutlineLine *line, GCancellable *can
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (line->summary->profile, &query.filter);
   g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (Call));
   gboolean is_done = ember_matcher_foreach (matcher, keep_call, calls, cancellable);
+  /* Cells are read on the main thread, and a summary of a range has not made this yet. */
+  if (ember_query_shows (outer, &ember_field_gpu) && ember_profile_has_launches (line->summary->profile))
+    ember_get_launched (line->summary->profile);
   for (guint i = 0; i < calls->len; i++)
     g_array_append_vals (
         self->lines,

@@ -38,6 +38,10 @@ is_redundant (const EmberSummary *summary, const EmberField *field)
 
   if (summary->n_rows == 0 || field == summary->query.sort_by)
     return FALSE;
+  /* A module's operators lie inside each other, so their totals would count some time twice. */
+  if (field == &ember_field_total && summary->query.sort_by == &ember_field_self)
+    return ember_summary_get_label_field (summary)->scope == EMBER_SCOPE_EVENT
+           || are_alike (summary, field, &ember_field_self);
   if (field == &ember_field_kind)
     return (kinds & (kinds - 1)) == 0 && field != ember_summary_get_label_field (summary);
   for (guint i = 0; i < G_N_ELEMENTS (twins); i++)

@@ -98,6 +98,10 @@ use (GtkWidget *window, EmberDocument *document)
   start_watching ();
   ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), &ember_field_thread,
                             &ember_field_short_name);
+  finish_work (window);
+  /* These take a pass over the profile on first use. */
+  ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), &ember_field_operator,
+                            &ember_field_shape);
   print_stall (window, "regrouping");
   search (window, document);
   print_stall (window, "searching");

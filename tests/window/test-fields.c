@@ -99,7 +99,7 @@ test_presets (void)
   g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "aten::mm");
   g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 4);
   ember_drive_keys ("e");
-  assert_cell (1, "operator", "at 100.000 µs on Stream 7");
+  assert_cell (1, "operator", "at 100 µs on Stream 7");
 }
 
 static void
@@ -229,6 +229,7 @@ test_details (void)
                                         "ProfilerStep#1", "forward" };
 
   open_model ();
+  ember_drive_choose_view ("All");
   ember_drive_show_page ("Overview");
   find ("narrow");
   ember_drive_keys ("Return");

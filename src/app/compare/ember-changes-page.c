@@ -217,8 +217,8 @@ static void
 build (EmberPage *page)
 {
   static const char *const minor[] = { "more_calls_ns", "slower_calls_ns", NULL };
-  static const char *const gives_way[] = { "base_memory", "new_memory",    "change_low",   "change_high",
-                                           "kind",        "base_total_ns", "new_total_ns", NULL };
+  static const char *const gives_way[] = { "base_memory",   "new_memory",   "change_low",   "change_high", "kind",
+                                           "base_total_ns", "new_total_ns", "base_self_ns", "new_self_ns", NULL };
   static const EmberTableHooks hooks = { decorate, .settings_id = "changes", .minor = minor, .gives_way = gives_way };
   EmberChangesPage *self = EMBER_CHANGES_PAGE (page);
   const EmberProfile *profiles[] = { ember_document_get_profile (document_of (self, 0)),

@@ -115,7 +115,8 @@ use_value (GtkWidget *widget, const char *action, GVariant *parameter)
     return;
 
   g_variant_get (parameter, "(&su)", &text, &kind);
-  ember_query_bar_admit (bar, kind);
+  /* A group of an operator, its launch and its kernel would add up three clocks. */
+  ember_query_bar_admit (bar, kind, groups);
   if (groups)
     ember_query_bar_group_by (bar, ember_field_parse (text, EMBER_FIELDS_OF_EVENTS, NULL), NULL);
   else

@@ -6,7 +6,8 @@
 
 static const EmberPreset classes[] = {
   { N_ ("GPU Activities"), EMBER_KINDS_GPU_WORK },
-  { N_ ("Host Operations"), EMBER_KINDS (EMBER_KIND_OP) },
+  /* By their totals, the frames that every stack starts with would come first. */
+  { N_ ("Host Operations"), EMBER_KINDS (EMBER_KIND_OP), .sort_by = &ember_field_self },
   { N_ ("API Calls"), EMBER_KINDS (EMBER_KIND_API) },
   { N_ ("Ranges"), EMBER_KINDS (EMBER_KIND_RANGE) },
 };
@@ -35,7 +36,10 @@ add_classes (GArray *list, const EmberProfile *profile, guint kinds, const Ember
   for (guint i = 0; i < G_N_ELEMENTS (classes); i++)
     if ((kinds & classes[i].kinds) && (kinds & EMBER_KINDS_DEFAULT & ~classes[i].kinds))
       add (list, EMBER_PRESETS_OF_CLASSES,
-           (EmberPreset){ classes[i].title, classes[i].kinds, { &ember_field_kind, name }, by_name.sort_by });
+           (EmberPreset){ classes[i].title,
+                          classes[i].kinds,
+                          { &ember_field_kind, name },
+                          classes[i].sort_by ? classes[i].sort_by : by_name.sort_by });
   add (list, EMBER_PRESETS_OF_CLASSES, by_name);
 }
 

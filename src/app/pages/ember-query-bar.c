@@ -40,7 +40,7 @@ struct _EmberQueryBar
   GtkCheckButton *kind_buttons[EMBER_N_KINDS];
   GSimpleAction *preset_action;
   GArray *presets, *devices;
-  const EmberField *cost;
+  const EmberField *sort_by;
   gboolean ranks, is_quiet;
 };
 
@@ -105,7 +105,7 @@ ember_query_bar_get_query (EmberQueryBar *self)
   EmberQuery query = { EMBER_FILTER_INIT,
                        { first, second },
                        second && second != first ? 2 : 1,
-                       self->cost,
+                       self->sort_by,
                        .limit = (guint) gtk_spin_button_get_value_as_int (self->limit) };
   guint device = gtk_drop_down_get_selected (self->device) - 1;
 
@@ -211,13 +211,17 @@ ember_query_bar_add_condition (EmberQueryBar *self, const char *condition)
 }
 
 void
-ember_query_bar_admit (EmberQueryBar *self, EmberKind kind)
+ember_query_bar_admit (EmberQueryBar *self, EmberKind kind, gboolean alone)
 {
-  if (get_kinds (self) & EMBER_KINDS (kind))
+  guint class = ember_kinds_get_class (EMBER_KINDS (kind));
+  if (alone ? has_just_kinds (self, class) : (get_kinds (self) & EMBER_KINDS (kind)) != 0)
     return;
+
   self->is_quiet = TRUE;
-  set_kinds (self, ember_kinds_get_class (EMBER_KINDS (kind)));
+  set_kinds (self, class);
   self->is_quiet = FALSE;
+  if (find_preset (self) != EMBER_NONE)
+    self->sort_by = preset_at (self, find_preset (self))->preset.sort_by;
   on_changed (self);
 }
 
@@ -230,7 +234,8 @@ choose_preset (EmberQueryBar *self, guint index)
   set_kinds (self, preset->kinds);
   self->is_quiet = FALSE;
   self->ranks = preset_at (self, index)->section == EMBER_PRESETS_RANKED;
-  g_signal_emit (self, signals[PRESET_CHOSEN], 0, preset->sort_by);
+  self->sort_by = preset->sort_by;
+  g_signal_emit (self, signals[PRESET_CHOSEN], 0);
   ember_query_bar_group_by (self, preset->group_by[0], preset->group_by[1]);
 }
 
@@ -339,7 +344,6 @@ ember_query_bar_append_to (gpointer page, GtkBox *toolbar, EmberDocument *docume
   guint kinds = profile->kinds | (other ? other->kinds : 0);
   EmberFieldButtonFlags flags = purpose == EMBER_QUERY_OF_CHANGES ? EMBER_FIELD_BUTTON_WHOLE_NAMES : 0;
 
-  self->cost = ember_query_cost_field (profile);
   self->presets =
       ember_presets_list (profile, kinds, flags ? &ember_field_name : &ember_field_stem, last_sections[purpose]);
   offer_presets (self);
@@ -385,8 +389,8 @@ ember_query_bar_class_init (EmberQueryBarClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ember_query_bar_finalize;
   signals[CHANGED] =
       g_signal_new ("changed", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[PRESET_CHOSEN] = g_signal_new ("preset-chosen", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                         G_TYPE_NONE, 1, G_TYPE_POINTER);
+  signals[PRESET_CHOSEN] =
+      g_signal_new ("preset-chosen", EMBER_TYPE_QUERY_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_type_ensure (EMBER_TYPE_COMPLETER);
   g_type_ensure (EMBER_TYPE_FIELD_BUTTON);
   gtk_widget_class_set_template_from_resource (widget_class, EMBER_RESOURCES "ember-query-bar.ui");

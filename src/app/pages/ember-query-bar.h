@@ -5,7 +5,7 @@
 #include "app/widgets/ember-ui.h"
 
 #define EMBER_TYPE_QUERY_BAR (ember_query_bar_get_type ())
-/* Signals: "changed"; "preset-chosen" (the const EmberField * to sort by), just before it. */
+/* Signals: "changed"; "preset-chosen", just before it. */
 G_DECLARE_FINAL_TYPE (EmberQueryBar, ember_query_bar, EMBER, QUERY_BAR, GtkBox)
 
 typedef enum
@@ -19,7 +19,7 @@ typedef enum
  * @toolbar, and a line for mistakes at the end of @page. */
 EmberQueryBar *ember_query_bar_append_to (gpointer page, GtkBox *toolbar, EmberDocument *document,
                                           const EmberProfile *other, EmberQueryPurpose purpose);
-/* Returns: (transfer full): its order is by cost, and its range is all */
+/* Returns: (transfer full): its order is that of the last preset, and its range is all */
 EmberQuery ember_query_bar_get_query (EmberQueryBar *self);
 /* Returns: (transfer full) (nullable): why the query may have chosen nothing */
 char *ember_query_bar_explain_nothing (EmberQueryBar *self);
@@ -31,5 +31,5 @@ void ember_query_bar_rank (EmberQueryBar *self);
 /* @second may be NULL. */
 void ember_query_bar_group_by (EmberQueryBar *self, const EmberField *first, const EmberField *second);
 void ember_query_bar_add_condition (EmberQueryBar *self, const char *condition);
-/* If it leaves out @kind, it turns to the class of that kind. */
-void ember_query_bar_admit (EmberQueryBar *self, EmberKind kind);
+/* Turns to the class of @kind if that kind is left out, or if the class is wanted @alone. */
+void ember_query_bar_admit (EmberQueryBar *self, EmberKind kind, gboolean alone);

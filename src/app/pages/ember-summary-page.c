@@ -17,7 +17,7 @@ struct _EmberSummaryPage
   GtkBox *toolbar;
   GtkWidget *menu, *hotspots_menu;
   EmberHotspotsPane *hotspots; /* made when first asked for */
-  const EmberField *sort_by;
+  const EmberField *sort_by;   /* NULL for the view's own order */
   gboolean reverse, opens_on_hotspots;
 };
 
@@ -229,7 +229,7 @@ refresh (EmberPage *page)
   show_ranking (self, ranks);
   ember_table_view_explain_nothing (ranks ? ember_hotspots_pane_get_table (self->hotspots) : self->table, reason);
   query.filter.range = ember_page_get_filter (page).range;
-  query.sort_by = self->sort_by;
+  query.sort_by = self->sort_by ? self->sort_by : query.sort_by;
   query.reverse = self->reverse;
   if (ember_field_applies (&ember_field_gpu, ember_page_get_profile (page))
       && (query.filter.kinds & ember_page_get_profile (page)->kinds & ~EMBER_KINDS_GPU_WORK))
@@ -294,9 +294,9 @@ on_row_chosen (EmberSummaryPage *self, guint row, gboolean is_activated)
 }
 
 static void
-on_preset_chosen (EmberSummaryPage *self, const EmberField *sort_by)
+on_preset_chosen (EmberSummaryPage *self)
 {
-  self->sort_by = sort_by;
+  self->sort_by = NULL;
   self->reverse = FALSE;
   ember_remember_page (self, ember_query_bar_ranks (self->bar) ? HOTSPOTS_ID : "summary");
 }
@@ -341,7 +341,6 @@ build (EmberPage *page)
   EmberSummaryPage *self = EMBER_SUMMARY_PAGE (page);
 
   self->toolbar = ember_toolbar_append_to (page);
-  self->sort_by = ember_query_cost_field (ember_page_get_profile (page));
   self->bar =
       ember_query_bar_append_to (page, self->toolbar, ember_page_get_document (page), NULL, EMBER_QUERY_OF_TOTALS);
   self->table = ember_table_view_new (_ ("Summary"), &hooks, self);

@@ -109,7 +109,7 @@ free_question (gpointer data)
   g_free (question);
 }
 
-/* Unless it @is_asked_for, an empty part gets no list. */
+/* Unless it @is_asked_for, a part gets a list from its second letter on. */
 static void
 ask (EmberCompleter *self, gboolean is_asked_for)
 {
@@ -118,7 +118,7 @@ ask (EmberCompleter *self, gboolean is_asked_for)
   const char *part = ember_typed_find_last_part (before);
 
   self->marks_first = is_asked_for;
-  if (!*part && !is_asked_for)
+  if (g_utf8_strlen (part, -1) < 2 && !is_asked_for)
     close_list (self);
   else
     ember_job_start (
