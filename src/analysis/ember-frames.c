@@ -170,7 +170,7 @@ add_track (Search *search, const EmberTrack *track, EmberMatcher *matcher, const
       EmberItem item = ember_item_of_slice (track, i);
       const EmberFrame frame = { item.start, item.duration, .slice = item.id };
 
-      if (!ember_matcher_accepts (matcher, &item))
+      if (matcher ? !ember_matcher_accepts (matcher, &item) : !ember_slice_is_step (item.slice))
         continue;
       if (last && ember_slice_has_duration (last) && item.slice->parent != EMBER_NONE
           && item.start < ember_slice_end (last))
@@ -203,20 +203,21 @@ add_track (Search *search, const EmberTrack *track, EmberMatcher *matcher, const
               name, frames);
 }
 
-/* A GPU's copy of an annotation repeats the CPU's, so GPUs are searched only for a name that no thread has. */
+/* A GPU's copy of an annotation repeats the CPU's, so GPUs are searched only for a name that no thread has. With no
+ * @slice_name, it adds the steps. */
 static void
-add_slices (Search *search, const char *slice_name, gboolean may_use_gpu, GCancellable *cancellable)
+add_slices (Search *search, const char *slice_name, GCancellable *cancellable)
 {
   const EmberProfile *profile = search->profile;
   const EmberFilter filter = { .kinds = EMBER_KINDS_EVERY,
                                .globs = (char *[]){ (char *) slice_name, NULL },
                                .range = EMBER_ALL_TIME };
-  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &filter);
+  g_autoptr (EmberMatcher) matcher = slice_name ? ember_matcher_new (profile, &filter) : NULL;
 
-  for (int on_gpu = 0; on_gpu == 0 || (on_gpu == 1 && may_use_gpu && search->sources->len == 0); on_gpu++)
+  for (int on_gpu = 0; on_gpu == 0 || (on_gpu == 1 && slice_name && search->sources->len == 0); on_gpu++)
     for (guint i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
       if ((profile->tracks[i]->group->device != EMBER_ABSENT) == on_gpu)
-        add_track (search, profile->tracks[i], matcher, slice_name);
+        add_track (search, profile->tracks[i], matcher, slice_name ? slice_name : EMBER_STEP_NAME);
 }
 
 gboolean
@@ -250,7 +251,7 @@ ember_frames_new (const EmberProfile *profile, const char *slice_name, const cha
   for (guint i = 0; !slice_name && i < profile->n_series; i++)
     add_series (&search, &profile->series[i]);
   if (slice_name || ember_profile_names_steps (profile))
-    add_slices (&search, slice_name ? slice_name : EMBER_STEP_NAME, slice_name != NULL, cancellable);
+    add_slices (&search, slice_name, cancellable);
   g_array_sort (search.sources, compare_sources);
   self->profile = ember_profile_ref (profile);
   self->n_sources = search.sources->len;

@@ -395,15 +395,14 @@ choose_watched (Grouping *self)
 }
 
 EmberSummary *
-ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancellable *cancellable)
+ember_summarize (const EmberProfile *profile, const EmberQuery *query, GCancellable *cancellable)
 {
-  g_autoptr (EmberSummary) summary = ember_summary_new (profile, asked);
-  const EmberQuery *query = &summary->query;
+  g_autoptr (EmberSummary) summary = ember_summary_new (profile, query);
+  const EmberFilter *filter = &summary->query.filter;
   gboolean wants_gpu =
       ember_summary_find_field (summary, &ember_field_gpu) != EMBER_NONE && ember_profile_has_launches (profile);
-  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, &query->filter);
-  g_autoptr (EmberGrouper) grouper =
-      ember_grouper_new (profile, query->group_by, query->n_group_by, query->filter.mangled);
+  g_autoptr (EmberMatcher) matcher = ember_matcher_new (profile, filter);
+  g_autoptr (EmberGrouper) grouper = ember_grouper_new (profile, query->group_by, query->n_group_by, filter->mangled);
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (EmberRow));
   g_autofree guint32 *total_groups = ember_ids_new (profile->n_totals);
   g_autofree gint64 *durations = g_new (gint64, (gsize) profile->n_slices + profile->n_totals);
@@ -418,7 +417,7 @@ ember_summarize (const EmberProfile *profile, const EmberQuery *asked, GCancella
                         .duration_groups = duration_groups };
 
   if (wants_gpu)
-    grouping.gpu_times = ember_gpu_times_new (profile, query->filter.range, matcher, grouper);
+    grouping.gpu_times = ember_gpu_times_new (profile, filter->range, matcher, grouper);
   choose_watched (&grouping);
 
   gboolean is_whole = ember_matcher_foreach (matcher, add_item, &grouping, cancellable);
