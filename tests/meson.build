@@ -29,6 +29,7 @@ core_tests = [
   'import-limits',
   'import-text',
   'input',
+  'katana',
   'memory',
   'metrics',
   'model',

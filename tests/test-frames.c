@@ -148,7 +148,8 @@ test_rows_name_their_file (void)
                   *other = ember_test_write ("other.log",
                                              "[PERF] b: wall=5.0ms cpu=5.0ms (CPU-bound) start=0ms\n[FPS] 50\n");
 
-  for (const char *const *command = (const char *[]){ "summary", "events", "hotspots", "frames", "findings", NULL };
+  for (const char *const *command =
+           (const char *[]){ "summary", "events", "hotspots", "frames", "findings", "explain", NULL };
        *command; command++)
     {
       g_auto (EmberRunResult) result = ember_test_cli (NULL, *command, one, other, "--format", "json", NULL);

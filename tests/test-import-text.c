@@ -161,11 +161,11 @@ static const EmberImportCase cases[] = {
     "series demo.exe 0:16\n"
     "note bad-row x2\n" },
   { "/katana/header-and-ops",
-    "{\"renderer\":\"dl\",\"environment\":{\"KATANA_RELEASE\":\"3.5v1\",\"KATANA_ROOT\":\"/x\"},\n"
+    "{\"renderer\":\"dl\",\"renderMethodName\":\"previewRender\",\"profileMode\":\"basic\",\"environment\":{\"KATANA_RELEASE\":\"3.5v1\",\"KATANA_ROOT\":\"/x\"},\n"
     "\"ops\":[{\"opId\":2,\"opName\":\"op9\",\"opType\":\"Merge\",\"nodeName\":\"_NoName_\",\"nodeType\":\"_NoType_\",\"cpuTime\":1.5,\"memoryUsed\":10728607911}],\n"
     "\"numOps\":1,\"wallTime\":1,\"cpuTime\":1.5,\"memoryUsed\":10728607911}",
     "Renderer: dl\n"
-    "Katana release: 3.5v1\n"
+    "Katana release: 3.5v1\nRender method: previewRender\nProfile mode: basic\nKATANA_ROOT: /x\n"
     "Implicit ops: 1\n"
     "op op9 id=2 _NoType_/_NoName_/Merge total=1500000000 memory=10728607911\n" },
   { "/katana/no-memory-and-a-wrong-header",

@@ -5,6 +5,7 @@ analysis_sources = files(
   'compare/ember-differences.c',
   'compare/ember-finding-changes.c',
   'compare/ember-headline.c',
+  'compare/ember-memory-change.c',
   'compare/ember-metric-changes.c',
   'compare/ember-name-map.c',
   'compare/ember-noise.c',

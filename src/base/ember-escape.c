@@ -51,6 +51,18 @@ ember_visible_text (const char *text, glong max_chars)
   return g_string_free (visible, FALSE);
 }
 
+char *
+ember_visible_ends (const char *text, glong max_chars)
+{
+  g_autofree char *visible = ember_visible_text (text, 0);
+  glong length = g_utf8_strlen (visible, -1);
+
+  if (length <= max_chars)
+    return g_steal_pointer (&visible);
+  return g_strdup_printf ("%.*s…%s", (int) (g_utf8_offset_to_pointer (visible, max_chars / 2) - visible), visible,
+                          g_utf8_offset_to_pointer (visible, length - (max_chars - 1) / 2));
+}
+
 /* json-glib needs a node for each string, too slow for a million rows, and 1.6 leaves U+001F unescaped. */
 void
 ember_append_json (GString *out, const char *text)

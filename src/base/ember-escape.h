@@ -7,6 +7,8 @@
 void ember_append_visible (GString *out, const char *text);
 /* Returns: (transfer full): the same, cut to @max_chars characters with an ellipsis if that is not 0 */
 char *ember_visible_text (const char *text, glong max_chars);
+/* The same, cut in the middle, for a name whose two ends tell it from others. @max_chars is at least 3. */
+char *ember_visible_ends (const char *text, glong max_chars);
 /* With its quotes. */
 void ember_append_json (GString *out, const char *text);
 /* One cell, which a spreadsheet will not run as a formula. */

@@ -120,6 +120,12 @@ compare (EmberCli *cli, EmberCompareOptions *options, GError **error)
   ember_cli_say_if_unused (cli->filter.mangled, "--no-demangle");
   ember_cli_say_if_unused (cli->group_by && ember_query_groups_by (&query, &ember_field_run), "--group-by run");
 
+  const EmberSchema *schema = ember_profile_get_schema (options->profiles[EMBER_BASE][0]);
+  if (schema && cli->sort_by && ember_field_name_matches (schema->memory->info.id, cli->sort_by))
+    {
+      query.sort_by = schema->memory;
+      g_clear_pointer (&cli->sort_by, g_free);
+    }
   options->query = &query;
   g_autoptr (EmberComparison) comparison = ember_compare (options, NULL);
   g_autoptr (EmberCauses) causes = ember_causes_new (comparison, NULL);

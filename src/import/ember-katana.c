@@ -12,7 +12,8 @@ enum
 {
   LARGEST_FILE = 1 << 28,
   BYTES_PER_VALUE = 64,
-  OP_DEPTH = 3
+  OP_DEPTH = 3,
+  MAX_VARIABLES = 40
 };
 
 /* The header's figures may be rounded. */
@@ -197,18 +198,34 @@ compare_with_ops (EmberBuilder *builder, const char *key, gint64 header, gint64 
   ember_builder_note_full (builder, EMBER_NOTE_HEADER_MISMATCH, EMBER_NO_POSITION, 1, detail);
 }
 
-/* Of the environment, only the release is kept. */
+/* The release has a line of its own. */
+static void
+add_environment (EmberBuilder *builder, JsonObject *environment)
+{
+  g_autoptr (GList) names = environment ? json_object_get_members (environment) : NULL;
+  guint count = 0;
+
+  for (const GList *name = names; name && count++ < MAX_VARIABLES; name = name->next)
+    if (*(const char *) name->data && !g_str_equal (name->data, "KATANA_RELEASE"))
+      ember_builder_add_fact (builder, ember_builder_string (builder, ember_builder_intern (builder, name->data, -1)),
+                              get_text (environment, name->data));
+}
+
 static void
 add_header (EmberBuilder *builder, JsonObject *root, const Sums *sums, guint n_listed)
 {
   EmberRun *run = ember_builder_get_run (builder);
-  const char *release = get_text (as_object (json_object_get_member (root, "environment")), "KATANA_RELEASE");
+  JsonObject *environment = as_object (json_object_get_member (root, "environment"));
+  const char *release = get_text (environment, "KATANA_RELEASE");
 
   run->wall = ember_round (get_number (root, "wallTime") * 1e9);
   run->cpu = ember_round (get_number (root, "cpuTime") * 1e9);
   run->memory = ember_round (get_number (root, "memoryUsed"));
   ember_builder_add_fact (builder, N_ ("Renderer"), get_text (root, "renderer"));
   ember_builder_add_fact (builder, N_ ("Katana release"), g_strcmp0 (release, "<unset>") == 0 ? NULL : release);
+  ember_builder_add_fact (builder, N_ ("Render method"), get_text (root, "renderMethodName"));
+  ember_builder_add_fact (builder, N_ ("Profile mode"), get_text (root, "profileMode"));
+  add_environment (builder, environment);
   ember_builder_add_fact (builder, N_ ("Recorded"), get_text (root, "timestamp"));
   if (sums->n_implicit > 0)
     ember_builder_add_fact (builder, N_ ("Implicit ops"), ember_format_count (sums->n_implicit).text);

@@ -1,7 +1,12 @@
 #include "render/ember-flame.h"
 
+#include "base/ember-escape.h"
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* A longer name of a record lists a chain, and is cut in the middle, to no fewer characters than these. */
+#define LONGEST_PLAIN_NAME 40
+#define LEAST_ENDS 12
 
 enum
 {
@@ -125,7 +130,12 @@ paint_node (const EmberFlame *self, EmberCanvas *canvas, guint32 index, EmberRec
   if (text.width < canvas->unit)
     return;
 
-  double used = ember_canvas_text (canvas, text, ember_call_tree_name (self->tree, index), ink, 0) + canvas->unit / 2;
+  const char *name = ember_call_tree_name (self->tree, index);
+  /* A character is at most about half as wide as a row is high. */
+  g_autofree char *ends = self->tree->schema && strlen (name) > LONGEST_PLAIN_NAME
+                              ? ember_visible_ends (name, (glong) MAX (text.width / canvas->unit * 1.8, LEAST_ENDS))
+                              : NULL;
+  double used = ember_canvas_text (canvas, text, ends ? ends : name, ink, 0) + canvas->unit / 2;
   g_autofree char *cost = ember_flame_describe (self, index);
   if (text.width - used > canvas->unit * 3 && ember_canvas_measure (canvas, cost, 0) <= text.width - used)
     ember_canvas_text (canvas, (EmberRect){ text.x + used, text.y, text.width - used, text.height }, cost,

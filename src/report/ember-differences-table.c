@@ -170,7 +170,7 @@ get_cell (gconstpointer data, guint index, guint key)
 }
 
 static void
-add_grouped_columns (EmberTable *table, const EmberQuery *query)
+add_grouped_columns (EmberTable *table, const EmberQuery *query, EmberColumnFlags name_flags)
 {
   guint unused;
 
@@ -181,12 +181,12 @@ add_grouped_columns (EmberTable *table, const EmberQuery *query)
 
       if (ember_table_find_column (table, field->info.id, &unused, NULL))
         continue;
-      ember_table_add_column (table, (EmberColumn){ field->info, is_name ? EMBER_COLUMN_EXTRA : 0, i });
+      ember_table_add_column (table, (EmberColumn){ field->info, is_name ? EMBER_COLUMN_EXTRA : name_flags, i });
       /* People see both names of a loose match, since the difference between them is often the cause. */
       if (is_name)
         ember_table_add_column (
             table, (EmberColumn){ { field == &ember_field_name ? "label" : "short_label", field->info.title, TEXT },
-                                  EMBER_COLUMN_WIDE,
+                                  EMBER_COLUMN_WIDE | name_flags,
                                   LABELS + i });
     }
   if (!ember_query_groups_by (query, &ember_field_kind))
@@ -215,7 +215,7 @@ ember_differences_table_new (EmberComparison *comparison)
                                        (GDestroyNotify) ember_comparison_unref);
   gboolean has_memory = ember_profile_get_schema (comparison->profiles[EMBER_BASE]->pdata[0]) != NULL;
 
-  add_grouped_columns (table, &comparison->query);
+  add_grouped_columns (table, &comparison->query, has_memory ? EMBER_COLUMN_CHAIN : 0);
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
     {
       EmberColumn column = columns[i].column;
@@ -223,6 +223,9 @@ ember_differences_table_new (EmberComparison *comparison)
       if (column.field.unit == EMBER_UNIT_BYTES && !has_memory)
         continue;
       if ((column.key == SELF_LOW || column.key == SELF_HIGH) && !ember_comparison_has_repeats (comparison))
+        column.flags |= EMBER_COLUMN_EXTRA;
+      if (comparison->by_memory && column.key != CONTRIBUTION && column.key != NOTE
+          && column.field.unit != EMBER_UNIT_BYTES)
         column.flags |= EMBER_COLUMN_EXTRA;
       if (column.key == SELF_VERDICT && !has_verdicts (comparison))
         column.flags |= EMBER_COLUMN_EXTRA;

@@ -1,6 +1,7 @@
 #include "report/ember-explain-table.h"
 
 #include "base/ember-parallel.h"
+#include "query/ember-fields.h"
 
 #include <glib/gi18n.h>
 
@@ -56,6 +57,8 @@ ember_explain_table_new (const EmberExplanation *explanation, guint n_gains)
     n_gains--;
   ember_parallel_for (n_gains, predict_gain, &(Predicting){ explanation, gains });
   ember_table_add_columns (table, row_columns, G_N_ELEMENTS (row_columns));
+  if (ember_profile_has_several_files (explanation->profile))
+    ember_table_add_column (table, (EmberColumn){ ember_field_file.info, 0, G_N_ELEMENTS (row_columns) });
   for (guint i = 0; i < explanation->n_rows; i++)
     {
       const EmberPathRow *row = &explanation->rows[i];
@@ -67,6 +70,7 @@ ember_explain_table_new (const EmberExplanation *explanation, guint n_gains)
         ember_flag (ember_path_row_is_inferred (row)),
         ember_integer (i < n_gains ? gains[i] : EMBER_ABSENT),
         ember_integer (row->longest.time.start),
+        ember_text (row->longest.track ? row->longest.track->group->run->file : NULL),
       };
 
       ember_table_add_row (table, cells);

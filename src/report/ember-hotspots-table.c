@@ -33,6 +33,12 @@ add_asked_columns (EmberTable *table, const EmberSummary *summary)
   return added;
 }
 
+static EmberColumnFlags
+get_name_flags (const EmberHotspots *hotspots)
+{
+  return EMBER_COLUMN_WIDE | (ember_profile_get_schema (hotspots->summary->profile) ? EMBER_COLUMN_CHAIN : 0);
+}
+
 EmberTable *
 ember_hotspots_table_new (const EmberHotspots *hotspots)
 {
@@ -40,7 +46,7 @@ ember_hotspots_table_new (const EmberHotspots *hotspots)
   const EmberColumn columns[] = {
     { { "priority", N_ ("Priority"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },
     { ember_field_kind.info },
-    { ember_field_name.info, EMBER_COLUMN_WIDE },
+    { ember_field_name.info, get_name_flags (hotspots) },
     { ember_field_self.info },
     { ember_field_self_samples.info },
     { { "share", hotspots->is_inclusive ? N_ ("Share, children included") : ember_summary_name_share (summary, TRUE),
@@ -110,8 +116,8 @@ describe_effect (gint64 frames)
 EmberTable *
 ember_hotspot_document_table_new (const EmberHotspots *hotspots)
 {
-  static const EmberColumn columns[] = {
-    { { "name", N_ ("Hotspot"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
+  const EmberColumn columns[] = {
+    { { "name", N_ ("Hotspot"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, get_name_flags (hotspots) },
     { { "wall_ms", N_ ("Wall ms") } },
     { { "cpu_ms", N_ ("CPU ms") } },
     { { "category", N_ ("Category"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT } },

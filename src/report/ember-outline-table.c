@@ -87,7 +87,7 @@ ember_outline_table_new (EmberOutline *self)
         column.flags |= EMBER_COLUMN_EXTRA;
       /* It holds the members of an open group, even if no row has a value there. */
       if (field == ember_summary_get_label_field (summary))
-        column.flags = EMBER_COLUMN_WIDE;
+        column.flags = EMBER_COLUMN_WIDE | (column.flags & EMBER_COLUMN_CHAIN);
       if (schema || !ember_field_get_schema (field))
         ember_table_add_column (table, column);
     }

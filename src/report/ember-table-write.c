@@ -25,6 +25,7 @@ typedef struct
 } Writer;
 
 #define HEADER G_MAXUINT
+#define MAX_CHAIN_CHARS 60
 
 static void
 append_json_rows (const EmberTable *table, GString *out, EmberOutput *output)
@@ -99,6 +100,11 @@ format_cell (const Writer *self, guint row, guint place)
   if (value.type == EMBER_VALUE_TEXT && self->brief_names && (shown_column (self, place)->flags & EMBER_COLUMN_WIDE)
       && g_hash_table_lookup (self->brief_names, value.text))
     value.text = g_hash_table_lookup (self->brief_names, value.text);
+
+  g_autofree char *ends = value.type == EMBER_VALUE_TEXT && (shown_column (self, place)->flags & EMBER_COLUMN_CHAIN)
+                              ? ember_visible_ends (value.text, MAX_CHAIN_CHARS)
+                              : NULL;
+  value = ends ? ember_text (ends) : value;
   g_string_truncate (self->raw, 0);
   if (is_exact_size || row == HEADER)
     ember_value_format (value, EMBER_UNIT_COUNT, self->raw);

@@ -29,9 +29,10 @@ ember_column_of_field (const EmberField *field, guint key)
   gboolean is_long = field == &ember_field_name || field == &ember_field_short_name || field == &ember_field_stem
                      || field == &ember_field_source || field == &ember_field_shape;
 
-  return (EmberColumn){
-    field->info, (is_long ? EMBER_COLUMN_WIDE : 0) | (field->info.unit == EMBER_UNIT_SHARE ? EMBER_COLUMN_BAR : 0), key
-  };
+  return (EmberColumn){ field->info,
+                        (is_long ? EMBER_COLUMN_WIDE : 0) | (ember_field_get_schema (field) ? EMBER_COLUMN_CHAIN : 0)
+                            | (field->info.unit == EMBER_UNIT_SHARE ? EMBER_COLUMN_BAR : 0),
+                        key };
 }
 
 EmberTable *
@@ -206,7 +207,7 @@ ember_table_choose_columns (EmberTable *self, const char *names, GError **error)
         return FALSE;
 
       EmberColumn column = *ember_table_get_column (self, index);
-      column.flags &= ~(EMBER_COLUMN_EXTRA | EMBER_COLUMN_WIDE);
+      column.flags &= ~(EMBER_COLUMN_EXTRA | EMBER_COLUMN_WIDE | EMBER_COLUMN_CHAIN);
       g_array_append_val (chosen, column);
     }
   g_array_unref (self->columns);

@@ -13,6 +13,7 @@ typedef enum
   EMBER_COLUMN_WIDE = 1 << 2,   /* long text: last in a terminal, stretched in the window */
   EMBER_COLUMN_WORD = 1 << 3,   /* its text is an id, which people see translated */
   EMBER_COLUMN_SIGNED = 1 << 4, /* a difference in a unit that has no sign: people see a plus on a rise */
+  EMBER_COLUMN_CHAIN = 1 << 6,  /* a name may list a long chain of others: people see its two ends */
   EMBER_COLUMN_JSON = 1 << 7,   /* its text is JSON of our own making, which that format does not quote */
 } EmberColumnFlags;
 

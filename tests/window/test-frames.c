@@ -138,6 +138,50 @@ test_trend_rules (void)
   EMBER_WAIT_UNTIL (ember_trend_view_get_chart (view)->rows->len == 1);
 }
 
+static void
+test_katana_by_memory (void)
+{
+  ember_drive_open_example ("katana-scene.json", "katana-scene-edited.json");
+
+  gpointer page = ember_drive_show_page ("Changes");
+  ember_drive_activate (ember_drive_find (page, "EmberQueryBar"), "query.preset", g_variant_new_uint32 (2));
+  ember_drive_settle ();
+
+  EmberTable *table = ember_table_view_get_table (ember_drive_find (page, "EmberTableView"));
+  guint column = 0;
+  g_assert_true (ember_table_find_column (table, "memory_delta", &column, NULL));
+  g_assert_cmpuint (ember_table_count_rows (table), >, 3);
+  for (guint row = 1; row < ember_table_count_rows (table); row++)
+    g_assert_cmpfloat (fabs (ember_table_get (table, row - 1, column).real), >=,
+                       fabs (ember_table_get (table, row, column).real));
+  g_assert_true (ember_drive_shows ("most in “"));
+}
+
+static void
+test_chain_is_whole_in_the_details (void)
+{
+  g_autofree char *links = g_strnfill (1500, 'x'), *name = g_strconcat ("first_", links, "_last", NULL);
+  g_autofree char *text = g_strdup_printf ("{\"ops\": [{\"opId\": 1, \"nodeName\": \"%s\", \"cpuTime\": 1}]}", name);
+  g_autofree char *path = ember_drive_write ("chain.json", text);
+
+  ember_drive_open (NULL, path);
+
+  gpointer page = ember_drive_show_page ("Summary");
+  ember_drive_activate (ember_drive_find (page, "EmberQueryBar"), "query.preset", g_variant_new_uint32 (1));
+  ember_drive_click (ember_drive_find_cell (ember_drive_find (page, "EmberTableView"), 0, "cpuTime"));
+  EMBER_WAIT_UNTIL (ember_drive_shows (name));
+}
+
+static void
+test_inclusive_hotspots (void)
+{
+  ember_drive_open_example (NULL, "terrain-viewer.log");
+  ember_drive_activate (ember_tab_get_content (ember_drive_tab ()), "content.show-page",
+                        g_variant_new_string ("hotspots"));
+  ember_drive_press (ember_window, "Include Children");
+  g_assert_true (g_str_has_prefix (ember_drive_values ("name"), "Satellite draping,"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -147,6 +191,9 @@ main (int argc, char **argv)
     { "/frames/captures", test_captures },
     { "/trend/leads-to-the-stage", test_trend_leads_to_the_stage },
     { "/trend/rules", test_trend_rules },
+    { "/katana/by-memory", test_katana_by_memory },
+    { "/katana/chain-is-whole-in-the-details", test_chain_is_whole_in_the_details },
+    { "/hotspots/inclusive", test_inclusive_hotspots },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

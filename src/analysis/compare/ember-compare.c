@@ -50,6 +50,8 @@ take_query (EmberComparison *self, const EmberQuery *query)
     return;
   self->query.filter = ember_filter_copy (&query->filter);
   self->query.filter.mangled = FALSE;
+  self->by_memory = query->sort_by && ember_field_get_schema (query->sort_by)
+                    && query->sort_by == ember_field_get_schema (query->sort_by)->memory;
   self->query.filter.n_keys = self->query.n_group_by = 0;
   for (guint i = 0; i < query->n_group_by; i++)
     {

@@ -12,7 +12,7 @@ typedef struct
   EmberProfile *const *profiles[2];
   guint n_profiles[2];     /* at least one */
   EmberRange ranges[2];    /* EMBER_ALL_TIME for all; the query's own is not used */
-  const EmberQuery *query; /* its filter and grouping; NULL for kind and name */
+  const EmberQuery *query; /* its filter and grouping, and whether it sorts by memory; NULL for kind and name */
   gboolean per_step;       /* compares the mean of the steps that start in each range */
   const char *step_name;   /* the repeating slice; NULL for ProfilerStep */
   const EmberPair *pairs;
@@ -62,7 +62,8 @@ typedef struct
 {
   const char *id;
   char *message;
-  gboolean is_warning; /* otherwise it says how the comparison was made, or with the id "gpu-work" where to look */
+  gboolean is_warning; /* otherwise it says how the comparison was made, or with the id "gpu-work" or "memory" where to
+                          look */
 } EmberRemark;
 
 typedef struct
@@ -71,8 +72,9 @@ typedef struct
   GPtrArray *steps[2]; /* for each profile, a GArray of EmberFrame */
   EmberRange ranges[2];
   EmberQuery query;
-  gboolean per_step; /* FALSE if it was asked for and a run has no steps */
-  EmberUnit unit;    /* of totals and deltas: nanoseconds, or a count of samples */
+  gboolean per_step;  /* FALSE if it was asked for and a run has no steps */
+  gboolean by_memory; /* the contributions are of memory, not of self time */
+  EmberUnit unit;     /* of totals and deltas: nanoseconds, or a count of samples */
   EmberNameMap *names;
   GArray *headline; /* EmberHeadline */
   GArray *rows;     /* EmberDifference, the largest contribution first */
@@ -108,5 +110,12 @@ GArray *ember_profile_measure_headline (const EmberProfile *profile, GCancellabl
 double ember_relative_change (const double *values);
 /* The same, or over repeated runs the ratio of their geometric means, which @test and its interval are about. */
 double ember_tested_change (const double *values, const EmberTest *test);
+
+/* Returns: the change that the row's contribution is taken from */
+static inline double
+ember_comparison_get_ranked_delta (const EmberComparison *self, const EmberDifference *row)
+{
+  return self->by_memory ? row->memory[1] - row->memory[0] : row->self_delta;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberComparison, ember_comparison_unref)

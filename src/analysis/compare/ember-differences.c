@@ -342,7 +342,7 @@ static int
 compare_rows (gconstpointer one, gconstpointer other)
 {
   const EmberDifference *a = one, *b = other;
-  int order = ember_value_compare (ember_real (fabs (b->self_delta)), ember_real (fabs (a->self_delta)));
+  int order = ember_value_compare (ember_real (b->contribution), ember_real (a->contribution));
 
   if (order == 0)
     order = ember_value_compare (ember_real (b->self[0] + b->self[1]), ember_real (a->self[0] + a->self[1]));
@@ -368,15 +368,12 @@ finish_rows (const Gathering *self, GCancellable *cancellable)
       set_figures (self, row, sums);
       row->test = test_row (self, i, row, sums);
       tests[i] = &row->test;
-      moved += isnan (row->self_delta) ? 0 : fabs (row->self_delta);
+      row->contribution = fabs (ember_comparison_get_ranked_delta (self->comparison, row));
+      moved += isnan (row->contribution) ? 0 : row->contribution;
     }
   ember_noise_decide (tests, rows->len);
   for (guint i = 0; i < rows->len; i++)
-    {
-      EmberDifference *row = &g_array_index (rows, EmberDifference, i);
-
-      row->contribution = fabs (row->self_delta) / (moved > 0 ? moved : 1);
-    }
+    g_array_index (rows, EmberDifference, i).contribution /= moved > 0 ? moved : 1;
   g_array_sort (rows, compare_rows);
 }
 

@@ -173,6 +173,10 @@ ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *
     remark (self, "no-room", TRUE, _ ("The causes are left out. %s"), ember_room_describe_lack ());
   if (!ember_comparison_has_paths (self))
     point_at_gpu_work (self);
+
+  g_autofree char *memory = ember_comparison_describe_memory (self);
+  if (memory)
+    remark (self, "memory", FALSE, "%s", memory);
   check_steps (self, options->per_step);
   if (ember_comparison_has_repeats (self))
     remark (self, "runs", FALSE, _ ("Figures are means of %u and %u runs, with 95%% intervals"), self->profiles[0]->len,

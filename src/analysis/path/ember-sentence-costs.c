@@ -70,7 +70,8 @@ describe_totals (const EmberProfile *profile)
   for (guint i = 0; i < hotspots->n_spots; i++)
     sum = ember_add (sum, hotspots->spots[i].weight);
 
-  g_autofree char *name = ember_visible_text (brief->str, EMBER_LONGEST_NAME);
+  g_autofree char *name =
+      (ember_profile_get_schema (profile) ? ember_visible_ends : ember_visible_text) (brief->str, EMBER_LONGEST_NAME);
   const EmberText share = ember_format_rough_share (top->share), time = ember_format_time (sum);
   if (ember_profile_has_samples (profile))
     return g_strdup_printf (_ ("The most samples fall in “%s” itself: %s of all."), name, share.text);

@@ -43,7 +43,7 @@ ember_history_row_describe_budget (const EmberHistoryRow *row)
 static char *
 describe_change (const EmberHistory *self, const EmberHistoryRow *row)
 {
-  g_autofree char *name = ember_visible_text (ember_history_row_get_title (row), EMBER_LONGEST_NAME),
+  g_autofree char *name = ember_visible_ends (ember_history_row_get_title (row), EMBER_LONGEST_NAME),
                   *file = ember_visible_text (ember_history_get_run (self, row->change_at)->name, 0);
   const EmberText before = ember_format (row->before, row->unit), after = ember_format (row->after, row->unit);
 

@@ -27,6 +27,7 @@ struct _EmberChangesPage
   EmberHistogramView *histogram;
   GtkBox *remarks;
   EmberComparison *shown;
+  const EmberField *sort_by; /* of the view that was chosen last */
   guint limit;
 };
 
@@ -50,7 +51,8 @@ decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *
   const EmberDifference *difference = row_at (owner, row);
 
   if ((column->flags & EMBER_COLUMN_BAR) && fabs (difference->contribution) >= NOTABLE_SHARE)
-    style->css_class = difference->self_delta > 0 ? "slower" : "faster";
+    style->css_class =
+        ember_comparison_get_ranked_delta (EMBER_CHANGES_PAGE (owner)->shown, difference) > 0 ? "slower" : "faster";
 }
 
 static void
@@ -66,7 +68,7 @@ show_remarks (EmberChangesPage *self)
 
       if (remark->is_warning)
         gtk_box_append (self->remarks, ember_line_label_new (warning, "warning"));
-      else if (g_str_equal (remark->id, "gpu-work"))
+      else if (g_str_equal (remark->id, "gpu-work") || g_str_equal (remark->id, "memory"))
         gtk_box_append (self->remarks, ember_line_label_new (remark->message, "accent"));
       else
         g_string_append_printf (method, "%s%s", method->len ? "  ·  " : "", remark->message);
@@ -102,7 +104,14 @@ on_query_changed (EmberChangesPage *self)
 
   ember_table_view_explain_nothing (self->table, reason);
   self->limit = query.limit;
+  query.sort_by = self->sort_by;
   ember_pairing_set_query (ember_compare_page_get_pairing (self), query);
+}
+
+static void
+on_preset_chosen (EmberChangesPage *self, const EmberField *sort_by)
+{
+  self->sort_by = sort_by;
 }
 
 static void
@@ -239,6 +248,7 @@ build (EmberPage *page)
   gtk_box_append (row, GTK_WIDGET (self->histogram));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->remarks));
+  g_signal_connect_swapped (self->bar, "preset-chosen", G_CALLBACK (on_preset_chosen), self);
   g_signal_connect_swapped (self->bar, "changed", G_CALLBACK (on_query_changed), self);
   g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
   for (guint side = 0; side < 2; side++)

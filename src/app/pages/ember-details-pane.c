@@ -15,6 +15,8 @@
 enum
 {
   MAX_TITLE_CHARS = 200,
+  LONGEST_PLAIN_NAME = 40,
+  MAX_CHAIN_CHARS = 20000,
   N_GAP_CAUSES = 5,
   ROOM_FOR_BOTH = 560 /* pixels: with less, the histogram gives way to the selected slice */
 };
@@ -24,6 +26,7 @@ struct _EmberDetailsPane
   GtkBox parent_instance;
   /* owned by the template */
   GtkWidget *lit_part, *gap_part, *slice_part, *steps, *relatives, *jump, *operator_button;
+  GtkWidget *chain_name; /* made when it is needed */
   GtkLabel *lit_title, *lit_count, *gap_sentence, *slice_title;
   EmberWhatIfTable *lit_what_if, *slice_what_if;
   EmberCauseList *gap_causes;
@@ -146,6 +149,21 @@ show_matches (EmberDetailsPane *self, const EmberTimeline *timeline, guint chang
                          ember_document_get_lit_filter (self->document)->range });
 }
 
+/* Returns: whether a record is lit whose name lists a chain, which tables and pictures cut short */
+static gboolean
+show_chain_name (EmberDetailsPane *self, const EmberTimeline *timeline)
+{
+  const char *title = self->shows_lit && timeline->lit ? ember_document_get_lit_title (self->document) : NULL;
+
+  if (self->chain_name)
+    gtk_box_remove (GTK_BOX (self->lit_part), g_steal_pointer (&self->chain_name));
+  if (!title || !ember_profile_get_schema (timeline->lit->profile) || strlen (title) <= LONGEST_PLAIN_NAME)
+    return FALSE;
+  self->chain_name = ember_label_new (title, MAX_CHAIN_CHARS, NULL);
+  gtk_box_append (GTK_BOX (self->lit_part), self->chain_name);
+  return TRUE;
+}
+
 static void
 show_cause (EmberDetailsPane *self, const EmberLitPath *path, EmberRange range)
 {
@@ -183,7 +201,8 @@ on_changed (EmberDetailsPane *self, guint changes)
   const EmberTimeline timeline = ember_document_get_timeline (self->document);
   const EmberExplanation *gap = ember_document_get_gap (self->document);
   gboolean shows_matches =
-      self->shows_lit && timeline.lit && MAX (timeline.lit->ids->len, timeline.lit->durations->len) > 1;
+      show_chain_name (self, &timeline)
+      || (self->shows_lit && timeline.lit && MAX (timeline.lit->ids->len, timeline.lit->durations->len) > 1);
   gboolean shows_cause = self->shows_lit && timeline.path && timeline.path->cause;
 
   gtk_widget_set_visible (GTK_WIDGET (self), shows_matches || shows_cause || gap || timeline.selected != EMBER_NONE);

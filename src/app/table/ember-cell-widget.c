@@ -30,7 +30,7 @@ ember_cell_widget_set (EmberCellWidget *self, const char *text, const EmberCellS
   if (style->css_class)
     gtk_widget_add_css_class (GTK_WIDGET (self), style->css_class);
   g_free (self->text);
-  self->text = ember_visible_text (text, MAX_TOOLTIP_CHARS);
+  self->text = (style->keeps_ends ? ember_visible_ends : ember_visible_text) (text, MAX_TOOLTIP_CHARS);
   self->style = *style;
   ember_set_accessible_name (self, self->text);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -104,11 +104,11 @@ ember_cell_widget_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       left += INDENT + 2;
     }
 
-  g_autofree char *shown = ember_visible_text (self->text, MAX_CHARS);
+  g_autofree char *shown = (self->style.keeps_ends ? ember_visible_ends : ember_visible_text) (self->text, MAX_CHARS);
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, shown);
   pango_layout_set_width (layout, MAX (gtk_widget_get_width (widget) - left - (isnan (self->style.bar) ? 0 : 3), 1)
                                       * PANGO_SCALE);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_ellipsize (layout, self->style.keeps_ends ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
   pango_layout_set_alignment (layout, self->style.aligns_right ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
   self->is_cut = pango_layout_is_ellipsized (layout);
   if (self->is_cut)

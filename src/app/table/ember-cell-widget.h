@@ -17,6 +17,7 @@ typedef struct
   guint depth;
   EmberExpander expander;
   const char *icon_name, *css_class; /* static, or NULL */
+  gboolean keeps_ends;               /* text that does not fit is cut in the middle */
 } EmberCellStyle;
 
 #define EMBER_TYPE_CELL_WIDGET (ember_cell_widget_get_type ())

@@ -53,6 +53,7 @@ describe_cell (EmberTableView *self, guint row, guint column, GString *text)
     style.bar = ember_value_to_double (ember_table_get (self->table, row, column));
   if (self->hooks->decorate)
     self->hooks->decorate (self->owner, row, spec, &style, text);
+  style.keeps_ends = (spec->flags & EMBER_COLUMN_CHAIN) != 0;
   if (ember_explain_placeholder (text->str))
     g_string_append_printf (text, " (%s)", _ (ember_explain_placeholder (text->str)));
   return style;
