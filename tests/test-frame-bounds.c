@@ -104,6 +104,7 @@ static const EmberImportCase import_cases[] = {
   { "/capframex/runs-stay-apart",
     CAPTURE ("{\"CaptureData\":{\"MsBetweenPresents\":[1]}},{\"CaptureData\":{\"MsBetweenPresents\":[2,\"NaN\"]}}"),
     "series a.exe (run 1) 0:1\nseries a.exe (run 2) 0:2\nnote bad-row x1\n" },
+  { "/capframex/text-before-it", "// run 1\n" CAPTURE ("{\"CaptureData\":{}}"), "error: is not valid JSON, at byte 0" },
   { "/capframex/cut", "{\"Runs\":[{\"CaptureData\":{\"MsBetweenPresents\":[1,", "error: is cut" },
 };
 

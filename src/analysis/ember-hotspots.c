@@ -136,7 +136,8 @@ typedef struct
   EmberNesting *in_row, *in_any;
   gint64 *by_row;
   guint n_rows;
-  double whole;
+  const EmberTrack *track;
+  double on_track, whole; /* threads run side by side, so the whole is the busiest one, or the largest row */
 } Totals;
 
 static void
@@ -150,8 +151,12 @@ add_total (const EmberItem *item, gpointer data)
     return;
   if (ember_nesting_enter (self->in_row, item, row))
     self->by_row[row] = ember_add (self->by_row[row], cost);
+  if (item->track != self->track)
+    self->on_track = 0;
+  self->track = item->track;
   if (ember_nesting_enter (self->in_any, item, 0))
-    self->whole += (double) cost;
+    self->on_track += (double) cost;
+  self->whole = fmax (self->whole, fmax (self->on_track, (double) self->by_row[row]));
 }
 
 EmberHotspots *

@@ -55,8 +55,7 @@ sniff (const EmberInput *input)
 {
   const char *head = input->head;
 
-  return head[strspn (head, " \t\r\n")] == '{' && strstr (head, "\"Runs\"") && strstr (head, "\"CaptureData\"")
-         && !strstr (head, "\"traceEvents\"");
+  return strstr (head, "\"Runs\"") && strstr (head, "\"CaptureData\"") && !strstr (head, "\"traceEvents\"");
 }
 
 /* Returns: the JSON null for a member that is missing */

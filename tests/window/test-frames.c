@@ -179,7 +179,7 @@ test_inclusive_hotspots (void)
   ember_drive_activate (ember_tab_get_content (ember_drive_tab ()), "content.show-page",
                         g_variant_new_string ("hotspots"));
   ember_drive_press (ember_window, "Include Children");
-  g_assert_true (g_str_has_prefix (ember_drive_values ("name"), "Satellite draping,"));
+  ember_assert_contains (ember_drive_values ("name"), "Satellite draping,DEM extension,wait for tiles,");
 }
 
 int

@@ -106,7 +106,9 @@ make_name (const EmberCauseLine *line)
   dim->start_index = (guint) strlen (name);
   pango_attr_list_insert (attributes, dim);
   g_object_set (label, "attributes", attributes, "tooltip-text", tooltip, "ellipsize",
-                line->part == EMBER_PATH_HOST ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END, NULL);
+                line->part == EMBER_PATH_HOST || line->part == EMBER_N_PATH_PARTS ? PANGO_ELLIPSIZE_MIDDLE
+                                                                                  : PANGO_ELLIPSIZE_END,
+                NULL);
   return label;
 }
 

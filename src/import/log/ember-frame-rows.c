@@ -159,7 +159,7 @@ read_counter (const EmberFrameChain *self, EmberFrameCounter counter, const Fram
     {
       double wait = ember_counters_get (self->counters, EMBER_COUNTER_CPU_WAIT, MAX (frame->row, 1) - 1);
 
-      return isnan (wait) ? NAN : fmax (0, frame->value - wait);
+      return isnan (wait) ? NAN : fmax (0, round ((frame->value - wait) * 1e6) / 1e6);
     }
   /* A frame that was never shown has no latency, which older logs write as 0. */
   return value == 0 && counter >= EMBER_COUNTER_UNTIL_DISPLAYED && counter <= EMBER_COUNTER_DISPLAYED ? NAN : value;
