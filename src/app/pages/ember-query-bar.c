@@ -353,6 +353,8 @@ ember_query_bar_append_to (gpointer page, GtkBox *toolbar, EmberDocument *docume
   ember_field_button_offer (self->second_field, document, _ ("Then group by"), _ ("No Subgroups"),
                             flags | EMBER_FIELD_BUTTON_OPTIONAL);
   ember_completer_start (self->completer, document);
+  if (!ember_field_applies (&ember_field_duration, profile))
+    g_object_set (self->text, "placeholder-text", _ ("Filter"), NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->grouping), purpose != EMBER_QUERY_OF_EVENTS);
   gtk_widget_set_visible (self->limit_row, purpose != EMBER_QUERY_OF_EVENTS);
   gtk_box_append (toolbar, GTK_WIDGET (self));

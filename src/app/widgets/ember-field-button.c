@@ -28,6 +28,12 @@ G_DEFINE_FINAL_TYPE (EmberFieldButton, ember_field_button, ADW_TYPE_BIN)
 
 static guint chosen_signal;
 
+static gboolean
+shows_whole_names (EmberFieldButton *self)
+{
+  return (self->flags & EMBER_FIELD_BUTTON_WHOLE_NAMES) != 0;
+}
+
 const EmberField *
 ember_field_button_get (EmberFieldButton *self)
 {
@@ -38,7 +44,7 @@ void
 ember_field_button_set (EmberFieldButton *self, const EmberField *field)
 {
   g_autofree char *label =
-      field ? ember_visible_text (ember_field_get_label (field, self->flags & EMBER_FIELD_BUTTON_WHOLE_NAMES),
+      field ? ember_visible_text (ember_field_get_label (field, shows_whole_names (self)),
                                   MAX_LABEL_CHARS)
             : g_strdup (self->no_field);
   g_autofree char *name = g_strdup_printf ("%s: %s", self->name, label);
@@ -54,7 +60,7 @@ show_choices (EmberFieldButton *self, const char *marked)
   const char *typed = gtk_editable_get_text (self->search);
   g_autoptr (GArray) suggestions =
       ember_suggest_fields (ember_document_get_profile (self->document), (const char *const *) self->arguments, typed,
-                            self->flags & EMBER_FIELD_BUTTON_WHOLE_NAMES);
+                            shows_whole_names (self));
 
   if ((self->flags & EMBER_FIELD_BUTTON_OPTIONAL) && !*typed)
     g_array_prepend_vals (suggestions, &(EmberSuggestion){ NULL, g_strdup (self->no_field), NULL, g_strdup ("") }, 1);
