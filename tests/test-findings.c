@@ -273,7 +273,7 @@ test_advice (void)
     { "idle-host", host_work, "prepare", "ahead of time" },
     { "small-grid", grid, "cpu_op", "framework chooses" },
     { "small-grid", "1 0 kernel 5 1000 0 k|'grid':[2,1,1]", "", "Launch more blocks" },
-    { "low-occupancy", TIMED_KERNEL "metric 0.25 1 - achieved_occupancy k", "", "blocks of several warps" },
+    { "low-occupancy", TIMED_KERNEL "metric 0.25 1 - achieved_occupancy k", "", "Check whether the grid" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (rows); i++)

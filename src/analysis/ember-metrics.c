@@ -1,7 +1,9 @@
 #include "analysis/ember-metrics.h"
 
+#include "analysis/kernels/ember-glossary.h"
 #include "base/ember-array.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 typedef struct
@@ -59,7 +61,7 @@ add (GArray *rows, EmberStrings *keys, guint32 kernel, const EmberMetric *metric
 
   row.launch = is_launch ? metric->launch : EMBER_NONE;
 
-  guint32 index = FIND_PLACE (keys, kernel, row.name, run, device, row.launch, row.instance);
+  guint32 index = FIND_PLACE (keys, kernel, row.name, row.section, run, device, row.launch, row.instance);
   if (index == rows->len)
     g_array_append_val (rows, row);
   else
@@ -136,7 +138,8 @@ remember_launch (const EmberItem *item, gpointer launches)
 EmberItem
 ember_item_of_metric (const EmberMetric *metric, EmberTotal *storage)
 {
-  *storage = (EmberTotal){ metric->run, metric->device, metric->kernel, EMBER_NONE, .record = EMBER_ABSENT };
+  *storage = (EmberTotal){ metric->run, metric->device,         metric->kernel,
+                           EMBER_NONE,  .record = EMBER_ABSENT, .launch = EMBER_NONE };
   return (EmberItem){ .total = storage, .name = metric->kernel, .kind = EMBER_KIND_KERNEL };
 }
 
@@ -227,7 +230,23 @@ ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric)
 {
   const char *unit = ember_profile_string (profile, metric->unit);
 
-  return g_str_has_suffix (unit, "/s") ? EMBER_UNIT_BYTES_PER_SECOND
-         : g_str_equal (unit, "%")     ? EMBER_UNIT_PERCENT
-                                       : EMBER_UNIT_NONE;
+  return g_str_equal (unit, "B/s")    ? EMBER_UNIT_BYTES_PER_SECOND
+         : g_str_equal (unit, "%")    ? EMBER_UNIT_PERCENT
+         : g_str_equal (unit, "ns")   ? EMBER_UNIT_NANOSECONDS
+         : g_str_equal (unit, "byte") ? EMBER_UNIT_BYTES
+                                      : EMBER_UNIT_NONE;
+}
+
+void
+ember_metric_format (const EmberProfile *profile, const EmberMetric *metric, double number, GString *text)
+{
+  const char *unit = ember_profile_string (profile, metric->unit);
+  EmberUnit known = ember_metric_get_unit (profile, metric);
+
+  if (g_str_equal (unit, "level") && !isnan (number))
+    g_string_printf (text, _ ("%s (%s of 10)"), _ (ember_level_get_word (number)), ember_format (number, known).text);
+  else if (g_str_equal (unit, "hz"))
+    g_string_printf (text, "%s MHz", ember_format (number / 1e6, known).text);
+  else
+    g_string_printf (text, "%s%s%s", ember_format (number, known).text, !known && *unit ? " " : "", known ? "" : unit);
 }

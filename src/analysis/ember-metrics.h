@@ -38,6 +38,8 @@ const char *ember_metrics_kernel_name (const EmberMetrics *self, const EmberMetr
 
 /* Returns: how people read the figures of @metric */
 EmberUnit ember_metric_get_unit (const EmberProfile *profile, const EmberMetric *metric);
+/* Sets @text to @number, one of those figures, with its unit; a level is a word. */
+void ember_metric_format (const EmberProfile *profile, const EmberMetric *metric, double number, GString *text);
 /* Returns: @metric as a total of its kernel, for filters and keys to judge. It borrows @storage. */
 EmberItem ember_item_of_metric (const EmberMetric *metric, EmberTotal *storage);
 

@@ -70,6 +70,14 @@ analysis_sources = files(
   'trend/ember-history.c',
   'trend/ember-run-figures.c',
   'trend/ember-shifts.c',
+  'kernels/ember-capacity.c',
+  'kernels/ember-gauges.c',
+  'kernels/ember-glossary.c',
+  'kernels/ember-kernel-advice.c',
+  'kernels/ember-kernels.c',
+  'kernels/ember-occupancy.c',
+  'kernels/ember-source-lines.c',
+  'kernels/ember-stalls.c',
 )
 
 subdir('path')

@@ -8,6 +8,7 @@ typedef enum
 {
   NOT_FOREIGN,
   NSIGHT_REPORT,
+  NSIGHT_COMPUTE_REPORT,
   VISUAL_PROFILER_SESSION,
   EARLY_NVPROF,
   MANGOHUD_SUMMARY
@@ -21,6 +22,8 @@ identify (const EmberInput *input)
   /* Both .qdrep and .nsys-rep start with the name of the product that Nsight Systems grew out of. */
   if (ember_after (input->head, "NVIDIA Tegra Profiler Report"))
     return NSIGHT_REPORT;
+  if (input->head_length >= 4 && memcmp (input->head, "NVR\0", 4) == 0)
+    return NSIGHT_COMPUTE_REPORT;
   if (*text == '<' && strstr (text, "<session"))
     return VISUAL_PROFILER_SESSION;
   if (input->head_length >= 4 && memcmp (input->head, "\0\4\0\0", 4) == 0)
@@ -45,6 +48,11 @@ refuse (EmberInput *input, EmberBuilder *builder, GError **error)
       return ember_fail (
           error, EMBER_ERROR_UNSUPPORTED,
           _ ("It is an Nsight Systems report, a closed format. Open the .sqlite file that this command writes: nsys export --type sqlite %s"),
+          file);
+    case NSIGHT_COMPUTE_REPORT:
+      return ember_fail (
+          error, EMBER_ERROR_UNSUPPORTED,
+          _ ("It is an Nsight Compute report. Open the file that this command writes, which needs no GPU: ncu --import %s --csv --page raw > report.csv"),
           file);
     case VISUAL_PROFILER_SESSION:
       return ember_fail (

@@ -44,6 +44,7 @@ ember_builder_new (void)
   self->details = g_array_new (FALSE, FALSE, sizeof (EmberDetail));
   self->totals = g_array_new (FALSE, FALSE, sizeof (EmberTotal));
   self->metrics = g_array_new (FALSE, FALSE, sizeof (EmberMetric));
+  self->pc_samples = g_array_new (FALSE, FALSE, sizeof (EmberPcSample));
   self->series = g_array_new (FALSE, FALSE, sizeof (EmberSeries));
   self->flow_points = g_array_new (FALSE, FALSE, sizeof (EmberFlowPoint));
   self->facts = g_array_new (FALSE, FALSE, sizeof (EmberFact));
@@ -57,7 +58,7 @@ ember_builder_free (EmberBuilder *self)
 {
   GPtrArray *lists[] = { self->runs, self->groups, self->tracks, self->keyed };
   GArray *arrays[] = { self->details,     self->totals, self->metrics, self->series,
-                       self->flow_points, self->facts,  self->notes };
+                       self->flow_points, self->facts,  self->notes,   self->pc_samples };
 
   for (guint i = 0; i < self->series->len; i++)
     {
@@ -76,14 +77,14 @@ ember_builder_free (EmberBuilder *self)
 guint64
 ember_builder_count_records (const EmberBuilder *self)
 {
-  return self->n_records + self->totals->len + self->metrics->len + self->series->len;
+  return self->n_records + self->totals->len + self->metrics->len + self->pc_samples->len + self->series->len;
 }
 
 static guint64
 estimate_bytes (const EmberBuilder *self, gsize pending_bytes)
 {
   const EmberStrings *strings = self->profile->strings;
-  GArray *arrays[] = { self->details, self->totals, self->metrics };
+  GArray *arrays[] = { self->details, self->totals, self->metrics, self->pc_samples };
   guint64 growing = pending_bytes + ember_strings_bytes (strings) + ember_strings_bytes (self->keys)
                     + self->n_doubtful * sizeof (EmberTotal);
 
@@ -353,6 +354,7 @@ ember_builder_add_total (EmberBuilder *self, EmberKind kind, guint32 name, guint
 
   total.calls = total.total = total.self = total.min = total.max = total.median = EMBER_ABSENT;
   total.cpu = total.bytes = total.memory = total.samples = total.self_samples = total.record = EMBER_ABSENT;
+  total.launch = EMBER_NONE;
   if (index)
     *index = self->totals->len;
   g_array_append_val (self->totals, total);
@@ -363,6 +365,13 @@ EmberTotal *
 ember_builder_get_total (EmberBuilder *self, guint32 index)
 {
   return &g_array_index (self->totals, EmberTotal, index);
+}
+
+void
+ember_builder_add_pc_sample (EmberBuilder *self, const EmberPcSample *sample)
+{
+  g_array_append_vals (self->pc_samples, sample, 1);
+  g_array_index (self->pc_samples, EmberPcSample, self->pc_samples->len - 1).run = self->run;
 }
 
 void

@@ -64,6 +64,7 @@ void ember_builder_set_schema (EmberBuilder *self, const EmberSchema *schema);
 /* Adds a stack's @weight, from 0 to EMBER_TIME_LIMIT, to the total at @leaf and to those above it. */
 void ember_builder_add_samples (EmberBuilder *self, guint32 leaf, double weight);
 void ember_builder_add_metric (EmberBuilder *self, const EmberMetric *metric);
+void ember_builder_add_pc_sample (EmberBuilder *self, const EmberPcSample *sample);
 /* Returns: (transfer none): the array of EmberPoint to fill */
 GArray *ember_builder_add_series (EmberBuilder *self, const char *name, EmberSeriesType type, gboolean is_compositor);
 /* @label is a static, untranslated message. An empty @value adds nothing. */

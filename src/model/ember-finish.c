@@ -107,6 +107,8 @@ arrange (EmberBuilder *self)
     g_hash_table_add (used, (gpointer) ember_builder_get_total (self, i)->device);
   for (guint i = 0; i < self->metrics->len; i++)
     g_hash_table_add (used, (gpointer) g_array_index (self->metrics, EmberMetric, i).device);
+  for (guint i = 0; i < self->pc_samples->len; i++)
+    g_hash_table_add (used, (gpointer) g_array_index (self->pc_samples, EmberPcSample, i).device);
 
   profile->groups = g_new (EmberGroup *, self->groups->len + 1);
   for (guint i = 0; i < self->groups->len; i++)
@@ -310,6 +312,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
   profile->totals = steal (self->totals, &profile->n_totals);
   count_sorts_of_totals (self);
   profile->metrics = steal (self->metrics, &profile->n_metrics);
+  profile->pc_samples = steal (self->pc_samples, &profile->n_pc_samples);
   profile->series = steal (self->series, &profile->n_series);
   profile->facts = steal (self->facts, &profile->n_facts);
   profile->notes = steal (self->notes, &profile->n_notes);

@@ -33,6 +33,13 @@ ember_item_get_flags (const EmberItem *item)
   return item->slice ? item->slice->flags : item->total ? item->total->flags : 0;
 }
 
+/* Returns: an index into the profile's details */
+static inline guint32
+ember_item_get_detail (const EmberItem *item)
+{
+  return item->slice ? item->slice->detail : item->total ? item->total->detail : 0;
+}
+
 static inline gint64
 ember_item_get_bytes (const EmberProfile *profile, const EmberItem *item)
 {

@@ -48,8 +48,9 @@ clear (gpointer data)
       ember_counters_free (self->series[i].counters);
     }
 
-  gpointer arrays[] = { self->tracks, self->groups, self->runs,  self->details, self->totals,    self->metrics,
-                        self->series, self->flows,  self->facts, self->notes,   self->demangled, self->shortened };
+  gpointer arrays[] = { self->tracks,    self->groups,    self->runs,      self->details, self->totals,
+                        self->metrics,   self->series,    self->flows,     self->facts,   self->notes,
+                        self->demangled, self->shortened, self->pc_samples };
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_free (arrays[i]);
   ember_strings_free (self->strings);

@@ -115,6 +115,13 @@ typedef struct
   gboolean states_its_losses; /* an export: what it lacks was left out on purpose, or has a note */
 } EmberRun;
 
+/* What one multiprocessor of a GPU can hold. Each is 0 where the file does not say. */
+typedef struct
+{
+  guint32 major, minor; /* the compute capability */
+  guint32 warp_size, threads, blocks, registers, shared_memory;
+} EmberCapacity;
+
 /* A process or a GPU. */
 typedef struct
 {
@@ -126,6 +133,7 @@ typedef struct
   guint32 owner; /* the name of the host or worker that it belongs to, where one run holds several; or 0 */
   gint64 order;
   gint64 multiprocessors, memory;
+  EmberCapacity capacity;
   GArray *busy; /* of a GPU: the union of its work, as EmberSpan */
 } EmberGroup;
 
@@ -223,6 +231,7 @@ typedef struct
   gint64 record;                /* its id; this and the rest mean what the profile's schema says */
   double seconds;               /* its total, as the file wrote it */
   guint32 type, owner, family;
+  guint32 detail, launch; /* of a kernel: as in a slice, and as in its metrics */
 } EmberTotal;
 
 typedef struct
@@ -235,7 +244,20 @@ typedef struct
   gint64 invocations;
   double min, max, average;
   const EmberRun *run; /* set by the builder */
+  guint32 section;     /* the file's heading for it, which tells equal names apart; or 0 */
 } EmberMetric;
+
+/* How often the warps of a kernel were found at one instruction, in one state. */
+typedef struct
+{
+  const EmberRun *run;      /* set by the builder */
+  const EmberGroup *device; /* or NULL */
+  guint32 kernel, launch;   /* as in a metric */
+  guint32 file, line;       /* 0 if the kernel has no line information */
+  guint32 offset;           /* of the instruction, or EMBER_NONE */
+  guint32 stall;            /* CUPTI's number for the state */
+  gint64 count;
+} EmberPcSample;
 
 typedef enum
 {
@@ -277,13 +299,14 @@ typedef struct
   EmberDetail *details;
   EmberTotal *totals;
   EmberMetric *metrics;
+  EmberPcSample *pc_samples;
   EmberSeries *series;
   EmberFlow *flows;    /* other than launches */
   EmberFlow *launches; /* of the calls that launched several slices: by call, then by start */
   EmberFact *facts;
   EmberNote *notes;
   guint n_totals, n_metrics, n_series, n_flows, n_launches, n_facts, n_notes;
-  guint n_details;
+  guint n_details, n_pc_samples;
   guint n_records, n_sampled; /* of the totals */
   const EmberSchema *schema;  /* of the records, or NULL */
   guint sample_decimals;      /* 0 unless a stack's weight has a fraction */

@@ -199,14 +199,15 @@ add_metrics (EmberTable *table, const EmberProfile *profile, const EmberItem *it
   g_autoptr (EmberMetrics) of_kernel =
       of_launch->n_rows ? NULL : ember_metrics_of_kernel (profile, profile->demangled[item->name]);
   const EmberMetrics *metrics = of_kernel ? of_kernel : of_launch;
+  g_autoptr (GString) value = g_string_new (NULL);
 
   for (guint i = 0; i < metrics->n_rows; i++)
     {
       const EmberMetric *row = &metrics->rows[i];
 
+      ember_metric_format (profile, row, row->average, value);
       if (row->instance == EMBER_NONE)
-        add_line (table, _ ("Metrics"), ember_profile_string (profile, row->name),
-                  ember_format (row->average, ember_metric_get_unit (profile, row)).text);
+        add_line (table, _ ("Metrics"), ember_profile_string (profile, row->name), value->str);
     }
 }
 

@@ -6,7 +6,8 @@
 #include <glib/gi18n.h>
 
 static EmberTable *
-make (const EmberProfile *profile, const EmberQuery *query, guint switches, GCancellable *cancellable)
+make (const EmberProfile *profile, const EmberQuery *query, const EmberReportOptions *options,
+      GCancellable *cancellable)
 {
   g_autoptr (GArray) ids = ember_events_collect (profile, &query->filter, cancellable);
   if (!ids)

@@ -391,12 +391,27 @@ write_untimed (Export *self, const EmberTotal *total)
 }
 
 static void
+add_capacity (GString *out, const EmberCapacity *capacity)
+{
+  if (capacity->major == 0)
+    return;
+  add_integer (out, "computeMajor", capacity->major);
+  add_integer (out, "computeMinor", capacity->minor);
+  add_integer (out, "warpSize", capacity->warp_size);
+  add_integer (out, "maxThreadsPerMultiprocessor", capacity->threads);
+  add_integer (out, "maxBlocksPerMultiProcessor", capacity->blocks);
+  add_integer (out, "regsPerMultiprocessor", capacity->registers);
+  add_integer (out, "sharedMemPerMultiprocessor", capacity->shared_memory);
+}
+
+static void
 add_properties (Export *self, const EmberGroup *group)
 {
   add_integer (self->out, "id", group->device);
   add_text (self->out, "name", ember_profile_string (self->profile, group->name));
   add_integer (self->out, "numSms", group->multiprocessors);
   add_integer (self->out, "totalGlobalMem", group->memory);
+  add_capacity (self->out, &group->capacity);
 }
 
 static void

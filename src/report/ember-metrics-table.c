@@ -20,6 +20,7 @@ enum
   THROUGHPUT,
   TYPE,
   DESCRIPTION,
+  SECTION,
   FILE_NAME
 };
 
@@ -38,6 +39,7 @@ static const EmberColumn columns[] = {
   [THROUGHPUT] = { { "throughput", N_ ("Throughput"), EMBER_UNIT_BYTES_PER_SECOND, EMBER_SENSE_COST } },
   [TYPE] = { { "type", N_ ("Kind"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
   [DESCRIPTION] = { { "description", N_ ("Description"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
+  [SECTION] = { { "section", N_ ("Section"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
 };
 
 static EmberValue
@@ -90,6 +92,8 @@ get_cell (gconstpointer data, guint row, guint key)
       return ember_text (metric->run ? metric->run->file : NULL);
     case TYPE:
       return ember_text (metric->is_event ? "event" : "metric");
+    case SECTION:
+      return get_string (metrics, metric->section);
     default:
       return get_string (metrics, metric->description);
     }

@@ -12,14 +12,23 @@ typedef struct
 {
   const char *flag;
   const char *help, *title; /* untranslated messages; with no title it has no button, and is always on in the window */
+  const char *value_name;   /* if not NULL it takes a value, and only the command has it */
+  gboolean takes_time;      /* and not a positive number */
 } EmberSwitch;
+
+typedef struct
+{
+  guint switches;                        /* a bit for each that is on or has a value */
+  EmberValue values[EMBER_MAX_SWITCHES]; /* a real number, or a whole number of nanoseconds */
+} EmberReportOptions;
 
 typedef struct
 {
   const char *id;
   const char *summary; /* an untranslated message, for --help */
-  /* @switches has a bit for each that is on. Returns: (transfer full) (nullable): NULL if it was cancelled */
-  EmberTable *(*make) (const EmberProfile *profile, const EmberQuery *query, guint switches, GCancellable *cancellable);
+  /* Returns: (transfer full) (nullable): NULL if it was cancelled */
+  EmberTable *(*make) (const EmberProfile *profile, const EmberQuery *query, const EmberReportOptions *options,
+                       GCancellable *cancellable);
   /* Returns: (nullable): a translated message if the report has nothing to say of @profile, which then has no page */
   const char *(*explain_lack) (const EmberProfile *profile);
 
@@ -28,6 +37,11 @@ typedef struct
   gboolean groups;   /* it takes --group-by */
   const char *title; /* an untranslated message; without it there is no plain page */
   EmberFigures figures;
+  /* A small table about the whole: the JSON member @heading_id, and for people what comes before the rows. */
+  const char *heading_id;
+  EmberTable *(*make_heading) (const EmberTable *table);
+  /* Returns: (transfer full) (nullable): what people should know in reading the rows */
+  char *(*remark) (const EmberTable *table);
   /* Replaces a cell's @text in the window. */
   void (*format_cell) (const EmberTable *table, guint row, const EmberColumn *column, GString *text);
   /* Sets @members to what a row stands for on the timeline. Returns: (transfer full) (nullable): their title */

@@ -18,6 +18,8 @@ report_sources = files(
   'ember-hotspots-table.c',
   'ember-info-json.c',
   'ember-info.c',
+  'ember-kernel-metrics-table.c',
+  'ember-kernels-report.c',
   'ember-metrics-report.c',
   'ember-metrics-table.c',
   'ember-outline-table.c',

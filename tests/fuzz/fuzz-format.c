@@ -1,5 +1,5 @@
 /* Feeds any bytes to the importer that FORMAT names, and summarises what comes out. */
-#include "analysis/ember-metrics.h"
+#include "analysis/kernels/ember-kernels.h"
 #include "import/ember-format.h"
 #include "import/ember-producers.h"
 #include "query/ember-query.h"
@@ -32,5 +32,6 @@ LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size)
   g_auto (EmberQuery) query = ember_query_default (profile);
   ember_summary_unref (ember_summarize (profile, &query, NULL));
   ember_metrics_free (ember_metrics_new (profile, &query.filter, EMBER_METRICS_PER_KERNEL));
+  ember_kernels_unref (ember_kernels_new (profile, &query.filter, NULL));
   return 0;
 }

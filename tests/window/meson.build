@@ -4,6 +4,7 @@ window_tests = [
   'files',
   'frames',
   'gates',
+  'kernels',
   'memory',
   'monkey',
   'overview',

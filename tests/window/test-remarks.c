@@ -85,11 +85,12 @@ test_frames (void)
 static void
 test_metrics (void)
 {
+  g_settings_set_string (ember_settings (), "panel-page", "kernels");
   check_alone_and_compared ("==1== Metric result:\nInvocations Metric Name Metric Description Min Max Avg\n"
                             "Device \"Model (0)\"\n    Kernel: add(float*)\n"
                             "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n"
                             "  2  ipc  Executed IPC  <OVERFLOW>  <OVERFLOW>  <OVERFLOW>\n",
-                            NULL, "Metrics", "overflowed");
+                            "EmberKernelsPage", "Metrics", "overflowed");
 }
 
 int

@@ -38,7 +38,8 @@ add_profile (Gathering *self, guint side, guint index)
                                         ember_metric_get_unit (profile, metric) };
       double launches = (double) MAX (metric->invocations, 1);
 
-      g_string_printf (key, "%p %s", (gconstpointer) kernel, added.name);
+      g_string_printf (key, "%p %s\n%s", (gconstpointer) kernel, added.name,
+                       ember_profile_string (profile, metric->section));
       guint32 row = ember_strings_intern (self->keys, key->str, key->len) - 1;
       if (row == changes->len)
         {

@@ -1,28 +1,14 @@
-/* The few metrics that rules judge a kernel by. */
+/* The kernels that rules judge by their metrics. */
 #pragma once
 
 #include "analysis/findings/ember-finding-rule.h"
-
-/* Each is from 0 to 1. */
-typedef enum
-{
-  EMBER_GAUGE_OCCUPANCY,
-  EMBER_GAUGE_BRANCHES, /* the worse of branch and warp execution efficiency */
-  EMBER_GAUGE_LOADS,
-  EMBER_GAUGE_STORES,
-  EMBER_GAUGE_COMPUTE, /* the busiest functional unit */
-  EMBER_GAUGE_MEMORY,  /* the busiest part of the memory system */
-  EMBER_N_GAUGES
-} EmberGauge;
+#include "analysis/kernels/ember-kernel-advice.h"
 
 typedef struct
 {
-  double gauges[EMBER_N_GAUGES]; /* NAN where it was not measured */
-  EmberTally launches;           /* its time is 0 if the file has none */
+  EmberKernel facts;   /* the gauges of all its launches, and the shape of the longest */
+  EmberTally launches; /* its time is 0 if the file has none */
 } EmberKernelMetrics;
-
-/* At this share of its peak, a unit is what limits a kernel. */
-#define EMBER_SATURATED 0.6
 
 /* Returns: whether the kernel had the gauges that it takes */
 typedef gboolean (*EmberKernelFunc) (EmberScan *scan, const EmberKernelMetrics *kernel);
@@ -31,3 +17,5 @@ typedef gboolean (*EmberKernelFunc) (EmberScan *scan, const EmberKernelMetrics *
 EmberLack ember_scan_judge_kernels (EmberScan *scan, EmberKernelFunc judge);
 /* Returns: the kernel's launches, at a cost of this @part of their time. It borrows from @self. */
 EmberTally ember_kernel_metrics_cost (const EmberKernelMetrics *self, double part);
+/* Frees @text. Returns: a copy that lasts as long as the findings */
+const char *ember_scan_keep_text (EmberScan *scan, char *text);

@@ -7,7 +7,7 @@
 static gboolean
 judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 {
-  double efficiency = kernel->gauges[EMBER_GAUGE_BRANCHES];
+  double efficiency = kernel->facts.gauges.values[EMBER_GAUGE_BRANCHES];
 
   if (efficiency < ENOUGH_EFFICIENCY)
     {

@@ -6,36 +6,28 @@
 /* The levels are tenths, so one that reads "Max" may still have this much room. */
 #define LEAST_HEADROOM 0.05
 
-typedef enum
-{
-  LATENCY,
-  COMPUTE,
-  MEMORY
-} Limit;
-
-static const struct
-{
-  const char *title, *advice;
-} limits[] = {
-  { N_ ("A kernel is bound by latency"), N_ ("Keep more warps and more independent loads in flight.") },
-  { N_ ("A kernel is bound by compute"), N_ ("Use fewer or cheaper instructions.") },
-  { N_ ("A kernel is bound by memory"), N_ ("Move fewer bytes, and reuse them in caches or shared memory.") },
+static const char *const titles[] = {
+  [EMBER_BOUND_LATENCY] = N_ ("A kernel is bound by latency"),
+  [EMBER_BOUND_COMPUTE] = N_ ("A kernel is bound by compute"),
+  [EMBER_BOUND_MEMORY] = N_ ("A kernel is bound by memory"),
 };
 
 static gboolean
 judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 {
-  double compute = kernel->gauges[EMBER_GAUGE_COMPUTE], memory = kernel->gauges[EMBER_GAUGE_MEMORY];
-  if (isnan (compute) || isnan (memory))
+  double compute = kernel->facts.gauges.values[EMBER_GAUGE_COMPUTE],
+         memory = kernel->facts.gauges.values[EMBER_GAUGE_MEMORY];
+  EmberKernelBound bound = ember_gauges_get_bound (&kernel->facts.gauges);
+  if (bound == EMBER_BOUND_UNKNOWN)
     return FALSE;
 
   const EmberTally tally = ember_kernel_metrics_cost (kernel, MAX (LEAST_HEADROOM, 1 - MAX (compute, memory)));
-  Limit limit = MAX (compute, memory) < EMBER_SATURATED ? LATENCY : compute > memory ? COMPUTE : MEMORY;
-  EmberCandidate *candidate = ember_scan_report (
-      scan, &tally, NULL, _ (limits[limit].advice), _ ("Compute is at %s of its peak, and memory at %s."),
-      ember_format (compute, EMBER_UNIT_SHARE).text, ember_format (memory, EMBER_UNIT_SHARE).text);
+  EmberCandidate *candidate =
+      ember_scan_report (scan, &tally, NULL, ember_scan_keep_text (scan, ember_kernel_advise_on_bound (&kernel->facts)),
+                         _ ("Compute is at %s of its peak, and memory at %s."),
+                         ember_format (compute, EMBER_UNIT_SHARE).text, ember_format (memory, EMBER_UNIT_SHARE).text);
   if (candidate)
-    candidate->finding.title = _ (limits[limit].title);
+    candidate->finding.title = _ (titles[bound]);
   return TRUE;
 }
 

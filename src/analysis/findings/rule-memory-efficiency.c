@@ -7,8 +7,8 @@
 static gboolean
 judge (EmberScan *scan, const EmberKernelMetrics *kernel)
 {
-  double loads = kernel->gauges[EMBER_GAUGE_LOADS], stores = kernel->gauges[EMBER_GAUGE_STORES],
-         worse = fmin (loads, stores);
+  double loads = kernel->facts.gauges.values[EMBER_GAUGE_LOADS],
+         stores = kernel->facts.gauges.values[EMBER_GAUGE_STORES], worse = fmin (loads, stores);
 
   if (worse < ENOUGH_EFFICIENCY)
     {

@@ -19,22 +19,23 @@ static void
 visit (EmberScan *scan, const EmberItem *item, gpointer data)
 {
   Search *search = data;
-  const guint32 *grid = scan->profile->details[item->slice ? item->slice->detail : 0].grid;
-  if (!item->slice || grid[0] == 0 || item->track->group->multiprocessors <= 0)
+  const guint32 *grid = scan->profile->details[ember_item_get_detail (item)].grid;
+  const EmberGroup *device = ember_item_get_group (item);
+  if (!device || grid[0] == 0 || device->multiprocessors <= 0)
     return;
 
   double blocks = (double) grid[0] * MAX (grid[1], 1) * MAX (grid[2], 1),
-         room = (double) item->track->group->multiprocessors;
+         room = (double) device->multiprocessors;
   search->has_grids = TRUE;
   /* Collectives take few blocks on purpose, and libraries leave some multiprocessors to them. */
-  if (blocks > room / 2 || item->duration < SHORTEST_KERNEL
+  if (blocks > room / 2 || item->duration / (item->slice ? 1 : MAX (item->total->calls, 1)) < SHORTEST_KERNEL
       || ember_part_of_work (item->kind, ember_item_get_flags (item)) != EMBER_PART_COMPUTE)
     return;
 
   EmberInstance kernel = ember_instance_of (scan, item);
   kernel.cost = ember_round ((double) kernel.time * (1 - blocks / room));
-  kernel.amounts[BLOCKS] = (gint64) blocks;
-  kernel.amounts[MULTIPROCESSORS] = item->track->group->multiprocessors;
+  kernel.amounts[BLOCKS] = (gint64) blocks * kernel.count;
+  kernel.amounts[MULTIPROCESSORS] = device->multiprocessors * kernel.count;
   ember_tallies_add (search->tallies, &kernel);
 }
 
@@ -67,7 +68,7 @@ check (EmberScan *scan)
 
       EmberCandidate *candidate = ember_scan_report (
           scan, tally, NULL,
-          ember_find_related (scan->profile, EMBER_RELATION_OPERATOR, sum->slice) != EMBER_NONE
+          sum->slice != EMBER_NONE && ember_find_related (scan->profile, EMBER_RELATION_OPERATOR, sum->slice) != EMBER_NONE
               ? _ ("The framework chooses this grid from the shapes: try larger inputs, or another memory layout.")
               : _ ("Launch more blocks, or run such kernels side by side on several streams."),
           _ ("For %s the mean grid size is %s, against a multiprocessor count of %s."),

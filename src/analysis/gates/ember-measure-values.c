@@ -81,6 +81,29 @@ adopt_unit (const EmberMetric *metric, EmberVerdict *verdict)
   return verdict->unit == own || (verdict->unit == EMBER_UNIT_BYTES && own == EMBER_UNIT_NONE);
 }
 
+static gboolean
+has_name (const EmberGate *gate, const EmberProfile *profile, const EmberMetric *metric)
+{
+  return g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) == 0;
+}
+
+/* Nsight Compute gives a percentage and a rate one name. Returns: (nullable): the first in the limit's unit, or else
+ * the first */
+static const EmberMetric *
+find_named (const EmberGate *gate, const EmberMetrics *metrics, EmberUnit unit)
+{
+  const EmberMetric *first = NULL;
+
+  for (const EmberMetric *metric = metrics->rows; metric < metrics->rows + metrics->n_rows; metric++)
+    if (has_name (gate, metrics->profile, metric))
+      {
+        if (ember_metric_get_unit (metrics->profile, metric) == unit)
+          return metric;
+        first = first ? first : metric;
+      }
+  return first;
+}
+
 void
 ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable *cancellable)
 {
@@ -90,17 +113,15 @@ ember_measure_metric (const EmberGate *gate, EmberVerdict *verdict, GCancellable
   g_autoptr (EmberMetrics) metrics =
       ember_metrics_new (profile, NULL, EMBER_METRICS_PER_DEVICE | EMBER_METRICS_PER_RUN);
   g_autofree EmberTotal *storage = g_new (EmberTotal, metrics->n_rows);
-  const EmberMetric *named = NULL;
+  const EmberMetric *named = find_named (gate, metrics, verdict->unit);
 
   for (guint i = 0; i < metrics->n_rows; i++)
     {
       const EmberMetric *metric = &metrics->rows[i];
       const EmberItem item = ember_item_of_metric (metric, &storage[i]);
 
-      if (g_ascii_strcasecmp (ember_profile_string (profile, metric->name), gate->argument) != 0)
-        continue;
-      named = metric;
-      if (!ember_matcher_accepts (matcher, &item))
+      if (!named || !has_name (gate, profile, metric) || (metric->section && metric->unit != named->unit)
+          || !ember_matcher_accepts (matcher, &item))
         continue;
       if (isnan (metric->average))
         ember_verdict_set_reason (verdict, _ ("The profiler could not measure it for every kernel"));

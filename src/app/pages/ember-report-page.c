@@ -37,7 +37,8 @@ make_table (gpointer input, GCancellable *cancellable, GError **error)
   const Making *making = input;
   const EmberRequest *request = making->request;
 
-  return making->report->make (request->profile, &request->query, request->option, cancellable);
+  return making->report->make (request->profile, &request->query, &(EmberReportOptions){ request->option },
+                               cancellable);
 }
 
 static void
@@ -64,7 +65,7 @@ refresh (EmberPage *page)
   guint switches = 0;
 
   for (guint i = 0; i < EMBER_MAX_SWITCHES && report->switches[i].flag; i++)
-    if (!self->buttons[i] || gtk_toggle_button_get_active (self->buttons[i]))
+    if (self->buttons[i] ? gtk_toggle_button_get_active (self->buttons[i]) : !report->switches[i].value_name)
       switches |= 1U << i;
   ember_filter_set_text (&query.filter, gtk_editable_get_text (GTK_EDITABLE (self->search)), FALSE, NULL);
 

@@ -20,6 +20,7 @@ enum
 
 enum
 {
+  WARP_SIZE = 32,
   NSYS_FIRST_MIGRATION = 11,
   NSYS_LAST_MIGRATION = 13
 };
@@ -151,6 +152,12 @@ ember_cupti_add_overhead (EmberCupti *self, EmberCells row, gint64 process, gint
   track->name = ember_builder_intern (self->builder, "Overhead", -1);
 }
 
+static guint32
+get_limit (EmberCell cell, guint32 factor)
+{
+  return ember_cell (cell) > 0 && ember_cell (cell) < G_MAXINT32 / factor ? ember_cell_u32 (cell) * factor : 0;
+}
+
 void
 ember_cupti_describe_device (EmberCupti *self, gint64 number, EmberCells row, guint32 name)
 {
@@ -159,6 +166,9 @@ ember_cupti_describe_device (EmberCupti *self, gint64 number, EmberCells row, gu
   device->name = name;
   device->multiprocessors = ember_optional (ember_cell_u32 (row[2]));
   device->memory = ember_cell (row[3]);
+  device->capacity = (EmberCapacity){ get_limit (row[4], 1),         get_limit (row[5], 1), WARP_SIZE,
+                                      get_limit (row[6], WARP_SIZE), get_limit (row[7], 1), get_limit (row[8], 1),
+                                      get_limit (row[9], 1) };
 }
 
 static EmberTrack *

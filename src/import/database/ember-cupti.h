@@ -46,7 +46,8 @@ void ember_cupti_add_overhead (EmberCupti *self, EmberCells row, gint64 process,
 void ember_cupti_add_call (EmberCupti *self, EmberTrack *thread, guint32 name, EmberCells row);
 /* OpenACC and OpenMP. */
 void ember_cupti_read_directives (EmberCupti *self);
-/* Takes the cells id, name, multiprocessors and memory, the name already interned. */
+/* Takes the cells id, name, multiprocessors and memory, the name already interned; then the compute capability's two
+ * parts, and the warps, blocks, registers and shared memory of a multiprocessor. */
 void ember_cupti_describe_device (EmberCupti *self, gint64 number, EmberCells row, guint32 name);
 
 /* @role is EMBER_TRACK_THREAD or EMBER_TRACK_ASYNC. */

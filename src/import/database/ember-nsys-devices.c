@@ -46,8 +46,8 @@ read_gpu (EmberCells row, gpointer data)
     number = GPOINTER_TO_UINT (ordinal);
   else if (!self->processes_disagree && g_hash_table_size (self->ordinals) > 0)
     return;
-  else if (!self->processes_disagree && ember_cell (row[4]) >= 0)
-    number = ember_cell (row[4]);
+  else if (!self->processes_disagree && ember_cell (row[10]) >= 0)
+    number = ember_cell (row[10]);
   ember_cupti_describe_device (self->cupti, number, row,
                                name ? ember_builder_intern (self->cupti->builder, name, -1) : 0);
 }
@@ -61,7 +61,10 @@ ember_read_nsys_devices (EmberCupti *self)
   Numbering numbering = { self, ordinals, gpus };
 
   ember_database_scan (self->database, "TARGET_INFO_CUDA_DEVICE", "gpuId cudaId pid", read_ordinal, &numbering);
-  ember_database_scan (self->database, "TARGET_INFO_GPU", "id name smCount totalMemory cuDevice", read_gpu, &numbering);
+  ember_database_scan (self->database, "TARGET_INFO_GPU",
+                       "id name smCount totalMemory computeMajor computeMinor maxWarpsPerSm maxBlocksPerSm "
+                       "maxRegistersPerSm maxShmemPerSm cuDevice",
+                       read_gpu, &numbering);
   if (!numbering.processes_disagree)
     g_hash_table_remove_all (self->devices);
 }

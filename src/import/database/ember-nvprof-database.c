@@ -254,8 +254,11 @@ ember_read_nvprof_database (EmberCupti *self)
   EmberDatabase *database = self->database;
 
   ember_database_use_strings (database, "StringTable", "_id_");
-  ember_database_scan (database, EMBER_ACTIVITY ("DEVICE"), "id name numMultiprocessors globalMemorySize", read_device,
-                       self);
+  ember_database_scan (database, EMBER_ACTIVITY ("DEVICE"),
+                       "id name numMultiprocessors globalMemorySize computeCapabilityMajor computeCapabilityMinor "
+                       "maxWarpsPerMultiprocessor maxBlocksPerMultiprocessor maxRegistersPerMultiprocessor "
+                       "maxSharedMemoryPerMultiprocessor",
+                       read_device, self);
   ember_database_scan (database, EMBER_ACTIVITY ("CONTEXT"), "contextId deviceId", read_context, self);
   ember_database_scan (database, EMBER_ACTIVITY ("NAME"), "objectKind objectId name", read_name, self);
   read_nvtx (self);

@@ -1,4 +1,4 @@
-/* The metrics and event counters of an nvprof database: a value for each launch, or for each instance in one. */
+/* What an nvprof database measured inside each launch: metrics, event counters and samples of the program counter. */
 #include "import/database/ember-cupti-ids.h"
 #include "import/database/ember-cupti.h"
 
@@ -22,6 +22,7 @@ typedef struct
 {
   EmberCupti *cupti;
   GHashTable *launches; /* by correlation id: a metric with its kernel and device filled in */
+  GHashTable *places;   /* by source locator: a sample with its file and line filled in */
   gboolean is_event;
 } Reading;
 
@@ -91,24 +92,68 @@ read_value (EmberCells row, gpointer data)
   ember_builder_add_metric (builder, &metric);
 }
 
+static void
+read_place (EmberCells row, gpointer data)
+{
+  Reading *reading = data;
+  EmberPcSample *place = g_new0 (EmberPcSample, 1);
+
+  place->file = ember_database_string (reading->cupti->database, ember_cell (row[1]));
+  place->line = ember_cell (row[2]) > 0 ? ember_cell_u32 (row[2]) : 0;
+  g_hash_table_insert (reading->places, GUINT_TO_POINTER (ember_cell_u32 (row[0])), place);
+}
+
+static void
+read_sample (EmberCells row, gpointer data)
+{
+  Reading *reading = data;
+  EmberBuilder *builder = reading->cupti->builder;
+  const EmberMetric *launch = g_hash_table_lookup (reading->launches, GUINT_TO_POINTER (ember_cell_u32 (row[0])));
+  const EmberPcSample *place = g_hash_table_lookup (reading->places, GUINT_TO_POINTER (ember_cell_u32 (row[1])));
+  EmberPcSample sample = place ? *place : (EmberPcSample){ NULL };
+
+  sample.device = launch ? launch->device : NULL;
+  sample.kernel = launch ? launch->kernel : ember_builder_intern (builder, "[unnamed]", -1);
+  sample.launch = ember_cell_u32 (row[0]);
+  sample.offset = ember_cell_u32 (row[2]);
+  sample.stall = ember_cell_u32 (row[3]);
+  sample.count = ember_cell (row[4]);
+  if (sample.count > 0)
+    ember_builder_add_pc_sample (builder, &sample);
+}
+
+/* Returns: whether @table has rows; the launches that they refer to are then known */
+static gboolean
+prepare (Reading *reading, const char *table)
+{
+  static const char *const kernels[] = { EMBER_ACTIVITY ("KERNEL"), EMBER_ACTIVITY ("CONCURRENT_KERNEL") };
+  gboolean has_rows = ember_database_has_rows (reading->cupti->database, table);
+  gboolean needs_launches = has_rows && g_hash_table_size (reading->launches) == 0;
+
+  for (guint i = 0; needs_launches && i < G_N_ELEMENTS (kernels); i++)
+    ember_database_scan (reading->cupti->database, kernels[i], "correlationId name deviceId", read_launch, reading);
+  return has_rows;
+}
+
 void
 ember_read_nvprof_metrics (EmberCupti *self)
 {
-  static const char *const kernels[] = { EMBER_ACTIVITY ("KERNEL"), EMBER_ACTIVITY ("CONCURRENT_KERNEL") };
   static const char *const tables[] = { EMBER_ACTIVITY ("METRIC"), EMBER_ACTIVITY ("METRIC_INSTANCE"),
                                         EMBER_ACTIVITY ("EVENT"), EMBER_ACTIVITY ("EVENT_INSTANCE") };
   g_autoptr (GHashTable) launches = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  Reading reading = { self, launches, FALSE };
+  g_autoptr (GHashTable) places = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  Reading reading = { self, launches, places, FALSE };
 
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     {
-      if (!ember_database_has_rows (self->database, tables[i]))
-        continue;
-
-      gboolean needs_launches = g_hash_table_size (launches) == 0;
-      for (guint k = 0; needs_launches && k < G_N_ELEMENTS (kernels); k++)
-        ember_database_scan (self->database, kernels[k], "correlationId name deviceId", read_launch, &reading);
       reading.is_event = strstr (tables[i], "EVENT") != NULL;
-      ember_database_scan (self->database, tables[i], "id value correlationId flags instance", read_value, &reading);
+      if (prepare (&reading, tables[i]))
+        ember_database_scan (self->database, tables[i], "id value correlationId flags instance", read_value, &reading);
     }
+  if (!prepare (&reading, EMBER_ACTIVITY ("PC_SAMPLING")))
+    return;
+  ember_database_scan (self->database, EMBER_ACTIVITY ("SOURCE_LOCATOR"), "id fileName lineNumber", read_place,
+                       &reading);
+  ember_database_scan (self->database, EMBER_ACTIVITY ("PC_SAMPLING"),
+                       "correlationId sourceLocatorId pcOffset stallReason samples", read_sample, &reading);
 }

@@ -23,7 +23,7 @@ static const struct
   { "Metric result", EMBER_SECTION_GPU },
   { "Event result", EMBER_SECTION_GPU },
   { "CPU profiling result", EMBER_SECTION_UNKNOWN, TRUE },
-  { "PC SAMPLING SUMMARY", EMBER_SECTION_UNKNOWN, TRUE },
+  { "PC SAMPLING SUMMARY", EMBER_SECTION_UNKNOWN },
   { "System profiling result", EMBER_SECTION_UNKNOWN, TRUE },
   { "Dependency Analysis", EMBER_SECTION_UNKNOWN, TRUE },
 };

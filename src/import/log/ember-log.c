@@ -9,7 +9,9 @@ enum
   BINARY_PROBE_SIZE = 64
 };
 
-static const EmberLogReader *const readers[] = { &ember_perf_reader, &ember_gpu_log_reader, &ember_frames_reader };
+static const EmberLogReader *const readers[] = { &ember_perf_reader,     &ember_ncu_csv_reader,
+                                                 &ember_ncu_text_reader, &ember_pc_sampling_reader,
+                                                 &ember_gpu_log_reader,  &ember_frames_reader };
 
 typedef struct
 {

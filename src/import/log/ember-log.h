@@ -27,4 +27,5 @@ void ember_log_claim (EmberLog *self, const char *format);
 /* Stops the reading. @message takes the line's number (%lu), then @cell (%s). */
 void ember_log_refuse (EmberLog *self, const char *message, const char *cell);
 
-extern const EmberLogReader ember_perf_reader, ember_gpu_log_reader, ember_frames_reader;
+extern const EmberLogReader ember_perf_reader, ember_gpu_log_reader, ember_frames_reader, ember_ncu_csv_reader,
+    ember_ncu_text_reader, ember_pc_sampling_reader;

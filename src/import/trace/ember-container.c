@@ -258,5 +258,6 @@ ember_container_finish (EmberContainer *self, GError **error)
   ember_trace_note_skipped (trace);
   ember_trace_pair_edges (trace);
   ember_trace_arrange (trace);
+  ember_trace_add_metrics (trace);
   return TRUE;
 }

@@ -19,6 +19,7 @@ ember_trace_describe_device (EmberGroup *device, const EmberDeviceProperties *pr
   device->name = properties->name;
   device->multiprocessors = properties->multiprocessors;
   device->memory = properties->memory;
+  device->capacity = properties->capacity;
 }
 
 /* Returns: (nullable): the one GPU that did work */

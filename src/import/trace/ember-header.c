@@ -24,11 +24,32 @@ get_text (EmberTrace *self, const EmberToken *object, const char *name)
   return ember_builder_intern (self->builder, text->str, -1);
 }
 
+static guint32
+get_limit (const EmberToken *object, const char *name)
+{
+  gint64 limit = get_count (object, name);
+
+  return limit > 0 && limit < G_MAXINT32 ? (guint32) limit : 0;
+}
+
+static EmberCapacity
+read_capacity (const EmberToken *object)
+{
+  return (EmberCapacity){ get_limit (object, "computeMajor"),
+                          get_limit (object, "computeMinor"),
+                          get_limit (object, "warpSize"),
+                          get_limit (object, "maxThreadsPerMultiprocessor"),
+                          get_limit (object, "maxBlocksPerMultiProcessor"),
+                          get_limit (object, "regsPerMultiprocessor"),
+                          get_limit (object, "sharedMemPerMultiprocessor") };
+}
+
 static EmberDeviceProperties
 read_properties (EmberTrace *self, const EmberToken *object)
 {
   return (EmberDeviceProperties){ get_count (object, "id"), get_text (self, object, "name"),
-                                  get_count (object, "numSms"), get_count (object, "totalGlobalMem") };
+                                  get_count (object, "numSms"), get_count (object, "totalGlobalMem"),
+                                  read_capacity (object) };
 }
 
 static void
@@ -79,6 +100,7 @@ read_exported_note (EmberTrace *self, const EmberToken *note)
 
   if (kind == EMBER_N_NOTE_KINDS && ember_json_find_member (note, "lost", &lost) && ember_token_is (&lost, "true"))
     kind = EMBER_NOTE_PROFILER_LOSS;
+  self->has_counter_ranges |= kind == EMBER_NOTE_PLACEHOLDER_TIMES;
   if (kind != EMBER_N_NOTE_KINDS)
     ember_builder_note_full (self->builder, kind, EMBER_NO_POSITION, (guint64) MAX (get_count (note, "count"), 1),
                              detail ? ember_builder_string (self->builder, detail) : NULL);

@@ -350,6 +350,7 @@ ember_trace_commit (EmberTrace *self, EmberBatch *batch, GError **error)
     add_record (self, batch, &batch->records[i], first_args);
   self->saw_object |= batch->saw_object;
   self->saw_event |= batch->saw_event;
+  self->has_counter_ranges |= batch->notes.of[EMBER_NOTE_PLACEHOLDER_TIMES].count > 0;
   ember_trace_add_notes (self, &batch->notes);
   return ember_mend_check_limits (batch->limit, error)
          && ember_builder_check_room (self->builder, count_pending_bytes (self), error);

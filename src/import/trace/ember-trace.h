@@ -8,6 +8,7 @@ typedef struct
   gint64 id;
   guint32 name;
   gint64 multiprocessors, memory;
+  EmberCapacity capacity;
 } EmberDeviceProperties;
 
 typedef struct EmberTraceProcess
@@ -70,6 +71,7 @@ typedef struct
   gint64 rank;
   guint64 skipped[128]; /* by phase */
   gboolean saw_object, saw_event;
+  gboolean has_counter_ranges; /* a range for each kernel, whose arguments are hardware counters */
 } EmberTrace;
 
 EmberTrace *ember_trace_new (EmberBuilder *builder);
@@ -83,6 +85,8 @@ EmberTraceProcess *ember_trace_find_process (EmberTrace *self, const char *pid);
 void ember_trace_pair_edges (EmberTrace *self);
 /* Names processes and threads, and moves to each GPU what is its. Metadata can come last, so this does too. */
 void ember_trace_arrange (EmberTrace *self);
+/* Makes metrics of the hardware counters among the arguments. The tracks must be arranged. */
+void ember_trace_add_metrics (EmberTrace *self);
 
 /* The steps of that. */
 void ember_trace_find_owners (EmberTrace *self);

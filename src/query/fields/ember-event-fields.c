@@ -48,9 +48,7 @@ find_member (const EmberField *field, const EmberProfile *profile, gint64 detail
 static gint64
 get_count (const EmberReader *reader, const EmberItem *item)
 {
-  return item->slice
-             ? ember_optional (*(const guint32 *) find_member (reader->field, reader->profile, item->slice->detail))
-             : EMBER_ABSENT;
+  return ember_optional (*(const guint32 *) find_member (reader->field, reader->profile, ember_item_get_detail (item)));
 }
 
 static gint64
@@ -105,8 +103,8 @@ show_triple (const EmberReader *reader, gint64 detail)
 static gint64
 get_triple (const EmberReader *reader, const EmberItem *item)
 {
-  return item->slice && show_triple (reader, item->slice->detail).type != EMBER_VALUE_ABSENT
-             ? (gint64) ((const guint32 *) reader->data)[item->slice->detail]
+  return show_triple (reader, ember_item_get_detail (item)).type != EMBER_VALUE_ABSENT
+             ? (gint64) ((const guint32 *) reader->data)[ember_item_get_detail (item)]
              : EMBER_ABSENT;
 }
 

@@ -1,0 +1,95 @@
+/* The Kernels page. All inputs are synthetic. */
+#include "ember-drive.h"
+
+static const char measured[] =
+    "ID,Process Name,Host Name,Kernel Name,Block Size,Grid Size,Device,CC,Metric Name,Metric Unit,Metric Value\n"
+    "0,a,h,slow,256,800,0,8.0,Duration,us,90\n"
+    "0,a,h,slow,256,800,0,8.0,Memory Throughput,%,85\n"
+    "0,a,h,slow,256,800,0,8.0,Compute (SM) Throughput,%,20\n"
+    "0,a,h,slow,256,800,0,8.0,Registers Per Thread,,128\n"
+    "0,a,h,slow,256,800,0,8.0,Static Shared Memory Per Block,byte/block,0\n"
+    "0,a,h,slow,256,800,0,8.0,dram_utilization,level,8\n"
+    "1,a,h,quick,256,800,0,8.0,Duration,us,10\n";
+
+static gpointer
+open_page (const char *text)
+{
+  g_autofree char *path = ember_drive_write ("profile", text);
+
+  ember_drive_open (NULL, path);
+  return ember_drive_show_page ("Kernels");
+}
+
+static void
+test_sheet (void)
+{
+  gpointer page = open_page (measured);
+
+  ember_drive_find_text (page, "Bound by memory.");
+  ember_drive_find_text (page, "Registers limit occupancy to 25.0%.");
+  g_assert_true (ember_drive_shows ("At most 80 registers"));
+  g_assert_true (ember_drive_shows ("keeps a unit busy already"));
+  ember_drive_click (ember_drive_find_cell (ember_drive_find (page, "EmberTableView"), 1, "total"));
+  EMBER_WAIT_UNTIL (ember_drive_shows ("What bounds it is unknown"));
+  g_assert_true (ember_drive_shows ("lacks this kernel’s block size, registers or shared memory"));
+}
+
+static void
+test_metrics (void)
+{
+  gpointer pane = ember_drive_find (open_page (measured), "EmberKernelPane");
+
+  ember_drive_press (pane, "Metrics");
+
+  EmberTableView *table = ember_drive_find (pane, "EmberTableView");
+  g_assert_cmpstr (ember_drive_column (table, "topic"), ==, "Utilization,Utilization,Utilization,Launch,Launch,Launch");
+  ember_drive_click (ember_drive_find (pane, "GtkSearchEntry"));
+  ember_drive_type ("own memory");
+  EMBER_WAIT_UNTIL (g_str_equal (ember_drive_column (table, "name"), "dram_utilization"));
+}
+
+static void
+test_rocm (void)
+{
+  open_page (
+      "{\"deviceProperties\":[{\"id\":0,\"name\":\"AMD Model\",\"warpSize\":64}],\"traceEvents\":["
+      "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":0,\"tid\":1,\"ts\":1,\"dur\":5,\"args\":{\"device\":0}}]}");
+  EMBER_WAIT_UNTIL (ember_drive_shows ("NVIDIA GPUs only"));
+  g_assert_false (ember_drive_shows ("nvprof"));
+}
+
+static void
+test_timeline (void)
+{
+  ember_drive_open_trace (3);
+
+  EmberTableView *list = ember_drive_find (ember_drive_show_page ("Kernels"), "EmberTableView");
+  g_assert_cmpstr (ember_drive_column (list, "short_name"), ==, "gemm,relu");
+  ember_drive_at (ember_drive_find_cell (list, 1, "total"), 8, 8, "click --repeat 2 --delay 20 1");
+  EMBER_WAIT_UNTIL (ember_drive_timeline ().lit);
+  g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 3);
+  ember_document_select (ember_drive_document (1), ember_drive_timeline ().selected - 1, EMBER_SHOW_IN_PLACE);
+  g_assert_cmpuint (ember_table_view_get_selected (list), ==, 0);
+}
+
+static void
+test_stored_page (void)
+{
+  g_settings_set_string (ember_settings (), "panel-page", "metrics");
+  ember_drive_open_trace (1);
+  g_assert_true (gtk_widget_get_mapped (ember_drive_find (ember_window, "EmberKernelsPage")));
+}
+
+int
+main (int argc, char **argv)
+{
+  static const EmberWindowCase cases[] = {
+    { "/kernels/sheet", test_sheet },
+    { "/kernels/metrics", test_metrics },
+    { "/kernels/rocm", test_rocm },
+    { "/kernels/timeline", test_timeline },
+    { "/kernels/stored-page", test_stored_page },
+  };
+
+  return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));
+}
