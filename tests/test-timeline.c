@@ -1,6 +1,6 @@
 /* The timeline without a window: its viewport, layout, hit testing and pixels, and what a selection shows. */
 #include "ember-test-sketch.h"
-#include "render/ember-timeline.h"
+#include "render/ember-saved-view.h"
 #include "report/ember-details.h"
 
 #include <math.h>
@@ -112,18 +112,29 @@ test_hit (void)
 }
 
 static void
+inherit (EmberLayout *layout, EmberLayout *old)
+{
+  g_autoptr (GKeyFile) view = ember_saved_view_new ();
+  const EmberRange bounds = { 0, old->profile->span };
+
+  ember_layout_set_unit (layout, UNIT);
+  ember_saved_view_put (view, EMBER_VIEW_PROFILE, (EmberTimeline[]){ show_all (old) }, bounds);
+  ember_saved_view_apply (view, EMBER_VIEW_PROFILE, (EmberTimeline[]){ show_all (layout) }, bounds);
+}
+
+static void
 test_collapse_and_pin (void)
 {
   g_autoptr (EmberLayout) layout = lay_out (MIXED), reloaded = lay_out (MIXED);
   const EmberTrack *last = g_array_index (layout->scrolled, EmberBand, layout->scrolled->len - 1).track;
   double height = layout->scrolled_height;
 
-  ember_layout_toggle_collapsed (layout, ember_layout_find (layout, last) - 1);
+  ember_layout_toggle_collapsed (layout, ember_layout_find (layout, last)->lane->parent);
   g_assert_null (ember_layout_find (layout, last));
-  ember_layout_expose (layout, last);
+  ember_layout_expose (layout, last, EMBER_NONE);
   g_assert_cmpfloat (layout->scrolled_height, ==, height);
 
-  ember_layout_toggle_pinned (layout, last);
+  ember_layout_toggle_pinned (layout, ember_layout_find (layout, last)->lane);
   g_assert_cmpfloat (layout->pinned_height + layout->scrolled_height, ==, height);
   assert_all_are_hit (layout);
 
@@ -132,9 +143,9 @@ test_collapse_and_pin (void)
   timeline.scroll = 30;
   g_assert_cmpfloat (locate (&timeline, last->first_id).y, ==, y);
 
-  ember_layout_toggle_collapsed (layout, ember_layout_find (layout, last));
+  ember_layout_toggle_collapsed (layout, ember_layout_find (layout, last)->lane);
   g_assert_cmpfloat (layout->pinned_height + layout->scrolled_height, <, height);
-  ember_layout_inherit (reloaded, layout);
+  inherit (reloaded, layout);
   g_assert_cmpfloat (reloaded->pinned_height, ==, layout->pinned_height);
 }
 
@@ -146,8 +157,8 @@ test_pins_stay_in_their_process (void)
   g_autoptr (EmberLayout) layout = ember_layout_new (profile), reloaded = ember_layout_new (profile);
 
   ember_layout_set_unit (layout, 16);
-  ember_layout_toggle_pinned (layout, profile->tracks[0]);
-  ember_layout_inherit (reloaded, layout);
+  ember_layout_toggle_pinned (layout, ember_layout_find (layout, profile->tracks[0])->lane);
+  inherit (reloaded, layout);
   g_assert_true (ember_layout_find (reloaded, profile->tracks[0])->is_pinned);
   g_assert_false (ember_layout_find (reloaded, profile->tracks[1])->is_pinned);
 }

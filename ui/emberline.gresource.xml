@@ -15,10 +15,21 @@
   </gresource>
   <gresource prefix="/org/emberline/Emberline/icons/scalable/actions">
     <file>ember-fail-symbolic.svg</file>
+    <file>ember-fit-selection-symbolic.svg</file>
     <file>ember-panel-symbolic.svg</file>
     <file>ember-pass-symbolic.svg</file>
     <file>ember-unknown-symbolic.svg</file>
     <file>ember-warn-symbolic.svg</file>
     <file>org.emberline.Emberline.svg</file>
+  </gresource>
+  <gresource prefix="/org/emberline/Emberline/docs">
+    <file compressed="true">compare.md</file>
+    <file compressed="true">explain.md</file>
+    <file compressed="true">fields.md</file>
+    <file compressed="true">findings.md</file>
+    <file compressed="true">formats.md</file>
+    <file compressed="true">frames.md</file>
+    <file compressed="true">gates.md</file>
+    <file compressed="true">guide.md</file>
   </gresource>
 </gresources>

@@ -1,7 +1,7 @@
 resources = gnome.compile_resources(
   'ember-resources',
   'emberline.gresource.xml',
-  source_dir: ['.', '..' / 'icons'],
+  source_dir: ['.', '..' / 'icons', '..' / 'docs'],
   c_name: 'ember',
 )
 

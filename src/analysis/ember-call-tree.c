@@ -1,5 +1,6 @@
 #include "analysis/ember-call-tree.h"
 
+#include "query/relations/ember-bootstrap.h"
 #include "query/relations/ember-handover.h"
 #include "query/relations/ember-relations.h"
 
@@ -211,7 +212,7 @@ find_node (Adding *self, const EmberItem *item)
     {
       const EmberItem *link = &g_array_index (self->chain, EmberItem, i);
 
-      if (link->kind != EMBER_KIND_OVERVIEW || i == 0)
+      if ((link->kind != EMBER_KIND_OVERVIEW || i == 0) && !ember_item_is_bootstrap (link))
         node = get_child (self->tree, add_forward_modules (self, node, link), tree_name (self, link), link->kind);
       self->node_of[place_of (self, link)] = node;
     }
@@ -238,6 +239,8 @@ add_item (const EmberItem *item, gpointer data)
 
   /* These lie over work that is counted where it ran. */
   if (item->track && (item->track->role == EMBER_TRACK_ANNOTATIONS || item->track->role == EMBER_TRACK_WAITS))
+    return;
+  if (ember_item_is_bootstrap (item))
     return;
 
   guint32 index = find_node (self, item);

@@ -36,7 +36,7 @@ typedef enum
 
 /* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it, and
  * the backward pass under the slice that waits for it and the modules that it differentiates.
- * @filter chooses what weighs; a path holds every caller.
+ * @filter chooses what weighs; a path holds every caller but the bootstrap frames.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
                                     GCancellable *cancellable);

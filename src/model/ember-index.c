@@ -22,6 +22,7 @@ typedef struct
 typedef struct
 {
   guint32 *members; /* indices on the track; slices on one row do not overlap */
+  const EmberSlice **picked; /* in an index of picks: each member's slice */
   guint n_members, n_levels;
   Level *levels; /* fine to coarse */
 } Row;
@@ -31,6 +32,7 @@ struct _EmberIndex
   Row *rows;
   guint n_rows;
   guint32 *members;
+  const EmberSlice **picked;
   GPtrArray *extremes; /* a counter's tree, an array of EmberExtremes for each height */
 };
 
@@ -40,8 +42,21 @@ typedef struct
   const EmberBlock *blocks;
   const EmberSlice *slices;
   const guint32 *members;
+  const EmberSlice **picked;
   guint count;
 } Source;
+
+static inline const EmberSlice *
+slice_at (const Source *source, guint at)
+{
+  return source->picked ? source->picked[at] : &source->slices[source->members[at]];
+}
+
+static inline Source
+slices_of (const EmberTrack *track, const Row *row)
+{
+  return (Source){ .slices = track->slices, .members = row->members, .picked = row->picked, .count = row->n_members };
+}
 
 static inline EmberBlock
 block_at (const Source *source, guint at)
@@ -50,7 +65,7 @@ block_at (const Source *source, guint at)
     return source->blocks[at];
   g_assert (source->members);
 
-  const EmberSlice *slice = &source->slices[source->members[at]];
+  const EmberSlice *slice = slice_at (source, at);
   return (EmberBlock){
     slice->start, ember_slice_end (slice), (float) slice->duration, 1, source->members[at], slice->name, slice->kind, (slice->flags & EMBER_FLAG_COMMUNICATION) != 0
   };
@@ -64,7 +79,7 @@ look_ahead (const Source *source, guint at)
     return;
 
   /* Most slices span two cache lines. */
-  const EmberSlice *slice = &source->slices[source->members[at + LOOK_AHEAD]];
+  const EmberSlice *slice = slice_at (source, at + LOOK_AHEAD);
   __builtin_prefetch (&slice->start);
   __builtin_prefetch (&slice->kind);
 }
@@ -75,7 +90,7 @@ source_for (const EmberTrack *track, const Row *row, guint shift)
   for (guint i = row->n_levels; i-- > 0;)
     if (row->levels[i].shift <= shift)
       return (Source){ .blocks = row->levels[i].blocks, .count = row->levels[i].n_blocks };
-  return (Source){ .slices = track->slices, .members = row->members, .count = row->n_members };
+  return slices_of (track, row);
 }
 
 static inline gboolean
@@ -148,13 +163,14 @@ build_levels (const EmberTrack *track, Row *row)
 {
   guint joined_at[65] = { 0 }; /* how many neighbours first share a block at each shift */
   guint size = row->n_members, kept = size;
+  const Source slices = slices_of (track, row);
 
   for (guint i = 1; i < row->n_members; i++)
     {
-      const EmberSlice *slice = &track->slices[row->members[i]];
-      guint64 apart = (guint64) ((slice->start ^ track->slices[row->members[i - 1]].start) | slice->duration);
+      const EmberSlice *slice = slice_at (&slices, i);
+      guint64 apart = (guint64) ((slice->start ^ slice_at (&slices, i - 1)->start) | slice->duration);
 
-      look_ahead (&(Source){ .slices = track->slices, .members = row->members, .count = row->n_members }, i);
+      look_ahead (&slices, i);
       joined_at[apart ? 64 - __builtin_clzll (apart) : 0]++;
     }
   for (guint shift = 0; shift < 62 && kept > MIN_LEVEL_SIZE; shift++)
@@ -240,6 +256,35 @@ ember_index_new (const EmberTrack *track)
   return self;
 }
 
+EmberIndex *
+ember_index_new_for_picks (const EmberPick *picks, guint count, guint n_rows)
+{
+  EmberIndex *self = g_new (EmberIndex, 1);
+  guint used = 0;
+
+  *self = (EmberIndex){ g_new0 (Row, n_rows), n_rows, g_new (guint32, count), g_new (const EmberSlice *, count) };
+  for (guint i = 0; i < count; i++)
+    self->rows[picks[i].row].n_members++;
+  for (Row *row = self->rows; row < self->rows + n_rows; row++)
+    {
+      guint size = row->n_members;
+
+      *row = (Row){ self->members + used, self->picked + used };
+      used += size;
+    }
+  for (guint i = 0; i < count; i++)
+    {
+      Row *row = &self->rows[picks[i].row];
+
+      row->picked[row->n_members] = picks[i].slice;
+      row->members[row->n_members++] = picks[i].id;
+    }
+  for (guint i = 0; i < n_rows; i++)
+    if (self->rows[i].n_members > MIN_LEVEL_SIZE)
+      build_levels (&(EmberTrack){ NULL }, &self->rows[i]);
+  return self;
+}
+
 void
 ember_index_free (EmberIndex *self)
 {
@@ -252,6 +297,7 @@ ember_index_free (EmberIndex *self)
   g_clear_pointer (&self->extremes, g_ptr_array_unref);
   g_free (self->rows);
   g_free (self->members);
+  g_free (self->picked);
   g_free (self);
 }
 
@@ -277,13 +323,42 @@ ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, gu
 guint32
 ember_track_find_near (const EmberTrack *track, guint row, gint64 time, gint64 slack)
 {
-  const Row *members = &track->index->rows[row];
-  Source source = { .slices = track->slices, .members = members->members, .count = members->n_members };
+  Source source = slices_of (track, &track->index->rows[row]);
   guint after = first_starting_from (&source, 0, time + 1);
   gint64 left = after > 0 ? time - block_at (&source, after - 1).end : G_MAXINT64;
   gint64 right = after < source.count ? block_at (&source, after).start - time : G_MAXINT64;
 
   return MIN (left, right) > slack ? EMBER_NONE : source.members[left <= right ? after - 1 : after];
+}
+
+/* Returns: the row that holds a pick, or NULL. @at is its place there. */
+static const Row *
+find_pick (const EmberTrack *track, const EmberSlice *slice, guint32 id, guint *at)
+{
+  for (const Row *row = track->index->rows; row < track->index->rows + track->n_rows; row++)
+    for (*at = first_starting_from ((Source[]){ slices_of (track, row) }, 0, slice->start);
+         *at < row->n_members && row->picked[*at]->start == slice->start; ++*at)
+      if (row->members[*at] == id)
+        return row;
+  return NULL;
+}
+
+guint32
+ember_track_find_picked_row (const EmberTrack *track, const EmberSlice *slice, guint32 id)
+{
+  guint at = 0;
+  const Row *row = find_pick (track, slice, id, &at);
+
+  return row ? (guint32) (row - track->index->rows) : EMBER_NONE;
+}
+
+guint32
+ember_track_find_picked_neighbour (const EmberTrack *track, const EmberSlice *slice, guint32 id, int direction)
+{
+  guint at = 0;
+  const Row *row = find_pick (track, slice, id, &at);
+
+  return row && at + (guint) direction < row->n_members ? row->members[at + (guint) direction] : EMBER_NONE;
 }
 
 static int

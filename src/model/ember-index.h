@@ -20,7 +20,16 @@ typedef struct
   double min, max;
 } EmberExtremes;
 
+/* A slice of any track, on a row of another choosing. */
+typedef struct
+{
+  const EmberSlice *slice;
+  guint32 id, row;
+} EmberPick;
+
 EmberIndex *ember_index_new (const EmberTrack *track);
+/* @picks are by start. Where the functions below speak of an index on the track, this one has the id. */
+EmberIndex *ember_index_new_for_picks (const EmberPick *picks, guint count, guint n_rows);
 void ember_index_free (EmberIndex *self);
 
 /* Sets @blocks to what lies in @range on @row. Slices shorter than 2^@shift ns that start in the same bucket of
@@ -28,6 +37,10 @@ void ember_index_free (EmberIndex *self);
 void ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, guint shift, GArray *blocks);
 /* Returns: the index of the slice on @row that is nearest to @time and at most @slack away, or EMBER_NONE */
 guint32 ember_track_find_near (const EmberTrack *track, guint row, gint64 time, gint64 slack);
+/* Returns: the row of @slice, which has that @id, in an index of picks; or EMBER_NONE */
+guint32 ember_track_find_picked_row (const EmberTrack *track, const EmberSlice *slice, guint32 id);
+/* Returns: the id of the pick before (@direction -1) or after (1) that one on its row, or EMBER_NONE */
+guint32 ember_track_find_picked_neighbour (const EmberTrack *track, const EmberSlice *slice, guint32 id, int direction);
 /* Returns: the index of the slice before (@direction -1) or after (1) the one at @index on its row, or EMBER_NONE */
 guint32 ember_track_find_neighbour (const EmberTrack *track, guint32 index, int direction);
 

@@ -310,3 +310,9 @@ ember_name_copy_kind (const char *name)
         return (guint8) kind;
   return 0;
 }
+
+const char *
+ember_name_get_copy_direction (const char *name)
+{
+  return copies[ember_name_copy_kind (name)].marks[0];
+}

@@ -21,5 +21,7 @@ gsize ember_name_api_length (const char *name);
 const char *ember_name_of_copy (gint64 copy_kind);
 /* Returns: CUPTI's kind of copy for any profiler's name of one, or 0 */
 guint8 ember_name_copy_kind (const char *name);
+/* Returns: (nullable): "HtoD" and its likes, for any profiler's name of a copy */
+const char *ember_name_get_copy_direction (const char *name);
 
 #define EMBER_MEMSET_NAME "[CUDA memset]"

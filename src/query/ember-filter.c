@@ -1,6 +1,7 @@
 #include "query/ember-filter.h"
 
 #include "base/ember-error.h"
+#include "query/relations/ember-bootstrap.h"
 
 #include <glib/gi18n.h>
 
@@ -234,6 +235,8 @@ accepts_wherever (EmberMatcher *self, const EmberItem *item)
   const EmberFilter *filter = &self->filter;
 
   if (!(filter->kinds & EMBER_KINDS (item->kind)) || (self->verdicts && !accepts_names (self, item)))
+    return FALSE;
+  if (filter->skips_bootstrap && ember_item_is_bootstrap (item))
     return FALSE;
   for (guint i = 0; i < filter->n_keys; i++)
     if (ember_reader_get_key (&self->key_readers[i], item) != filter->keys[i].key)

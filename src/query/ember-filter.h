@@ -24,6 +24,7 @@ typedef struct
     const EmberField *field;
     gint64 key;
   } keys[EMBER_MAX_KEYS];
+  gboolean skips_bootstrap; /* see relations/ember-bootstrap.h */
 } EmberFilter;
 
 #define EMBER_FILTER_INIT ((EmberFilter){ .kinds = EMBER_KINDS_DEFAULT, .range = EMBER_ALL_TIME })

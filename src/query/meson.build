@@ -20,6 +20,7 @@ query_sources = files(
   'fields/ember-place-fields.c',
   'fields/ember-relation-fields.c',
   'fields/ember-row-fields.c',
+  'relations/ember-bootstrap.c',
   'relations/ember-category.c',
   'relations/ember-handover.c',
   'relations/ember-launched.c',

@@ -1,5 +1,17 @@
 #include "render/ember-lit-path.h"
 
+#include "render/ember-excerpts.h"
+
+static void
+light (EmberLitPath *self, const EmberTrack *track, EmberRange time)
+{
+  GArray *spans = g_hash_table_lookup (self->tracks, track);
+
+  if (!spans)
+    g_hash_table_insert (self->tracks, (gpointer) track, spans = ember_spans_new ());
+  ember_spans_add (spans, time.start, time.end);
+}
+
 EmberLitPath *
 ember_lit_path_new (const EmberProfile *profile, const EmberCause *cause)
 {
@@ -15,10 +27,10 @@ ember_lit_path_new (const EmberProfile *profile, const EmberCause *cause)
       if (!ember_lit_path_holds (&self, segment))
         continue;
 
-      GArray *spans = g_hash_table_lookup (self.tracks, segment->track);
-      if (!spans)
-        g_hash_table_insert (self.tracks, (gpointer) segment->track, spans = ember_spans_new ());
-      ember_spans_add (spans, segment->time.start, segment->time.end);
+      const EmberTrack *merged = segment->slice == EMBER_NONE ? NULL : ember_excerpt_of_work (profile, segment->slice);
+      light (&self, segment->track, segment->time);
+      if (merged)
+        light (&self, merged, segment->time);
       ember_spans_add (self.parts[segment->cause->part], segment->time.start, segment->time.end);
     }
   return g_memdup2 (&self, sizeof self);

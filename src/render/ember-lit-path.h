@@ -11,7 +11,7 @@ typedef struct
   const EmberSegment *segments; /* of the whole path */
   guint n_segments;
   GArray *parts[EMBER_N_PATH_PARTS]; /* when each part is lit, as EmberSpan */
-  GHashTable *tracks;                /* the same for each track that has any */
+  GHashTable *tracks;                /* the same for each track and merged row that has any */
 } EmberLitPath;
 
 /* Call it from a job. */

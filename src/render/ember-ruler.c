@@ -25,16 +25,21 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
   EmberRange visible = ember_viewport_range (viewport);
   gint64 step = (gint64) ember_round_step (CLAMP (viewport->length * canvas->unit * 5 / ruler.width, 1, 1e18));
   gint64 base = 0;
+  double labels_from = ruler.x;
 
   ember_canvas_clip (canvas, (EmberRect){ 0, ruler.y, canvas->width, bottom - ruler.y });
   ember_canvas_fill (canvas, (EmberRect){ 0, ruler.y, canvas->width, ruler.height }, theme->gutter);
   ember_canvas_fill (canvas, (EmberRect){ 0, ruler.y + ruler.height - 1, canvas->width, 1 }, theme->border);
-  if ((double) visible.start > viewport->length * MAX_WHOLE_TIME_VIEWS && ruler.x > canvas->unit * 5)
+  if ((double) visible.start > viewport->length * MAX_WHOLE_TIME_VIEWS && (ruler.x > canvas->unit * 5 || ruler.x == 0))
     {
       gint64 round = (gint64) pow (10, ceil (log10 (viewport->length)));
 
       base = visible.start / round * round;
-      ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.x - 10, ruler.height },
+      /* With no corner to its left, the base takes the place of the first labels. */
+      if (ruler.x == 0)
+        labels_from = 10 + ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.width, ruler.height }, ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_BOLD);
+      else
+        ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.x - 10, ruler.height },
                          ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_RIGHT);
     }
 
@@ -47,10 +52,11 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
 
       ember_canvas_fill (canvas, (EmberRect){ x, ruler.y + ruler.height, 1, bottom - ruler.y - ruler.height },
                          theme->grid);
-      ember_canvas_fill (canvas, (EmberRect){ x, ruler.y + ruler.height * 0.25, 1, ruler.height * 0.75 },
+      if (x + 4 >= labels_from)
+        ember_canvas_fill (canvas, (EmberRect){ x, ruler.y + ruler.height * 0.25, 1, ruler.height * 0.75 },
                          theme->border);
       /* Cut at an edge, "11 ms" would read as "1 ms". */
-      if (x + 4 >= ruler.x && x + 4 + ember_canvas_measure (canvas, label, 0) <= ruler.x + ruler.width)
+      if (x + 4 >= labels_from && x + 4 + ember_canvas_measure (canvas, label, 0) <= ruler.x + ruler.width)
         ember_canvas_text (canvas, (EmberRect){ x + 4, ruler.y, canvas->unit * 8, ruler.height }, label,
                            theme->dim_text, 0);
     }

@@ -13,6 +13,8 @@ static const struct
   [EMBER_KIND_WAIT] = { 215, 20, 0.10, 0.68, 0.10 },    [EMBER_KIND_PAGING] = { 4, 14, 0.68, 0.42, 0.10 },
   [EMBER_KIND_OVERVIEW] = { 40, 20, 0.06, 0.80, 0.06 }, [EMBER_KIND_MARK] = { 262, 30, 0.34, 0.56, 0.08 },
   [EMBER_SHADE_COMMUNICATION] = { 332, 12, 0.72, 0.42, 0.08 },
+  [EMBER_SHADE_DOWNLOAD] = { 280, 8, 0.62, 0.50, 0.06 },
+  [EMBER_SHADE_DEVICE_COPY] = { 34, 8, 0.50, 0.36, 0.06 },
 };
 
 static EmberColor

@@ -5,10 +5,12 @@
 
 #define EMBER_N_TINTS 24
 
-/* Each kind has a family of colours, and so has communication, whatever its kind. */
+/* Each kind has a family of colours, and so has communication, whatever its kind. That of copies is for uploads. */
 enum
 {
   EMBER_SHADE_COMMUNICATION = EMBER_N_KINDS,
+  EMBER_SHADE_DOWNLOAD,
+  EMBER_SHADE_DEVICE_COPY, /* within a GPU, or between two */
   EMBER_N_SHADES
 };
 

@@ -1,10 +1,14 @@
 /* Paints what is on the tracks: slices, counters and the GPUs' busy strips. */
 #include "base/ember-units.h"
 #include "model/ember-index.h"
+#include "model/ember-names.h"
+#include "render/ember-excerpts.h"
 #include "render/ember-timeline.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+#define MODULE_PREFIX "nn.Module: "
 
 enum
 {
@@ -29,19 +33,30 @@ x_of (const Painting *self, gint64 time)
   return ember_x_of (&self->timeline->viewport, self->area, time);
 }
 
+static EmberPaint
+choose_paint (const EmberProfile *profile, const EmberBlock *block)
+{
+  if (block->kind != EMBER_KIND_MEMCPY)
+    return (EmberPaint){ 1 + ember_tint_of (ember_profile_short_name (profile, block->name)) };
+
+  const char *name = ember_profile_name (profile, block->name);
+  EmberWorkSort sort = ember_sort_copy (name);
+  return (EmberPaint){ 1 + ember_tint_of (name), sort == EMBER_WORK_DOWNLOAD ? EMBER_SHADE_DOWNLOAD
+                                                 : sort < EMBER_WORK_UPLOAD  ? EMBER_SHADE_DEVICE_COPY
+                                                                             : 0 };
+}
+
 static inline EmberColor
 color_of (const Painting *self, const EmberBlock *block)
 {
-  guint32 name = block->name;
   EmberLayout *layout = self->timeline->layout;
+  EmberPaint *paint = &layout->paints[block->name];
 
-  if (layout->tints[name] == 0)
-    layout->tints[name] =
-        1
-        + ember_tint_of (block->kind == EMBER_KIND_MEMCPY ? ember_profile_name (layout->profile, name)
-                                                          : ember_profile_short_name (layout->profile, name));
-  return self->canvas->theme
-      .palette[block->communicates ? EMBER_SHADE_COMMUNICATION : block->kind][layout->tints[name] - 1];
+  if (paint->tint == 0)
+    *paint = choose_paint (layout->profile, block);
+
+  guint shade = block->communicates ? EMBER_SHADE_COMMUNICATION : paint->shade ? paint->shade : block->kind;
+  return self->canvas->theme.palette[shade][paint->tint - 1];
 }
 
 static inline gboolean
@@ -56,7 +71,7 @@ color_block (const Painting *self, const EmberBlock *block, double width)
   const EmberMatches *lit = self->timeline->lit;
   EmberColor color = color_of (self, block), background = self->canvas->theme.background;
 
-  if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->track->first_id + block->longest)))
+  if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->drawn->first_id + block->longest)))
     return ember_color_mix (color, background, self->canvas->theme.dimming);
   /* Where slices are too small to see, strength of colour says how busy the row is. */
   if (width >= 3 || block->kind == EMBER_KIND_MARK)
@@ -73,12 +88,28 @@ fit_name (const Painting *self, const EmberBlock *block, double width)
   const EmberProfile *profile = self->timeline->layout->profile;
   const char *whole = ember_profile_name (profile, block->name),
              *name = ember_profile_short_name (profile, block->name);
+
+  if (g_str_has_prefix (whole, MODULE_PREFIX))
+    return whole + strlen (MODULE_PREFIX);
+
   const char *scope = strchr (name, ' ') ? NULL : g_strrstr (name, "::");
 
   if (whole != name && block->kind != EMBER_KIND_KERNEL && strnlen (whole, MAX_WHOLE_NAME) < MAX_WHOLE_NAME
       && ember_canvas_measure (self->canvas, whole, 0) <= width)
     return whole;
   return scope && scope[2] && ember_canvas_measure (self->canvas, name, 0) > width ? scope + 2 : name;
+}
+
+/* Returns: (transfer full) (nullable): "HtoD 36 MiB" */
+static char *
+name_copy (const EmberProfile *profile, const EmberSlice *slice)
+{
+  const char *direction = ember_name_get_copy_direction (ember_profile_name (profile, slice->name));
+  gint64 bytes = profile->details[slice->detail].bytes;
+
+  if (!direction || bytes == EMBER_ABSENT)
+    return g_strdup (direction);
+  return g_strconcat (direction, " ", ember_format_bytes ((double) bytes).text, NULL);
 }
 
 static void
@@ -88,7 +119,9 @@ paint_label (const Painting *self, const EmberBlock *block, EmberRect bar)
   EmberColor fill = color_block (self, block, bar.width);
   EmberColor ink = fill == color_of (self, block) ? ember_color_ink (fill) : canvas->theme.dim_text;
   double left = MAX (bar.x, self->area.x) + 4, right = MIN (bar.x + bar.width, self->area.x + self->area.width) - 3;
-  gboolean is_unfinished = (self->band->track->slices[block->longest].flags & EMBER_FLAG_UNFINISHED) != 0;
+  const EmberProfile *profile = self->timeline->layout->profile;
+  const EmberSlice *slice = ember_profile_slice (profile, self->band->drawn->first_id + block->longest);
+  gboolean is_unfinished = (slice->flags & EMBER_FLAG_UNFINISHED) != 0;
 
   /* An end that was never recorded fades out. */
   for (int step = 1; is_unfinished && step <= 5; step++)
@@ -97,7 +130,11 @@ paint_label (const Painting *self, const EmberBlock *block, EmberRect bar)
   if (right - left < canvas->unit)
     return;
 
-  const char *name = fit_name (self, block, right - left);
+  g_autofree char *copy = slice->kind == EMBER_KIND_MEMCPY ? name_copy (profile, slice) : NULL;
+  if (copy && ember_canvas_measure (canvas, copy, 0) > right - left)
+    copy[strcspn (copy, " ")] = '\0';
+
+  const char *name = copy ? copy : fit_name (self, block, right - left);
   left +=
       ember_canvas_text (canvas, (EmberRect){ left, bar.y, right - left, bar.height }, name, ink, 0) + canvas->unit / 2;
   if (right - left > canvas->unit * 5)
@@ -110,10 +147,10 @@ static void
 paint_row (const Painting *self, guint row, GArray *blocks)
 {
   const EmberBand *band = self->band;
-  double y = self->top + row * band->row_height, height = band->is_collapsed ? band->row_height : band->row_height - 1;
-  gboolean is_marks = row + 1 == band->track->n_rows && (band->track->kinds & EMBER_KINDS (EMBER_KIND_MARK));
+  double y = self->top + row * band->row_height, height = band->is_collapsed || band->row_height < 4 ? band->row_height : band->row_height - 1;
+  gboolean is_marks = row + 1 == band->drawn->n_rows && (band->drawn->kinds & EMBER_KINDS (EMBER_KIND_MARK));
 
-  ember_track_get_blocks (band->track, row, self->visible, (guint) CLAMP (ilogb (self->pixel) + 1, 0, 61), blocks);
+  ember_track_get_blocks (band->drawn, row, self->visible, (guint) CLAMP (ilogb (self->pixel) + 1, 0, 61), blocks);
 
   const EmberBlock *first = (const EmberBlock *) blocks->data;
   ember_canvas_begin_bars (self->canvas, is_marks ? y + height * 0.25 : y, is_marks ? height * 0.5 : height);
@@ -137,10 +174,9 @@ paint_row (const Painting *self, guint row, GArray *blocks)
 
 /* Lit slices that are merged into blocks would vanish, so they are painted again on top. */
 static void
-paint_small_lit (const Painting *self)
+paint_small_lit (const Painting *self, const EmberTrack *track)
 {
   const EmberMatches *lit = self->timeline->lit;
-  const EmberTrack *track = self->band->track;
   gint64 next_pixel = self->visible.start;
   guint in_pixel = 0;
 
@@ -152,10 +188,12 @@ paint_small_lit (const Painting *self)
         break;
 
       const EmberSlice *slice = &track->slices[index];
-      if ((double) slice->duration < 3 * self->pixel && slice->row < self->band->n_rows)
+      guint32 row = (double) slice->duration >= 3 * self->pixel ? EMBER_NONE
+                    : track == self->band->drawn ? slice->row : ember_track_find_picked_row (self->band->drawn, slice, track->first_id + index);
+      if (row < self->band->n_rows)
         ember_canvas_fill (
             self->canvas,
-            (EmberRect){ x_of (self, slice->start), self->top + slice->row * self->band->row_height, 2,
+            (EmberRect){ x_of (self, slice->start), self->top + row * self->band->row_height, 2,
                          self->band->row_height - 1 },
             color_of (self, &(EmberBlock){ .name = slice->name,
                                            .kind = slice->kind,
@@ -174,13 +212,17 @@ static void
 paint_slices (const Painting *self)
 {
   g_autoptr (GArray) blocks = g_array_sized_new (FALSE, FALSE, sizeof (EmberBlock), 2048);
+  const EmberProfile *profile = self->timeline->layout->profile;
   double height = self->band->row_height;
 
   for (guint row = (guint) MAX (0, (self->area.y - self->top) / height);
        row < self->band->n_rows && self->top + row * height < self->area.y + self->area.height; row++)
     paint_row (self, row, blocks);
-  if (self->timeline->lit)
-    paint_small_lit (self);
+  if (self->timeline->lit && self->band->track)
+    paint_small_lit (self, self->band->track);
+  for (guint i = 0; self->timeline->lit && !self->band->track && i < profile->n_tracks; i++)
+    if (profile->tracks[i]->group == self->band->group && (profile->tracks[i]->kinds & self->band->drawn->kinds))
+      paint_small_lit (self, profile->tracks[i]);
 }
 
 static gint64
@@ -255,10 +297,10 @@ ember_timeline_paint_band (const EmberTimeline *self, EmberCanvas *canvas, const
                               self->viewport.length / area.width,
                               ember_viewport_range (&self->viewport) };
 
-  if (!band->track && band->group->busy->len > 0)
+  if (band->lane->type == EMBER_LANE_HEADER && band->group->busy->len > 0)
     paint_busy_strip (&painting);
   else if (band->track && band->track->points)
     paint_counter (&painting);
-  else if (band->track)
+  else if (band->drawn)
     paint_slices (&painting);
 }

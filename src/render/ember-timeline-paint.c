@@ -1,16 +1,11 @@
-/* Paints the timeline around its tracks: overview strip, names, selection and arrows. */
+/* Paints the timeline around its tracks: the overview strip and the names. */
 #include "base/ember-units.h"
 #include "model/ember-index.h"
-#include "model/ember-titles.h"
+#include "render/ember-activity.h"
 #include "render/ember-timeline.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-enum
-{
-  MAX_ARROWS = 64
-};
 
 static void
 paint_activity (EmberCanvas *canvas, const float *bins, EmberRect strip, EmberColor color)
@@ -28,6 +23,7 @@ static void
 paint_overview (const EmberTimeline *self, EmberCanvas *canvas, EmberRect strip)
 {
   const EmberTheme *theme = &canvas->theme;
+  const EmberActivity *activity = ember_get_activity (self->layout->profile);
   EmberRect window = ember_timeline_overview_window (self);
   gboolean has_gpu = (self->layout->profile->kinds & EMBER_KINDS_GPU_WORK) != 0;
   double lane = floor ((strip.height - 8) / (has_gpu ? 2 : 1));
@@ -35,9 +31,9 @@ paint_overview (const EmberTimeline *self, EmberCanvas *canvas, EmberRect strip)
 
   ember_canvas_fill (canvas, (EmberRect){ 0, 0, canvas->width, strip.height }, theme->gutter);
   if (has_gpu)
-    paint_activity (canvas, self->layout->gpu_activity, (EmberRect){ strip.x, 4, strip.width, lane - 1 },
+    paint_activity (canvas, activity->gpu, (EmberRect){ strip.x, 4, strip.width, lane - 1 },
                     theme->accent);
-  paint_activity (canvas, self->layout->cpu_activity,
+  paint_activity (canvas, activity->cpu,
                   (EmberRect){ strip.x, 4 + (has_gpu ? lane : 0), strip.width, lane - 1 },
                   theme->palette[EMBER_KIND_OP][1]);
   ember_canvas_tint (canvas, (EmberRect){ strip.x - 1, 0, window.x - strip.x + 1, strip.height }, theme->gutter, 0.55);
@@ -46,7 +42,15 @@ paint_overview (const EmberTimeline *self, EmberCanvas *canvas, EmberRect strip)
   ember_canvas_outline (canvas, window, theme->accent, 1.5);
 
   g_autofree char *span = g_strdup_printf (_ ("Whole run: %s"), ember_format_time (self->layout->profile->span).text);
-  ember_canvas_text (canvas, corner, span, theme->dim_text, 0);
+  if (!self->caption)
+    {
+      ember_canvas_text (canvas, corner, span, theme->dim_text, 0);
+      return;
+    }
+
+  EmberRect badge = { strip.x + 4, 3, ember_canvas_measure (canvas, self->caption, EMBER_TEXT_BOLD) + canvas->unit * 0.8, strip.height - 7 };
+  ember_canvas_fill (canvas, badge, theme->text);
+  ember_canvas_text (canvas, badge, self->caption, theme->background, EMBER_TEXT_BOLD | EMBER_TEXT_CENTER);
 }
 
 static void
@@ -78,38 +82,52 @@ paint_pin (EmberCanvas *canvas, double x, double y, gboolean is_pinned)
   ember_canvas_fill (canvas, (EmberRect){ x, y, step, 6 * step }, color);
 }
 
+/* Returns: (transfer full) (nullable): what goes under the name of a band that has room for it */
+static char *
+annotate (const EmberBand *band)
+{
+  if (!band->track || !band->track->points)
+    return g_strdup (band->track && band->drawn != band->track ? _ ("Python folded") : NULL);
+
+  double peak = ember_track_get_extremes (band->track, 0, band->track->points->len).max;
+  return g_strdup_printf (_ ("Peak: %s"),
+                          ember_format (peak, band->track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE).text);
+}
+
 static void
 paint_name (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *band, double top, EmberRect area)
 {
-  const EmberProfile *profile = self->layout->profile;
-  double unit = canvas->unit, height = band->track ? unit + 2 * band->padding : band->height;
+  const EmberLane *lane = band->lane;
+  const EmberTheme *theme = &canvas->theme;
+  double unit = canvas->unit, height = ember_lane_holds_lanes (lane) ? band->height : unit + 2 * band->padding;
   /* A tall track keeps its name in view. */
   double y = CLAMP (area.y, top, top + band->height - height);
+  double left = unit * (lane->parent->parent && lane->parent->type == EMBER_LANE_FOLD ? 1.9 : 1.4);
 
-  g_autofree char *name = band->track ? ember_profile_get_track_title (profile, band->track)
-                                      : ember_profile_get_group_title (profile, band->group);
-
-  if (!band->track)
+  if (self->shows_cursor && lane == self->layout->cursor)
+    ember_canvas_tint (canvas, (EmberRect){ 0, top, area.x - 1, band->height - 1 }, theme->accent, 0.16);
+  if (lane->type == EMBER_LANE_HEADER)
     {
       paint_chevron (canvas, unit * 0.55, y + height / 2, band->is_collapsed);
       ember_canvas_text (canvas,
                          (EmberRect){ unit, y, (band->group->busy->len ? area.x : canvas->width) - unit * 1.2, height },
-                         name, canvas->theme.text, EMBER_TEXT_BOLD);
+                         lane->title, theme->text, EMBER_TEXT_BOLD);
       return;
     }
-  if (band->track->n_rows != 1)
-    paint_chevron (canvas, unit * 0.9, y + height / 2, band->is_collapsed);
-  ember_canvas_text (canvas, (EmberRect){ unit * 1.4, y, area.x - unit * 2.4, height }, name, canvas->theme.text, 0);
-  if (band->track->points && !band->is_collapsed)
+  if (!band->drawn || band->drawn->n_rows != 1)
+    paint_chevron (canvas, left - unit * 0.5, y + height / 2, band->is_collapsed);
+  if (lane->type == EMBER_LANE_FOLD)
     {
-      double peak = ember_track_get_extremes (band->track, 0, band->track->points->len).max;
-      g_autofree char *text = g_strdup_printf (
-          _ ("Peak: %s"), ember_format (peak, band->track->counts_bytes ? EMBER_UNIT_BYTES : EMBER_UNIT_NONE).text);
-
-      ember_canvas_text (canvas, (EmberRect){ unit * 1.4, top + band->padding + unit, area.x - unit * 1.6, unit },
-                         y > top ? "" : text, canvas->theme.dim_text, 0);
+      ember_canvas_text (canvas, (EmberRect){ left, y, area.x - left, height }, lane->title, theme->dim_text, 0);
+      return;
     }
+  ember_canvas_text (canvas, (EmberRect){ left, y, area.x - left - unit, height }, lane->title, theme->text, 0);
   paint_pin (canvas, round (area.x - unit * 0.6), round (y + height / 2), band->is_pinned);
+
+  g_autofree char *note = y + band->padding + 2 * unit <= top + band->height ? annotate (band) : NULL;
+  if (note)
+    ember_canvas_text (canvas, (EmberRect){ left, y + band->padding + unit, area.x - left - unit * 0.2, unit }, note,
+                       theme->dim_text, 0);
 }
 
 static void
@@ -131,77 +149,17 @@ paint_bands (const EmberTimeline *self, EmberCanvas *canvas, const GArray *bands
         break;
 
       ember_canvas_clip (canvas, whole);
-      if (!band->track)
+      if (band->lane->type == EMBER_LANE_HEADER)
         ember_canvas_fill (canvas, (EmberRect){ 0, top, canvas->width, band->height }, theme->header);
-      paint_name (self, canvas, band, top, area);
+      if (area.x > 0)
+        paint_name (self, canvas, band, top, area);
       ember_canvas_clip (canvas, area);
       ember_timeline_paint_band (self, canvas, band, top, area);
-      if (self->path && band->track)
+      if (self->path && band->drawn)
         ember_timeline_paint_path_on_band (self, canvas, band, (EmberRect){ area.x, top, area.width, band->height });
       ember_canvas_clip (canvas, whole);
       ember_canvas_fill (canvas, (EmberRect){ 0, top + band->height - 1, canvas->width, 1 }, theme->grid);
     }
-}
-
-static void
-paint_arrow (const EmberTimeline *self, EmberCanvas *canvas, guint32 from_id, guint32 to_id)
-{
-  cairo_t *cr = canvas->cr;
-  EmberRect from, to;
-
-  if (!ember_timeline_locate (self, from_id, &from) || !ember_timeline_locate (self, to_id, &to))
-    return;
-
-  double far = 4 * canvas->height, head = canvas->unit * 0.36;
-  double x0 = MAX (from.x, MIN (from.x + from.width, to.x)), y0 = CLAMP (from.y + from.height / 2, -far, far);
-  double x1 = to.x, y1 = CLAMP (to.y + to.height / 2, -far, far), bend = MAX (canvas->unit * 1.5, (x1 - x0) / 2);
-  ember_canvas_outline (canvas, from_id == self->selected ? to : from, canvas->theme.text, 1);
-  ember_canvas_set_color (canvas, canvas->theme.text, 0.9);
-  cairo_set_line_width (cr, 1.5);
-  cairo_move_to (cr, x0, y0);
-  cairo_curve_to (cr, x0 + bend, y0, x1 - bend - head, y1, x1 - head, y1);
-  cairo_stroke (cr);
-  cairo_move_to (cr, x1, y1);
-  cairo_line_to (cr, x1 - head * 1.3, y1 - head * 0.65);
-  cairo_line_to (cr, x1 - head * 1.3, y1 + head * 0.65);
-  cairo_fill (cr);
-}
-
-/* One launch of a graph owns many kernels, which follow the first on its stream. */
-static void
-paint_launched (const EmberTimeline *self, EmberCanvas *canvas, guint32 first)
-{
-  const EmberTrack *track = ember_profile_track_of (self->layout->profile, first);
-
-  for (guint i = first - track->first_id, count = 0;
-       i < track->n_slices && count < MAX_ARROWS && track->slices[i].link == self->selected; i++, count++)
-    paint_arrow (self, canvas, self->selected, track->first_id + i);
-}
-
-static void
-paint_selection (const EmberTimeline *self, EmberCanvas *canvas, const EmberTimelineAreas *areas)
-{
-  const EmberProfile *profile = self->layout->profile;
-  const EmberSlice *slice = ember_profile_slice (profile, self->selected);
-  const EmberBand *band = ember_layout_find (self->layout, ember_profile_track_of (profile, self->selected));
-  EmberRect place;
-
-  ember_canvas_clip (canvas, (EmberRect){ areas->pinned.x, areas->pinned.y, areas->pinned.width, canvas->height });
-  if (slice->link != EMBER_NONE && (ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT))
-    paint_arrow (self, canvas, slice->link, self->selected);
-  else if (slice->link != EMBER_NONE)
-    paint_launched (self, canvas, slice->link);
-  for (guint i = 0, count = 0; i < profile->n_flows && count < MAX_ARROWS; i++)
-    if (profile->flows[i].from == self->selected || profile->flows[i].to == self->selected)
-      {
-        paint_arrow (self, canvas, profile->flows[i].from, profile->flows[i].to);
-        count++;
-      }
-  if (!ember_timeline_locate (self, self->selected, &place))
-    return;
-  ember_canvas_clip (canvas, band->is_pinned ? areas->pinned : areas->scrolled);
-  ember_canvas_outline (canvas, (EmberRect){ place.x - 2, place.y - 1, place.width + 3, place.height + 2 },
-                        canvas->theme.text, 2);
 }
 
 void
@@ -212,7 +170,7 @@ ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas)
   paint_overview (self, canvas, areas.overview);
   ember_paint_ruler (canvas, &self->viewport, areas.ruler, canvas->height);
   ember_canvas_clip (canvas, (EmberRect){ 0, 0, canvas->width, canvas->height });
-  if (self->hint)
+  if (self->hint && areas.ruler.x > 0)
     ember_canvas_text (
         canvas,
         (EmberRect){ canvas->unit * 0.4, areas.ruler.y, areas.ruler.x - canvas->unit * 0.6, areas.ruler.height },
@@ -226,6 +184,12 @@ ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas)
   if (self->gap.start < self->gap.end)
     ember_timeline_paint_gap (self, canvas);
   ember_paint_range (canvas, &self->viewport, areas.ruler, canvas->height, self->range);
-  if (self->selected != EMBER_NONE)
-    paint_selection (self, canvas, &areas);
+  ember_timeline_paint_bookmarks (self, canvas);
+  ember_timeline_paint_selection (self, canvas);
+  ember_canvas_clip (canvas, (EmberRect){ 0, areas.pinned.y, canvas->width, canvas->height - areas.pinned.y });
+  if (self->drop_line > 0)
+    ember_canvas_fill (canvas, (EmberRect){ 0, self->drop_line - 1, canvas->width, 2 }, canvas->theme.accent);
+  if (ember_layout_count_bands (self->layout) == 0)
+    ember_canvas_text (canvas, (EmberRect){ areas.scrolled.x, areas.scrolled.y, areas.scrolled.width, canvas->unit * 3 },
+                       _ ("Every track is hidden or filtered out"), canvas->theme.dim_text, EMBER_TEXT_CENTER);
 }

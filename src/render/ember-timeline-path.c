@@ -65,7 +65,7 @@ void
 ember_timeline_paint_path_on_band (const EmberTimeline *self, EmberCanvas *canvas, const EmberBand *band,
                                    EmberRect area)
 {
-  const GArray *spans = g_hash_table_lookup (self->path->tracks, band->track);
+  const GArray *spans = g_hash_table_lookup (self->path->tracks, band->track ? band->track : band->drawn);
   const EmberTheme *theme = &canvas->theme;
   const double dimming = theme->dimming * 0.85; /* names fade with their slices, and must stay readable */
 
@@ -171,10 +171,13 @@ paint_hops (const EmberTimeline *self, EmberCanvas *canvas, const EmberTimelineA
         continue;
       cairo_set_dash (canvas->cr, (double[]){ 3 }, segments[i - 1].is_inferred ? 1 : 0, 0);
       for (guint end = 0; end < 2; end++)
-        cairo_line_to (
-            canvas->cr, floor (ember_x_of (&self->viewport, areas->path, segments[i].time.start)) + 0.5,
-            CLAMP (ember_timeline_locate_band (self, ember_layout_find_place (self->layout, segments[i - end].track)).y,
-                   0, canvas->height));
+        {
+          const EmberBand *band = ember_layout_find_place (self->layout, segments[i - end].track, segments[i - end].slice);
+
+          if (band)
+            cairo_line_to (canvas->cr, floor (ember_x_of (&self->viewport, areas->path, segments[i].time.start)) + 0.5,
+                           CLAMP (ember_timeline_locate_band (self, band).y, 0, canvas->height));
+        }
       cairo_stroke (canvas->cr);
     }
   cairo_set_dash (canvas->cr, NULL, 0, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/ember-matches.h"
+#include "render/ember-bookmarks.h"
 #include "render/ember-layout.h"
 #include "render/ember-lit-path.h"
 #include "render/ember-ruler.h"
@@ -18,6 +19,13 @@ typedef struct
   const EmberLitPath *path; /* if not NULL, it has a strip of its own, and all else is dimmed */
   const EmberGroup *gap_device;
   EmberRange gap; /* a GPU's idle time that is selected, or empty */
+  guint32 counterpart;     /* of the slice that is selected on the other side: its id plus one, or 0 */
+  const GArray *bookmarks; /* EmberBookmark, or NULL */
+  const char *caption;     /* of a side, on the overview strip; or NULL */
+  gboolean hides_names;    /* as it stands beside a timeline that shows them */
+  gboolean keeps_path_row; /* as the one beside it has one */
+  gboolean shows_cursor;
+  double drop_line; /* where a track that is being dragged would go, or 0 */
 } EmberTimeline;
 
 /* Track names lie to the left of these. */
@@ -34,6 +42,8 @@ typedef enum
   EMBER_AT_PATH,
   EMBER_AT_NAME,
   EMBER_AT_PIN,
+  EMBER_AT_NAMES_EDGE,
+  EMBER_AT_BAND_EDGE, /* its lower one, under its name */
   EMBER_AT_TRACK
 } EmberTimelinePart;
 
@@ -44,6 +54,7 @@ typedef struct
   guint32 slice;               /* an id, or EMBER_NONE */
   const EmberSegment *segment; /* in the path's strip; or NULL */
   EmberRange gap;              /* the idle time of the band's GPU, if more work follows; or empty */
+  const EmberBookmark *bookmark; /* on the ruler; or NULL */
 } EmberHit;
 
 EmberTimelineAreas ember_timeline_areas (const EmberTimeline *self);
@@ -52,7 +63,9 @@ EmberHit ember_timeline_hit (const EmberTimeline *self, double x, double y);
 EmberRange ember_timeline_get_gap (const EmberTimeline *self, const EmberGroup *device, guint next);
 /* Returns: the time at @x, or at the nearer edge of the view */
 gint64 ember_timeline_time_at (const EmberTimeline *self, double x);
-/* Returns: FALSE if the slice's group is collapsed */
+/* Returns: FALSE if the slice is not on @band */
+gboolean ember_timeline_locate_on (const EmberTimeline *self, const EmberBand *band, guint32 slice_id, EmberRect *place);
+/* Returns: FALSE if the slice is folded away */
 gboolean ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *place);
 EmberRect ember_timeline_locate_band (const EmberTimeline *self, const EmberBand *band);
 /* Returns: the part of the overview strip that stands for the visible range */
@@ -69,4 +82,7 @@ void ember_timeline_paint_path_on_band (const EmberTimeline *self, EmberCanvas *
                                         EmberRect area);
 /* The path's strip, and its lines from track to track. */
 void ember_timeline_paint_path (const EmberTimeline *self, EmberCanvas *canvas);
+/* The selection, its arrows and its counterpart. */
+void ember_timeline_paint_selection (const EmberTimeline *self, EmberCanvas *canvas);
+void ember_timeline_paint_bookmarks (const EmberTimeline *self, EmberCanvas *canvas);
 void ember_timeline_paint_gap (const EmberTimeline *self, EmberCanvas *canvas);

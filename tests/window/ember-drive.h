@@ -6,6 +6,7 @@
 #include "app/state/ember-job.h"
 #include "app/table/ember-table-view.h"
 #include "app/views/ember-timeline-view.h"
+#include "ember-test-layout.h"
 #include "ember-test.h"
 
 typedef struct

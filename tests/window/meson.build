@@ -5,6 +5,7 @@ window_tests = [
   'frames',
   'gates',
   'kernels',
+  'handling',
   'memory',
   'monkey',
   'overview',

@@ -187,7 +187,7 @@ test_dialogs (void)
 {
   ember_drive_find (ember_window, "EmberWelcome");
   check (ember_window, "Welcome");
-  check_size (open_dialog ("F1", "GtkShortcutsWindow"), "Shortcuts");
+  check_size (open_dialog ("ctrl+question", "GtkShortcutsWindow"), "Shortcuts");
   escape ();
   ember_drive_activate (ember_window, "win.about", NULL);
   check_size (ember_drive_find_dialog ("AdwAboutWindow"), "About");

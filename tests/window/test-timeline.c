@@ -227,12 +227,11 @@ test_group_by_key (void)
   ember_drive_open_trace (N_STEPS);
 
   guint32 gemm = find_slice ("gemm", 2);
-  const EmberTrack *stream = ember_profile_track_of (timeline ().layout->profile, gemm);
   ember_document_select (ember_drive_document (1), gemm, EMBER_SHOW_IN_VIEW);
   ember_drive_keys ("shift+c");
-  g_assert_null (ember_layout_find (timeline ().layout, stream));
+  g_assert_null (ember_layout_find_slice (timeline ().layout, gemm));
   ember_drive_keys ("shift+c");
-  g_assert_nonnull (ember_layout_find (timeline ().layout, stream));
+  g_assert_nonnull (ember_layout_find_slice (timeline ().layout, gemm));
   ember_drive_keys ("shift+c Down");
   g_assert_cmpuint (timeline ().selected, ==, find_slice ("forward", 2));
 }

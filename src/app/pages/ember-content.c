@@ -4,6 +4,12 @@
 #include "app/pages/ember-split.h"
 #include "app/views/ember-steps-view.h"
 
+enum
+{
+  BACK_BUTTON = 8,
+  FORWARD_BUTTON = 9
+};
+
 typedef struct
 {
   GtkWidget *top, *lower;
@@ -138,10 +144,29 @@ forward_key (GtkWidget *self, guint key, guint code, GdkModifierType modifiers, 
 }
 
 static void
+travel (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  if (find_picture (widget))
+    gtk_widget_activate_action_variant (find_picture (widget), "timeline.travel", direction);
+}
+
+static void
+on_pressed (GtkWidget *self, int count, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+  gboolean travels = button == BACK_BUTTON || button == FORWARD_BUTTON;
+
+  gtk_gesture_set_state (GTK_GESTURE (gesture), travels ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (travels)
+    gtk_widget_activate_action (self, "content.travel", "i", button == BACK_BUTTON ? -1 : 1);
+}
+
+static void
 ember_content_class_init (EmberContentClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  ember_install_actions (widget_class, &(EmberKeyedAction){ "content.travel", travel, "<Alt>Right", "<Alt>Left" }, 1);
   gtk_widget_class_install_action (widget_class, "content.find", NULL, find);
   gtk_widget_class_install_action (widget_class, "content.save-image", NULL, save_image);
   gtk_widget_class_install_action (widget_class, "content.toggle-panel", NULL, toggle_panel);
@@ -155,7 +180,11 @@ static void
 ember_content_init (EmberContent *self)
 {
   GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkEventController *buttons =
+      g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
+  g_signal_connect_swapped (buttons, "pressed", G_CALLBACK (on_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), buttons);
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (forward_key), self);
   gtk_widget_add_controller (GTK_WIDGET (self), keys);

@@ -5,7 +5,7 @@
 #include "app/pages/ember-page.h"
 #include "app/pages/ember-report-page.h"
 #include "app/pages/ember-split.h"
-#include "app/views/ember-timeline-view.h"
+#include "app/pages/ember-timeline-bar.h"
 #include "app/widgets/ember-completer.h"
 #include "app/widgets/ember-range-button.h"
 #include "base/ember-escape.h"
@@ -196,6 +196,16 @@ on_changed (EmberProfileView *self, guint changes)
     }
 }
 
+static GtkWidget *
+put_under_bar (GtkWidget *timeline)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (ember_timeline_bar_new (EMBER_TIMELINE_VIEW (timeline), NULL)));
+  gtk_box_append (GTK_BOX (box), timeline);
+  return box;
+}
+
 GtkWidget *
 ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
 {
@@ -216,7 +226,8 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
     ember_panel_remember_page (self->panel);
   ember_panel_set_corner (self->panel, ember_range_button_new (document));
   self->lower = ember_split_new (GTK_ORIENTATION_HORIZONTAL, GTK_WIDGET (self->panel), NULL, "pages-share");
-  ember_content_arrange (EMBER_CONTENT (self), top, self->lower, self->panel,
+  ember_content_arrange (EMBER_CONTENT (self), EMBER_IS_TIMELINE_VIEW (top) ? put_under_bar (top) : top, self->lower,
+                         self->panel,
                          top && G_OBJECT_TYPE (top) == ember_flame_page_get_type ()    ? "flame-share"
                          : top && G_OBJECT_TYPE (top) == ember_frames_page_get_type () ? "frames-share"
                                                                                        : "timeline-share");

@@ -113,6 +113,8 @@ ember_query_bar_get_query (EmberQueryBar *self)
     query.filter.devices = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)),
                                                 &g_array_index (self->devices, gint64, device), 1);
   read_text (self, &query.filter, NULL);
+  /* Who types a name or a condition may be looking for one of them. */
+  query.filter.skips_bootstrap = !*gtk_editable_get_text (self->text);
   return query;
 }
 

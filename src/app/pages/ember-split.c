@@ -4,8 +4,8 @@
 
 enum
 {
-  CHROME_HEIGHT = 92, /* what the header bar and the tab bar take of the window */
-  SPARE_ROWS = 4      /* under a short timeline, for the hover's card */
+  CHROME_HEIGHT = 47, /* what the header bar takes of the window */
+  SPARE_ROWS = 6      /* for a short timeline's bar, and for the hover's card under it */
 };
 
 /* Saved when the pane goes out of sight, not on each pixel of a drag. */
@@ -24,7 +24,8 @@ static void
 place_divider (GtkWidget *pane, const char *key)
 {
   GtkOrientation orientation = gtk_orientable_get_orientation (GTK_ORIENTABLE (pane));
-  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (pane)), *start = gtk_paned_get_start_child (GTK_PANED (pane));
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (pane)),
+            *start = gtk_widget_get_last_child (gtk_paned_get_start_child (GTK_PANED (pane)));
   int sizes[2] = { gtk_widget_get_width (window), gtk_widget_get_height (window) };
 
   if (gtk_widget_get_size (pane, orientation) > 0)

@@ -1,5 +1,6 @@
 /* The window's commands, their keys, and dropped files. */
 #include "app/shell/ember-compare-dialog.h"
+#include "app/shell/ember-help.h"
 #include "app/shell/ember-window.h"
 #include "app/state/ember-job.h"
 #include "config.h"
@@ -182,6 +183,12 @@ show_shortcuts (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+show_help (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_help_show (GTK_WINDOW (widget));
+}
+
+static void
 show_about (GtkWidget *widget, const char *action, GVariant *unused)
 {
   adw_show_about_window (GTK_WINDOW (widget), "application-name", "Emberline", "application-icon", EMBER_APP_ID,
@@ -205,7 +212,8 @@ static const struct
   { "win.compare", compare, "<Control>d" },
   { "win.close-tab", close_tab, "<Control>w" },
   { "win.dismiss-error", dismiss_error },
-  { "win.shortcuts", show_shortcuts, "<Control>question|F1" },
+  { "win.shortcuts", show_shortcuts, "<Control>question" },
+  { "win.help", show_help, "F1" },
   { "win.about", show_about },
   { "win.reload", reload, "<Control>r|F5", TRUE },
   { "win.find", pass_to_content, "<Control>f", TRUE },

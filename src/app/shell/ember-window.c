@@ -13,7 +13,6 @@ enum
   MAX_ERROR_CHARS = 700,
   MAX_ERRORS = 4,
   TOAST_SECONDS = 3,
-  SHORT_WINDOW = 700, /* pixels: a lone tab gives its row to the timeline there */
   MENU_DELAY_MS = 200
 };
 
@@ -25,14 +24,16 @@ struct _EmberWindow
   AdwSplitButton *open_button;
   GtkMenuButton *menu_button;
   GMenuModel *main_menu;
-  GtkWidget *tab_bar, *error_bar;
+  GtkWidget *error_bar;
+  GtkImage *verdict;
+  GtkLabel *heading;
   GtkLabel *error_text;
   GtkStack *stack;
   AdwBin *welcome;
   AdwTabView *tabs;
 
   AdwToast *toast;
-  gboolean has_short_screen, is_disposed;
+  gboolean is_disposed;
 };
 
 G_DEFINE_FINAL_TYPE (EmberWindow, ember_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -82,6 +83,20 @@ ember_window_show_error (EmberWindow *self, const char *text)
   gtk_widget_set_visible (self->error_bar, text != NULL);
 }
 
+/* A single tab has no bar to show its icon. */
+static void
+show_lone_verdict (EmberWindow *self)
+{
+  EmberOutcome worst = EMBER_OUTCOME_PASS;
+  gboolean has_verdict = adw_tab_view_get_n_pages (self->tabs) == 1 && ember_tab_get_verdict (tab_at (self, 0), &worst);
+  g_autofree char *text = g_strdup_printf ("%s: %s", _ ("Gates"), ember_outcome_title (worst));
+
+  gtk_widget_set_visible (GTK_WIDGET (self->verdict), has_verdict);
+  gtk_image_set_from_icon_name (self->verdict, ember_outcome_icon (worst));
+  gtk_widget_set_css_classes (GTK_WIDGET (self->verdict), (const char *[]){ ember_outcome_css_class (worst), NULL });
+  ember_set_tooltip (self->verdict, text);
+}
+
 static void
 on_tabs_changed (EmberWindow *self)
 {
@@ -95,7 +110,8 @@ on_tabs_changed (EmberWindow *self)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   ember_tabs_label (self->tabs);
-  gtk_widget_set_visible (self->tab_bar, has_tabs);
+  gtk_label_set_text (self->heading, title);
+  show_lone_verdict (self);
   if (has_tabs || !adw_bin_get_child (self->welcome))
     adw_bin_set_child (self->welcome, has_tabs ? NULL : g_object_new (EMBER_TYPE_WELCOME, NULL));
   gtk_stack_set_visible_child (self->stack, has_tabs ? GTK_WIDGET (self->tabs) : GTK_WIDGET (self->welcome));
@@ -326,27 +342,6 @@ ember_window_close_request (GtkWindow *window)
 }
 
 static void
-fit_tab_bar (GtkWidget *widget)
-{
-  EmberWindow *self = EMBER_WINDOW (widget);
-  int width = 0, height = 0;
-
-  if (self->is_disposed)
-    return;
-  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
-  adw_tab_bar_set_autohide (ADW_TAB_BAR (self->tab_bar), gtk_window_is_maximized (GTK_WINDOW (self))
-                                                             ? self->has_short_screen
-                                                             : height < SHORT_WINDOW);
-}
-
-/* This comes amid the layout, when no widget may change its size. */
-static void
-on_height_changed (EmberWindow *self)
-{
-  ember_after_frame (self, fit_tab_bar);
-}
-
-static void
 restore_size (EmberWindow *self)
 {
   g_autoptr (GdkMonitor) monitor =
@@ -355,9 +350,6 @@ restore_size (EmberWindow *self)
 
   if (monitor)
     gdk_monitor_get_geometry (monitor, &screen);
-  self->has_short_screen = screen.height < SHORT_WINDOW;
-  g_object_connect (self, "signal::notify::default-height", on_height_changed, NULL, "signal::notify::maximized",
-                    on_height_changed, NULL, NULL);
   gtk_window_set_default_size (GTK_WINDOW (self),
                                MIN (g_settings_get_int (ember_settings (), "window-width"), screen.width),
                                MIN (g_settings_get_int (ember_settings (), "window-height"), screen.height));
@@ -416,7 +408,8 @@ ember_window_class_init (EmberWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, main_menu);
-  gtk_widget_class_bind_template_child (widget_class, EmberWindow, tab_bar);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, verdict);
+  gtk_widget_class_bind_template_child (widget_class, EmberWindow, heading);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, error_bar);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, error_text);
   gtk_widget_class_bind_template_child (widget_class, EmberWindow, stack);

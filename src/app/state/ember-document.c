@@ -4,6 +4,7 @@
 #include "app/state/ember-document-private.h"
 #include "app/state/ember-job.h"
 #include "query/ember-typed.h"
+#include "render/ember-saved-view.h"
 
 #include <glib/gi18n.h>
 
@@ -17,7 +18,11 @@ static guint changed_signal;
 void
 ember_document_announce (EmberDocument *self, guint changes)
 {
+  if (changes & EMBER_CHANGED_VIEWPORT)
+    ember_document_begin_move (self, FALSE);
   g_signal_emit (self, changed_signal, 0, changes);
+  if (changes & EMBER_CHANGED_VIEWPORT)
+    ember_document_end_move (self);
 }
 
 void
@@ -37,19 +42,24 @@ static void
 take_profile (EmberDocument *self, const EmberProfile *profile)
 {
   g_autoptr (EmberLayout) old = self->timeline.layout;
-  gboolean showed_all = !old
-                        || self->timeline.viewport.length
-                               >= ember_viewport_fit (ember_document_get_bounds (self), EMBER_RUN_MARGIN).length;
+  g_autoptr (GKeyFile) view = ember_saved_view_new ();
+  const EmberViewport zoomed = self->timeline.viewport;
 
-  self->timeline.layout = ember_layout_new (profile);
   if (old)
-    ember_layout_inherit (self->timeline.layout, old);
-  if (showed_all)
-    self->timeline.viewport = ember_viewport_fit (ember_document_get_bounds (self), EMBER_RUN_MARGIN);
+    ember_document_save_view (self, view, EMBER_VIEW_PROFILE);
+  self->timeline.layout = ember_layout_new (profile);
+  self->timeline.viewport = ember_first_viewport (profile, ember_document_get_bounds (self));
+  ember_saved_view_apply (view, EMBER_VIEW_PROFILE, &self->timeline, ember_document_get_bounds (self));
+  if (g_key_file_has_key (view, EMBER_VIEW_PROFILE, "From", NULL))
+    self->timeline.viewport = zoomed;
   ember_viewport_clamp (&self->timeline.viewport, ember_document_get_bounds (self));
+  self->timeline.layout->is_settled = old && old->is_settled && old->profile->n_tracks > 0;
+  self->history.present =
+      old ? self->history.present : (EmberPlace){ { self->timeline.viewport, self->timeline.viewport } };
   if (profile->n_slices == 0)
     self->timeline.range = EMBER_ALL_TIME;
   self->timeline.selected = EMBER_NONE;
+  self->timeline.counterpart = 0;
   ember_job_cancel (&self->lighting);
   ember_document_set_lit (self, NULL, NULL);
   ember_document_set_gap (self, NULL);
@@ -86,7 +96,10 @@ ember_document_get_profile (EmberDocument *self)
 EmberTimeline
 ember_document_get_timeline (EmberDocument *self)
 {
-  return self->timeline;
+  EmberTimeline timeline = self->timeline;
+
+  timeline.keeps_path_row = self->partner && self->partner->path;
+  return timeline;
 }
 
 EmberRange
@@ -106,7 +119,9 @@ void
 ember_document_set_viewport (EmberDocument *self, EmberViewport viewport)
 {
   self->timeline.viewport = viewport;
+  ember_document_begin_move (self, TRUE);
   ember_document_announce (self, EMBER_CHANGED_VIEWPORT);
+  ember_document_end_move (self);
 }
 
 void
@@ -429,6 +444,10 @@ ember_document_finalize (GObject *object)
   g_free (self->next_lit_title);
   g_clear_pointer (&self->timeline.layout, ember_layout_free);
   g_clear_object (&self->loader);
+  g_clear_weak_pointer (&self->partner);
+  g_array_unref (self->bookmarks);
+  g_array_unref (self->history.past);
+  g_array_unref (self->history.future);
   G_OBJECT_CLASS (ember_document_parent_class)->finalize (object);
 }
 
@@ -444,6 +463,9 @@ static void
 ember_document_init (EmberDocument *self)
 {
   self->bounds = self->frame = self->timeline.range = EMBER_ALL_TIME;
+  self->timeline.bookmarks = self->bookmarks = ember_bookmarks_new ();
+  self->history.past = g_array_new (FALSE, FALSE, sizeof (EmberPlace));
+  self->history.future = g_array_new (FALSE, FALSE, sizeof (EmberPlace));
 }
 
 GPtrArray *

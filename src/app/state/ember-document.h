@@ -14,6 +14,12 @@ typedef enum
   EMBER_CHANGED_LIT = 1 << 4,
   EMBER_CHANGED_REVEAL = 1 << 5, /* the selected slice, or else the revealed track, should be scrolled to */
   EMBER_CHANGED_FRAME = 1 << 6,  /* the frames view should go to a frame */
+  EMBER_CHANGED_TRACKS = 1 << 7,
+  EMBER_CHANGED_BOOKMARKS = 1 << 8, /* one has come or gone */
+  EMBER_CHANGED_NOTE = 1 << 9,
+  EMBER_CHANGED_SCROLL = 1 << 10, /* the timeline should take the document's */
+  EMBER_CHANGED_STEP = 1 << 11,   /* the viewport has gone to a step */
+  EMBER_CHANGED_PLACE = 1 << 12,  /* the viewport is one of earlier, and so is a partner's */
 } EmberChanges;
 
 typedef enum
@@ -32,14 +38,42 @@ EmberDocument *ember_document_open (EmberLoader *loader, const EmberProfile *pro
 EmberLoader *ember_document_get_loader (EmberDocument *self);
 /* Returns: (nullable): NULL until it has loaded */
 const EmberProfile *ember_document_get_profile (EmberDocument *self);
-/* Its size and scroll position are for the view to fill in. */
+/* Its size is for the view to fill in, and its scroll position is in units. */
 EmberTimeline ember_document_get_timeline (EmberDocument *self);
 /* Returns: what the viewport may show: the whole run, and with a linked document that one's too */
 EmberRange ember_document_get_bounds (EmberDocument *self);
 /* @bounds is EMBER_ALL_TIME for the run's own. */
 void ember_document_set_bounds (EmberDocument *self, EmberRange bounds);
 
+/* For a wheel, a drag or a key: the history takes a series of these as one move. */
 void ember_document_set_viewport (EmberDocument *self, EmberViewport viewport);
+void ember_document_jump (EmberDocument *self, EmberViewport viewport);
+/* Goes back (@direction -1) or forward (1) through the viewports. */
+void ember_document_travel (EmberDocument *self, int direction);
+gboolean ember_document_can_travel (EmberDocument *self, int direction);
+void ember_document_forget_history (EmberDocument *self);
+/* Returns: the step that fills the view, from 1; or 0 */
+guint ember_document_find_step (EmberDocument *self, guint *count);
+/* Returns: FALSE if there is none in that @direction */
+gboolean ember_document_go_to_step (EmberDocument *self, int direction);
+void ember_document_set_scroll (EmberDocument *self, double units);
+/* Call it after changing the layout. */
+void ember_document_tracks_changed (EmberDocument *self);
+
+/* Returns: its index */
+guint ember_document_add_bookmark (EmberDocument *self, EmberRange time, const char *note);
+void ember_document_set_note (EmberDocument *self, guint index, const char *note);
+void ember_document_remove_bookmark (EmberDocument *self, guint index);
+void ember_document_go_to_bookmark (EmberDocument *self, guint index);
+/* @side is a group of a saved view. Restoring adds to the bookmarks that there are. */
+void ember_document_save_view (EmberDocument *self, GKeyFile *view, const char *side);
+void ember_document_restore_view (EmberDocument *self, GKeyFile *view, const char *side);
+
+/* The two sides of a comparison share their history, and leave each other room for the path's strip. */
+void ember_document_set_partners (EmberDocument *first, EmberDocument *second);
+/* @slice_id may be EMBER_NONE. */
+void ember_document_mark_counterpart (EmberDocument *self, guint32 slice_id);
+
 void ember_document_set_range (EmberDocument *self, EmberRange range);
 /* @slice_id may be EMBER_NONE. */
 void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);

@@ -3,6 +3,8 @@
 #include "app/state/ember-file-watch.h"
 #include "app/state/ember-job.h"
 #include "base/ember-escape.h"
+#include "render/ember-activity.h"
+#include "render/ember-excerpts.h"
 
 #include <glib/gi18n.h>
 
@@ -71,8 +73,16 @@ load (gpointer input, GCancellable *cancellable, GError **error)
 
   for (guint i = 0; i < origin->names->len; i++)
     sources[i] = (EmberSource){ origin->names->pdata[i], origin->text ? NULL : origin->files->pdata[i], origin->text };
-  return ember_load (sources, origin->names->len, &(EmberLoadOptions){ origin->encoding, store_progress, origin },
-                     cancellable, error);
+
+  EmberProfile *profile = ember_load (
+      sources, origin->names->len, &(EmberLoadOptions){ origin->encoding, store_progress, origin }, cancellable, error);
+  /* The first picture needs these, and the main thread should not wait for them. */
+  if (profile)
+    {
+      ember_excerpts_prepare (profile);
+      ember_get_activity (profile);
+    }
+  return profile;
 }
 
 static void

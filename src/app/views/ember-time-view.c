@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  double start_x, moved_x, start_scroll, pinch_scale;
+  double start_x, start_y, moved_x, start_scroll, pinch_scale;
   gboolean is_own_drag, is_dragging;
 } EmberTimeViewPrivate;
 
@@ -57,7 +57,7 @@ on_drag_begin (EmberTimeView *self, double x, double y, GtkEventController *gest
   EmberTimeViewPrivate *priv = ember_time_view_get_instance_private (self);
   EmberTimeViewClass *klass = EMBER_TIME_VIEW_GET_CLASS (self);
 
-  *priv = (EmberTimeViewPrivate){ x, 0, ember_view_get_scroll (EMBER_VIEW (self)), 1 };
+  *priv = (EmberTimeViewPrivate){ x, y, 0, ember_view_get_scroll (EMBER_VIEW (self)), 1 };
   priv->is_own_drag =
       klass->begin_drag && klass->begin_drag (self, x, y, gtk_event_controller_get_current_event_state (gesture));
 }
@@ -72,11 +72,12 @@ follow_drag (EmberTimeView *self, double dx, double dy, gboolean is_last)
   if (!priv->is_dragging)
     return;
 
-  const char *cursor = priv->is_own_drag ? "ew-resize" : "grabbing";
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_last ? NULL : cursor);
+  const char *cursor = priv->is_own_drag && fabs (dx) > fabs (dy) ? "ew-resize" : "grabbing";
+  if (is_last || !gtk_widget_get_cursor (GTK_WIDGET (self)))
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_last ? NULL : cursor);
   if (priv->is_own_drag)
     {
-      klass->drag (self, priv->start_x, priv->start_x + dx, is_last);
+      klass->drag (self, priv->start_x, priv->start_x + dx, priv->start_y, priv->start_y + dy, is_last);
       return;
     }
   move (self, NAN, 1, (priv->moved_x - dx) / klass->get_axis (self).area.width);
@@ -135,7 +136,8 @@ show_all (GtkWidget *widget, const char *action, GVariant *unused)
   EmberTimeView *self = EMBER_TIME_VIEW (widget);
   EmberTimeViewClass *klass = EMBER_TIME_VIEW_GET_CLASS (self);
 
-  klass->set_viewport (self, ember_viewport_fit (klass->get_axis (self).bounds, EMBER_RUN_MARGIN));
+  (klass->jump ? klass->jump
+               : klass->set_viewport) (self, ember_viewport_fit (klass->get_axis (self).bounds, EMBER_RUN_MARGIN));
 }
 
 static void

@@ -21,5 +21,7 @@ struct _EmberTimeViewClass
   void (*set_viewport) (EmberTimeView *self, EmberViewport viewport);
   /* Optional. Returns: whether this drag is the view's own and so does not pan */
   gboolean (*begin_drag) (EmberTimeView *self, double x, double y, GdkModifierType modifiers);
-  void (*drag) (EmberTimeView *self, double from_x, double x, gboolean is_last);
+  void (*drag) (EmberTimeView *self, double from_x, double x, double from_y, double y, gboolean is_last);
+  /* Optional. For a move that is no part of a gesture. */
+  void (*jump) (EmberTimeView *self, EmberViewport viewport);
 };

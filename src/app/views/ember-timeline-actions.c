@@ -1,7 +1,9 @@
 /* The timeline's keys. */
 #include "analysis/ember-neighbours.h"
-#include "app/views/ember-timeline-view.h"
+#include "app/views/ember-timeline-private.h"
 #include "app/widgets/ember-copy-details.h"
+#include "model/ember-index.h"
+#include "render/ember-saved-view.h"
 
 static EmberDocument *
 document_of (GtkWidget *widget)
@@ -15,46 +17,89 @@ timeline_of (GtkWidget *widget)
   return ember_timeline_view_get_timeline (EMBER_TIMELINE_VIEW (widget));
 }
 
-/* Returns: the slice nearest to @time on the next track above or below @from, or on the first if that is NULL */
+/* Returns: the slice nearest to @time on the next band above or below @from, or on the first if that is NULL */
 static guint32
-find_on_next_track (const EmberLayout *layout, const EmberTrack *from, gint64 time, int direction)
+find_on_next_band (EmberLayout *layout, const EmberBand *from, gint64 time, int direction)
 {
   guint count = ember_layout_count_bands (layout);
-  const EmberBand *here = from ? ember_layout_find_place (layout, from) : NULL;
   gboolean is_past = from == NULL;
 
   for (guint step = 0; step < count; step++)
     {
       const EmberBand *band = ember_layout_get_band (layout, direction > 0 ? step : count - 1 - step);
 
-      if (is_past && band->track && band->track->n_slices > 0)
-        return ember_track_find_nearest (band->track, time);
-      is_past |= band == here;
+      if (is_past && band->drawn && band->drawn->n_slices > 0)
+        {
+          ember_layout_set_cursor (layout, band->lane);
+          return ember_track_find_nearest (band->drawn, time);
+        }
+      is_past |= band == from;
     }
   return EMBER_NONE;
+}
+
+/* On the row above or below, or beside it. The keys follow what is drawn, and so pass over folded frames. */
+static guint32
+find_neighbour (const EmberLayout *layout, const EmberBand *band, guint32 id, gboolean is_beside, int direction)
+{
+  const EmberProfile *profile = layout->profile;
+  const EmberSlice *slice = ember_profile_slice (profile, id);
+
+  if (!band || band->drawn == band->track)
+    return (is_beside ? ember_slice_find_beside : ember_slice_find_across) (profile, id, direction);
+  if (is_beside)
+    return ember_track_find_picked_neighbour (band->drawn, slice, id, direction);
+
+  guint row = ember_layout_find_row (layout, band->lane, id) + (guint) direction;
+  if (row >= band->drawn->n_rows)
+    return EMBER_NONE;
+  return ember_track_find_near (band->drawn, row, slice->start + slice->duration / 2,
+                                direction < 0 ? EMBER_TIME_LIMIT : slice->duration / 2);
 }
 
 static void
 go (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberTimeline timeline = timeline_of (widget);
-  const EmberProfile *profile = timeline.layout->profile;
+  EmberLayout *layout = timeline.layout;
+  const EmberBand *cursor =
+      EMBER_TIMELINE_VIEW (widget)->shows_cursor ? ember_layout_find_lane (layout, layout->cursor) : NULL;
+  gboolean is_beside = g_str_equal (action, "timeline.beside");
   int direction = g_variant_get_int32 (parameter);
+  gint64 time = timeline.selected == EMBER_NONE ? ember_viewport_time_at (&timeline.viewport, 0)
+                                                : ember_profile_slice (layout->profile, timeline.selected)->start;
   guint32 next = EMBER_NONE;
 
-  if (timeline.selected == EMBER_NONE)
-    next = find_on_next_track (timeline.layout, NULL, ember_viewport_time_at (&timeline.viewport, 0), 1);
-  else if (g_str_equal (action, "timeline.beside"))
-    next = ember_slice_find_beside (profile, timeline.selected, direction);
+  if (cursor && cursor->drawn && cursor->drawn->n_slices > 0)
+    next = ember_track_find_nearest (cursor->drawn, time);
+  else if (cursor || timeline.selected == EMBER_NONE)
+    next = find_on_next_band (layout, cursor, time, 1);
   else
     {
-      next = ember_slice_find_across (profile, timeline.selected, direction);
-      if (next == EMBER_NONE)
-        next = find_on_next_track (timeline.layout, ember_profile_track_of (profile, timeline.selected),
-                                   ember_profile_slice (profile, timeline.selected)->start, direction);
+      next = find_neighbour (layout, ember_layout_find_slice (layout, timeline.selected), timeline.selected, is_beside,
+                             direction);
+      if (next == EMBER_NONE && !is_beside)
+        next = find_on_next_band (layout,
+                                  ember_layout_find_place (layout,
+                                                           ember_profile_track_of (layout->profile, timeline.selected),
+                                                           timeline.selected),
+                                  time, direction);
     }
   if (next != EMBER_NONE)
     ember_document_select (document_of (widget), next, EMBER_SHOW_IN_VIEW);
+}
+
+static void
+fit_range (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  if (!ember_range_is_all (timeline_of (widget).range))
+    ember_document_jump (document_of (widget), ember_viewport_fit (timeline_of (widget).range, EMBER_SLICE_MARGIN));
+}
+
+static void
+clear_range (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_document_set_range (document_of (widget), EMBER_ALL_TIME);
 }
 
 static void
@@ -65,9 +110,10 @@ fit (GtkWidget *widget, const char *action, GVariant *unused)
   if (timeline.selected != EMBER_NONE)
     ember_document_select (document_of (widget), timeline.selected, EMBER_SHOW_FITTED);
   else if (!ember_range_is_all (timeline.range))
-    ember_document_set_viewport (document_of (widget), ember_viewport_fit (timeline.range, EMBER_SLICE_MARGIN));
+    gtk_widget_activate_action (widget, "timeline.fit-range", NULL);
   else
-    gtk_widget_activate_action (widget, "view.show-all", NULL);
+    ember_document_jump (document_of (widget), ember_first_viewport (timeline.layout->profile,
+                                                                     ember_document_get_bounds (document_of (widget))));
 }
 
 static void
@@ -157,21 +203,89 @@ clear (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
-change_track (GtkWidget *widget, const char *action, GVariant *unused)
+light (GtkWidget *widget, const char *action, GVariant *unused)
 {
   EmberTimeline timeline = timeline_of (widget);
-  const EmberTrack *track =
-      timeline.selected == EMBER_NONE ? NULL : ember_profile_track_of (timeline.layout->profile, timeline.selected);
 
-  if (!track)
-    ember_toast (widget, _ ("Select a slice first"));
-  else if (g_str_equal (action, "timeline.pin"))
-    ember_layout_toggle_pinned (timeline.layout, track);
-  else if (g_str_equal (action, "timeline.collapse"))
-    ember_layout_toggle_collapsed (timeline.layout, ember_layout_find_place (timeline.layout, track));
-  else
-    ember_layout_toggle_collapsed (timeline.layout, ember_layout_find_header (timeline.layout, track->group));
-  ember_view_repaint (EMBER_VIEW (widget));
+  if (timeline.selected != EMBER_NONE)
+    ember_document_light_name (document_of (widget),
+                               ember_profile_slice (timeline.layout->profile, timeline.selected)->name,
+                               EMBER_SHOW_IN_PLACE);
+}
+
+static void
+travel (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  ember_document_travel (document_of (widget), g_variant_get_int32 (direction));
+}
+
+static void
+go_to_step (GtkWidget *widget, const char *action, GVariant *direction)
+{
+  guint count = 0;
+
+  if (!ember_document_go_to_step (document_of (widget), g_variant_get_int32 (direction)))
+    {
+      ember_document_find_step (document_of (widget), &count);
+      ember_toast (widget, count > 0 ? _ ("There is no further step") : _ ("The profile marks no steps"));
+      return;
+    }
+
+  guint number = ember_document_find_step (document_of (widget), &count);
+  g_autofree char *text = g_strdup_printf (_ ("Step %u of %u"), number, count);
+  ember_view_announce (EMBER_VIEW (widget), text);
+}
+
+/* At the selected slice, or else over the range, or else at the pointer or in the middle of the view. */
+static void
+add_bookmark (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  gint64 time = g_str_equal (action, "timeline.bookmark-here") ? EMBER_TIMELINE_VIEW (widget)->menu_time : EMBER_ABSENT;
+  gboolean takes_range = !ember_range_is_all (timeline.range)
+                         && (time == EMBER_ABSENT || (time >= timeline.range.start && time <= timeline.range.end));
+  double x = 0, y = 0;
+
+  if (time == EMBER_ABSENT)
+    time = ember_view_get_pointer (EMBER_VIEW (widget), &x, &y) && x >= ember_timeline_areas (&timeline).ruler.x
+               ? ember_timeline_time_at (&timeline, x)
+               : ember_viewport_time_at (&timeline.viewport, 0.5);
+
+  EmberRange place = takes_range ? timeline.range : (EmberRange){ time, time };
+  if (timeline.selected != EMBER_NONE)
+    {
+      const EmberSlice *slice = ember_profile_slice (timeline.layout->profile, timeline.selected);
+
+      place = (EmberRange){ slice->start, ember_slice_end (slice) };
+    }
+  g_signal_emit_by_name (widget, "edit-bookmark", ember_document_add_bookmark (document_of (widget), place, ""));
+}
+
+static void
+list_bookmarks (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  g_signal_emit_by_name (widget, "edit-bookmark", EMBER_NONE);
+}
+
+static void
+edit_filter (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  g_signal_emit_by_name (widget, "edit-filter");
+}
+
+static void
+open_menu (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTimeline timeline = timeline_of (widget);
+  const EmberBand *band = ember_layout_find_lane (timeline.layout, timeline.layout->cursor);
+  const EmberRect ruler = ember_timeline_areas (&timeline).ruler;
+  EmberRect place = band ? ember_timeline_locate_band (&timeline, band) : ruler;
+
+  if (timeline.selected != EMBER_NONE)
+    ember_timeline_locate_on (&timeline, band, timeline.selected, &place);
+  EMBER_TIMELINE_VIEW (widget)->menu_time = EMBER_ABSENT;
+  ember_timeline_view_open_menu (EMBER_TIMELINE_VIEW (widget), CLAMP (place.x, ruler.x, timeline.width - 1),
+                                 CLAMP (place.y + timeline.layout->unit, 0, timeline.height - 1));
 }
 
 static void
@@ -183,12 +297,7 @@ copy (GtkWidget *widget, const char *action, GVariant *unused)
 void
 ember_timeline_view_install_actions (GtkWidgetClass *klass)
 {
-  static const struct
-  {
-    const char *name;
-    GtkWidgetActionActivateFunc activate;
-    const char *keys, *back_keys;
-  } actions[] = {
+  static const EmberKeyedAction actions[] = {
     { "timeline.beside", go, "Right", "Left" },
     { "timeline.across", go, "Down", "Up" },
     { "timeline.step", step, "n|Return|KP_Enter|F3|<Control>g", "<Shift>n|<Shift>Return|<Shift>F3|<Control><Shift>g" },
@@ -199,17 +308,18 @@ ember_timeline_view_install_actions (GtkWidgetClass *klass)
     { "timeline.path", toggle_path, "l" },
     { "timeline.gap", select_gap, "i" },
     { "timeline.clear", clear, "Escape" },
-    { "timeline.pin", change_track, "p" },
-    { "timeline.collapse", change_track, "c" },
-    { "timeline.collapse-group", change_track, "<Shift>c" },
+    { "timeline.fit-range", fit_range },
+    { "timeline.clear-range", clear_range },
+    { "timeline.light", light },
+    { "timeline.travel", travel, "<Alt>Right|Forward", "<Alt>Left|Back" },
+    { "timeline.go-to-step", go_to_step, "period", "comma" },
+    { "timeline.bookmark", add_bookmark, "b" },
+    { "timeline.bookmark-here", add_bookmark },
+    { "timeline.bookmarks", list_bookmarks, "<Shift>b" },
+    { "timeline.filter", edit_filter, "t" },
+    { "timeline.menu", open_menu, "<Shift>F10|Menu" },
     { "timeline.copy", copy, "<Control>c" },
   };
 
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      gtk_widget_class_install_action (klass, actions[i].name, actions[i].back_keys ? "i" : NULL, actions[i].activate);
-      ember_bind_keys (klass, actions[i].keys, actions[i].name, actions[i].back_keys ? g_variant_new_int32 (1) : NULL);
-      if (actions[i].back_keys)
-        ember_bind_keys (klass, actions[i].back_keys, actions[i].name, g_variant_new_int32 (-1));
-    }
+  ember_install_actions (klass, actions, G_N_ELEMENTS (actions));
 }

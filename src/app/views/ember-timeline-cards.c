@@ -3,7 +3,6 @@
 #include "base/ember-escape.h"
 #include "base/ember-units.h"
 #include "model/ember-index.h"
-#include "model/ember-titles.h"
 
 #include <glib/gi18n.h>
 
@@ -39,11 +38,16 @@ ember_slice_describe_briefly (const EmberProfile *profile, guint32 id)
 static char *
 describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
 {
-  const EmberProfile *profile = timeline->layout->profile;
-  const EmberTrack *track = hit->band->track;
-  g_autofree char *name = track ? ember_profile_get_track_title (profile, track)
-                                : ember_profile_get_group_title (profile, hit->band->group);
+  const EmberLane *lane = hit->band->lane;
+  const EmberTrack *track = lane->track;
+  const char *name = lane->title;
 
+  if (hit->part == EMBER_AT_NAMES_EDGE || hit->part == EMBER_AT_BAND_EDGE)
+    return NULL;
+  if (hit->part == EMBER_AT_NAME && lane->twin && !g_str_equal (name, lane->twin->title))
+    return make_card (name, lane->twin->title);
+  if (hit->part == EMBER_AT_TRACK && lane->is_ghost)
+    return make_card (name, _ ("Only the other side has it"));
   if (hit->part == EMBER_AT_PIN)
     return g_strdup (hit->band->is_pinned ? _ ("Unpin") : _ ("Pin to the Top"));
   if (hit->part == EMBER_AT_NAME)
@@ -57,7 +61,7 @@ describe_band (const EmberTimeline *timeline, const EmberHit *hit, double x)
                                           .text)
                    : NULL;
     }
-  if (track || hit->band->group->busy->len == 0)
+  if (lane->type != EMBER_LANE_HEADER || hit->band->group->busy->len == 0)
     return NULL;
 
   EmberRange range = ember_viewport_range (&timeline->viewport);
@@ -94,6 +98,12 @@ ember_timeline_describe (const EmberTimeline *timeline, double x, double y, Embe
 {
   EmberHit hit = ember_timeline_hit (timeline, x, y);
 
+  if (hit.bookmark)
+    {
+      g_autofree char *time = ember_bookmark_describe_time (hit.bookmark);
+
+      return make_card (*hit.bookmark->note ? hit.bookmark->note : _ ("Bookmark"), time);
+    }
   if (hit.part == EMBER_AT_RULER)
     {
       *outline = (EmberRect){ x, ember_timeline_areas (timeline).ruler.y, 1, timeline->height };
@@ -108,7 +118,7 @@ ember_timeline_describe (const EmberTimeline *timeline, double x, double y, Embe
     return hit.band ? describe_band (timeline, &hit, x) : NULL;
 
   double left = ember_timeline_areas (timeline).ruler.x;
-  ember_timeline_locate (timeline, hit.slice, outline);
+  ember_timeline_locate_on (timeline, hit.band, hit.slice, outline);
   outline->width -= MAX (0, left - outline->x);
   outline->x = MAX (outline->x, left);
   return ember_slice_describe_briefly (timeline->layout->profile, hit.slice);

@@ -1,16 +1,6 @@
-#include "app/views/ember-timeline-view.h"
-
 #include "analysis/path/ember-sentence.h"
 #include "app/views/ember-timeline-cards.h"
-
-struct _EmberTimelineView
-{
-  EmberTimeView parent_instance;
-  EmberDocument *document;
-  gboolean drags_overview;
-  double grip;        /* where the overview's window was taken hold of */
-  EmberRange dragged; /* a range that is still being drawn: tables wait until it is let go */
-};
+#include "app/views/ember-timeline-private.h"
 
 G_DEFINE_FINAL_TYPE (EmberTimelineView, ember_timeline_view, EMBER_TYPE_TIME_VIEW)
 
@@ -29,6 +19,10 @@ ember_timeline_view_get_timeline (EmberTimelineView *self)
   timeline.width = gtk_widget_get_width (GTK_WIDGET (self));
   timeline.height = gtk_widget_get_height (GTK_WIDGET (self));
   timeline.scroll = ember_view_get_scroll (EMBER_VIEW (self));
+  timeline.caption = self->caption;
+  timeline.hides_names = self->hides_names;
+  timeline.shows_cursor = self->shows_cursor;
+  timeline.drop_line = self->drop_line;
   if (!ember_range_is_all (self->dragged))
     timeline.range = self->dragged;
   return timeline;
@@ -82,93 +76,73 @@ describe (EmberView *view, double x, double y, EmberRect *outline)
 }
 
 static void
-move_window (EmberTimelineView *self, double x)
+jump (EmberTimeView *view, EmberViewport viewport)
 {
-  EmberTimeline timeline = timeline_of (self);
-  EmberRect strip = ember_timeline_areas (&timeline).overview;
-  double span = (double) MAX (timeline.layout->profile->span, 1), room = span - timeline.viewport.length;
+  ember_document_jump (EMBER_TIMELINE_VIEW (view)->document, viewport);
+}
 
-  if (room <= 0)
+void
+ember_timeline_view_tracks_changed (EmberTimelineView *self)
+{
+  ember_document_tracks_changed (self->document);
+}
+
+void
+ember_timeline_view_filter_tracks (EmberTimelineView *self, const char *text)
+{
+  if (g_str_equal (text, timeline_of (self).layout->filter))
     return;
-  timeline.viewport.start = (gint64) CLAMP ((x - self->grip - strip.x) / strip.width * span, 0, room);
-  ember_document_set_viewport (self->document, timeline.viewport);
+  ember_layout_set_filter (timeline_of (self).layout, text);
+  ember_view_set_scroll (EMBER_VIEW (self), 0);
+  ember_timeline_view_tracks_changed (self);
 }
 
-static gboolean
-begin_drag (EmberTimeView *view, double x, double y, GdkModifierType modifiers)
+void
+ember_timeline_view_set_side (EmberTimelineView *self, const char *caption, gboolean hides_names)
 {
-  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
-  EmberTimeline timeline = timeline_of (self);
-  EmberTimelinePart part = ember_timeline_hit (&timeline, x, y).part;
-  EmberRect window = ember_timeline_overview_window (&timeline);
-
-  self->drags_overview = part == EMBER_AT_OVERVIEW;
-  self->grip = ember_rect_contains (window, x, y) ? x - window.x : window.width / 2;
-  if (self->drags_overview)
-    move_window (self, x);
-  return part == EMBER_AT_OVERVIEW || part == EMBER_AT_RULER
-         || (part == EMBER_AT_TRACK && (modifiers & GDK_SHIFT_MASK));
-}
-
-static void
-drag (EmberTimeView *view, double from_x, double x, gboolean is_last)
-{
-  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
-  EmberTimeline timeline = timeline_of (self);
-  EmberRange range = { ember_timeline_time_at (&timeline, MIN (from_x, x)),
-                       ember_timeline_time_at (&timeline, MAX (from_x, x)) };
-
-  if (self->drags_overview)
-    {
-      move_window (self, x);
-      return;
-    }
-  self->dragged = is_last ? EMBER_ALL_TIME : range;
-  if (is_last)
-    ember_document_set_range (self->document, range);
+  self->caption = caption;
+  self->hides_names = hides_names;
   ember_view_repaint (EMBER_VIEW (self));
-}
-
-static void
-click (EmberView *view, int count, double x, double y)
-{
-  EmberTimelineView *self = EMBER_TIMELINE_VIEW (view);
-  EmberTimeline timeline = timeline_of (self);
-  EmberHit hit = ember_timeline_hit (&timeline, x, y);
-
-  if (hit.part == EMBER_AT_RULER)
-    ember_document_set_range (self->document, EMBER_ALL_TIME);
-  else if (hit.part == EMBER_AT_PIN)
-    ember_layout_toggle_pinned (timeline.layout, hit.band->track);
-  else if (hit.part == EMBER_AT_NAME && hit.band)
-    ember_layout_toggle_collapsed (timeline.layout, hit.band);
-  else if (hit.segment)
-    ember_document_go_to_segment (self->document, hit.segment, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
-  else if (hit.gap.start < hit.gap.end)
-    ember_document_select_gap (self->document, hit.band->group, ember_timeline_time_at (&timeline, x));
-  else if (hit.part == EMBER_AT_TRACK)
-    {
-      if (timeline.lit && hit.slice != EMBER_NONE && !ember_matches_contain (timeline.lit, hit.slice))
-        ember_document_light (self->document, NULL, NULL, EMBER_SHOW_IN_PLACE);
-      ember_document_select (self->document, hit.slice, count > 1 ? EMBER_SHOW_FITTED : EMBER_SHOW_IN_PLACE);
-    }
-  ember_view_repaint (view);
 }
 
 static void
 reveal (EmberTimelineView *self)
 {
   EmberTimeline timeline = timeline_of (self);
-  const EmberTrack *track = ember_document_get_revealed_track (self->document);
-
-  ember_layout_expose (timeline.layout, track);
-
-  const EmberBand *band = ember_layout_find (timeline.layout, track);
+  const EmberBand *band =
+      ember_layout_expose (timeline.layout, ember_document_get_revealed_track (self->document), timeline.selected);
   EmberRect place = ember_timeline_locate_band (&timeline, band);
+
+  ember_layout_set_cursor (timeline.layout, band->lane);
   if (timeline.selected != EMBER_NONE)
-    ember_timeline_locate (&timeline, timeline.selected, &place);
+    ember_timeline_locate_on (&timeline, band, timeline.selected, &place);
+  ember_timeline_view_tracks_changed (self);
   if (!band->is_pinned)
     ember_view_scroll_to (EMBER_VIEW (self), place, ember_timeline_areas (&timeline).scrolled.y);
+}
+
+static void
+on_scrolled (EmberTimelineView *self)
+{
+  if (!self->owes_scroll)
+    ember_document_set_scroll (self->document,
+                               ember_view_get_scroll (EMBER_VIEW (self)) / ember_view_get_unit (EMBER_VIEW (self)));
+}
+
+static void
+ember_timeline_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  EmberTimelineView *self = EMBER_TIMELINE_VIEW (widget);
+  EmberTimeline timeline = timeline_of (self);
+
+  ember_layout_fit (timeline.layout, height - ember_timeline_areas (&timeline).scrolled.y);
+  GTK_WIDGET_CLASS (ember_timeline_view_parent_class)->size_allocate (widget, width, height, baseline);
+  if (self->owes_scroll)
+    ember_view_set_scroll (EMBER_VIEW (self),
+                           ember_document_get_timeline (self->document).scroll * timeline.layout->unit);
+  self->owes_scroll = FALSE;
+  if (self->menu)
+    gtk_popover_present (GTK_POPOVER (self->menu));
 }
 
 static void
@@ -185,6 +159,16 @@ on_changed (EmberTimelineView *self, guint changes)
 
       ember_view_announce (EMBER_VIEW (self), text ? text : "");
     }
+  if ((changes & EMBER_CHANGED_SELECTION) && selected != EMBER_NONE)
+    {
+      const EmberBand *band = ember_layout_find_slice (timeline_of (self).layout, selected);
+
+      ember_layout_set_cursor (timeline_of (self).layout, band ? band->lane : NULL);
+      self->shows_cursor = FALSE;
+    }
+  self->owes_scroll |= (changes & EMBER_CHANGED_SCROLL) != 0;
+  if (changes & (EMBER_CHANGED_SCROLL | EMBER_CHANGED_PROFILE))
+    gtk_widget_queue_allocate (GTK_WIDGET (self));
   if (changes & EMBER_CHANGED_REVEAL)
     reveal (self);
   ember_view_repaint (EMBER_VIEW (self));
@@ -198,6 +182,13 @@ ember_timeline_view_new (EmberDocument *document)
   self->document = g_object_ref (document);
   g_signal_connect_object (document, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
+}
+
+static void
+ember_timeline_view_dispose (GObject *object)
+{
+  g_clear_pointer (&EMBER_TIMELINE_VIEW (object)->menu, gtk_widget_unparent);
+  G_OBJECT_CLASS (ember_timeline_view_parent_class)->dispose (object);
 }
 
 static void
@@ -217,11 +208,16 @@ ember_timeline_view_class_init (EmberTimelineViewClass *klass)
   view_class->paint = paint;
   view_class->describe = describe;
   view_class->get_full_height = get_full_height;
-  view_class->click = click;
+  G_OBJECT_CLASS (klass)->dispose = ember_timeline_view_dispose;
+  GTK_WIDGET_CLASS (klass)->size_allocate = ember_timeline_view_size_allocate;
   time_class->get_axis = get_axis;
   time_class->set_viewport = set_viewport;
-  time_class->begin_drag = begin_drag;
-  time_class->drag = drag;
+  time_class->jump = jump;
+  g_signal_new ("edit-bookmark", EMBER_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("edit-filter", EMBER_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  ember_timeline_view_install_pointer (time_class);
+  ember_timeline_view_install_track_actions (GTK_WIDGET_CLASS (klass));
   ember_timeline_view_install_actions (GTK_WIDGET_CLASS (klass));
 }
 
@@ -229,6 +225,9 @@ static void
 ember_timeline_view_init (EmberTimelineView *self)
 {
   self->dragged = EMBER_ALL_TIME;
+  self->owes_scroll = TRUE;
+  ember_timeline_view_add_controllers (self);
+  g_signal_connect (self, "scrolled", G_CALLBACK (on_scrolled), NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self), "ember-timeline");
   gtk_widget_set_size_request (GTK_WIDGET (self), 240, 84);
   ember_set_accessible_name (self, _ ("Timeline"));

@@ -239,3 +239,16 @@ ember_scroller_new (GtkWidget *child)
   return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", viewport, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
                        TRUE, NULL);
 }
+
+void
+ember_install_actions (GtkWidgetClass *klass, const EmberKeyedAction *actions, guint count)
+{
+  for (const EmberKeyedAction *action = actions; action < actions + count; action++)
+    {
+      gtk_widget_class_install_action (klass, action->name, action->back_keys ? "i" : NULL, action->activate);
+      if (action->keys)
+        ember_bind_keys (klass, action->keys, action->name, action->back_keys ? g_variant_new_int32 (1) : NULL);
+      if (action->back_keys)
+        ember_bind_keys (klass, action->back_keys, action->name, g_variant_new_int32 (-1));
+    }
+}

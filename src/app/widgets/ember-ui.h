@@ -39,5 +39,14 @@ void ember_box_clear (GtkBox *box);
 void ember_list_box_clear (GtkListBox *list);
 /* Calls @func once the next frame is drawn, or at once if @widget is out of sight; not if it has left its window. */
 void ember_after_frame (gpointer widget, void (*func) (GtkWidget *widget));
+/* With @back_keys, it takes 1 or -1. */
+typedef struct
+{
+  const char *name;
+  GtkWidgetActionActivateFunc activate;
+  const char *keys, *back_keys; /* may be NULL */
+} EmberKeyedAction;
+
+void ember_install_actions (GtkWidgetClass *klass, const EmberKeyedAction *actions, guint count);
 /* Activates @widget's action with @shortcuts such as "w|plus". */
 void ember_bind_keys (GtkWidgetClass *klass, const char *shortcuts, const char *action, GVariant *parameter);
