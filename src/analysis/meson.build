@@ -58,6 +58,7 @@ analysis_sources = files(
   'gates/ember-gates.c',
   'gates/ember-measure-change.c',
   'gates/ember-measure-counter.c',
+  'gates/ember-measure-ranks.c',
   'gates/ember-measure-run.c',
   'gates/ember-measure-time.c',
   'gates/ember-measure-values.c',
@@ -82,3 +83,6 @@ analysis_sources = files(
 
 subdir('path')
 analysis_sources += path_sources
+
+subdir('ranks')
+analysis_sources += ranks_sources

@@ -37,18 +37,29 @@ take_jobs (gpointer data)
   return NULL;
 }
 
+static void
+share_jobs (Work work, guint n_threads)
+{
+  g_autofree GThread **helpers = g_new0 (GThread *, n_threads + 1);
+
+  for (guint i = 1; i < n_threads; i++)
+    helpers[i] = g_thread_try_new ("ember-job", take_jobs, &work, NULL);
+  take_jobs (&work);
+  for (guint i = 1; i < n_threads; i++)
+    if (helpers[i])
+      g_thread_join (helpers[i]);
+}
+
 void
 ember_parallel_for (guint count, EmberIndexedFunc job, gpointer data)
 {
-  Work work = { job, data, count, 0 };
-  GThread *helpers[EMBER_MAX_THREADS] = { NULL };
+  share_jobs ((Work){ job, data, count }, count > 1 ? MIN (count, ember_parallel_threads ()) : 1);
+}
 
-  for (guint i = 1, n_threads = count > 1 ? MIN (count, ember_parallel_threads ()) : 1; i < n_threads; i++)
-    helpers[i] = g_thread_try_new ("ember-job", take_jobs, &work, NULL);
-  take_jobs (&work);
-  for (guint i = 1; i < EMBER_MAX_THREADS; i++)
-    if (helpers[i])
-      g_thread_join (helpers[i]);
+void
+ember_parallel_for_every_core (guint count, EmberIndexedFunc job, gpointer data)
+{
+  share_jobs ((Work){ job, data, count }, MIN (count, g_get_num_processors ()));
 }
 
 static void

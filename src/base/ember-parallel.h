@@ -14,5 +14,7 @@ typedef gboolean (*EmberUseFunc) (gpointer made, gpointer data);
 guint ember_parallel_threads (void);
 /* Runs @job for each index below @count, in rising order, on several threads. Returns when all are done. */
 void ember_parallel_for (guint count, EmberIndexedFunc job, gpointer data);
+/* The same on all cores, for jobs that share nothing. */
+void ember_parallel_for_every_core (guint count, EmberIndexedFunc job, gpointer data);
 /* Runs @make like a job, and hands all that it makes to @use in rising order, one at a time. */
 void ember_parallel_in_order (guint count, EmberMakeFunc make, EmberUseFunc use, gpointer data);

@@ -36,6 +36,8 @@ typedef struct
 {
   const EmberCli *cli;
   const EmberRules *rules;
+  char **paths;
+  gboolean is_job; /* so that one unreadable file does not keep the rest from being judged */
   GPtrArray *baselines, *verdicts;
   GStringChunk *names; /* of the verdicts' files, which outlast their profiles */
 } Judging;
@@ -62,13 +64,19 @@ judge_files (Judging *self, guint first, guint count, GError **error)
 {
   g_autofree char **paths = g_new0 (char *, count + 1);
   g_autoptr (GPtrArray) profiles =
-      ember_cli_load_each (self->cli, memcpy (paths, self->cli->files + first, count * sizeof *paths), error);
+      ember_cli_load_each (self->cli, memcpy (paths, self->paths + first, count * sizeof *paths), error);
+  if (!profiles && self->is_job && count == 1)
+    {
+      ember_verdicts_add_unreadable (self->verdicts, *paths, (*error)->message);
+      g_clear_error (error);
+      return TRUE;
+    }
   if (!profiles)
     return FALSE;
 
   GPtrArray *verdicts = ember_gates_judge (self->rules, (EmberProfile **) profiles->pdata, count,
                                            (EmberProfile **) self->baselines->pdata, self->baselines->len, NULL);
-  for (guint i = 0; i < verdicts->len; i++)
+  for (guint i = verdicts->len; i-- > 0;)
     {
       EmberVerdict *verdict = verdicts->pdata[i];
       const char *path = paths[verdict->place];
@@ -77,28 +85,42 @@ judge_files (Judging *self, guint first, guint count, GError **error)
       verdict->file = g_string_chunk_insert_const (self->names, g_str_equal (path, "-") ? verdict->file : path);
       verdict->place += first;
       g_clear_pointer (&verdict->profile, ember_profile_unref);
+      if (verdict->measure != EMBER_N_MEASURES && ember_measure_info (verdict->measure)->is_of_job)
+        g_ptr_array_remove_index (verdicts, i);
     }
-  if (self->verdicts)
-    g_ptr_array_extend_and_steal (self->verdicts, verdicts);
-  else
-    self->verdicts = verdicts;
+  g_ptr_array_extend_and_steal (self->verdicts, verdicts);
   return TRUE;
+}
+
+static gboolean
+judge_job (Judging *self, GError **error)
+{
+  gboolean is_needed = ember_gates_count_of_job (self->rules) > 0;
+  g_autoptr (EmberRanks) job = is_needed ? ember_cli_load_ranks (self->cli, self->paths, error) : NULL;
+
+  self->verdicts =
+      ember_gates_judge_job (self->rules, job, self->cli->n_files == 1 ? self->cli->files[0] : _ ("(all files)"));
+  return job || !is_needed;
 }
 
 static EmberExit
 run (EmberCli *cli, GError **error)
 {
   g_autoptr (EmberRules) rules = NULL;
-  if (!ember_cli_load_rules (rules_path, &rules, error))
+  g_auto (GStrv) paths = ember_cli_load_rules (rules_path, &rules, error) ? ember_cli_list_files (cli, error) : NULL;
+  if (!paths)
     return EMBER_EXIT_UNUSABLE;
 
   g_autoptr (GPtrArray) baselines = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
   g_autoptr (GStringChunk) names = g_string_chunk_new (1024);
-  Judging judging = { cli, rules, baselines, NULL, names };
-  gboolean is_usable = load_baselines (&judging, error);
-  guint count = ember_gates_are_repeats (cli->n_files, baselines->len) ? cli->n_files : 1;
+  guint n_of_job = ember_gates_count_of_job (rules);
+  guint n_files = rules && n_of_job == ember_rules_count (rules) ? 0 : g_strv_length (paths);
+  gboolean has_folder = !g_strv_equal ((const char *const *) paths, (const char *const *) cli->files);
+  Judging judging = { cli, rules, paths, n_of_job > 0 || has_folder, baselines, NULL, names };
+  gboolean is_usable = load_baselines (&judging, error) && judge_job (&judging, error);
+  guint count = ember_gates_are_repeats (n_files, baselines->len) ? n_files : 1;
 
-  for (guint first = 0; is_usable && first < cli->n_files; first += count)
+  for (guint first = 0; is_usable && first < n_files; first += count)
     is_usable = judge_files (&judging, first, count, error);
 
   g_autoptr (GPtrArray) verdicts = judging.verdicts;

@@ -9,3 +9,7 @@ GPtrArray *ember_cli_load_each (const EmberCli *self, char *const *paths, GError
 /* Leaves @rules NULL if @path is. A file with no gates is refused, since it would pass anything. */
 gboolean ember_cli_load_rules (const char *path, EmberRules **rules, GError **error);
 EmberExit ember_cli_exit_of (EmberOutcome outcome);
+/* Returns: (transfer full) (nullable): the command's files, with those of each folder in its place */
+GStrv ember_cli_list_files (const EmberCli *self, GError **error);
+/* Reads @paths as one job, with progress on a terminal, and names each file that cannot be read. */
+EmberRanks *ember_cli_load_ranks (const EmberCli *self, char *const *paths, GError **error);

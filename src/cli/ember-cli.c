@@ -1,5 +1,6 @@
 #include "cli/ember-cli.h"
 
+#include "analysis/ranks/ember-profile-ranks.h"
 #include "base/ember-error.h"
 #include "base/ember-escape.h"
 #include "base/ember-room.h"
@@ -106,8 +107,10 @@ ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError 
   EmberProfile *profile = ember_load (sources, n_paths, &options, NULL, error);
   if (options.progress)
     fputs ("\r\033[K", stderr);
-  if (profile)
-    print_notes (profile);
+  if (!profile)
+    return NULL;
+  ember_align_ranks (profile);
+  print_notes (profile);
   return profile;
 }
 

@@ -98,3 +98,5 @@ extern const EmberCommand ember_command_trend;
 extern const EmberCommand ember_command_render;
 extern const EmberCommand ember_command_export;
 extern const EmberCommand ember_command_nvprof;
+extern const EmberCommand ember_command_ranks;
+extern const EmberCommand ember_command_digest;

@@ -8,7 +8,8 @@
 static const EmberCommand *const commands[] = {
   &ember_command_info,     &ember_command_explain,  &ember_command_summary, &ember_command_frames,
   &ember_command_hotspots, &ember_command_findings, &ember_command_compare, &ember_command_gate,
-  &ember_command_trend,    &ember_command_render,   &ember_command_export,  &ember_command_nvprof,
+  &ember_command_trend,    &ember_command_ranks,    &ember_command_digest,  &ember_command_render,
+  &ember_command_export,   &ember_command_nvprof,
 };
 
 static void

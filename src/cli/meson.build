@@ -8,6 +8,7 @@ cli_sources = files(
   'command-hotspots.c',
   'command-info.c',
   'command-nvprof.c',
+  'command-ranks.c',
   'command-render.c',
   'command-report.c',
   'command-summary.c',

@@ -11,6 +11,7 @@ typedef enum
   NSIGHT_COMPUTE_REPORT,
   VISUAL_PROFILER_SESSION,
   EARLY_NVPROF,
+  DIGEST,
   MANGOHUD_SUMMARY
 } Foreign;
 
@@ -24,6 +25,8 @@ identify (const EmberInput *input)
     return NSIGHT_REPORT;
   if (input->head_length >= 4 && memcmp (input->head, "NVR\0", 4) == 0)
     return NSIGHT_COMPUTE_REPORT;
+  if (ember_after (input->head, "Emberline digest "))
+    return DIGEST;
   if (*text == '<' && strstr (text, "<session"))
     return VISUAL_PROFILER_SESSION;
   if (input->head_length >= 4 && memcmp (input->head, "\0\4\0\0", 4) == 0)
@@ -58,6 +61,10 @@ refuse (EmberInput *input, EmberBuilder *builder, GError **error)
       return ember_fail (
           error, EMBER_ERROR_UNSUPPORTED,
           _ ("It is a Visual Profiler XML session, which holds no timings. Open the files that it lists, or record again with nvprof -o"));
+    case DIGEST:
+      return ember_fail (
+          error, EMBER_ERROR_UNSUPPORTED,
+          _ ("It is a rank’s digest, which holds no timeline. Give it as a plain file to emberline-cli ranks, or open its folder as a job"));
     case EARLY_NVPROF:
       return ember_fail (
           error, EMBER_ERROR_UNSUPPORTED,

@@ -116,8 +116,8 @@ ember_builder_begin_run (EmberBuilder *self, const char *file, const char *forma
 {
   self->file = keep (self, file);
   self->run = g_new (EmberRun, 1);
-  *self->run =
-      (EmberRun){ self->runs->len + 1, self->file, format, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT };
+  *self->run = (EmberRun){ self->runs->len + 1, self->file,   format,       EMBER_ABSENT,
+                           EMBER_ABSENT,        EMBER_ABSENT, EMBER_ABSENT, EMBER_ABSENT };
   g_ptr_array_add (self->runs, self->run);
   return self->run;
 }

@@ -124,13 +124,46 @@ get_epoch (const EmberRun *run, EmberRange extent)
   return run->epoch >= 0 && run->epoch <= EMBER_TIME_LIMIT - MAX (extent.end, 0) ? run->epoch : EMBER_ABSENT;
 }
 
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return EMBER_COMPARE (((const EmberRange *) a)->start, ((const EmberRange *) b)->start);
+}
+
+/* Returns: the stretch of wall time that most runs cover between them; no time unless two overlap */
+static EmberRange
+find_shared_time (const EmberBuilder *self, const EmberRange *extents)
+{
+  g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (EmberRange));
+  EmberRange best = NO_TIME, chain = NO_TIME;
+
+  for (guint i = 0; i < self->runs->len; i++)
+    {
+      gint64 epoch = extents[i].start <= extents[i].end ? get_epoch (self->runs->pdata[i], extents[i]) : EMBER_ABSENT;
+
+      if (epoch != EMBER_ABSENT)
+        g_array_append_vals (times, &(EmberRange){ epoch + extents[i].start, epoch + extents[i].end }, 1);
+    }
+  g_array_sort (times, compare_starts);
+  for (guint i = 0, count = 0, most = 1; i < times->len; i++)
+    {
+      const EmberRange time = g_array_index (times, EmberRange, i);
+
+      count = time.start <= chain.end ? count + 1 : 1;
+      chain = (EmberRange){ count > 1 ? chain.start : time.start, MAX (chain.end, time.end) };
+      best = count > most ? chain : best;
+      most = MAX (most, count);
+    }
+  return best;
+}
+
 /* The ranks of one job overlap on the wall clock. Repeated runs do not, and are better seen from a common start. */
 static gint64 *
 align_runs (EmberBuilder *self, const EmberRange *extents)
 {
   gint64 *shifts = g_new0 (gint64, self->runs->len);
-  gint64 first_start = G_MAXINT64, last_start = G_MININT64, first_end = G_MAXINT64;
-  gboolean have_epochs = TRUE;
+  g_autofree gint64 *origins = g_new0 (gint64, self->runs->len);
+  const EmberRange shared = find_shared_time (self, extents);
   guint n_timed = 0;
 
   for (guint i = 0; i < self->runs->len; i++)
@@ -138,24 +171,25 @@ align_runs (EmberBuilder *self, const EmberRange *extents)
       if (extents[i].start > extents[i].end)
         continue;
 
-      gint64 epoch = get_epoch (self->runs->pdata[i], extents[i]);
-      n_timed++;
-      shifts[i] = -extents[i].start;
-      have_epochs &= epoch != EMBER_ABSENT;
-      if (have_epochs)
-        {
-          first_start = MIN (first_start, epoch + extents[i].start);
-          last_start = MAX (last_start, epoch + extents[i].start);
-          first_end = MIN (first_end, epoch + extents[i].end);
-        }
-    }
+      const EmberRun *run = self->runs->pdata[i];
+      gint64 epoch = get_epoch (run, extents[i]), start = ember_add (epoch, extents[i].start);
+      gboolean is_aligned = epoch != EMBER_ABSENT && start >= shared.start && start <= shared.end;
 
-  gboolean aligned = have_epochs && last_start <= first_end;
-  for (guint i = 0; aligned && i < self->runs->len; i++)
-    if (extents[i].start <= extents[i].end)
-      shifts[i] = get_epoch (self->runs->pdata[i], extents[i]) - first_start;
+      n_timed++;
+      origins[i] = is_aligned ? shared.start : start;
+      shifts[i] = ember_or_zero (epoch) - origins[i];
+      self->file = run->file;
+      if (!is_aligned && shared.start <= shared.end)
+        ember_builder_note (self, EMBER_NOTE_STRAY_RUN, EMBER_NO_POSITION);
+    }
+  for (guint i = 0; i < self->groups->len; i++)
+    {
+      EmberGroup *group = self->groups->pdata[i];
+
+      group->origin = origins[group->run->number - 1];
+    }
   self->file = NULL;
-  if (n_timed > 1 && !aligned)
+  if (n_timed > 1 && shared.start > shared.end)
     ember_builder_note (self, EMBER_NOTE_UNALIGNED, EMBER_NO_POSITION);
   return shifts;
 }

@@ -64,6 +64,10 @@ static const struct
   [EMBER_NOTE_PLACEHOLDER_TIMES] = { "placeholder-times", REMARK,
                                      N_ ("The range profiler measures counters, not time, so its kernels have no duration"),
                                      EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU },
+  [EMBER_NOTE_STRAY_RUN] = { "stray-run", REMARK,
+                             N_ ("This run shares no time with the others, so it starts at zero") },
+  [EMBER_NOTE_CLOCKS_ALIGNED] = { "clocks-aligned", REMARK,
+                                  N_ ("The ranks’ clocks disagree, so their timelines are aligned by the ends of their collectives") },
 };
 
 const char *

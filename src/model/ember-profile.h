@@ -112,6 +112,7 @@ typedef struct
   const char *file, *format;
   gint64 epoch;               /* what to add to the file's times to get nanoseconds since 1970, if that is known */
   gint64 wall, cpu, memory;   /* as the file's header gives them */
+  gint64 world_size;          /* how many ranks its job has, or absent */
   gboolean states_its_losses; /* an export: what it lacks was left out on purpose, or has a note */
 } EmberRun;
 
@@ -134,7 +135,8 @@ typedef struct
   gint64 order;
   gint64 multiprocessors, memory;
   EmberCapacity capacity;
-  GArray *busy; /* of a GPU: the union of its work, as EmberSpan */
+  gint64 origin; /* time zero on its own clock, which counts from 1970 if the file says how */
+  GArray *busy;  /* of a GPU: the union of its work, as EmberSpan */
 } EmberGroup;
 
 typedef struct

@@ -10,6 +10,7 @@ model_sources = files(
   'ember-kept.c',
   'ember-links.c',
   'ember-meanings.c',
+  'ember-move.c',
   'ember-names.c',
   'ember-namesakes.c',
   'ember-nest.c',

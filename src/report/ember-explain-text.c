@@ -1,5 +1,6 @@
 /* What stands above the rows of an explanation. */
 #include "analysis/path/ember-sentence.h"
+#include "analysis/ranks/ember-path-waits.h"
 #include "base/ember-escape.h"
 #include "report/ember-explain-table.h"
 
@@ -44,6 +45,27 @@ append_steps (const EmberExplanation *explanation, GString *out)
   g_string_append (out, "], ");
 }
 
+static void
+append_waits (const EmberExplanation *explanation, GString *out)
+{
+  g_autoptr (EmberPathWaits) self = ember_path_waits_new (explanation);
+  if (!self)
+    {
+      g_string_append (out, "\"communication\": null, ");
+      return;
+    }
+
+  g_string_append (out, "\"communication\": {");
+  append_time (out, "transfer", self->transfer, ", ");
+  append_time (out, "unmatched", self->unmatched, ", \"waits\": [");
+  for (guint i = 0; i < self->n_waits; i++)
+    {
+      g_string_append_printf (out, "%s{\"rank\": %" G_GINT64_FORMAT ", ", i > 0 ? ", " : "", self->waits[i].rank);
+      append_time (out, "wait", self->waits[i].time, "}");
+    }
+  g_string_append (out, "]}, ");
+}
+
 void
 ember_explain_append_json (const EmberExplanation *explanation, const EmberPrediction *what_if, GString *out)
 {
@@ -69,6 +91,7 @@ ember_explain_append_json (const EmberExplanation *explanation, const EmberPredi
     g_string_append (out, ", \"bound\": null, ");
   append_time (out, "step", explanation->step, ", ");
   append_steps (explanation, out);
+  append_waits (explanation, out);
   if (!what_if)
     return;
   g_string_append (out, "\"what_if\": {");

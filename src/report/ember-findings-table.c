@@ -16,7 +16,9 @@ enum
   START,
   END,
   ALSO,
-  FILE_NAME
+  FILE_NAME,
+  RANKS,
+  WORST_RANK
 };
 
 enum
@@ -37,6 +39,8 @@ static const EmberColumn columns[] = {
   [END] = { { "end_ns", N_ ("End"), EMBER_UNIT_INSTANT, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
   [ALSO] = { { "also", N_ ("Same cause"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
   [FILE_NAME] = { { "file", N_ ("File"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
+  [RANKS] = { { "ranks", N_ ("Ranks"), EMBER_UNIT_COUNT, EMBER_SENSE_COST }, EMBER_COLUMN_EXTRA },
+  [WORST_RANK] = { { "worst_rank", N_ ("Worst rank"), EMBER_UNIT_NONE, EMBER_SENSE_ID }, EMBER_COLUMN_EXTRA },
 };
 
 static EmberValue
@@ -45,12 +49,13 @@ get_cell (gconstpointer data, guint row, guint key)
   const EmberFinding *finding = &((const EmberFindings *) data)->findings[row];
   const EmberRange range =
       ember_range_is_all (finding->range) ? (EmberRange){ EMBER_ABSENT, EMBER_ABSENT } : finding->range;
-  const EmberValue cells[] = { ember_text (finding->rule),    ember_text (finding->title),
-                               ember_text (finding->subject), ember_integer (finding->count),
-                               ember_integer (finding->cost), ember_text (finding->evidence),
-                               ember_text (finding->advice),  ember_integer (range.start),
-                               ember_integer (range.end),     ember_text (finding->also),
-                               ember_text (finding->file) };
+  const EmberValue cells[] = { ember_text (finding->rule),         ember_text (finding->title),
+                               ember_text (finding->subject),      ember_integer (finding->count),
+                               ember_integer (finding->cost),      ember_text (finding->evidence),
+                               ember_text (finding->advice),       ember_integer (range.start),
+                               ember_integer (range.end),          ember_text (finding->also),
+                               ember_text (finding->file),         ember_integer (finding->n_ranks),
+                               ember_integer (finding->worst_rank) };
 
   return cells[key];
 }

@@ -24,6 +24,7 @@ report_sources = files(
   'ember-metrics-table.c',
   'ember-outline-table.c',
   'ember-output.c',
+  'ember-ranks-table.c',
   'ember-reports.c',
   'ember-summary-table.c',
   'ember-table-subset.c',

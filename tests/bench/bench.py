@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import drawing
+import jobs
 import loading
 from harness import Bench, Row
 
@@ -20,6 +21,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "text": loading.nvprof_text,
     "regroup": loading.regrouping,
     "explain": loading.explaining,
+    "ranks": jobs.many_ranks,
     "paint": drawing.painting,
     "window": drawing.window_in_use,
     "start": drawing.window_start,

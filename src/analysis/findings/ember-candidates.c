@@ -234,13 +234,83 @@ claim (const EmberCandidate *self, const EmberFindingRule *rule, guint owner)
     }
 }
 
+static guint
+count_ranks (const EmberProfile *profile)
+{
+  guint count = 0;
+
+  /* The groups of one rank lie together. */
+  for (guint i = 0; i < profile->n_groups; i++)
+    count += profile->groups[i]->rank != EMBER_ABSENT
+             && (i == 0 || profile->groups[i]->rank != profile->groups[i - 1]->rank);
+  return profile->has_distinct_ranks ? count : 0;
+}
+
+static void
+weigh_rank (GHashTable *weights, const EmberTrack *track, double weight)
+{
+  double *sum = g_hash_table_lookup (weights, &track->group->rank);
+
+  if (!sum)
+    g_hash_table_insert (weights, &track->group->rank, sum = g_new0 (double, 1));
+  *sum += weight;
+}
+
+/* The candidates of separate files were merged with the worst first. In one merged trace, the members tell. */
+static void
+find_ranks (const EmberCandidate *self, EmberFinding *finding)
+{
+  const EmberProfile *profile = self->scan->profile;
+  g_autoptr (GHashTable) weights = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+  guint n_ranks = count_ranks (profile);
+  GHashTableIter iter;
+  gint64 *rank;
+  double *weight, most = -1;
+
+  finding->n_ranks = finding->worst_rank = EMBER_ABSENT;
+  if (n_ranks < 2 || self->scan->n_tracks == 0)
+    return;
+  if (n_ranks == profile->n_runs)
+    {
+      finding->n_ranks = MIN (self->n_runs, n_ranks);
+      finding->worst_rank = self->scan->tracks[0]->group->rank;
+      return;
+    }
+  for (guint i = 0; i < self->members->len; i++)
+    {
+      const EmberMember *member = &g_array_index (self->members, EmberMember, i);
+      guint32 slice = ember_member_get_slice (profile, member->id);
+
+      if (slice != EMBER_NONE)
+        weigh_rank (weights, ember_profile_track_of (profile, slice), (double) member->weight);
+    }
+  for (g_hash_table_iter_init (&iter, weights);
+       g_hash_table_iter_next (&iter, (gpointer *) &rank, (gpointer *) &weight);)
+    if (*weight > most || (*weight == most && *rank < finding->worst_rank))
+      {
+        most = *weight;
+        finding->worst_rank = *rank;
+        finding->n_ranks = g_hash_table_size (weights);
+      }
+}
+
 static const char *
-complete_evidence (const EmberCandidate *self)
+complete_evidence (const EmberCandidate *self, const EmberFinding *finding)
 {
   const EmberScan *scan = self->scan;
   g_autoptr (GString) text = g_string_new (self->finding.evidence);
 
   ember_culprit_append (scan->profile, self->members, self->finding.subject, text);
+  if (finding->n_ranks != EMBER_ABSENT)
+    {
+      g_string_append_printf (g_string_append_c (text, ' '),
+                              finding->n_ranks == 1 ? _ ("It is so on %ld of %u ranks: rank %ld.")
+                              : self->n_runs > 1
+                                  ? _ ("It is so on %ld of %u ranks, and these figures are of the worst, rank %ld.")
+                                  : _ ("It is so on %ld of %u ranks, and worst on rank %ld."),
+                              (long) finding->n_ranks, count_ranks (scan->profile), (long) finding->worst_rank);
+      return g_string_chunk_insert (scan->texts, text->str);
+    }
   if (self->n_runs > 1)
     {
       g_string_append_c (text, ' ');
@@ -281,7 +351,8 @@ ember_candidates_settle (GPtrArray *found, const EmberFindingRule *rule, GArray 
       finding.rule = rule->id;
       finding.file = candidate->scan->run->file;
       finding.title = finding.title ? finding.title : _ (rule->title);
-      finding.evidence = complete_evidence (candidate);
+      find_ranks (candidate, &finding);
+      finding.evidence = complete_evidence (candidate, &finding);
       g_array_append_val (findings, finding);
       if (rule->mend != EMBER_MEND_TIME)
         claim (candidate, rule, findings->len);

@@ -18,6 +18,8 @@ typedef struct
   guint32 name;     /* the string that the subject's slices, totals or metrics are named by, or 0 */
   const char *also; /* the ids of other rules that the same cause trips, with commas between them; or NULL */
   const char *file; /* of the worst instance */
+  /* Where the profile has several ranks: how many have it, and the number of the worst. Otherwise absent. */
+  gint64 n_ranks, worst_rank;
 } EmberFinding;
 
 /* A rule that lacks its data. */

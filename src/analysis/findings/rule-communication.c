@@ -1,5 +1,6 @@
 /* Collectives that compute does not hide. */
 #include "analysis/findings/ember-finding-rule.h"
+#include "analysis/ranks/ember-profile-ranks.h"
 
 enum
 {
@@ -42,6 +43,20 @@ add_host_waits (const EmberScan *scan, EmberTallies *tallies, GPtrArray *causes)
     }
 }
 
+static const char *
+advise (const EmberScan *scan)
+{
+  const EmberRanks *job = ember_get_ranks (scan->profile);
+  if (!job || job->straggler == EMBER_NONE)
+    return job && job->typical != EMBER_NONE && ember_ranks_count_missing (job) == 0
+               ? _ ("No rank is regularly late, so overlap it with compute, send less, or even out the ranks’ work.")
+               : _ ("Check whether another rank arrives late; if none does, overlap it with compute, or send less.");
+
+  g_autofree char *advice =
+      g_strdup_printf (_ ("Speed up rank %ld, which the others wait for."), (long) job->ranks[job->straggler].number);
+  return g_string_chunk_insert_const (scan->texts, advice);
+}
+
 static EmberLack
 check (EmberScan *scan)
 {
@@ -60,10 +75,8 @@ check (EmberScan *scan)
           ? g_strdup_printf (_ ("Of %s of communication, which includes waiting for other ranks, %s overlaps compute."),
                              time.text, ember_format_share (all.sum.amounts[HIDDEN], all.sum.time).text)
           : g_strdup_printf (_ ("The host waits %s for it, which includes waiting for other ranks."), time.text);
-  EmberCandidate *candidate = ember_scan_report (
-      scan, &all, ember_profile_short_name (scan->profile, all.sum.name),
-      _ ("Check whether another rank arrives late; if none does, overlap it with compute, or send less."), "%s",
-      evidence);
+  EmberCandidate *candidate = ember_scan_report (scan, &all, ember_profile_short_name (scan->profile, all.sum.name),
+                                                 advise (scan), "%s", evidence);
   if (candidate)
     g_ptr_array_extend (candidate->causes, causes, NULL, NULL);
   return EMBER_LACKS_NOTHING;

@@ -144,6 +144,9 @@ parse_key (EmberGate *self, EmberRuleKey key, const char *text, GError **error)
   if (key == EMBER_KEY_EACH)
     {
       self->each = ember_field_parse (text, EMBER_FIELDS_OF_EVENTS, error);
+      if (self->each && self->each != &ember_field_rank && ember_measure_info (self->measure)->is_of_job)
+        return ember_fail (error, EMBER_ERROR_USAGE, _ ("The measure %s can only be judged for each rank"),
+                           ember_measure_info (self->measure)->id);
       return self->each != NULL;
     }
   return key < EMBER_KEY_AT_MOST || parse_limit (self, key, text, error);

@@ -57,28 +57,32 @@ free_verdict (gpointer data)
 }
 
 static EmberVerdict *
-add_verdict (Trial *trial, guint place, const char *name)
+add_blank_verdict (GPtrArray *verdicts, const char *file, const char *name)
 {
-  const EmberProfile *profile = trial->profiles[place];
-  const EmberVerdict blank = { ember_profile_ref (profile),
-                               place,
-                               g_strdup (name),
-                               EMBER_NONE,
-                               EMBER_N_MEASURES,
-                               EMBER_OUTCOME_UNKNOWN,
-                               NAN,
-                               NAN,
-                               NAN,
-                               NAN,
-                               NAN,
-                               .file = profile->runs[0]->file,
-                               .slice = EMBER_NONE,
-                               .frame = EMBER_NONE,
-                               .time = EMBER_ALL_TIME };
+  const EmberVerdict blank = {
+    NULL, 0,   g_strdup (name), EMBER_NONE,          EMBER_N_MEASURES,    EMBER_OUTCOME_UNKNOWN, NAN, NAN, NAN,
+    NAN,  NAN, .file = file,    .slice = EMBER_NONE, .frame = EMBER_NONE, .time = EMBER_ALL_TIME
+  };
   EmberVerdict *self = g_memdup2 (&blank, sizeof blank);
 
-  g_ptr_array_add (trial->verdicts, self);
+  g_ptr_array_add (verdicts, self);
   return self;
+}
+
+static EmberVerdict *
+add_verdict (Trial *trial, guint place, const char *name)
+{
+  EmberVerdict *self = add_blank_verdict (trial->verdicts, trial->profiles[place]->runs[0]->file, name);
+
+  self->profile = ember_profile_ref (trial->profiles[place]);
+  self->place = place;
+  return self;
+}
+
+void
+ember_verdicts_add_unreadable (GPtrArray *verdicts, const char *file, const char *reason)
+{
+  add_blank_verdict (verdicts, file, _ ("Unreadable file"))->reason = g_utf8_make_valid (reason, -1);
 }
 
 void
@@ -180,7 +184,7 @@ explain (EmberVerdict *self)
 static void
 decide (EmberVerdict *self)
 {
-  if (ember_profile_lost_data (self->profile) && !self->reason)
+  if (self->profile && ember_profile_lost_data (self->profile) && !self->reason)
     ember_verdict_set_reason (self, _ ("Data was lost on import"));
   if (isnan (self->value))
     {
@@ -209,7 +213,7 @@ find_measure_func (EmberMeasure measure)
     [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy, [EMBER_MEASURE_METRIC] = ember_measure_metric,
     [EMBER_MEASURE_VALUE] = ember_measure_values,      [EMBER_MEASURE_AVERAGE] = ember_measure_frame_counter,
     [EMBER_MEASURE_SUM] = ember_measure_values,        [EMBER_MEASURE_GPU_COMPUTE] = ember_measure_gpu_compute,
-    [EMBER_MEASURE_HOTSPOT] = ember_measure_hotspot,
+    [EMBER_MEASURE_HOTSPOT] = ember_measure_hotspot,   [EMBER_MEASURE_RANK_WAIT] = ember_measure_rank_wait,
   };
 
   return special[measure]                            ? special[measure]
@@ -235,6 +239,17 @@ ember_gates_are_repeats (guint n_profiles, guint n_baselines)
 }
 
 static void
+set_limits (EmberVerdict *self, const EmberGate *gate, guint rule)
+{
+  self->rule = rule;
+  self->measure = gate->measure;
+  self->limit = gate->limit;
+  self->fail_limit = gate->fail_limit;
+  self->is_upper = gate->is_upper;
+  self->unit = gate->unit;
+}
+
+static void
 judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
 {
   g_auto (EmberGate) gate = { NULL };
@@ -248,12 +263,7 @@ judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
   if (are_repeats && profile > 0)
     return;
   EmberVerdict *verdict = add_verdict (trial, profile, rule->name);
-  verdict->rule = index;
-  verdict->measure = gate.measure;
-  verdict->limit = gate.limit;
-  verdict->fail_limit = gate.fail_limit;
-  verdict->is_upper = gate.is_upper;
-  verdict->unit = gate.unit;
+  set_limits (verdict, &gate, index);
   if (gate.measure == EMBER_MEASURE_CHANGE)
     ember_measure_change (&gate, trial->profiles + profile, are_repeats ? trial->n_profiles : 1, trial->baselines,
                           trial->n_baselines, verdict, trial->cancellable);
@@ -282,4 +292,44 @@ ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint
             _ ("None applies: there are no frames, no timeline of GPU work, and too little host work to have a hotspot"));
     }
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&verdicts);
+}
+
+static gboolean
+is_of_job (const EmberRule *rule)
+{
+  const char *argument = NULL;
+  EmberMeasure measure = ember_measure_parse (rule->values[EMBER_KEY_MEASURE], &argument);
+
+  return measure != EMBER_N_MEASURES && ember_measure_info (measure)->is_of_job;
+}
+
+guint
+ember_gates_count_of_job (const EmberRules *rules)
+{
+  guint count = 0;
+
+  for (guint i = 0; rules && i < ember_rules_count (rules); i++)
+    count += is_of_job (ember_rules_get (rules, i));
+  return count;
+}
+
+GPtrArray *
+ember_gates_judge_job (const EmberRules *rules, const EmberRanks *job, const char *file)
+{
+  GPtrArray *verdicts = g_ptr_array_new_with_free_func (free_verdict);
+
+  for (guint i = 0; rules && i < ember_rules_count (rules); i++)
+    {
+      g_auto (EmberGate) gate = { NULL };
+      EmberRuleKey culprit = 0;
+      if (!is_of_job (ember_rules_get (rules, i))
+          || !ember_gate_init (&gate, ember_rules_get (rules, i), &culprit, NULL))
+        continue;
+
+      EmberVerdict *verdict = add_blank_verdict (verdicts, file, gate.rule->name);
+      set_limits (verdict, &gate, i);
+      ember_measure_job (&gate, job, verdict);
+      decide (verdict);
+    }
+  return verdicts;
 }

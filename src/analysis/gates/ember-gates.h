@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/gates/ember-rules.h"
+#include "analysis/ranks/ember-ranks.h"
 
 /* From the best to the worst. */
 typedef enum
@@ -41,6 +42,12 @@ typedef struct
  * Returns: (transfer full) (nullable): EmberVerdict pointers, profile by profile; NULL if it was cancelled */
 GPtrArray *ember_gates_judge (const EmberRules *rules, EmberProfile *const *profiles, guint n_profiles,
                               EmberProfile *const *baselines, guint n_baselines, GCancellable *cancellable);
+/* Returns: how many of @rules, which may be NULL, measure a job as a whole */
+guint ember_gates_count_of_job (const EmberRules *rules);
+/* Judges @job by those of @rules. Returns: (transfer full): verdicts with no profile, which borrow @file */
+GPtrArray *ember_gates_judge_job (const EmberRules *rules, const EmberRanks *job, const char *file);
+/* Adds the unknown verdict of a @file that could not be read. */
+void ember_verdicts_add_unreadable (GPtrArray *verdicts, const char *file, const char *reason);
 /* Returns: whether any of @rules, which may be NULL, is measured against a baseline */
 gboolean ember_gates_use_baselines (const EmberRules *rules);
 /* Returns: whether `change` gates judge this many profiles together. If not, each can be judged alone. */

@@ -24,6 +24,7 @@ static const EmberMeasureInfo measures[EMBER_N_MEASURES] = {
   { "gpu-compute", N_ ("GPU computing"), "70%", EMBER_UNIT_SHARE, .wants_more = TRUE, .is_of_run = TRUE },
   { "hotspot", N_ ("Largest hotspot"), "50%", EMBER_UNIT_SHARE, .is_of_run = TRUE },
   { "average", N_ ("Average of a frame counter"), "80", EMBER_UNIT_NONE, .uses_frames = TRUE, .takes_name = TRUE },
+  { "rank-wait", N_ ("Waiting for other ranks"), "10%", EMBER_UNIT_SHARE, .is_of_run = TRUE, .is_of_job = TRUE },
 };
 
 const EmberMeasureInfo *
@@ -55,6 +56,6 @@ ember_measure_takes_key (EmberMeasure measure, EmberRuleKey key)
 {
   if (key == EMBER_KEY_FRAME || key == EMBER_KEY_SOURCE)
     return measures[measure].uses_frames || (measure == EMBER_MEASURE_VALUE && key == EMBER_KEY_SOURCE);
-  return key < EMBER_KEY_MATCH || key > EMBER_KEY_EACH
+  return key < EMBER_KEY_MATCH || (key == EMBER_KEY_EACH && measures[measure].is_of_job) || key > EMBER_KEY_EACH
          || (!measures[measure].uses_frames && !measures[measure].is_of_run);
 }

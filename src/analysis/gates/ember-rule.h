@@ -40,6 +40,7 @@ typedef enum
   EMBER_MEASURE_GPU_COMPUTE,
   EMBER_MEASURE_HOTSPOT,
   EMBER_MEASURE_AVERAGE,
+  EMBER_MEASURE_RANK_WAIT,
   EMBER_N_MEASURES
 } EmberMeasure;
 
@@ -53,6 +54,7 @@ typedef struct
   gboolean takes_name;  /* it is written "id:NAME" */
   gboolean wants_more;  /* its usual limit is at-least */
   gboolean is_of_run;   /* it takes no key that chooses rows or frames */
+  gboolean is_of_job;   /* all files are measured together, and it takes only each=rank */
 } EmberMeasureInfo;
 
 const EmberMeasureInfo *ember_measure_info (EmberMeasure measure);

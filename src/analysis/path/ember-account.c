@@ -41,3 +41,9 @@ ember_account_free (EmberAccount *self)
   g_array_unref (self->all);
   g_free (self);
 }
+
+GArray *
+ember_profile_list_activity (const EmberProfile *profile)
+{
+  return ember_graph_walk_lanes (ember_graph_get (profile));
+}

@@ -15,3 +15,6 @@ typedef struct
  * all that is inside it under another name. @profile must have a path. */
 EmberAccount *ember_account_new (const EmberProfile *profile, const GPtrArray *peers);
 void ember_account_free (EmberAccount *self);
+
+/* Returns: (transfer full): the same as an account's @all, by the profile's own causes. @profile must have a path. */
+GArray *ember_profile_list_activity (const EmberProfile *profile);

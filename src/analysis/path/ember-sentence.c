@@ -2,6 +2,7 @@
 #include "analysis/path/ember-sentence.h"
 
 #include "analysis/path/ember-graph.h"
+#include "analysis/ranks/ember-path-waits.h"
 #include "base/ember-escape.h"
 
 #include <glib/gi18n.h>
@@ -236,6 +237,7 @@ ember_explanation_list_caveats (const EmberExplanation *self)
   GPtrArray *caveats = g_ptr_array_new ();
   g_autoptr (EmberExplanation) steps = self->n_rows > 0 ? explain_steps_apart (self) : NULL;
   char *set_up = self->n_rows > 0 && self->n_steps == 0 && is_whole_run (self) ? describe_set_up (self) : NULL;
+  char *waits = ember_explanation_describe_waits (self);
 
   if (steps && speaks_of_steps (self, steps))
     g_ptr_array_add (caveats, describe_rest (self, steps));
@@ -243,7 +245,9 @@ ember_explanation_list_caveats (const EmberExplanation *self)
     g_ptr_array_add (caveats, set_up);
   if (account_for_idling (self))
     g_ptr_array_add (caveats, g_strdup (account_for_idling (self)));
-  if (self->n_rows > 0 && self->bound == EMBER_PATH_COMMUNICATION)
+  if (waits)
+    g_ptr_array_add (caveats, waits);
+  else if (self->n_rows > 0 && self->bound == EMBER_PATH_COMMUNICATION)
     g_ptr_array_add (caveats, g_strdup (_ ("Communication includes waiting for the other ranks.")));
   if (self->n_rows > 0 && ember_profile_lost_data (self->profile))
     g_ptr_array_add (caveats, g_strdup (_ ("Some events were lost, so time may be put down to the wrong cause.")));

@@ -275,7 +275,10 @@ ember_draft_link_threads (EmberDraft *self)
       for (; end < graph->n_lanes && graph->lanes[end].main == main; end++)
         {
           EmberDraftLane *lane = &self->lanes[end];
-          if (is_helper[end] || (lane->instants->len == 0 && end != graph->main))
+          /* What each rank of a job does is of interest, though only one has the path. */
+          gboolean is_followed =
+              end == graph->main || (end == main && graph->lanes[end].track->group->rank != EMBER_ABSENT);
+          if (is_helper[end] || (lane->instants->len == 0 && !is_followed))
             continue;
 
           n_threads++;

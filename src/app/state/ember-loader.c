@@ -1,5 +1,6 @@
 #include "app/state/ember-loader.h"
 
+#include "analysis/ranks/ember-profile-ranks.h"
 #include "app/state/ember-file-watch.h"
 #include "app/state/ember-job.h"
 #include "base/ember-escape.h"
@@ -76,6 +77,8 @@ load (gpointer input, GCancellable *cancellable, GError **error)
 
   EmberProfile *profile = ember_load (
       sources, origin->names->len, &(EmberLoadOptions){ origin->encoding, store_progress, origin }, cancellable, error);
+  if (profile)
+    ember_align_ranks (profile);
   /* The first picture needs these, and the main thread should not wait for them. */
   if (profile)
     {

@@ -72,6 +72,7 @@ static void
 read_rank (EmberTrace *self, const EmberToken *info)
 {
   self->rank = get_count (info, "rank");
+  ember_builder_get_run (self->builder)->world_size = get_count (info, "world_size");
 
   g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, self->rank);
   if (self->rank != EMBER_ABSENT)

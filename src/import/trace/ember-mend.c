@@ -212,12 +212,14 @@ copy_character (const char **cursor, gboolean backslashes_are_raw, GString *out)
   return EMBER_N_NOTE_KINDS;
 }
 
+G_STATIC_ASSERT (EMBER_N_NOTE_KINDS < 64);
+
 /* Each kind of repair counts once in a string. */
 static void
 write_string (Mender *self, const char *p, const char *end)
 {
   gboolean backslashes_are_raw = has_bad_escape (p, end);
-  guint32 noted = 1U << EMBER_N_NOTE_KINDS;
+  guint64 noted = G_GUINT64_CONSTANT (1) << EMBER_N_NOTE_KINDS;
 
   g_string_append_c (self->out, '"');
   while (p < end)
@@ -227,7 +229,7 @@ write_string (Mender *self, const char *p, const char *end)
 
       if (!(noted >> kind & 1))
         repair (self, kind, at);
-      noted |= 1U << kind;
+      noted |= G_GUINT64_CONSTANT (1) << kind;
     }
   g_string_append_c (self->out, '"');
 }

@@ -1,0 +1,16 @@
+ranks_sources = files(
+  'ember-call-reader.c',
+  'ember-digest-make.c',
+  'ember-digest.c',
+  'ember-excess.c',
+  'ember-matching.c',
+  'ember-pairing.c',
+  'ember-path-waits.c',
+  'ember-profile-ranks.c',
+  'ember-rank-clocks.c',
+  'ember-rank-waits.c',
+  'ember-ranks-files.c',
+  'ember-ranks-words.c',
+  'ember-ranks.c',
+  'ember-straggler.c',
+)
