@@ -15,6 +15,7 @@ core_libraries = [
   dependency('sqlite3'),
   dependency('liblz4'),
   dependency('libisal'),
+  dependency('libzstd'),
   cc.find_library('csv', has_headers: 'csv.h'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),

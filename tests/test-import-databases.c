@@ -75,7 +75,7 @@ static const EmberImportCase cases[] = {
     " memcpy [CUDA memcpy DtoH] 110+10 corr=1 bytes=64 from=Device to=Pageable link=30\n"
     "[GPU 0: Model B / Unified memory]\n"
     " paging [Unified Memory Memcpy HtoD] 300+10 bytes=4096\n"
-    "note skipped x1: OSRT_API\n" },
+    "note skipped x1: VULKAN_API\n" },
   { "/database/wait-follows-its-context",
     "CREATE TABLE StringIds (id, value);"
     "CREATE TABLE CUPTI_ACTIVITY_KIND_MEMSET AS SELECT 5 start, 6 \"end\", 1 deviceId, 2 contextId, 15 streamId;"
@@ -109,7 +109,7 @@ static const EmberImportCase cases[] = {
     "note missing-gpu-work x1\n" },
   { "/database/empty", NVPROF_TABLES, "note empty x1\n" },
   { "/database/write-ahead-log", "PRAGMA journal_mode = WAL;" NVPROF_TABLES, "note empty x1\n" },
-  { "/database/unrelated", "CREATE TABLE notes (text);", "error: not one from nvprof or Nsight Systems" },
+  { "/database/unrelated", "CREATE TABLE notes (text);", "error: not one from nvprof, Nsight Systems or rocprofv3" },
   { "/database/view-is-not-run",
     NVPROF_TABLES "CREATE VIEW CUPTI_ACTIVITY_KIND_RUNTIME AS WITH RECURSIVE n (start) AS"
                   " (SELECT 1 UNION ALL SELECT start + 1 FROM n) SELECT start FROM n;",
@@ -125,22 +125,6 @@ static const EmberImportCase cases[] = {
     "api cudaLaunchKernel untimed calls=1\n"
     "note untimed x2\n" },
 };
-
-static char *
-make_database (const char *input)
-{
-  g_autofree char *sql = NULL;
-  char *path = ember_test_path ("a #1 100%?.nvvp");
-  sqlite3 *sqlite;
-
-  if (g_str_has_suffix (input, ".sql"))
-    g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "fixtures", input, NULL), &sql, NULL, NULL));
-  g_assert_cmpint (sqlite3_open (path, &sqlite), ==, SQLITE_OK);
-  g_assert_cmpint (sqlite3_exec (sqlite, "PRAGMA synchronous = OFF", NULL, NULL, NULL), ==, SQLITE_OK);
-  g_assert_cmpint (sqlite3_exec (sqlite, sql ? sql : input, NULL, NULL, NULL), ==, SQLITE_OK);
-  sqlite3_close (sqlite);
-  return path;
-}
 
 static GString *
 read_file (const char *path)
@@ -169,7 +153,7 @@ static void
 test_case (gconstpointer data)
 {
   const EmberImportCase *row = data;
-  g_autofree char *path = make_database (row->input);
+  g_autofree char *path = ember_test_make_database (row->input);
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GString) before = read_file (path);
   g_autoptr (GBytes) gzipped = ember_test_gzip (before->str, before->len);
@@ -200,7 +184,7 @@ check_partial (const char *path, const GString *bytes)
 static void
 test_damage_keeps_the_rest (void)
 {
-  g_autofree char *path = make_database (MANY_CALLS);
+  g_autofree char *path = ember_test_make_database (MANY_CALLS);
   g_autoptr (EmberProfile) whole = ember_test_load_file (path);
   g_autoptr (GString) bytes = read_file (path);
   g_autoptr (GString) cut = g_string_new_len (bytes->str, (gssize) bytes->len / 2 + 7);
@@ -222,7 +206,7 @@ test_rows_keep_their_order (gconstpointer count)
                     "WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT %u)"
                     "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME SELECT 10, 20, i FROM n;",
       GPOINTER_TO_UINT (count));
-  g_autofree char *path = make_database (sql);
+  g_autofree char *path = ember_test_make_database (sql);
   g_autoptr (EmberProfile) profile = ember_test_load_file (path);
 
   g_assert_false (ember_profile_lost_data (profile));
@@ -235,7 +219,7 @@ test_rows_keep_their_order (gconstpointer count)
 static void
 check_arguments (const char *sql, const char *const *expected, guint count)
 {
-  g_autofree char *path = make_database (sql);
+  g_autofree char *path = ember_test_make_database (sql);
   g_autoptr (EmberProfile) profile = ember_test_load_file (path);
   g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
 
@@ -290,7 +274,7 @@ test_wait_names_the_latest_record (void)
 static void
 test_journal (gconstpointer suffix)
 {
-  g_autofree char *path = make_database (NVPROF_TABLES), *journal = g_strconcat (path, suffix, NULL);
+  g_autofree char *path = ember_test_make_database (NVPROF_TABLES), *journal = g_strconcat (path, suffix, NULL);
   g_autofree char *link = ember_test_path ("latest");
 
   g_assert_no_errno (symlink (path, link));
@@ -324,7 +308,7 @@ cancel (double fraction, gpointer cancellable)
 static void
 test_cancel (void)
 {
-  g_autofree char *path = make_database (MANY_CALLS);
+  g_autofree char *path = ember_test_make_database (MANY_CALLS);
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;

@@ -1,5 +1,5 @@
-/* Gzip, character sets, progress and cancelling. */
-#include "ember-test.h"
+/* Gzip, zstd, character sets, progress and cancelling. */
+#include "ember-test-wire.h"
 
 enum
 {
@@ -124,7 +124,21 @@ test_gzip_damage (void)
 
   g_autoptr (GError) error = NULL;
   g_assert_null (load (g_string_truncate (packed, 5), (EmberLoadOptions){ NULL }, NULL, &error));
-  ember_assert_contains (error->message, "input: The gzip stream is damaged");
+  ember_assert_contains (error->message, "input: The compressed stream is damaged");
+}
+
+static void
+test_zstd (void)
+{
+  g_autoptr (GString) text = make_trace ();
+  g_autoptr (GString) packed = ember_test_zstd (text->str, text->len / 2);
+  g_autoptr (GString) second = ember_test_zstd (text->str + text->len / 2, text->len - text->len / 2);
+
+  assert_whole (g_string_append_len (packed, second->str, (gssize) second->len), NULL);
+  /* A frame to be skipped, with nothing in it. */
+  assert_whole (g_string_prepend_len (packed, "\x50\x2a\x4d\x18\0\0\0\0", 8), NULL);
+  assert_cut (g_string_append (packed, "rubbish"));
+  assert_cut (g_string_truncate (packed, packed->len - second->len / 2));
 }
 
 static GString *
@@ -182,6 +196,7 @@ main (int argc, char **argv)
   g_test_add_func ("/input/gzip/header-across-reads", test_gzip_header_across_reads);
   g_test_add_func ("/input/gzip/zeros-between-members", test_gzip_zeros_between_members);
   g_test_add_func ("/input/gzip/damage", test_gzip_damage);
+  g_test_add_func ("/input/zstd", test_zstd);
   g_test_add_func ("/input/character-sets", test_character_sets);
   g_test_add_func ("/input/cancel", test_cancel);
   return g_test_run ();

@@ -33,7 +33,7 @@ _emberline_cli() {
   word=${word#=}
   case $flag in
     --format) words="table csv json markdown$([[ $command == gate ]] && echo ' junit')" ;;
-    --kind) words='kernel memcpy memset api range op wait paging overview mark' ;;
+    --kind) words='kernel memcpy memset api range op wait paging overview mark os sample' ;;
     --group-by | --where) words=$keys ;;
     --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
     --what-if) words='gpu=0.5 host=0.5' ;;

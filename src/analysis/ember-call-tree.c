@@ -37,6 +37,7 @@ typedef struct
   guint32 *node_of; /* by slice id, then by total; 0 until it is known */
   guint32 *names;   /* the tree's string for each of the profile's; 0 until it is known */
   GArray *chain;
+  guint32 *frame_nodes; /* by stack frame; 0 until it is known */
 } Adding;
 
 static EmberNode *
@@ -170,7 +171,8 @@ add_forward_modules (Adding *self, guint32 node, const EmberItem *item)
     return node;
 
   guint32 modules[MAX_CALLERS], count = 0;
-  for (guint32 id = ember_find_related (profile, EMBER_RELATION_MODULE, item->id); id != EMBER_NONE && count < MAX_CALLERS;)
+  for (guint32 id = ember_find_related (profile, EMBER_RELATION_MODULE, item->id);
+       id != EMBER_NONE && count < MAX_CALLERS;)
     {
       const EmberItem module = ember_item_of_id (profile, id);
 
@@ -178,7 +180,9 @@ add_forward_modules (Adding *self, guint32 node, const EmberItem *item)
       if (ember_slice_end (module.slice) > item->slice->start)
         break;
       modules[count++] = id;
-      id = module.slice->parent == EMBER_NONE ? EMBER_NONE : ember_find_related (profile, EMBER_RELATION_MODULE, module.track->first_id + module.slice->parent);
+      id = module.slice->parent == EMBER_NONE
+               ? EMBER_NONE
+               : ember_find_related (profile, EMBER_RELATION_MODULE, module.track->first_id + module.slice->parent);
     }
   while (count > 0)
     {
@@ -187,6 +191,33 @@ add_forward_modules (Adding *self, guint32 node, const EmberItem *item)
       node = get_child (self->tree, node, tree_name (self, &module), module.kind);
     }
   return node;
+}
+
+static guint32
+find_frame_node (Adding *self, const EmberItem *sample)
+{
+  const EmberProfile *profile = self->side->profile;
+  guint32 stack = profile->details[sample->slice->detail].stack;
+  g_autoptr (GArray) missing = NULL;
+  EmberItem frame = *sample;
+  guint32 at = stack;
+
+  if (stack == 0)
+    return get_child (self->tree, 0, tree_name (self, sample), EMBER_KIND_SAMPLE);
+  if (self->frame_nodes[stack] != 0)
+    return self->frame_nodes[stack];
+  missing = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (; at != 0 && self->frame_nodes[at] == 0; at = profile->stack_frames[at].caller)
+    g_array_append_val (missing, at);
+  for (guint i = missing->len; i-- > 0;)
+    {
+      guint32 caller = self->frame_nodes[at];
+
+      at = g_array_index (missing, guint32, i);
+      frame.name = profile->stack_frames[at].name;
+      self->frame_nodes[at] = get_child (self->tree, caller, tree_name (self, &frame), EMBER_KIND_SAMPLE);
+    }
+  return self->frame_nodes[stack];
 }
 
 /* Climbs to the first caller that has a node, then makes the nodes on the way back: nesting can be very deep. */
@@ -198,6 +229,8 @@ find_node (Adding *self, const EmberItem *item)
 
   if (ember_item_is_record (item))
     return add_record (self, item->total);
+  if (item->slice && item->kind == EMBER_KIND_SAMPLE)
+    return self->node_of[item->id] = find_frame_node (self, item);
   for (; node == 0; at = caller)
     {
       g_array_append_val (self->chain, at);
@@ -237,6 +270,9 @@ add_item (const EmberItem *item, gpointer data)
 {
   Adding *self = data;
 
+  /* Samples cannot be weighed against times. */
+  if (item->kind == EMBER_KIND_SAMPLE && self->side->filter->kinds != EMBER_KINDS (EMBER_KIND_SAMPLE))
+    return;
   /* These lie over work that is counted where it ran. */
   if (item->track && (item->track->role == EMBER_TRACK_ANNOTATIONS || item->track->role == EMBER_TRACK_WAITS))
     return;
@@ -248,7 +284,7 @@ add_item (const EmberItem *item, gpointer data)
   if (item->total)
     self->tree->total_nodes[item->id] = index;
   node->self[self->side_number] += fmax (weigh (self, item), 0);
-  node->calls = ember_add (node->calls, item->slice ? 1 : item->total->calls);
+  node->calls = ember_add (node->calls, item->slice ? item->kind != EMBER_KIND_SAMPLE : item->total->calls);
   node->flags |= ember_item_get_flags (item);
   if (item->slice
       && (node->longest == EMBER_NONE
@@ -262,6 +298,7 @@ add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (side->profile, side->filter);
   guint32 *node_of = g_new0 (guint32, (gsize) side->profile->n_slices + side->profile->n_totals);
   g_autofree guint32 *names = g_new0 (guint32, ember_strings_count (side->profile->strings));
+  g_autofree guint32 *frame_nodes = g_new0 (guint32, side->profile->n_stack_frames);
   g_autoptr (GArray) chain = g_array_new (FALSE, FALSE, sizeof (EmberItem));
 
   g_free (tree->slice_nodes);
@@ -272,7 +309,8 @@ add_side (Growing *tree, const EmberTreeSide *side, guint number, EmberTreeFlags
   for (guint i = 0; i < tree->nodes->len; i++)
     node_at (tree, i)->longest = EMBER_NONE;
   return ember_matcher_foreach (
-      matcher, add_item, &(Adding){ tree, side, number, (flags & EMBER_TREE_BY_MEMORY) != 0, node_of, names, chain },
+      matcher, add_item,
+      &(Adding){ tree, side, number, (flags & EMBER_TREE_BY_MEMORY) != 0, node_of, names, chain, frame_nodes },
       cancellable);
 }
 
@@ -384,9 +422,11 @@ grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancella
   self->nodes = (EmberNode *) g_array_free (tree.nodes, FALSE);
   self->n_sides = n_sides;
   self->schema = ember_profile_get_schema (sides[0].profile);
-  self->unit = flags & EMBER_TREE_BY_MEMORY                   ? EMBER_UNIT_BYTES
-               : ember_profile_has_samples (sides[0].profile) ? EMBER_UNIT_COUNT
-                                                              : EMBER_UNIT_NANOSECONDS;
+  self->unit =
+      flags & EMBER_TREE_BY_MEMORY ? EMBER_UNIT_BYTES
+      : ember_profile_has_samples (sides[0].profile) || sides[0].filter->kinds == EMBER_KINDS (EMBER_KIND_SAMPLE)
+          ? EMBER_UNIT_COUNT
+          : EMBER_UNIT_NANOSECONDS;
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   lay_out (self);

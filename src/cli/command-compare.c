@@ -180,9 +180,12 @@ run (EmberCli *cli, GError **error)
                                   .per_step = per_step,
                                   .step_name = steps };
 
-  if (!baseline_paths && cli->n_files > 2)
+  guint n_base = baseline_paths ? 0 : ember_cli_count_files_of_run (cli->files);
+
+  if (!baseline_paths && n_base < cli->n_files
+      && n_base + ember_cli_count_files_of_run (cli->files + n_base) < cli->n_files)
     return compare_captures (cli, error);
-  if (!baseline_paths && cli->n_files != 2)
+  if (!baseline_paths && n_base == cli->n_files)
     {
       ember_fail (error, EMBER_ERROR_USAGE, _ ("Usage: emberline-cli %s %s"), ember_command_compare.name,
                   ember_command_compare.operands);
@@ -194,9 +197,9 @@ run (EmberCli *cli, GError **error)
   if (!parse_pairs (pairs, error))
     return EMBER_EXIT_UNUSABLE;
 
-  g_autoptr (GPtrArray) before =
-      ember_cli_load_each (cli, baseline_paths ? baseline_paths : (char *[]){ cli->files[0], NULL }, error);
-  g_autoptr (GPtrArray) after = before ? ember_cli_load_each (cli, cli->files + !baseline_paths, error) : NULL;
+  g_autofree char **base_paths = memcpy (g_new0 (char *, n_base + 1), cli->files, n_base * sizeof (char *));
+  g_autoptr (GPtrArray) before = ember_cli_load_each (cli, baseline_paths ? baseline_paths : base_paths, error);
+  g_autoptr (GPtrArray) after = before ? ember_cli_load_each (cli, cli->files + n_base, error) : NULL;
   if (!after)
     return EMBER_EXIT_UNUSABLE;
 

@@ -108,8 +108,9 @@ static double
 prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
 {
   const EmberFilter *filter = &cli->filter;
-  gint64 span = MAX (self->profiles[0]->span, self->profiles[self->n_sides - 1]->span);
-  EmberRange range = { CLAMP (filter->range.start, 0, span), CLAMP (filter->range.end, 0, span) };
+  const EmberRange one = self->profiles[0]->extent, other = self->profiles[self->n_sides - 1]->extent;
+  gint64 first = MIN (one.start, other.start), last = MAX (one.end, other.end);
+  EmberRange range = { CLAMP (filter->range.start, first, last), CLAMP (filter->range.end, first, last) };
   double tallest = 0;
 
   for (guint side = 0; side < self->n_sides; side++)

@@ -26,6 +26,9 @@ run (EmberCli *cli, GError **error)
 
   g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, NULL);
   g_autoptr (EmberTable) table = ember_summary_table_new (summary, cli->columns != NULL);
+  if (summary->n_rows == 0 && !ember_filter_narrows (&query.filter)
+      && (profile->kinds & ~query.filter.kinds & (EMBER_KINDS (EMBER_KIND_OS) | EMBER_KINDS (EMBER_KIND_SAMPLE))))
+    ember_cli_say ("%s", _ ("OS calls and CPU samples are left out unless asked for: try --kind os, or --kind sample"));
   /* The query has sorted already. */
   g_clear_pointer (&cli->sort_by, g_free);
   cli->reverse = FALSE;

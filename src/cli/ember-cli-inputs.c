@@ -9,15 +9,26 @@
 #include <stdio.h>
 #include <unistd.h>
 
+guint
+ember_cli_count_files_of_run (char *const *paths)
+{
+  guint count = 1;
+
+  while (paths[count] && ember_files_share_run (paths[0], paths[count]))
+    count++;
+  return count;
+}
+
 GPtrArray *
 ember_cli_load_each (const EmberCli *self, char *const *paths, GError **error)
 {
   g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
 
-  for (; paths && *paths; paths++)
+  for (guint count; paths && *paths; paths += count)
     {
-      EmberProfile *profile = ember_cli_load (self, paths, 1, error);
+      count = ember_cli_count_files_of_run (paths);
 
+      EmberProfile *profile = ember_cli_load (self, paths, count, error);
       if (!profile)
         return NULL;
       g_ptr_array_add (profiles, profile);

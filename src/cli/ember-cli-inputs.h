@@ -4,6 +4,8 @@
 #include "analysis/gates/ember-gates.h"
 #include "cli/ember-cli.h"
 
+/* Returns: how many of the first @paths, which end in NULL, are the files of one run; at least 1 */
+guint ember_cli_count_files_of_run (char *const *paths);
 /* Loads each of @paths, which may be NULL, as a profile of its own. Returns: (transfer full) (nullable) */
 GPtrArray *ember_cli_load_each (const EmberCli *self, char *const *paths, GError **error);
 /* Leaves @rules NULL if @path is. A file with no gates is refused, since it would pass anything. */

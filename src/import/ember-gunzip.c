@@ -141,7 +141,7 @@ ember_gunzip_new (void)
 }
 
 gboolean
-ember_gunzip_was_cut (EmberGunzip *self)
+ember_gunzip_was_cut (GConverter *self)
 {
-  return self->was_cut;
+  return EMBER_GUNZIP (self)->was_cut;
 }

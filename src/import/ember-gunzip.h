@@ -8,4 +8,4 @@
 G_DECLARE_FINAL_TYPE (EmberGunzip, ember_gunzip, EMBER, GUNZIP, GObject)
 
 GConverter *ember_gunzip_new (void);
-gboolean ember_gunzip_was_cut (EmberGunzip *self);
+gboolean ember_gunzip_was_cut (GConverter *self);

@@ -4,6 +4,7 @@
 #include "base/ember-room.h"
 #include "base/ember-units.h"
 #include "import/ember-gunzip.h"
+#include "import/ember-unzstd.h"
 
 #include <glib/gi18n.h>
 
@@ -17,23 +18,28 @@ typedef struct
   EmberInput input;
   EmberInputSpec spec;
   GInputStream *stream;
-  EmberGunzip *gunzip;
+  GConverter *unpacker;
+  gboolean (*was_cut) (GConverter *unpacker);
   guint64 position;
   guint64 claim; /* on the memory budget, for a file that is read whole */
 } Input;
 
-/* In the order that they wrap one another. */
 static const struct
 {
   const char *magic;
-  const char *charset;
-  gsize skip;
-} wrappers[] = {
-  { "\x1f\x8b", NULL, 0 },
-  { "\xff\xfe", "UTF-16LE", 2 },
-  { "\xfe\xff", "UTF-16BE", 2 },
-  { "\xef\xbb\xbf", "UTF-8", 3 },
+  GConverter *(*make) (void);
+  gboolean (*was_cut) (GConverter *unpacker);
+} packings[] = {
+  { "\x1f\x8b", ember_gunzip_new, ember_gunzip_was_cut },
+  { "\x28\xb5\x2f\xfd", ember_unzstd_new, ember_unzstd_was_cut },
+  /* pzstd starts with a frame that decoders skip. */
+  { "\x50\x2a\x4d\x18", ember_unzstd_new, ember_unzstd_was_cut },
 };
+
+static const struct
+{
+  const char *magic, *charset;
+} byte_order_marks[] = { { "\xff\xfe", "UTF-16LE" }, { "\xfe\xff", "UTF-16BE" }, { "\xef\xbb\xbf", "UTF-8" } };
 
 static const char *
 peek (Input *self, gsize *length, GError **error)
@@ -71,30 +77,41 @@ decode (Input *self, const char *charset, GError **error)
 }
 
 static gboolean
+starts_with (const char *head, gsize length, const char *magic)
+{
+  return length >= strlen (magic) && memcmp (head, magic, strlen (magic)) == 0;
+}
+
+static gboolean
+unpack (Input *self, GError **error)
+{
+  gsize length = 0;
+  const char *head = peek (self, &length, error);
+
+  for (guint i = 0; head && !self->unpacker && i < G_N_ELEMENTS (packings); i++)
+    if (starts_with (head, length, packings[i].magic))
+      {
+        self->unpacker = packings[i].make ();
+        self->was_cut = packings[i].was_cut;
+        wrap (self, self->unpacker);
+      }
+  return head != NULL;
+}
+
+static gboolean
 unwrap (Input *self, GError **error)
 {
-  const char *charset = self->spec.encoding;
+  gsize length = 0;
+  const char *head = unpack (self, error) ? peek (self, &length, error) : NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (wrappers); i++)
-    {
-      gsize length = 0;
-      const char *head = peek (self, &length, error);
-
-      if (!head)
-        return FALSE;
-      if (length < strlen (wrappers[i].magic) || memcmp (head, wrappers[i].magic, strlen (wrappers[i].magic)) != 0)
-        continue;
-      if (wrappers[i].charset)
-        {
-          g_input_stream_skip (self->stream, wrappers[i].skip, NULL, NULL);
-          self->input.path = NULL;
-          charset = wrappers[i].charset;
-          break;
-        }
-      self->gunzip = EMBER_GUNZIP (ember_gunzip_new ());
-      wrap (self, G_CONVERTER (self->gunzip));
-    }
-  return !charset || decode (self, charset, error);
+  for (guint i = 0; head && i < G_N_ELEMENTS (byte_order_marks); i++)
+    if (starts_with (head, length, byte_order_marks[i].magic))
+      {
+        g_input_stream_skip (self->stream, strlen (byte_order_marks[i].magic), NULL, NULL);
+        self->input.path = NULL;
+        return decode (self, byte_order_marks[i].charset, error);
+      }
+  return head && (!self->spec.encoding || decode (self, self->spec.encoding, error));
 }
 
 EmberInput *
@@ -121,7 +138,7 @@ ember_input_free (EmberInput *self)
   Input *input = (Input *) self;
 
   g_object_unref (input->stream);
-  g_clear_object (&input->gunzip);
+  g_clear_object (&input->unpacker);
   g_free ((char *) self->head);
   ember_room_release (&input->claim);
   g_free (input);
@@ -187,5 +204,5 @@ ember_input_was_cut (const EmberInput *self)
 {
   const Input *input = (const Input *) self;
 
-  return input->gunzip && ember_gunzip_was_cut (input->gunzip);
+  return input->unpacker && input->was_cut (input->unpacker);
 }

@@ -11,7 +11,8 @@ typedef struct
   const char *head; /* the first 64 KiB or all there is, NUL-terminated; reading starts with it */
   gsize head_length;
   gboolean head_is_all;
-  const char *path; /* set only if the local file there holds exactly these bytes */
+  const char *path;     /* set only if the local file there holds exactly these bytes */
+  gboolean is_repeated; /* it sums up another file that is loaded with it */
   GCancellable *cancellable;
 } EmberInput;
 

@@ -8,10 +8,12 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-/* The first to know a file reads it. Logs come last, since any text may hold one. */
+/* The first to know a file reads it. Protobuf starts like a blank line, so it comes before text. Logs come last, since
+ * any text may hold one. */
 static const EmberFormat *const formats[] = {
-  &ember_format_database,   &ember_format_foreign, &ember_format_katana, &ember_format_capframex,
-  &ember_format_trace_json, &ember_format_folded,  &ember_format_log,
+  &ember_format_foreign, &ember_format_database,  &ember_format_xplane,     &ember_format_perfetto,
+  &ember_format_katana,  &ember_format_capframex, &ember_format_trace_json, &ember_format_rocprof_csv,
+  &ember_format_folded,  &ember_format_log,
 };
 
 typedef struct
@@ -49,19 +51,23 @@ open_stream (const EmberSource *source, EmberInputSpec *spec, GCancellable *canc
 }
 
 static gboolean
-read_input (EmberInput *input, EmberBuilder *builder, GError **error)
+read_input (EmberInput *input, const char *place, EmberBuilder *builder, GError **error)
 {
   g_autofree char *base = g_path_get_basename (input->name), *file = g_utf8_make_valid (base, -1);
 
   if (input->head_length == 0)
     return ember_fail (error, EMBER_ERROR_DAMAGED,
-                       ember_input_was_cut (input) ? _ ("The gzip stream is damaged") : _ ("The file is empty"));
+                       ember_input_was_cut (input) ? _ ("The compressed stream is damaged") : _ ("The file is empty"));
   for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
     {
       if (!formats[i]->sniff (input))
         continue;
 
-      ember_builder_begin_run (builder, file, formats[i]->id);
+      g_autofree char *run = formats[i]->find_run ? formats[i]->find_run (place) : NULL;
+      if (run)
+        ember_builder_join_run (builder, file, formats[i]->id, run);
+      else
+        ember_builder_begin_run (builder, file, formats[i]->id);
       if (!ember_builder_check_room (builder, 0, error) || !formats[i]->read (input, builder, error))
         return FALSE;
       if (ember_input_was_cut (input))
@@ -71,10 +77,38 @@ read_input (EmberInput *input, EmberBuilder *builder, GError **error)
   return ember_fail (error, EMBER_ERROR_UNKNOWN_FORMAT, _ ("It is not a profile in any format that Emberline reads"));
 }
 
+gboolean
+ember_files_share_run (const char *one, const char *other)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->find_run && !g_str_equal (one, other))
+      {
+        g_autofree char *a = formats[i]->find_run (one), *b = a ? formats[i]->find_run (other) : NULL;
+
+        if (b && g_str_equal (a, b))
+          return TRUE;
+      }
+  return FALSE;
+}
+
+/* Whether the trace that a summary was made from is among the sources. */
 static gboolean
-load_source (const EmberSource *source, EmberBuilder *builder, Progress *progress, GCancellable *cancellable,
+is_repeated (const char *name, const EmberSource *sources, guint n_sources)
+{
+  const char *ending = g_strrstr (name, "_stats.csv");
+  g_autofree char *trace = ending ? g_strdup_printf ("%.*s_trace.csv", (int) (ending - name), name) : NULL;
+
+  for (guint i = 0; trace && i < n_sources; i++)
+    if (g_str_has_prefix (sources[i].name, trace))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+load_source (const EmberSource *sources, EmberBuilder *builder, Progress *progress, GCancellable *cancellable,
              GError **error)
 {
+  const EmberSource *source = &sources[progress->done];
   EmberInputSpec spec = { .name = source->name,
                           .encoding = progress->options->encoding,
                           .progress = progress->options->progress ? report_progress : NULL,
@@ -82,7 +116,12 @@ load_source (const EmberSource *source, EmberBuilder *builder, Progress *progres
   g_autoptr (GInputStream) stream = spec.stream = open_stream (source, &spec, cancellable, error);
   g_autoptr (EmberInput) input = stream ? ember_input_open (&spec, cancellable, error) : NULL;
 
-  return input && read_input (input, builder, error);
+  /* The window names a file without its folder. */
+  g_autofree char *place = source->file ? g_file_get_uri (source->file) : g_strdup (source->name);
+
+  if (input)
+    input->is_repeated = is_repeated (source->name, sources, progress->count);
+  return input && read_input (input, place, builder, error);
 }
 
 EmberProfile *
@@ -94,7 +133,7 @@ ember_load (const EmberSource *sources, guint n_sources, const EmberLoadOptions 
   Progress progress = { options ? options : &defaults, 0, n_sources };
 
   for (; progress.done < n_sources; progress.done++)
-    if (!load_source (&sources[progress.done], builder, &progress, cancellable, error))
+    if (!load_source (sources, builder, &progress, cancellable, error))
       {
         g_prefix_error (error, "%s: ", sources[progress.done].name);
         return NULL;

@@ -35,6 +35,13 @@ static const EmberTerm terms[] = {
   { EMBER_IN_CATEGORY, "trace", OVERVIEW },
   { EMBER_IN_CATEGORY, "ac2g|async|async_cpu_to_gpu", OP, .traits = EMBER_TRAIT_LAUNCH_FLOW },
 
+  /* rocprofv3, rocprof-sys and omnitrace. Later versions add a suffix, as in HIP_RUNTIME_API_EXT. */
+  { EMBER_IN_DOMAIN, "hip_*api*|hsa_*api*|rccl_api*|rocdecode_api*|rocjpeg_api*|rocm_hip*|rocm_hsa*|rocm_rccl*", API },
+  { EMBER_IN_DOMAIN, "marker_*api*|rocm_marker_api|rocm_roctx", RANGE },
+  { EMBER_IN_DOMAIN, "kernel_dispatch|rocm_kernel_dispatch", KERNEL },
+  { EMBER_IN_DOMAIN, "memory_copy|rocm_memory_copy", MEMCPY },
+  { EMBER_IN_DOMAIN, "device_hip", KERNEL, .traits = EMBER_TRAIT_MIXED },
+
   /* TensorFlow 1 lists all work again under stream:all, and all copies under memcpy. */
   { EMBER_IN_PROCESS, "*/stream:all*|*gpu:*/memcpy*", OVERVIEW },
   /* rocprof */
@@ -61,6 +68,8 @@ static const EmberTerm terms[] = {
   { EMBER_IN_KERNEL, "__amd_rocclr_fill*", MEMSET },
   { EMBER_IN_KERNEL, "memcpyhosttodevice|memcpydevicetohost|memcpydevicetodevice|memcpyhosttohost", MEMCPY },
   { EMBER_IN_KERNEL, "memcpyhosttoarray|memcpyarraytohost|memcpydevicetoarray|memcpyarraytodevice", MEMCPY },
+  /* A TPU starts and awaits its transfers with ops. */
+  { EMBER_IN_KERNEL, "copy-start*|copy-done*", MEMCPY },
   /* Inductor names a kernel after the collective whose input it prepares, and DeepEP's layout moves no data. */
   { EMBER_IN_KERNEL, "triton_poi_*|triton_red_*|triton_per_*|triton_tem_*|*get_dispatch_layout*", KERNEL },
   /* "small" only ends like "all". */
@@ -81,6 +90,8 @@ static const EmberTerm terms[] = {
   { EMBER_IN_CALL, "launch|launch_*|*launchkernel*|*launchcooperative*|launchgrid*", API, EMBER_PURPOSE_LAUNCH },
   { EMBER_IN_CALL, "memcpy*async*|memset*async*", API, EMBER_PURPOSE_ASYNC_COPY },
   { EMBER_IN_CALL, "*async*", API },
+  /* XLA names a call after its copy, which does not say whether it waits. */
+  { EMBER_IN_CALL, "memcpyh2d|memcpyd2h|memcpyd2d|memcpyp2p|memcpyother", API },
   { EMBER_IN_CALL, "memcpy*", API, EMBER_PURPOSE_BLOCKING_COPY },
   { EMBER_IN_CALL, "memset*", API, EMBER_PURPOSE_BLOCKING_MEMSET },
   { EMBER_IN_CALL, "streamsynchronize*|synchronizestream*", API, EMBER_PURPOSE_STREAM_SYNC },
@@ -91,6 +102,8 @@ static const EmberTerm terms[] = {
   { EMBER_IN_CALL, "eventrecord*", API, EMBER_PURPOSE_EVENT_RECORD },
   { EMBER_IN_CALL, "free*|memfree*|hostfree*|*hostunregister*", API, EMBER_PURPOSE_FREE },
   { EMBER_IN_CALL, "devicereset*|threadexit*|ctxdestroy*|deviceprimaryctxrelease*|deviceprimaryctxreset*", API, EMBER_PURPOSE_SHUT_DOWN },
+  /* In HSA's signals and queues, "release" is an order of memory. */
+  { EMBER_IN_CALL, "*_screlease", API },
   { EMBER_IN_CALL, "*destroy*|*release*|*unload*|profilerstop*", API, EMBER_PURPOSE_RELEASE },
   { EMBER_IN_CALL, "*malloc*|memalloc*|*hostalloc*|*hostregister*", API, EMBER_PURPOSE_ALLOCATE },
   { EMBER_IN_CALL, "moduleload*|libraryload*", API, EMBER_PURPOSE_LOADING },
@@ -241,7 +254,7 @@ ember_producers_classify (EmberKind kind, const char *name)
     term = find_in_kernel (name);
   else if (kind == API)
     term = find_in_call (name);
-  else if (kind == OP || kind == RANGE || kind == OVERVIEW)
+  else if (kind == OP || kind == RANGE || kind == OVERVIEW || kind == EMBER_KIND_OS)
     term = ember_producers_find (EMBER_IN_HOST, name);
   if (!term)
     return (EmberMeaning){ (guint8) kind };

@@ -7,6 +7,7 @@
 typedef enum
 {
   EMBER_IN_CATEGORY,    /* of a trace event */
+  EMBER_IN_DOMAIN,      /* what ROCm's tools call a category, in any of their formats */
   EMBER_IN_PROCESS,     /* the name of a process whose events have no known category */
   EMBER_IN_THREAD,      /* the name of a host thread there */
   EMBER_IN_DEVICE_LINE, /* the name of a device's thread there */

@@ -19,7 +19,7 @@ struct _EmberBuilder
   GPtrArray *runs, *groups, *tracks;
   EmberStrings *keys; /* of groups, tracks and notes */
   GPtrArray *keyed;   /* by key id */
-  GArray *details, *totals, *metrics, *pc_samples, *series, *flow_points, *facts, *notes;
+  GArray *details, *stack_frames, *totals, *metrics, *pc_samples, *series, *flow_points, *facts, *notes;
   guint32 recent_details[1 << 12]; /* by hash */
   guint64 n_records;
   double sample_sum;

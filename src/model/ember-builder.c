@@ -25,7 +25,9 @@ typedef enum
 {
   KEY_PROCESS = -1,
   KEY_NOTE = -2,
-  KEY_DEVICE = -3 /* less its owner */
+  KEY_RUN = -3,
+  KEY_STACK_FRAME = -4,
+  KEY_DEVICE = -5 /* less its owner */
 } KeyType;        /* a track's is its role */
 
 EmberBuilder *
@@ -42,6 +44,7 @@ ember_builder_new (void)
   self->keys = ember_strings_new ();
   self->keyed = g_ptr_array_new ();
   self->details = g_array_new (FALSE, FALSE, sizeof (EmberDetail));
+  self->stack_frames = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberStackFrame)), 1);
   self->totals = g_array_new (FALSE, FALSE, sizeof (EmberTotal));
   self->metrics = g_array_new (FALSE, FALSE, sizeof (EmberMetric));
   self->pc_samples = g_array_new (FALSE, FALSE, sizeof (EmberPcSample));
@@ -57,8 +60,8 @@ void
 ember_builder_free (EmberBuilder *self)
 {
   GPtrArray *lists[] = { self->runs, self->groups, self->tracks, self->keyed };
-  GArray *arrays[] = { self->details,     self->totals, self->metrics, self->series,
-                       self->flow_points, self->facts,  self->notes,   self->pc_samples };
+  GArray *arrays[] = { self->details, self->totals, self->metrics,    self->series,      self->flow_points,
+                       self->facts,   self->notes,  self->pc_samples, self->stack_frames };
 
   for (guint i = 0; i < self->series->len; i++)
     {
@@ -190,6 +193,17 @@ find_slot (EmberBuilder *self, gconstpointer owner, gint64 type, gint64 key)
   return &self->keyed->pdata[id];
 }
 
+EmberRun *
+ember_builder_join_run (EmberBuilder *self, const char *file, const char *format, const char *key)
+{
+  gpointer *slot = find_slot (self, NULL, KEY_RUN, ember_strings_intern (self->keys, key, strlen (key)));
+
+  if (!*slot)
+    return *slot = ember_builder_begin_run (self, file, format);
+  self->file = keep (self, file);
+  return self->run = *slot;
+}
+
 static EmberGroup *
 get_group (EmberBuilder *self, gint64 type, gint64 key)
 {
@@ -314,6 +328,16 @@ EmberDetail
 ember_builder_get_detail (EmberBuilder *self, guint32 index)
 {
   return g_array_index (self->details, EmberDetail, index);
+}
+
+guint32
+ember_builder_get_stack_frame (EmberBuilder *self, guint32 caller, guint32 name)
+{
+  gpointer *slot = find_slot (self, NULL, KEY_STACK_FRAME, (gint64) ((guint64) caller << 32 | name));
+
+  if (!*slot)
+    *slot = GUINT_TO_POINTER (g_array_append_vals (self->stack_frames, &(EmberStackFrame){ name, caller }, 1)->len - 1);
+  return GPOINTER_TO_UINT (*slot);
 }
 
 void

@@ -29,6 +29,8 @@ guint64 ember_builder_count_records (const EmberBuilder *self);
 
 /* All that follows belongs to this run. */
 EmberRun *ember_builder_begin_run (EmberBuilder *self, const char *file, const char *format);
+/* The same, but goes on with the run that was begun with this @key, if there is one: a run may lie in several files. */
+EmberRun *ember_builder_join_run (EmberBuilder *self, const char *file, const char *format, const char *key);
 EmberRun *ember_builder_get_run (EmberBuilder *self);
 
 /* Mends text that is not UTF-8. @length may be -1. */
@@ -52,6 +54,8 @@ EmberSlice *ember_builder_add_slice (EmberBuilder *self, EmberTrack *track, Embe
 guint32 ember_builder_add_correlation (EmberBuilder *self, gint64 id);
 guint32 ember_builder_add_detail (EmberBuilder *self, const EmberDetail *detail);
 EmberDetail ember_builder_get_detail (EmberBuilder *self, guint32 index);
+/* Finds or makes. @caller is another frame, or 0. */
+guint32 ember_builder_get_stack_frame (EmberBuilder *self, guint32 caller, guint32 name);
 void ember_builder_add_point (EmberBuilder *self, EmberTrack *counter, gint64 time, double value);
 /* Points with one @id are joined in time order. */
 void ember_builder_add_flow_point (EmberBuilder *self, EmberTrack *track, gint64 time, guint64 id,
@@ -75,7 +79,7 @@ void ember_builder_note (EmberBuilder *self, EmberNoteKind kind, EmberPosition p
 void ember_builder_note_full (EmberBuilder *self, EmberNoteKind kind, EmberPosition position, guint64 count,
                               const char *detail);
 
-/* A file is cut only once, though both its gzip stream and its text show it. */
+/* A file is cut only once, though both its compressed stream and its text show it. */
 void ember_builder_note_cut (EmberBuilder *self, EmberPosition position);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberBuilder, ember_builder_free)

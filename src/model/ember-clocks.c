@@ -207,7 +207,8 @@ ember_builder_settle_clocks (EmberBuilder *self)
     {
       const EmberTrack *track = self->tracks->pdata[i];
 
-      extend (&rests[track->group->run->number - 1], surveys[i].extent.start, surveys[i].extent.end);
+      if (!track->is_background)
+        extend (&rests[track->group->run->number - 1], surveys[i].extent.start, surveys[i].extent.end);
     }
 
   g_autofree EmberRange *extents = g_memdup2 (rests, self->runs->len * sizeof *rests);
@@ -217,9 +218,12 @@ ember_builder_settle_clocks (EmberBuilder *self)
       guint run = track->group->run->number - 1;
 
       track->extent = surveys[i].extent;
+      /* With nothing in front of it, the background is the run. */
+      track->is_background &= rests[run].start <= rests[run].end;
       if (surveys[i].has_doubtful)
         remove_untimed (self, track, rests[run], &track->extent);
-      extend (&extents[run], track->extent.start, track->extent.end);
+      if (!track->is_background)
+        extend (&extents[run], track->extent.start, track->extent.end);
     }
   return align_runs (self, extents);
 }

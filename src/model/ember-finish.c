@@ -34,10 +34,12 @@ compare_group_pointers (gconstpointer a, gconstpointer b)
   return compare_groups (*(EmberGroup *const *) a, *(EmberGroup *const *) b);
 }
 
-/* A stream's annotations and waits stay beside it. */
+/* A stream's annotations and waits stay beside it, as do a thread's OS calls and samples. */
 static int
 section_of (const EmberTrack *track)
 {
+  if (track->role == EMBER_TRACK_OS || track->role == EMBER_TRACK_SAMPLES)
+    return EMBER_TRACK_THREAD;
   return track->role == EMBER_TRACK_ANNOTATIONS || track->role == EMBER_TRACK_WAITS ? EMBER_TRACK_STREAM
                                                                                     : (int) track->role;
 }
@@ -284,6 +286,20 @@ have_distinct_ranks (const EmberProfile *profile)
   return TRUE;
 }
 
+static void
+measure_span (EmberProfile *profile)
+{
+  profile->span = EMBER_ABSENT;
+  for (guint i = 0; i < profile->n_tracks; i++)
+    {
+      const EmberTrack *track = profile->tracks[i];
+
+      profile->span = track->is_background ? profile->span : MAX (profile->span, track->extent.end);
+      profile->extent = (EmberRange){ MIN (profile->extent.start, track->extent.start),
+                                      MAX (profile->extent.end, track->extent.end) };
+    }
+}
+
 EmberProfile *
 ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
 {
@@ -296,9 +312,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
   ember_builder_label_namesakes (self);
   settle_meanings (&finishing, classify);
   ember_parallel_for (INDEXING + profile->n_tracks, finish_nested, &finishing);
-  profile->span = EMBER_ABSENT;
-  for (guint i = 0; i < profile->n_tracks; i++)
-    profile->span = MAX (profile->span, profile->tracks[i]->extent.end);
+  measure_span (profile);
 
   ember_builder_note_unrecorded (self);
   ember_builder_note_full (self, EMBER_NOTE_UNFINISHED, EMBER_NO_POSITION, (guint64) finishing.n_unfinished, NULL);
@@ -309,6 +323,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
   profile->n_runs = self->runs->len;
   profile->runs = (EmberRun **) g_ptr_array_steal (self->runs, NULL);
   profile->details = steal (self->details, &profile->n_details);
+  profile->stack_frames = steal (self->stack_frames, &profile->n_stack_frames);
   profile->totals = steal (self->totals, &profile->n_totals);
   count_sorts_of_totals (self);
   profile->metrics = steal (self->metrics, &profile->n_metrics);

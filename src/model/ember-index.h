@@ -9,7 +9,7 @@ typedef struct
   gint64 start, end;
   float busy; /* the summed durations */
   guint32 count;
-  guint32 longest;             /* an index on the track */
+  guint32 longest;                               /* an index on the track */
   guint32 name : 27, kind : 4, communicates : 1; /* the longest one's, so that painting need not visit it */
 } EmberBlock;
 

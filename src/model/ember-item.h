@@ -13,6 +13,7 @@ typedef struct
   guint32 name;
   EmberKind kind;
   gint64 start, duration, self; /* clipped to the filter's range; absent where the file gives none */
+  gboolean is_caller;           /* it stands for an outer frame of a sample's stack, and has that frame's name */
 } EmberItem;
 
 EmberItem ember_item_of_slice (const EmberTrack *track, guint index);
@@ -54,10 +55,12 @@ ember_item_is_record (const EmberItem *item)
 }
 
 /* Returns: its self time, or what stands in for that. A summary of NVTX ranges has only totals, and samples weigh only
- * where nothing has a time. */
+ * where nothing has a time, or as a kind of their own. */
 static inline gint64
 ember_item_get_weight (const EmberProfile *profile, const EmberItem *item)
 {
+  if (item->kind == EMBER_KIND_SAMPLE)
+    return !item->is_caller;
   if (!item->total || item->self != EMBER_ABSENT)
     return item->self;
   return ember_profile_has_samples (profile) ? item->total->self_samples : item->duration;

@@ -9,6 +9,11 @@ enum
   LOOK_AHEAD = 16
 };
 
+enum
+{
+  MAX_INNER_CALLS = 8
+};
+
 typedef struct
 {
   guint32 correlation, scope, slice_id;
@@ -95,10 +100,31 @@ collect_launches (const EmberProfile *profile, Launches *launches)
     }
 }
 
+/* With HSA traced, ROCm gives the work the id of some call that HIP's launch made, such as the store to a signal. */
+static guint32
+find_purposeful_call (const EmberProfile *profile, guint32 call_id)
+{
+  const EmberTrack *track = ember_profile_track_of (profile, call_id);
+  guint32 at = call_id - track->first_id;
+
+  for (guint depth = 0; depth < MAX_INNER_CALLS && at != EMBER_NONE && track->slices[at].kind == EMBER_KIND_API;
+       depth++, at = track->slices[at].parent)
+    if (track->slices[at].purpose != EMBER_PURPOSE_NONE)
+      return track->first_id + at;
+  return call_id;
+}
+
 static void
 join (const EmberProfile *profile, Launches *launches, guint32 launch_id, EmberSlice *work, guint32 work_id)
 {
   EmberSlice *launch = (EmberSlice *) ember_profile_slice (profile, launch_id);
+
+  if (launch->purpose == EMBER_PURPOSE_NONE)
+    {
+      launch_id = find_purposeful_call (profile, launch_id);
+      launch = (EmberSlice *) ember_profile_slice (profile, launch_id);
+    }
+
   const EmberFlow edges[] = { { launch_id, launch->link }, { launch_id, work_id } };
 
   work->link = launch_id;

@@ -46,8 +46,8 @@ ember_meanings_free (EmberMeanings *self)
 static inline EmberMeaning
 refine (EmberMeanings *self, EmberMeaning stated, guint32 name)
 {
-  const guint on_host =
-      EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_OVERVIEW);
+  const guint on_host = EMBER_KINDS (EMBER_KIND_OP) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_OVERVIEW)
+                        | EMBER_KINDS (EMBER_KIND_OS);
   guint reading = stated.kind == EMBER_KIND_KERNEL ? ON_DEVICE : stated.kind == EMBER_KIND_API ? AS_CALL : ON_HOST;
 
   if (reading == ON_HOST && !(EMBER_KINDS (stated.kind) & on_host))
@@ -74,8 +74,9 @@ void
 ember_meanings_settle_track (EmberMeanings *self, EmberTrack *track, gint64 shift)
 {
   track->kinds = 0;
-  for (EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
+  for (guint i = 0; i < track->n_slices; i++)
     {
+      EmberSlice *slice = &track->slices[i];
       EmberMeaning meaning = refine (self, (EmberMeaning){ slice->kind, slice->purpose, slice->flags }, slice->name);
 
       slice->start += shift;

@@ -170,7 +170,7 @@ place (Nesting *self, guint32 index)
   if (self->families)
     self->families[index] = slice->family;
   slice->self = ember_slice_has_duration (slice) ? slice->duration : 0;
-  if (slice->kind == EMBER_KIND_MARK)
+  if (ember_kind_is_instant (slice->kind))
     {
       Lane *first = self->lanes->len ? lane_at (self, 0) : NULL;
 
@@ -207,7 +207,7 @@ static guint
 assign_rows (Nesting *self)
 {
   EmberTrack *track = self->track;
-  gboolean has_marks = (track->kinds & EMBER_KINDS (EMBER_KIND_MARK)) != 0;
+  gboolean has_marks = (track->kinds & EMBER_KINDS_INSTANT) != 0;
   guint spare = 0;
 
   for (guint i = 0; i < self->lanes->len; i++)
@@ -219,7 +219,7 @@ assign_rows (Nesting *self)
     {
       EmberSlice *slice = &track->slices[i];
 
-      if (slice->kind == EMBER_KIND_MARK)
+      if (ember_kind_is_instant (slice->kind))
         slice->row = track->n_rows;
       else
         {

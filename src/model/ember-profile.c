@@ -6,8 +6,8 @@
 #include "model/ember-index.h"
 #include "model/ember-kept.h"
 
-static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset", "api",      "range",
-                                                       "op",     "wait",   "paging", "overview", "mark" };
+static const char *const kind_names[EMBER_N_KINDS] = { "kernel", "memcpy", "memset",   "api",  "range", "op",
+                                                       "wait",   "paging", "overview", "mark", "os",    "sample" };
 static const char *const memory_names[] = { "Unknown", "Pageable", "Pinned", "Device", "Array", "Managed", NULL };
 
 EmberProfile *
@@ -48,9 +48,9 @@ clear (gpointer data)
       ember_counters_free (self->series[i].counters);
     }
 
-  gpointer arrays[] = { self->tracks,    self->groups,    self->runs,      self->details, self->totals,
-                        self->metrics,   self->series,    self->flows,     self->facts,   self->notes,
-                        self->demangled, self->shortened, self->pc_samples };
+  gpointer arrays[] = { self->tracks,    self->groups,    self->runs,       self->details,     self->totals,
+                        self->metrics,   self->series,    self->flows,      self->facts,       self->notes,
+                        self->demangled, self->shortened, self->pc_samples, self->stack_frames };
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_free (arrays[i]);
   ember_strings_free (self->strings);
@@ -253,7 +253,7 @@ ember_track_find_enclosing (const EmberTrack *self, gint64 time)
   guint32 index = ember_track_first_after (self, time) - 1;
 
   while (index != EMBER_NONE
-         && (ember_slice_end (&self->slices[index]) < time || self->slices[index].kind == EMBER_KIND_MARK))
+         && (ember_slice_end (&self->slices[index]) < time || ember_kind_is_instant (self->slices[index].kind)))
     index = self->slices[index].parent;
   return index;
 }

@@ -20,6 +20,8 @@ typedef enum
   EMBER_KIND_PAGING,
   EMBER_KIND_OVERVIEW, /* spans or repeats other work */
   EMBER_KIND_MARK,     /* an instant */
+  EMBER_KIND_OS,       /* a call into the operating system */
+  EMBER_KIND_SAMPLE,   /* a thread's stack at an instant, named after its innermost frame */
   EMBER_N_KINDS
 } EmberKind;
 
@@ -31,6 +33,7 @@ typedef enum
 #define EMBER_KINDS_GPU_WORK                                                                                           \
   (EMBER_KINDS (EMBER_KIND_KERNEL) | EMBER_KINDS (EMBER_KIND_MEMCPY) | EMBER_KINDS (EMBER_KIND_MEMSET))
 #define EMBER_KINDS_DEFAULT (EMBER_KINDS (EMBER_KIND_OVERVIEW) - 1)
+#define EMBER_KINDS_INSTANT (EMBER_KINDS (EMBER_KIND_MARK) | EMBER_KINDS (EMBER_KIND_SAMPLE))
 #define EMBER_KINDS_EVERY (EMBER_KINDS (EMBER_N_KINDS) - 1)
 
 typedef enum
@@ -164,10 +167,18 @@ typedef struct
   gint64 bytes, cpu;
   guint32 grid[3], block[3];
   guint32 registers, static_smem, dynamic_smem, context;
-  guint32 count;         /* of page faults */
+  guint32 count;         /* of page faults; or a step's number, where its name has none */
   guint32 end_args;      /* the arguments of the event that ended it */
+  guint32 operator_name; /* where the file names its operator outright; or 0 */
+  guint32 stack;         /* of a sample: its innermost frame; or 0 */
   guint8 source, target; /* EmberMemory */
 } EmberDetail;
+
+/* Stacks share their outer frames. Frame 0 stands for none, and callers come before those that they call. */
+typedef struct
+{
+  guint32 name, caller;
+} EmberStackFrame;
 
 #define EMBER_DETAIL_INIT                                                                                              \
   ((EmberDetail){ .bytes = EMBER_ABSENT,                                                                               \
@@ -190,6 +201,8 @@ typedef enum
 {
   EMBER_TRACK_THREAD,
   EMBER_TRACK_ASYNC,
+  EMBER_TRACK_OS, /* beside a thread, so that its calls take nothing from the self times there */
+  EMBER_TRACK_SAMPLES,
   EMBER_TRACK_STREAM,
   EMBER_TRACK_ANNOTATIONS, /* ranges over a stream's work */
   EMBER_TRACK_WAITS,
@@ -215,7 +228,8 @@ typedef struct
   EmberRange extent;
   GArray *points; /* of a counter: EmberPoint, by time */
   gboolean counts_bytes;
-  gboolean repeats_ids; /* some of its calls have the correlation id of another, and may be joined to nothing */
+  gboolean is_background; /* it moves neither the clock's zero nor the span, and may reach beyond both */
+  gboolean repeats_ids;   /* some of its calls have the correlation id of another, and may be joined to nothing */
   EmberIndex *index;
 } EmberTrack;
 
@@ -299,6 +313,7 @@ typedef struct
   EmberTrack **tracks; /* in the order shown, group by group */
   guint n_runs, n_groups, n_tracks;
   EmberDetail *details;
+  EmberStackFrame *stack_frames;
   EmberTotal *totals;
   EmberMetric *metrics;
   EmberPcSample *pc_samples;
@@ -308,7 +323,7 @@ typedef struct
   EmberFact *facts;
   EmberNote *notes;
   guint n_totals, n_metrics, n_series, n_flows, n_launches, n_facts, n_notes;
-  guint n_details, n_pc_samples;
+  guint n_details, n_pc_samples, n_stack_frames;
   guint n_records, n_sampled; /* of the totals */
   const EmberSchema *schema;  /* of the records, or NULL */
   guint sample_decimals;      /* 0 unless a stack's weight has a fraction */
@@ -316,6 +331,7 @@ typedef struct
   guint kinds, purposes, flags;
   gboolean has_distinct_ranks; /* each run is one rank, and no two are the same */
   gint64 span;                 /* absent if nothing has a clock */
+  EmberRange extent;           /* from 0 to the span, or further where tracks in the background go */
   EmberStrings *strings;
   guint32 *demangled, *shortened; /* by string id */
   EmberArgs *args;
@@ -402,9 +418,15 @@ ember_slice_comes_before (const void *one, const void *other)
 }
 
 static inline gboolean
+ember_kind_is_instant (guint kind)
+{
+  return (EMBER_KINDS (kind) & EMBER_KINDS_INSTANT) != 0;
+}
+
+static inline gboolean
 ember_slice_has_duration (const EmberSlice *slice)
 {
-  return !(slice->flags & EMBER_FLAG_UNFINISHED) && slice->kind != EMBER_KIND_MARK;
+  return !(slice->flags & EMBER_FLAG_UNFINISHED) && !ember_kind_is_instant (slice->kind);
 }
 
 static inline gint64

@@ -310,6 +310,20 @@ clip (EmberItem *item, EmberRange range, GHashTable *cut_children)
   return TRUE;
 }
 
+static void
+visit_callers (EmberMatcher *self, EmberItem item, EmberItemFunc func, gpointer data)
+{
+  const EmberStackFrame *frames = self->profile->stack_frames;
+
+  item.is_caller = TRUE;
+  for (guint32 at = frames[self->profile->details[item.slice->detail].stack].caller; at != 0; at = frames[at].caller)
+    {
+      item.name = frames[at].name;
+      if (accepts_wherever (self, &item))
+        func (&item, data);
+    }
+}
+
 static gboolean
 visit_track (EmberMatcher *self, const EmberTrack *track, EmberItemFunc func, gpointer data, GCancellable *cancellable)
 {
@@ -323,8 +337,12 @@ visit_track (EmberMatcher *self, const EmberTrack *track, EmberItemFunc func, gp
 
       if ((item.slice->flags & EMBER_FLAG_GPU_RANGE) && (self->filter.by_device || self->filter.devices))
         item.kind = EMBER_KIND_RANGE;
-      if ((!cut_children || clip (&item, range, cut_children)) && accepts_wherever (self, &item))
+
+      gboolean is_in_range = !cut_children || clip (&item, range, cut_children);
+      if (is_in_range && accepts_wherever (self, &item))
         func (&item, data);
+      if (is_in_range && item.kind == EMBER_KIND_SAMPLE && self->filter.by_frame)
+        visit_callers (self, item, func, data);
       if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
         return FALSE;
     }

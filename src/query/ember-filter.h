@@ -18,6 +18,7 @@ typedef struct
   EmberRange range;      /* slices are clipped to it; totals have no clock and are left out by one */
   gboolean mangled;      /* names stay as the file has them */
   gboolean by_device;    /* the rows go by device, so the GPU's copy of a range counts as a range */
+  gboolean by_frame;     /* a sample is visited once for each frame of its stack */
   guint n_keys;          /* fields that must have these keys: the members of a group */
   struct
   {

@@ -24,6 +24,7 @@ typedef struct
   EmberGpuTimes *gpu_times; /* NULL unless they are wanted */
   guint32 *total_groups;    /* by index of total; EMBER_NONE if it is not chosen */
   gint64 weights[EMBER_N_KINDS];
+  gint64 one_sample; /* in the unit of the profile's totals */
   /* The duration of each single call, and its group, for the median and p95. */
   gint64 *durations;
   guint32 *duration_groups;
@@ -224,10 +225,24 @@ add_total (Grouping *self, const EmberItem *item)
   row->median = row->members == 1 ? ember_to_double (total->median) : NAN;
 }
 
+/* A group counts once in each stack, however often it recurs there. A sample's frames come one after another. */
+static void
+add_sample (Grouping *self, const EmberItem *item)
+{
+  EmberRow *row = add_member (self, item, find_group (self, item), EMBER_ABSENT);
+
+  row->self_samples = ember_add (row->self_samples, item->is_caller ? 0 : self->one_sample);
+  if (row->samples == EMBER_ABSENT || row->last_sample != item->id)
+    row->samples = ember_add (row->samples, self->one_sample);
+  row->last_sample = item->id;
+}
+
 static void
 add_item (const EmberItem *item, gpointer data)
 {
-  if (item->slice)
+  if (item->kind == EMBER_KIND_SAMPLE && item->slice)
+    add_sample (data, item);
+  else if (item->slice)
     add_slice (data, item);
   else
     add_total (data, item);
@@ -413,6 +428,7 @@ ember_summarize (const EmberProfile *profile, const EmberQuery *query, GCancella
                         grouper,
                         rows,
                         .total_groups = total_groups,
+                        .one_sample = (gint64) pow (10, profile->sample_decimals),
                         .durations = durations,
                         .duration_groups = duration_groups };
 

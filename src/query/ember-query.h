@@ -40,8 +40,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (EmberQuery, ember_query_clear)
 typedef struct
 {
   EmberItem first;
-  guint32 longest; /* the id of its longest slice, or EMBER_NONE */
-  guint64 mixed;   /* a bit for each of the summary's fields that differs among the members */
+  guint32 longest;     /* the id of its longest slice, or EMBER_NONE */
+  guint32 last_sample; /* while the row is being filled */
+  guint64 mixed;       /* a bit for each of the summary's fields that differs among the members */
   guint kinds, flags;
   guint members;
   gint64 calls, timed_calls, total, self, min, max, p95;

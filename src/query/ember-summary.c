@@ -60,6 +60,9 @@ ember_summary_new (const EmberProfile *profile, const EmberQuery *query)
   self->profile = ember_profile_ref (profile);
   self->query = *query;
   self->query.filter = ember_filter_copy (&query->filter);
+  self->query.filter.by_frame = TRUE;
+  if (query->filter.kinds == EMBER_KINDS (EMBER_KIND_SAMPLE) && query->sort_by == &ember_field_total)
+    self->query.sort_by = &ember_field_samples;
   add_fields (self, usual_keys);
   if (profile->schema)
     add_fields (self, profile->schema->fields);

@@ -18,7 +18,7 @@ add_thread_activity (EmberActivity *self, const EmberProfile *profile, const Emb
 {
   double bin_length = (double) MAX (profile->span, 1) / EMBER_ACTIVITY_BINS;
 
-  for (guint row = 0; row < MIN (track->n_rows, 3); row++)
+  for (guint row = 0; row < MIN (track->n_rows, 3) && !track->is_background; row++)
     {
       ember_track_get_blocks (track, row, track->extent, (guint) MAX (ilogb (bin_length), 0), blocks);
       for (const EmberBlock *block = (EmberBlock *) blocks->data; block < (EmberBlock *) blocks->data + blocks->len;
@@ -29,7 +29,7 @@ add_thread_activity (EmberActivity *self, const EmberProfile *profile, const Emb
           for (guint bin = (guint) first; bin < end && bin < EMBER_ACTIVITY_BINS && block->kind != EMBER_KIND_OVERVIEW;
                bin++)
             self->cpu[bin] += (float) ((MIN (end, bin + 1) - MAX (first, bin)) * block->busy
-                                                / (double) MAX (block->end - block->start, 1));
+                                       / (double) MAX (block->end - block->start, 1));
         }
     }
 }

@@ -27,7 +27,7 @@ typedef enum
 typedef struct
 {
   const EmberProfile *profile;
-  GHashTable *uses;  /* how often each key was asked for */
+  GHashTable *uses;   /* how often each key was asked for */
   gboolean *is_quiet; /* by track */
 } Building;
 
@@ -98,10 +98,23 @@ measure_busy_time (const EmberProfile *profile, const EmberTrack *track)
   return (gint64) MIN (busy, (double) profile->span);
 }
 
+/* Returns: the thread whose OS calls or samples @track holds, if it has slices of its own; and else @track */
+static const EmberTrack *
+find_own_thread (const EmberProfile *profile, const EmberTrack *track)
+{
+  const EmberTrack *at = track;
+
+  while ((at->role == EMBER_TRACK_OS || at->role == EMBER_TRACK_SAMPLES) && at->first_id > 0
+         && at->group == track->group && at->thread == track->thread)
+    at = ember_profile_track_of (profile, at->first_id - 1);
+  return at->role == EMBER_TRACK_THREAD && at->group == track->group && at->thread == track->thread ? at : track;
+}
+
 /* The profiler's own, or a thread that next to nothing happens on. @most is the most slices that a thread has. */
 static gboolean
 is_quiet (const EmberProfile *profile, const EmberTrack *track, guint most)
 {
+  track = find_own_thread (profile, track);
   if (track->points)
     return FALSE;
   if (!(track->kinds & EMBER_KINDS_DEFAULT))
@@ -228,7 +241,8 @@ add_group (Building *self, EmberLane *root, guint first, guint end, Section sect
     return;
 
   const char *title = is_merged ? N_ ("Streams") : N_ ("Quiet tracks");
-  EmberLane *fold = ember_lane_add (header, EMBER_LANE_FOLD, make_key (self, header, title), g_strdup (_ (title)), group);
+  EmberLane *fold =
+      ember_lane_add (header, EMBER_LANE_FOLD, make_key (self, header, title), g_strdup (_ (title)), group);
   fold->state.is_collapsed = TRUE;
   for (guint i = 0; i < folded->len; i++)
     add_track (self, header, fold, folded->pdata[i]);

@@ -7,11 +7,18 @@ static const struct
 {
   double hue, hue_spread, saturation, lightness, lightness_spread;
 } families[EMBER_N_SHADES] = {
-  [EMBER_KIND_KERNEL] = { 216, 44, 0.66, 0.52, 0.20 },  [EMBER_KIND_MEMCPY] = { 30, 18, 0.92, 0.50, 0.10 },
-  [EMBER_KIND_MEMSET] = { 54, 6, 0.82, 0.58, 0.08 },    [EMBER_KIND_API] = { 164, 26, 0.50, 0.55, 0.12 },
-  [EMBER_KIND_RANGE] = { 305, 56, 0.40, 0.74, 0.12 },   [EMBER_KIND_OP] = { 22, 22, 0.88, 0.79, 0.14 },
-  [EMBER_KIND_WAIT] = { 215, 20, 0.10, 0.68, 0.10 },    [EMBER_KIND_PAGING] = { 4, 14, 0.68, 0.42, 0.10 },
-  [EMBER_KIND_OVERVIEW] = { 40, 20, 0.06, 0.80, 0.06 }, [EMBER_KIND_MARK] = { 262, 30, 0.34, 0.56, 0.08 },
+  [EMBER_KIND_KERNEL] = { 216, 44, 0.66, 0.52, 0.20 },
+  [EMBER_KIND_MEMCPY] = { 30, 18, 0.92, 0.50, 0.10 },
+  [EMBER_KIND_MEMSET] = { 54, 6, 0.82, 0.58, 0.08 },
+  [EMBER_KIND_API] = { 164, 26, 0.50, 0.55, 0.12 },
+  [EMBER_KIND_RANGE] = { 305, 56, 0.40, 0.74, 0.12 },
+  [EMBER_KIND_OP] = { 22, 22, 0.88, 0.79, 0.14 },
+  [EMBER_KIND_WAIT] = { 215, 20, 0.10, 0.68, 0.10 },
+  [EMBER_KIND_PAGING] = { 4, 14, 0.68, 0.42, 0.10 },
+  [EMBER_KIND_OVERVIEW] = { 40, 20, 0.06, 0.80, 0.06 },
+  [EMBER_KIND_MARK] = { 262, 30, 0.34, 0.56, 0.08 },
+  [EMBER_KIND_OS] = { 96, 24, 0.26, 0.66, 0.10 },
+  [EMBER_KIND_SAMPLE] = { 14, 30, 0.70, 0.66, 0.14 },
   [EMBER_SHADE_COMMUNICATION] = { 332, 12, 0.72, 0.42, 0.08 },
   [EMBER_SHADE_DOWNLOAD] = { 280, 8, 0.62, 0.50, 0.06 },
   [EMBER_SHADE_DEVICE_COPY] = { 34, 8, 0.50, 0.36, 0.06 },

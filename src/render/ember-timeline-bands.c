@@ -74,7 +74,7 @@ color_block (const Painting *self, const EmberBlock *block, double width)
   if (lit && (block->count > 1 || width < 2 || !is_lit (self->timeline, self->band->drawn->first_id + block->longest)))
     return ember_color_mix (color, background, self->canvas->theme.dimming);
   /* Where slices are too small to see, strength of colour says how busy the row is. */
-  if (width >= 3 || block->kind == EMBER_KIND_MARK)
+  if (width >= 3 || ember_kind_is_instant (block->kind))
     return color;
 
   double length = (double) (block->end - block->start);
@@ -147,8 +147,9 @@ static void
 paint_row (const Painting *self, guint row, GArray *blocks)
 {
   const EmberBand *band = self->band;
-  double y = self->top + row * band->row_height, height = band->is_collapsed || band->row_height < 4 ? band->row_height : band->row_height - 1;
-  gboolean is_marks = row + 1 == band->drawn->n_rows && (band->drawn->kinds & EMBER_KINDS (EMBER_KIND_MARK));
+  double y = self->top + row * band->row_height,
+         height = band->is_collapsed || band->row_height < 4 ? band->row_height : band->row_height - 1;
+  gboolean is_marks = row + 1 == band->drawn->n_rows && (band->drawn->kinds & EMBER_KINDS_INSTANT);
 
   ember_track_get_blocks (band->drawn, row, self->visible, (guint) CLAMP (ilogb (self->pixel) + 1, 0, 61), blocks);
 
@@ -189,7 +190,9 @@ paint_small_lit (const Painting *self, const EmberTrack *track)
 
       const EmberSlice *slice = &track->slices[index];
       guint32 row = (double) slice->duration >= 3 * self->pixel ? EMBER_NONE
-                    : track == self->band->drawn ? slice->row : ember_track_find_picked_row (self->band->drawn, slice, track->first_id + index);
+                    : track == self->band->drawn
+                        ? slice->row
+                        : ember_track_find_picked_row (self->band->drawn, slice, track->first_id + index);
       if (row < self->band->n_rows)
         ember_canvas_fill (
             self->canvas,
@@ -244,7 +247,8 @@ paint_counter (const Painting *self)
   guint end = ember_points_first_after (track->points, time_of_column (self, 0));
 
   for (int column = 0;
-       column < self->area.width && time_of_column (self, column) <= self->timeline->layout->profile->span; column++)
+       column < self->area.width && time_of_column (self, column) <= self->timeline->layout->profile->extent.end;
+       column++)
     {
       guint first = MAX (end, 1) - 1;
       end = ember_points_first_after (track->points, time_of_column (self, column + 1));

@@ -157,6 +157,8 @@ add_launched (EmberTable *table, const EmberProfile *profile, const EmberItem *i
   add_line (table, "", _ ("Launches"), text->str);
 }
 
+#define MAX_STACK_LINES 128
+
 static void
 add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
 {
@@ -175,6 +177,12 @@ add_relatives (EmberTable *table, const EmberProfile *profile, const EmberItem *
     }
   if (slice->parent != EMBER_NONE)
     add_line (table, "", _ ("Inside"), ember_profile_short_name (profile, item->track->slices[slice->parent].name));
+
+  guint depth = 0;
+  for (guint32 at = profile->details[slice->detail].stack; at != 0 && depth < MAX_STACK_LINES;
+       at = profile->stack_frames[at].caller)
+    add_line (table, _ ("Stack"), ember_format_count (depth++).text,
+              ember_profile_name (profile, profile->stack_frames[at].name));
 }
 
 static void

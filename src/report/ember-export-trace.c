@@ -110,9 +110,10 @@ write_metadata (Export *self, const char *name, Place place, const char *key, Em
 static const char *
 get_category (EmberMeaning meaning, gboolean is_on_gpu)
 {
-  static const char *const categories[EMBER_N_KINDS] = { "kernel",          "gpu_memcpy", "gpu_memset", "cuda_runtime",
-                                                         "user_annotation", "ember.op",   "cuda_sync",  "ember.paging",
-                                                         "ember.overview",  "ember.mark" };
+  static const char *const categories[EMBER_N_KINDS] = {
+    "kernel",    "gpu_memcpy",   "gpu_memset",     "cuda_runtime", "user_annotation", "ember.op",
+    "cuda_sync", "ember.paging", "ember.overview", "ember.mark",   "ember.os",        "ember.sample"
+  };
 
   if (meaning.flags & EMBER_FLAG_GPU_RANGE)
     return "gpu_user_annotation";
@@ -352,6 +353,9 @@ write_counter (Export *self, const EmberTrack *track)
 static void
 write_track (Export *self, const EmberTrack *track, guint order)
 {
+  /* The format has no place for stacks, or for what lies before the clock's zero. */
+  if (track->is_background || track->role == EMBER_TRACK_SAMPLES)
+    return;
   if (track->points)
     {
       /* Import derives a counter of memory from the "[memory]" instants, which are written. */

@@ -11,6 +11,12 @@ get_cell (gconstpointer data, guint row, guint place)
 }
 
 static gboolean
+is_of_samples (const EmberSummary *summary)
+{
+  return ember_profile_has_samples (summary->profile) || summary->sum.kinds == EMBER_KINDS (EMBER_KIND_SAMPLE);
+}
+
+static gboolean
 any_row_has (const EmberSummary *summary, const EmberField *field)
 {
   for (guint i = 0; i < summary->n_rows; i++)
@@ -26,7 +32,7 @@ ember_summary_name_share (const EmberSummary *summary, gboolean is_one_whole)
 
   if (ember_profile_get_schema (summary->profile))
     return N_ ("Share of CPU time");
-  if (ember_profile_has_samples (summary->profile))
+  if (is_of_samples (summary))
     return N_ ("Share of samples");
   if (is_one_whole)
     return N_ ("Share of self time");
@@ -90,7 +96,9 @@ is_shown (const EmberSummary *summary, const EmberField *field)
   const EmberSchema *schema = ember_profile_get_schema (profile);
   const EmberField *sort_by = summary->query.sort_by;
 
-  if (field == &ember_field_share || field == &ember_field_gpu || is_qualifier (summary, field))
+  if (field == &ember_field_gpu)
+    return !is_of_samples (summary);
+  if (field == &ember_field_share || is_qualifier (summary, field))
     return TRUE;
   if (field == &ember_field_file)
     return ember_profile_has_several_files (profile);
@@ -99,10 +107,10 @@ is_shown (const EmberSummary *summary, const EmberField *field)
   if (schema)
     return ember_field_get_schema (field) == schema && is_uniform (summary, field);
   if (field == &ember_field_samples || field == &ember_field_self_samples)
-    return profile->n_sampled > 0;
+    return profile->n_sampled > 0 || (summary->sum.kinds & EMBER_KINDS (EMBER_KIND_SAMPLE));
   if (field == &ember_field_cpu || field == &ember_field_bound)
     return any_row_has (summary, &ember_field_bound);
-  return is_time (field) && !ember_profile_has_samples (profile);
+  return is_time (field) && !is_of_samples (summary);
 }
 
 static Presence

@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "real": loading.real_traces,
     "database": loading.nvprof_database,
     "text": loading.nvprof_text,
+    "binary": loading.binary_formats,
     "regroup": loading.regrouping,
     "explain": loading.explaining,
     "ranks": jobs.many_ranks,

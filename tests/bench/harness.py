@@ -25,6 +25,7 @@ class Timing(NamedTuple):
     seconds: float  # the median
     mebibytes: float  # the peak
     outputs: list[str]  # of each run, cut to their first mebibytes
+    cpu_seconds: float  # the median, of all threads
 
 
 class Row(NamedTuple):
@@ -58,7 +59,7 @@ def run_once(command: Command) -> Timing:
         text = output.read(1 << 20).decode(errors="replace")
     if child.returncode:
         sys.exit(f"bench: {' '.join(map(str, command))} exits {child.returncode}:\n{text[-2000:]}")
-    return Timing(seconds, usage.ru_maxrss / 1024, [text])
+    return Timing(seconds, usage.ru_maxrss / 1024, [text], usage.ru_utime + usage.ru_stime)
 
 
 def check_total(who: str, found: float, expected: float, tolerance: float = 0) -> None:
@@ -90,10 +91,10 @@ class Bench:
         rows = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["rows"]
         return sum(row["total_ns"] or 0 for row in rows)
 
-    def make(self, form: str, count: int) -> Input:
+    def make(self, form: str, count: int, script: str = "synthetic.py") -> Input:
         """Returns a synthetic input, kept from run to run, after checking that Emberline reads it right."""
         path = self.inputs / f"{form.replace(' ', '-')}-{count}"
-        receipt, generator = path.with_suffix(".total"), HERE / "synthetic.py"
+        receipt, generator = path.with_suffix(".total"), HERE / script
         if not receipt.exists() or receipt.stat().st_mtime < generator.stat().st_mtime:
             print(f"bench: writing {path}", file=sys.stderr)
             receipt.unlink(missing_ok=True)
@@ -108,4 +109,5 @@ class Bench:
         count = self.runs * (BRIEF_RUNS_FACTOR if brief else 1)
         rounds = [[run_once(command) for command in commands] for _ in range(count)]
         return [Timing(statistics.median(run.seconds for run in runs), max(run.mebibytes for run in runs),
-                       [run.outputs[0] for run in runs]) for runs in zip(*rounds)]
+                       [run.outputs[0] for run in runs], statistics.median(run.cpu_seconds for run in runs))
+                for runs in zip(*rounds)]

@@ -154,6 +154,16 @@ def nvprof_text(bench: Bench) -> Iterator[Row]:
     yield at_most("1M-row nvprof text trace, beside JSON", f"{text:.2f} against {trace:.2f} ns a byte", text / trace, 2)
 
 
+def binary_formats(bench: Bench) -> Iterator[Row]:
+    titles = {"perfetto": "a Perfetto trace", "xplane": "XPlane", "rocpd": "rocpd"}
+    paths = [bench.make(form, MILLION, "binary.py").path for form in ("twin-json", *titles)]
+    twin, *timings = bench.race(*map(bench.summary, paths))
+    for title, timing in zip(titles.values(), timings):
+        yield at_least(f"1M events as {title}, beside the same as JSON: CPU time",
+                       against(timing.cpu_seconds, twin.cpu_seconds), twin.cpu_seconds / timing.cpu_seconds, 1)
+        yield at_least("The same: wall time", against(timing.seconds, twin.seconds), twin.seconds / timing.seconds, 1)
+
+
 def regrouping(bench: Bench) -> Iterator[Row]:
     outputs = bench.race([bench.program("bench-regroup"), bench.make("json", MILLION).path])[0].outputs
     load, regroup, first = (statistics.median(float(output.split()[i]) for output in outputs) for i in range(3))

@@ -1,4 +1,4 @@
-/* The small parsers: names, numbers and times, and the gzip and character-set layers under every importer. */
+/* The small parsers: names, numbers and times, and the gzip, zstd and character-set layers under every importer. */
 #include "base/ember-units.h"
 #include "import/ember-input.h"
 #include "model/ember-names.h"

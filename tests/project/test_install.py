@@ -48,6 +48,9 @@ class Installed(ScratchCase):
                 ("run.nvvp", database, True), ("RUN.NVPROF", database, True), ("a.pt.trace.json", b"[]", True),
                 ("a.pt.trace.json.gz", gzipped, True), ("trace", b'{\n "traceEvents": []}', True),
                 ("cpu.folded", b"a;b 1\n", True), ("package.json", b'{"name": "a"}', False),
+                ("7_results.db", database, True), ("7_kernel_trace.csv", b"a,b\n", True), ("a.csv", b"a,b\n", False),
+                ("a.pftrace", b"\n\0", True), ("host.xplane.pb", b"\n\0", True), ("model.pb", b"\n\0", False),
+                ("a.pt.trace.json.zst", b"\x28\xb5\x2f\xfd", True),
                 ("mail.sqlite3", database, False), ("a.json.gz", gzipped, False), ("a.log", b"a b\n", False)]:
             (self.scratch / name).write_bytes(content)
             answer = run("gio", "info", "-a", "standard::content-type", self.scratch / name,

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <locale.h>
+#include <sqlite3.h>
 
 void
 ember_test_init (int *argc, char ***argv)
@@ -64,8 +65,8 @@ ember_test_gzip (const void *bytes, gsize length)
   return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
 }
 
-static void
-check_import (const EmberImportCase *row, const char *input, gsize length)
+void
+ember_test_check_import (const EmberImportCase *row, const char *input, gsize length)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (EmberProfile) profile = ember_test_try_load (input, (gssize) length, &error);
@@ -91,9 +92,9 @@ test_import (gconstpointer data)
 
   g_string_replace (windows, "\n", "\r\n", 0);
   g_string_prepend (windows, "\xef\xbb\xbf");
-  check_import (row, row->input, strlen (row->input));
-  check_import (row, windows->str, windows->len);
-  check_import (row, g_bytes_get_data (gzipped, NULL), g_bytes_get_size (gzipped));
+  ember_test_check_import (row, row->input, strlen (row->input));
+  ember_test_check_import (row, windows->str, windows->len);
+  ember_test_check_import (row, g_bytes_get_data (gzipped, NULL), g_bytes_get_size (gzipped));
 }
 
 void
@@ -192,4 +193,38 @@ ember_test_parse_json (const char *text)
   g_assert_no_error (error);
   g_assert_nonnull (root);
   return json_node_dup_object (root);
+}
+
+char *
+ember_test_make_database (const char *input)
+{
+  g_autofree char *sql = NULL;
+  char *path = ember_test_path ("a #1 100%?.nvvp");
+  sqlite3 *sqlite;
+
+  if (g_str_has_suffix (input, ".sql"))
+    g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "fixtures", input, NULL), &sql, NULL, NULL));
+  g_assert_cmpint (sqlite3_open (path, &sqlite), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (sqlite, "PRAGMA synchronous = OFF", NULL, NULL, NULL), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (sqlite, sql ? sql : input, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (sqlite);
+  return path;
+}
+
+const char *
+ember_test_get_args (const EmberProfile *profile, const char *name)
+{
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+
+  for (guint32 id = 0; id < profile->n_slices; id++)
+    {
+      const EmberSlice *slice = ember_profile_slice (profile, id);
+      if (!g_str_equal (ember_profile_name (profile, slice->name), name))
+        continue;
+
+      char *text = g_strdup (slice->args ? ember_args_reader_get (reader, slice->args) : "");
+      g_test_queue_free (text);
+      return text;
+    }
+  g_error ("No slice is called “%s”", name);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "import/ember-load.h"
-#include "model/ember-builder.h"
 #include "import/ember-producers.h"
+#include "model/ember-builder.h"
 
 #include <json-glib/json-glib.h>
 
@@ -33,6 +33,12 @@ typedef struct
 } EmberImportCase;
 
 void ember_test_add_import_cases (const EmberImportCase *cases, guint count);
+/* Checks the row's dump against other bytes than its input. */
+void ember_test_check_import (const EmberImportCase *row, const char *input, gsize length);
+/* Returns: (transfer none): the arguments of the first slice called @name, as JSON; or "" */
+const char *ember_test_get_args (const EmberProfile *profile, const char *name);
+/* Returns: (transfer full): the path of a database made from SQL, or from a file of it in fixtures/ */
+char *ember_test_make_database (const char *sql);
 
 GBytes *ember_test_gzip (const void *bytes, gsize length);
 

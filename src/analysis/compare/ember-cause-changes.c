@@ -110,11 +110,10 @@ finish_row (const EmberCauses *self, EmberCauseChange *row)
     {
       const EmberProfile *profile = self->comparison->profiles[side]->pdata[0];
       guint32 work = row->type == EMBER_CAUSE_WORK ? row->places[side].slice : EMBER_NONE;
-      guint32 owner = work != EMBER_NONE ? ember_find_related (profile, EMBER_RELATION_OPERATOR, work) : EMBER_NONE;
+      guint32 owner = work != EMBER_NONE ? ember_find_operator_name (profile, work) : 0;
 
-      if (owner != EMBER_NONE)
-        row->operator_name =
-            row->is_by_operator ? row->name : ember_profile_name (profile, ember_profile_slice (profile, owner)->name);
+      if (owner)
+        row->operator_name = row->is_by_operator ? row->name : ember_profile_name (profile, owner);
       row->total[side] = MAX (row->total[side], row->path[side]);
     }
   row->delta = row->path[EMBER_NEW] - row->path[EMBER_BASE];

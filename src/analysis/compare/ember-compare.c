@@ -24,7 +24,8 @@ take_side (EmberComparison *self, const EmberCompareOptions *options, guint side
       g_ptr_array_add (self->profiles[side], ember_profile_ref (profile));
       g_ptr_array_add (self->steps[side], steps);
       self->per_step &= steps->len > 0;
-      if (!ember_profile_has_samples (profile))
+      if (!ember_profile_has_samples (profile)
+          && !(options->query && options->query->filter.kinds == EMBER_KINDS (EMBER_KIND_SAMPLE)))
         self->unit = EMBER_UNIT_NANOSECONDS;
     }
 }

@@ -9,6 +9,7 @@ static const struct
 } rewrites[] = {
   { "^void ", "" },
   { "(\\(anonymous namespace\\)|<unnamed>|\\b_GLOBAL__N_\\w*)::", "" },
+  { "\\[clone \\.kd\\]|\\.kd$", "" }, /* AMD's kernel descriptor */
   { "\\[abi:\\w+\\]", "" },
   { " ?\\(instance (\\d+)\\)", "#\\1" },
   { "(?<=[<,]) ?\\([\\w: ]+\\)(?=-?\\d)", "" }, /* (int)128 */

@@ -91,7 +91,8 @@ add_work (Cutter *self, const Piece *piece)
                              .member = ember_member_of_slice (cover) };
 
   /* Beside a busy GPU, a thread that is in no call may be waiting for it. */
-  if (segment->cause->type == EMBER_CAUSE_OUTSIDE)
+  if (segment->cause->type == EMBER_CAUSE_OUTSIDE
+      || (segment->slice != EMBER_NONE && ember_profile_track_of (profile, segment->slice)->is_background))
     instance.cost = idle;
   if (segment->slice != EMBER_NONE)
     instance.name = ember_profile_slice (profile, segment->slice)->name;

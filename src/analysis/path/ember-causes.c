@@ -123,6 +123,19 @@ ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice, EmberPathPar
   return *known;
 }
 
+guint32
+ember_naming_get_uncovered_cause (EmberNaming *self, guint32 name, const char *source)
+{
+  g_autofree char *text = g_strdup_printf ("%s (%s)", ember_profile_short_name (self->graph->profile, name), source);
+  char *key = g_strdup_printf ("%d%s", EMBER_PATH_HOST, text);
+  guint32 cause = GPOINTER_TO_UINT (g_hash_table_lookup (self->spelled, key));
+
+  if (!cause)
+    cause = add_cause (self->graph, EMBER_CAUSE_HOST, EMBER_PATH_HOST, text, text);
+  g_hash_table_insert (self->spelled, key, GUINT_TO_POINTER (cause));
+  return cause;
+}
+
 void
 ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
 {
@@ -151,6 +164,7 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
       {
         ember_naming_add_stretches (&naming, lane);
         ember_naming_add_overlays (&naming, lane);
+        ember_naming_add_uncovered (&naming, lane);
       }
   g_clear_pointer (&naming.overhead_tracks, g_ptr_array_unref);
 }

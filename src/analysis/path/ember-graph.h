@@ -144,5 +144,5 @@ ember_range_cut (EmberRange range, EmberRange to)
 static inline gboolean
 ember_slice_is_activity (const EmberSlice *slice)
 {
-  return slice->kind != EMBER_KIND_OVERVIEW && slice->kind != EMBER_KIND_MARK;
+  return (EMBER_KINDS (slice->kind) & EMBER_KINDS_DEFAULT) != 0;
 }

@@ -23,6 +23,13 @@ typedef struct
   GHashTable *more_wrappers;  /* or NULL */
 } EmberNaming;
 
+/* Time that is put down to another cause than the slices of its thread give. */
+typedef struct
+{
+  EmberRange time;
+  guint32 cause, slice;
+} EmberOverlay;
+
 /* Until when a thread may be starting up a GPU. */
 typedef struct
 {
@@ -32,6 +39,8 @@ typedef struct
 
 /* Returns: the index of the cause that has the name of @slice */
 guint32 ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice, EmberPathPart part);
+/* Returns: the index of the host cause "NAME (@source)" */
+guint32 ember_naming_get_uncovered_cause (EmberNaming *self, guint32 name, const char *source);
 /* ember-stretches.c */
 void ember_naming_add_stretches (EmberNaming *self, EmberLane *lane);
 GArray *ember_stretches_new (void);
@@ -41,5 +50,8 @@ EmberStartUp ember_find_start_up (const EmberGraph *graph, const EmberLane *lane
 gboolean ember_start_up_holds (const EmberStartUp *self, const EmberSlice *call);
 /* ember-overlays.c */
 void ember_naming_add_overlays (EmberNaming *self, EmberLane *lane);
+void ember_lane_lay_over (EmberLane *lane, GArray *overlays);
+/* ember-uncovered.c */
+void ember_naming_add_uncovered (EmberNaming *self, EmberLane *lane);
 /* Returns: the "f" of Python's "a.py(7): f" or "$a.py:7 f", or else all of @name */
 const char *ember_frame_get_function (const char *name);

@@ -7,20 +7,14 @@
 #define LONGEST_WAKING EMBER_MILLISECOND
 #define SHORTEST_WAIT (100 * EMBER_MICROSECOND)
 
-typedef struct
-{
-  EmberRange time;
-  guint32 cause, slice;
-} Overlay;
-
 static gboolean
 starts_earlier (const void *a, const void *b)
 {
-  return ((const Overlay *) a)->time.start < ((const Overlay *) b)->time.start;
+  return ((const EmberOverlay *) a)->time.start < ((const EmberOverlay *) b)->time.start;
 }
 
-static void
-lay_over (EmberLane *lane, GArray *overlays)
+void
+ember_lane_lay_over (EmberLane *lane, GArray *overlays)
 {
   g_autoptr (GArray) below = g_steal_pointer (&lane->stretches);
   const EmberStretch *old = (const EmberStretch *) below->data;
@@ -28,10 +22,10 @@ lay_over (EmberLane *lane, GArray *overlays)
   guint next = 1;
 
   lane->stretches = ember_stretches_new ();
-  ember_sort (overlays->data, overlays->len, sizeof (Overlay), starts_earlier);
+  ember_sort (overlays->data, overlays->len, sizeof (EmberOverlay), starts_earlier);
   for (guint i = 0; i < overlays->len; i++)
     {
-      const Overlay *overlay = &g_array_index (overlays, Overlay, i);
+      const EmberOverlay *overlay = &g_array_index (overlays, EmberOverlay, i);
       if (overlay->time.end <= MAX (until, overlay->time.start))
         continue;
 
@@ -78,9 +72,9 @@ list_overhead (const EmberTrack *track, GArray *overlays)
     {
       const EmberSlice *slice = &track->slices[i];
       gboolean is_loading = slice->purpose == EMBER_PURPOSE_LOADING;
-      const Overlay overlay = { { slice->start, ember_slice_end (slice) },
-                                is_loading ? EMBER_CAUSE_LOADING : EMBER_CAUSE_OVERHEAD,
-                                track->first_id + i };
+      const EmberOverlay overlay = { { slice->start, ember_slice_end (slice) },
+                                     is_loading ? EMBER_CAUSE_LOADING : EMBER_CAUSE_OVERHEAD,
+                                     track->first_id + i };
 
       if (slice->kind == EMBER_KIND_OVERVIEW && (is_loading || slice->purpose == EMBER_PURPOSE_OVERHEAD))
         g_array_append_val (overlays, overlay);
@@ -128,9 +122,9 @@ list_awaited (EmberNaming *self, const EmberLane *main, const EmberLane *other, 
       if (quiet.end <= end + MAX (LONGEST_WAKING, (end - wait.start) / 10))
         g_array_append_vals (
             overlays,
-            &(Overlay){ wait,
-                        ember_naming_get_cause (self, slice, communicates ? EMBER_PATH_COMMUNICATION : EMBER_PATH_HOST),
-                        other->track->first_id + i },
+            &(EmberOverlay){
+                wait, ember_naming_get_cause (self, slice, communicates ? EMBER_PATH_COMMUNICATION : EMBER_PATH_HOST),
+                other->track->first_id + i },
             1);
     }
 }
@@ -146,9 +140,9 @@ list_start_up (const EmberStartUp *start_up, const EmberTrack *main, const Ember
 
       if (ember_start_up_holds (start_up, call) && ember_track_find_enclosing (main, middle) == EMBER_NONE)
         g_array_append_vals (overlays,
-                             &(Overlay){ ember_range_cut ((EmberRange){ call->start, ember_slice_end (call) },
-                                                          ember_track_find_quiet (main, middle)),
-                                         EMBER_CAUSE_START_UP, track->first_id + i },
+                             &(EmberOverlay){ ember_range_cut ((EmberRange){ call->start, ember_slice_end (call) },
+                                                               ember_track_find_quiet (main, middle)),
+                                              EMBER_CAUSE_START_UP, track->first_id + i },
                              1);
     }
 }
@@ -174,7 +168,7 @@ void
 ember_naming_add_overlays (EmberNaming *self, EmberLane *lane)
 {
   const EmberGraph *graph = self->graph;
-  g_autoptr (GArray) overlays = g_array_new (FALSE, FALSE, sizeof (Overlay));
+  g_autoptr (GArray) overlays = g_array_new (FALSE, FALSE, sizeof (EmberOverlay));
 
   if (!self->overhead_tracks)
     self->overhead_tracks = list_overhead_tracks (graph->profile);
@@ -184,5 +178,5 @@ ember_naming_add_overlays (EmberNaming *self, EmberLane *lane)
   if (lane == graph->lanes + lane->main)
     list_other_threads (self, lane, overlays);
   if (overlays->len > 0)
-    lay_over (lane, overlays);
+    ember_lane_lay_over (lane, overlays);
 }

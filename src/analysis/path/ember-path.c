@@ -128,8 +128,6 @@ compare_rows (gconstpointer one, gconstpointer other)
 static void
 add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, guint n_ranges, EmberPathRows grouping)
 {
-  const guint32 *operators =
-      grouping == EMBER_ROWS_BY_OPERATOR ? ember_get_relation (self->profile, EMBER_RELATION_OPERATOR) : NULL;
   g_autoptr (EmberStrings) keys = ember_strings_new ();
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (EmberPathRow));
 
@@ -140,9 +138,9 @@ add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, gui
       for (guint i = 0; ranges[r].start < ranges[r].end && i < count; i++)
         {
           EmberSegment segment = segments[i];
-          guint32 owner = operators && segment.cause->type == EMBER_CAUSE_WORK ? operators[segment.slice] : EMBER_NONE;
+          gboolean has_owner = grouping == EMBER_ROWS_BY_OPERATOR && segment.cause->type == EMBER_CAUSE_WORK;
           const guint32 key[] = { segment.cause->index,
-                                  owner != EMBER_NONE ? ember_profile_slice (self->profile, owner)->name : 0 };
+                                  has_owner ? ember_find_operator_name (self->profile, segment.slice) : 0 };
           guint32 index = ember_strings_intern (keys, key, sizeof key) - 1;
 
           if (index == rows->len)

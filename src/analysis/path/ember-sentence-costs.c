@@ -47,6 +47,15 @@ describe_frames (const EmberProfile *profile)
   return g_strjoin (" ", rate, bound, NULL);
 }
 
+/* Samples and OS calls speak only where nothing else does. */
+static guint
+find_main_kinds (const EmberProfile *profile)
+{
+  if (profile->kinds & EMBER_KINDS_DEFAULT)
+    return EMBER_KINDS_DEFAULT;
+  return EMBER_KINDS (profile->kinds & EMBER_KINDS (EMBER_KIND_SAMPLE) ? EMBER_KIND_SAMPLE : EMBER_KIND_OS);
+}
+
 /* Calls and ranges overlap the GPU's work, so they are weighed only where there is none. Returns: (nullable) */
 static char *
 describe_totals (const EmberProfile *profile)
@@ -54,7 +63,7 @@ describe_totals (const EmberProfile *profile)
   g_auto (EmberQuery) query = ember_hotspots_default_query (profile);
   gboolean has_gpu_work = (profile->kinds & EMBER_KINDS_GPU_WORK) != 0;
 
-  query.filter.kinds = has_gpu_work ? EMBER_KINDS_GPU_WORK : query.filter.kinds;
+  query.filter.kinds = has_gpu_work ? EMBER_KINDS_GPU_WORK : find_main_kinds (profile);
 
   g_autoptr (EmberHotspots) hotspots = ember_hotspots_new (profile, &query, NULL);
   if (hotspots->n_spots == 0)
@@ -73,7 +82,11 @@ describe_totals (const EmberProfile *profile)
   g_autofree char *name =
       (ember_profile_get_schema (profile) ? ember_visible_ends : ember_visible_text) (brief->str, EMBER_LONGEST_NAME);
   const EmberText share = ember_format_rough_share (top->share), time = ember_format_time (sum);
-  if (ember_profile_has_samples (profile))
+  if (top->row->first.kind == EMBER_KIND_OS)
+    return g_strdup_printf (
+        _ ("Only calls into the operating system are recorded. Of the time that they do not sleep, “%s” takes %s."),
+        name, share.text);
+  if (ember_profile_has_samples (profile) || top->row->first.kind == EMBER_KIND_SAMPLE)
     return g_strdup_printf (_ ("The most samples fall in “%s” itself: %s of all."), name, share.text);
   if (ember_profile_get_schema (profile))
     return g_strdup_printf (_ ("Cooking takes %s of CPU time: “%s” takes %s."), time.text, name, share.text);
@@ -93,6 +106,8 @@ ember_profile_describe_costs (const EmberProfile *profile)
   sentence = sentence ? sentence : describe_totals (profile);
   if (sentence)
     return sentence;
+  if (profile->kinds & EMBER_KINDS (EMBER_KIND_OS))
+    return g_strdup (_ ("Only calls into the operating system are recorded, and they all sleep."));
   if (profile->n_metrics > 0)
     return g_strdup (_ ("The profile holds metrics of kernels, and no times."));
   for (guint i = 0; i < profile->n_notes; i++)

@@ -15,6 +15,7 @@ path_sources = files(
   'ember-stretches.c',
   'ember-sync-records.c',
   'ember-threads.c',
+  'ember-uncovered.c',
   'ember-waiting.c',
   'ember-waits.c',
   'ember-walk.c',

@@ -4,12 +4,19 @@
 
 #define CPU_KINDS (EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_OP))
 
-enum
+static const struct
 {
-  GPU_TIME,
-  CPU_TIME,
-  ALL_TIME
+  const char *title;
+  guint kinds;
+  gboolean needs_both;
+} weights[] = {
+  { N_ ("GPU time"), EMBER_KINDS_GPU_WORK },
+  { N_ ("CPU time"), CPU_KINDS },
+  { N_ ("GPU and CPU time"), EMBER_KINDS_DEFAULT, TRUE },
+  { N_ ("CPU samples"), EMBER_KINDS (EMBER_KIND_SAMPLE) },
+  { N_ ("OS calls"), EMBER_KINDS (EMBER_KIND_OS) },
 };
+
 enum
 {
   OP_TIME,
@@ -24,6 +31,7 @@ struct _EmberFlamePane
   GtkLabel *matched;
 
   gboolean has_records;
+  guint kinds[G_N_ELEMENTS (weights)]; /* of those that are offered */
 };
 
 G_DEFINE_FINAL_TYPE (EmberFlamePane, ember_flame_pane, GTK_TYPE_BOX)
@@ -33,7 +41,7 @@ static guint changed_signal;
 static guint
 get_weight (EmberFlamePane *self)
 {
-  return self->weight ? gtk_drop_down_get_selected (GTK_DROP_DOWN (self->weight)) : ALL_TIME;
+  return self->weight ? gtk_drop_down_get_selected (GTK_DROP_DOWN (self->weight)) : 0;
 }
 
 EmberTreeFlags
@@ -46,9 +54,9 @@ ember_flame_pane_get_flags (EmberFlamePane *self)
 guint
 ember_flame_pane_get_kinds (EmberFlamePane *self)
 {
-  if (self->has_records || get_weight (self) == ALL_TIME)
-    return EMBER_KINDS_DEFAULT;
-  return get_weight (self) == GPU_TIME ? EMBER_KINDS_GPU_WORK : CPU_KINDS;
+  guint kinds = self->kinds[MIN (get_weight (self), G_N_ELEMENTS (weights) - 1)];
+
+  return kinds ? kinds : EMBER_KINDS_DEFAULT;
 }
 
 EmberFlameView *
@@ -92,6 +100,25 @@ save_image (EmberFlamePane *self)
   ember_view_save_image (EMBER_VIEW (self->view), NULL);
 }
 
+static void
+offer_weights (EmberFlamePane *self, const EmberProfile *profile)
+{
+  gboolean has_both = (profile->kinds & EMBER_KINDS_GPU_WORK) && (profile->kinds & CPU_KINDS);
+  const char *titles[G_N_ELEMENTS (weights) + 1] = { NULL };
+  guint count = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (weights); i++)
+    if ((profile->kinds & weights[i].kinds) && (has_both || !weights[i].needs_both))
+      {
+        titles[count] = _ (weights[i].title);
+        self->kinds[count++] = weights[i].kinds;
+      }
+  if (count > 1)
+    self->weight = ember_drop_down_new (_ ("Weigh By"), titles, G_CALLBACK (on_choice), self);
+  else if (self->kinds[0] & EMBER_KINDS_DEFAULT)
+    self->kinds[0] = EMBER_KINDS_DEFAULT;
+}
+
 EmberFlamePane *
 ember_flame_pane_new (const EmberProfile *profile)
 {
@@ -107,10 +134,8 @@ ember_flame_pane_new (const EmberProfile *profile)
   if (self->has_records && profile->totals[0].memory != EMBER_ABSENT)
     self->weight = ember_drop_down_new (_ ("Weigh By"), (const char *[]){ _ ("CPU time"), _ ("Memory"), NULL },
                                         G_CALLBACK (on_choice), self);
-  else if (profile->n_slices > 0 && (profile->kinds & EMBER_KINDS_GPU_WORK) && (profile->kinds & CPU_KINDS))
-    self->weight = ember_drop_down_new (
-        _ ("Weigh By"), (const char *[]){ _ ("GPU time"), _ ("CPU time"), _ ("GPU and CPU time"), NULL },
-        G_CALLBACK (on_choice), self);
+  else if (profile->n_slices > 0 && !self->has_records)
+    offer_weights (self, profile);
   if (self->weight)
     gtk_box_append (toolbar, self->weight);
 

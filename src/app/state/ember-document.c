@@ -105,8 +105,9 @@ ember_document_get_timeline (EmberDocument *self)
 EmberRange
 ember_document_get_bounds (EmberDocument *self)
 {
-  return ember_range_is_all (self->bounds) ? (EmberRange){ 0, MAX (ember_document_get_profile (self)->span, 1) }
-                                           : self->bounds;
+  const EmberRange extent = ember_document_get_profile (self)->extent;
+
+  return ember_range_is_all (self->bounds) ? (EmberRange){ extent.start, MAX (extent.end, 1) } : self->bounds;
 }
 
 void

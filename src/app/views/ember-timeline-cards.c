@@ -30,7 +30,7 @@ ember_slice_describe_briefly (const EmberProfile *profile, guint32 id)
   const char *length = ember_slice_has_duration (slice) ? times : _ ("unfinished");
   EmberText instant = ember_format_exact_time (slice->start);
   g_autofree char *text = g_strconcat (ember_kind_name (slice->kind), "  ·  ",
-                                       slice->kind == EMBER_KIND_MARK ? instant.text : length, NULL);
+                                       ember_kind_is_instant (slice->kind) ? instant.text : length, NULL);
 
   return make_card (ember_profile_name (profile, slice->name), text);
 }

@@ -25,6 +25,8 @@ static const struct
   { EMBER_KIND_WAIT, EMBER_KIND_WAIT, N_ ("Wait") },
   { EMBER_KIND_OVERVIEW, EMBER_KIND_OVERVIEW, N_ ("Spans or repeats other work") },
   { EMBER_KIND_MARK, EMBER_KIND_MARK, N_ ("Instant") },
+  { EMBER_KIND_OS, EMBER_KIND_OS, N_ ("Call into the operating system") },
+  { EMBER_KIND_SAMPLE, EMBER_KIND_SAMPLE, N_ ("CPU sample") },
 };
 
 static void
@@ -59,12 +61,17 @@ ember_legend_new (guint kinds)
                                              GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
       gtk_drawing_area_set_draw_func (swatch, draw_swatch, GUINT_TO_POINTER (entries[i].shade), NULL);
       gtk_grid_attach (grid, GTK_WIDGET (swatch), 0, row, 1, 1);
-      gtk_grid_attach (grid, g_object_new (GTK_TYPE_LABEL, "label", _ (entries[i].title), "xalign", 0.0, "hexpand", TRUE, NULL), 1, row++, 1, 1);
+      gtk_grid_attach (
+          grid, g_object_new (GTK_TYPE_LABEL, "label", _ (entries[i].title), "xalign", 0.0, "hexpand", TRUE, NULL), 1,
+          row++, 1, 1);
     }
-  gtk_grid_attach (grid,
-                   g_object_new (GTK_TYPE_LABEL, "label",
-                                 _ ("Each name has a shade of its own. Where slices are too small to see, a paler colour means a less busy row."),
-                                 "wrap", TRUE, "max-width-chars", 40, "xalign", 0.0, "css-classes", (const char *[]){ "ember-footnote", NULL }, NULL),
-                   0, row, 2, 1);
+  gtk_grid_attach (
+      grid,
+      g_object_new (
+          GTK_TYPE_LABEL, "label",
+          _ ("Each name has a shade of its own. Where slices are too small to see, a paler colour means a less busy row."),
+          "wrap", TRUE, "max-width-chars", 40, "xalign", 0.0, "css-classes", (const char *[]){ "ember-footnote", NULL },
+          NULL),
+      0, row, 2, 1);
   return GTK_WIDGET (grid);
 }

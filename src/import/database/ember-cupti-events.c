@@ -62,7 +62,9 @@ ember_cupti_describe_wait (EmberCupti *self, EmberTrack *track, guint32 event)
   guint end = ember_bisect (records, first, self->event_records->len, is_of_earlier_event, key + 1);
 
   end = ember_bisect (records, first, end, is_earlier_call, track->slices[track->n_slices - 1].correlation);
-  if (end > first)
-    ember_cupti_set_args (self, track, "{\"wait_on_stream\":%u,\"wait_on_cuda_event_record_corr_id\":%u}",
-                          records[end - 1].stream, records[end - 1].correlation);
+  if (end == first)
+    return;
+  ember_arg_writer_add_integer (self->args, "wait_on_stream", records[end - 1].stream);
+  ember_arg_writer_add_integer (self->args, "wait_on_cuda_event_record_corr_id", records[end - 1].correlation);
+  ember_cupti_end_args (self, track);
 }

@@ -4,7 +4,7 @@
 #include "model/ember-names.h"
 
 /* Every table of GPU work is read with these columns first. */
-#define WORK_COLUMNS "start end correlationId deviceId contextId streamId globalPid "
+#define WORK_COLUMNS "start end correlationId deviceId contextId streamId globalPid graphNodeId "
 #define COPY_COLUMNS WORK_COLUMNS "bytes copyKind srcKind dstKind"
 enum
 {
@@ -15,6 +15,7 @@ enum
   CONTEXT,
   STREAM,
   PROCESS,
+  GRAPH_NODE,
   OWN
 };
 
@@ -189,6 +190,9 @@ add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberD
   EmberTrack *track = ember_cupti_get_stream (self, role, device, process,
                                               role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
   ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
+  if (ember_cell (row[GRAPH_NODE]) > 0)
+    ember_arg_writer_add_integer (self->args, "graph node id", ember_cell (row[GRAPH_NODE]));
+  ember_cupti_end_args (self, track);
   if (role == EMBER_TRACK_STREAM && track->n_slices == 1)
     g_hash_table_insert (self->context_devices, context, GUINT_TO_POINTER (ember_or_zero (device)));
   return track;
@@ -231,7 +235,7 @@ get_memory (const EmberCupti *self, EmberCell cell)
   return kind < (self->is_nsys ? G_N_ELEMENTS (kinds) : EMBER_MEMORY_ABSENT) ? kinds[kind] : EMBER_MEMORY_ABSENT;
 }
 
-static EmberTrack *
+static void
 add_copy (EmberCupti *self, EmberCells row)
 {
   static const EmberPaging migrations[] = { EMBER_PAGING_TO_DEVICE, EMBER_PAGING_TO_HOST, EMBER_PAGING_TO_PEER };
@@ -247,7 +251,7 @@ add_copy (EmberCupti *self, EmberCells row)
   detail.bytes = get_bytes (row[OWN]);
   detail.source = get_memory (self, row[OWN + 2]);
   detail.target = get_memory (self, row[OWN + 3]);
-  return add_work (self, row, is_migration ? EMBER_KIND_PAGING : EMBER_KIND_MEMCPY, *name, &detail);
+  add_work (self, row, is_migration ? EMBER_KIND_PAGING : EMBER_KIND_MEMCPY, *name, &detail);
 }
 
 static void
@@ -259,11 +263,12 @@ read_copy (EmberCells row, gpointer data)
 static void
 read_peer_copy (EmberCells row, gpointer data)
 {
-  EmberCells peers = row + OWN + 4;
+  static const char *const keys[] = { "src device", "src context", "dst device", "dst context" };
+  EmberCupti *self = data;
 
-  ember_cupti_set_args (
-      data, add_copy (data, row), "{\"src device\":%u,\"src context\":%u,\"dst device\":%u,\"dst context\":%u}",
-      ember_cell_u32 (peers[0]), ember_cell_u32 (peers[1]), ember_cell_u32 (peers[2]), ember_cell_u32 (peers[3]));
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    ember_arg_writer_add_integer (self->args, keys[i], ember_cell (row[OWN + 4 + i]));
+  add_copy (self, row);
 }
 
 static void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/database/ember-database.h"
+#include "import/ember-arg-writer.h"
 
 #define EMBER_ACTIVITY(kind) "CUPTI_ACTIVITY_KIND_" kind
 
@@ -19,18 +20,20 @@ typedef struct
   gboolean is_nsys;
   GHashTable *context_devices; /* by process << 32 | context */
   GHashTable *devices;         /* by process << 32 | ordinal: the number to show, where that is another */
+  GHashTable *gpus;            /* by the machine's number: the EmberGroup */
   GHashTable *used_devices;    /* a set of EmberGroup */
   GArray *event_records;       /* while the waits are read */
   EmberRange extent;           /* of all slices so far */
   guint32 copy_names[16], memset_name;
   EmberCachedTrack tracks[64];
-  GString *args; /* with @arg_owners: those not yet packed */
-  GArray *arg_owners;
+  EmberArgWriter *args;
 } EmberCupti;
 
 void ember_read_nvprof_database (EmberCupti *self);
 void ember_read_nvprof_metrics (EmberCupti *self);
 void ember_read_nsys_database (EmberCupti *self);
+/* OS calls, CPU samples and GPU metrics. Must come after the threads have their names. */
+void ember_read_nsys_system (EmberCupti *self);
 /* Must come before any GPU work is read. */
 void ember_read_nsys_devices (EmberCupti *self);
 /* Sorts the records of events, which ember_cupti_describe_wait() looks in. */
@@ -60,9 +63,12 @@ EmberSlice *ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind
 /* Takes the cells start, end and correlation. */
 EmberSlice *ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row);
 
-/* Gives the newest slice of @track a JSON object, by the time of ember_cupti_end_args(). */
-void ember_cupti_set_args (EmberCupti *self, EmberTrack *track, const char *format, ...) G_GNUC_PRINTF (3, 4);
-void ember_cupti_end_args (EmberCupti *self);
+/* Gives the newest slice of @track the arguments that were written since the last. */
+static inline void
+ember_cupti_end_args (EmberCupti *self, EmberTrack *track)
+{
+  track->slices[track->n_slices - 1].args = ember_arg_writer_end (self->args);
+}
 
 /* Nsight Systems packs the process and the thread into one number. */
 static inline gint64

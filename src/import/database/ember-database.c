@@ -194,6 +194,19 @@ ember_database_has_table (EmberDatabase *self, const char *table)
   return g_hash_table_contains (self->tables, table);
 }
 
+GPtrArray *
+ember_database_list_tables (EmberDatabase *self, const char *prefix)
+{
+  g_autoptr (GList) all = g_list_sort (g_hash_table_get_keys (self->tables), (GCompareFunc) strcmp);
+  GPtrArray *tables = g_ptr_array_new ();
+
+  /* These names are put into SQL, and with a quote one could break out. */
+  for (const GList *table = all; table; table = table->next)
+    if (g_str_has_prefix (table->data, prefix) && !strchr (table->data, '"'))
+      g_ptr_array_add (tables, table->data);
+  return tables;
+}
+
 gboolean
 ember_database_has_rows (EmberDatabase *self, const char *table)
 {
@@ -269,12 +282,14 @@ ember_database_make_select (EmberDatabase *self, const char *table, const char *
 }
 
 void
-ember_database_use_strings (EmberDatabase *self, const char *table, const char *key)
+ember_database_use_strings (EmberDatabase *self, const char *table, const char *key, const char *text)
 {
   g_autoptr (GHashTable) columns = list_columns (self, table);
-  g_autofree char *sql = g_strdup_printf ("SELECT value FROM \"%s\" WHERE \"%s\" = ?", table, key);
+  g_autofree char *sql = g_strdup_printf ("SELECT \"%s\" FROM \"%s\" WHERE \"%s\" = ?", text, table, key);
 
-  if (g_hash_table_contains (columns, key) && g_hash_table_contains (columns, "value"))
+  g_clear_pointer (&self->find_string, sqlite3_finalize);
+  g_hash_table_remove_all (self->strings);
+  if (g_hash_table_contains (columns, key) && g_hash_table_contains (columns, text))
     sqlite3_prepare_v2 (self->sqlite, sql, -1, &self->find_string, NULL);
 }
 

@@ -16,6 +16,8 @@ typedef void (*EmberRowFunc) (EmberCells row, gpointer data);
 EmberDatabase *ember_database_open (EmberInput *input, EmberBuilder *builder, GError **error);
 void ember_database_free (EmberDatabase *self);
 gboolean ember_database_has_table (EmberDatabase *self, const char *table);
+/* Returns: (transfer container): the names of the tables that start with @prefix, sorted */
+GPtrArray *ember_database_list_tables (EmberDatabase *self, const char *prefix);
 gboolean ember_database_has_rows (EmberDatabase *self, const char *table);
 /* Calls @func for each row of @table, if there is one, with the cells of @columns: "a b c|d", where c|d is the first
  * of the two that exists. A column that does not exist is NULL. Damage ends the scan with a note. */
@@ -25,7 +27,7 @@ void ember_database_scan (EmberDatabase *self, const char *table, const char *co
  * describe the machine or other tables. */
 void ember_database_note_unread (EmberDatabase *self, const char *const *descriptive);
 /* Names the table that ember_database_string() looks in. Only the strings that are asked for are read. */
-void ember_database_use_strings (EmberDatabase *self, const char *table, const char *key);
+void ember_database_use_strings (EmberDatabase *self, const char *table, const char *key, const char *text);
 /* Returns: the interned string, or 0 */
 guint32 ember_database_string (EmberDatabase *self, gint64 key);
 /* Fails if a scan was cancelled or ran out of memory; the scans after that one did nothing. */

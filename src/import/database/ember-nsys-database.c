@@ -1,6 +1,5 @@
 /* What `nsys export --type sqlite` writes. It also holds the run's environment variables, in tables and strings
  * that are never read here. */
-#include "base/ember-escape.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
 #include "import/ember-producers.h"
@@ -26,7 +25,7 @@ enum
 typedef struct
 {
   EmberCupti *cupti;
-  GHashTable *domains; /* by process << 32 | id: its name as JSON */
+  GHashTable *domains; /* by process << 32 | id: its name */
 } Nvtx;
 
 static EmberTrack *
@@ -141,12 +140,7 @@ read_nvtx (EmberCells row, gpointer data)
   if (type == NVTX_THREAD_NAME)
     track->name = name;
   else if (type == NVTX_DOMAIN)
-    {
-      GString *json = g_string_new (NULL);
-
-      ember_append_json (json, ember_builder_string (self->builder, name));
-      g_hash_table_insert (nvtx->domains, domain, g_string_free (json, FALSE));
-    }
+    g_hash_table_insert (nvtx->domains, domain, (gpointer) ember_builder_string (self->builder, name));
   else if (type == NVTX_MARK || type == NVTXT_MARK)
     slice = ember_cupti_add (self, track, EMBER_KIND_MARK, name, start, start);
   else if (type == NVTX_PUSH_POP || type == NVTXT_PUSH_POP)
@@ -158,9 +152,10 @@ read_nvtx (EmberCells row, gpointer data)
       slice->family = track->n_slices;
     }
 
-  const char *domain_name = slice ? g_hash_table_lookup (nvtx->domains, domain) : NULL;
-  if (domain_name)
-    ember_cupti_set_args (self, track, "{\"domain\":%s}", domain_name);
+  if (!slice)
+    return;
+  ember_arg_writer_add_text (self->args, "domain", g_hash_table_lookup (nvtx->domains, domain));
+  ember_cupti_end_args (self, track);
 }
 
 /* Faults on the CPU are single instants; those on a GPU come in groups that take time. */
@@ -181,10 +176,52 @@ read_faults (EmberCells row, gpointer data)
       ember_builder_add_detail (self->builder, &detail);
 }
 
+/* A call that starts or completes several requests has a row for each. */
+static void
+read_mpi_call (EmberCells row, gpointer data)
+{
+  static const char *const keys[] = { "remote rank", "root rank", "tag", "bytes received" };
+  EmberCupti *self = data;
+  EmberTrack *track = get_thread (self, row[2]);
+  guint32 name = ember_database_string (self->database, ember_cell (row[3]));
+  const EmberSlice *last = track->n_slices > 0 ? &track->slices[track->n_slices - 1] : NULL;
+  EmberDetail detail = EMBER_DETAIL_INIT;
+
+  if (last && last->name == name && last->start == ember_cell (row[0]))
+    return;
+  detail.bytes = ember_cell (row[4]) >= 0 ? ember_cell (row[4]) : EMBER_ABSENT;
+  ember_cupti_add (self, track, EMBER_KIND_RANGE, name, ember_cell (row[0]), ember_cell (row[1]))->detail =
+      ember_builder_add_detail (self->builder, &detail);
+  ember_arg_writer_add_text (self->args, "domain", "MPI");
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    ember_arg_writer_add_integer (self->args, keys[i], ember_cell (row[5 + i]));
+  ember_cupti_end_args (self, track);
+}
+
+/* A graph may have been made long before the capture, and that would move the clock's zero. */
+static void
+read_graph_event (EmberCells row, gpointer data)
+{
+  static const char *const keys[] = { "graph id", "graph node id", "original graph node id" };
+  EmberCupti *self = data;
+  gint64 time = ember_cell (row[0]);
+  EmberTrack *track = get_thread (self, row[1]);
+
+  if (time < self->extent.start || time > self->extent.end)
+    return;
+  ember_cupti_add (self, track, EMBER_KIND_MARK, ember_database_string (self->database, ember_cell (row[2])), time,
+                   time);
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    ember_arg_writer_add_integer (self->args, keys[i], ember_cell (row[3 + i]));
+  ember_cupti_end_args (self, track);
+}
+
 void
 ember_read_nsys_database (EmberCupti *self)
 {
   static const char faults[] = "start end deviceId globalPid numberOfPageFaults";
+  static const char mpi[] = "start end globalTid textId size remoteRank rootRank tag recvSize";
+  static const char graphs[] = "start globalTid nameId graphId graphNodeId originalGraphNodeId";
   static const char overhead[] = "start end globalTid nameId";
   static const struct
   {
@@ -198,6 +235,12 @@ ember_read_nsys_database (EmberCupti *self)
     { EMBER_ACTIVITY ("RUNTIME"), "start end correlationId returnValue globalTid nameId eventClass", read_call },
     { "CUDA_UM_CPU_PAGE_FAULT_EVENTS", faults, read_faults },
     { "CUDA_UM_GPU_PAGE_FAULT_EVENTS", faults, read_faults },
+    { "MPI_P2P_EVENTS", mpi, read_mpi_call },
+    { "MPI_COLLECTIVES_EVENTS", mpi, read_mpi_call },
+    { "MPI_START_WAIT_EVENTS", mpi, read_mpi_call },
+    { "MPI_OTHER_EVENTS", mpi, read_mpi_call },
+    { "CUDA_GRAPH_EVENTS", graphs, read_graph_event },
+    { "CUDA_GRAPH_NODE_EVENTS", graphs, read_graph_event },
     { "ThreadNames", "globalTid nameId", read_thread_name },
     { "MPI_RANKS", "globalTid rank", read_rank },
     { "DIAGNOSTIC_EVENT", "severity text", read_diagnostic },
@@ -213,12 +256,12 @@ ember_read_nsys_database (EmberCupti *self)
                                              "NVTX_PAYLOAD_*",
                                              "GENERIC_EVENT_TYPE*",
                                              "GENERIC_EVENT_SOURCES",
-                                             "OSRT_CALLCHAINS",
+                                             "MPI_COMMUNICATORS",
                                              "*_DESCRIPTORS",
                                              NULL };
-  g_autoptr (GHashTable) domains = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) domains = g_hash_table_new (NULL, NULL);
 
-  ember_database_use_strings (self->database, "StringIds", "id");
+  ember_database_use_strings (self->database, "StringIds", "id", "value");
   ember_read_nsys_devices (self);
   ember_cupti_read_directives (self);
   ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId", read_nvtx,
@@ -228,5 +271,6 @@ ember_read_nsys_database (EmberCupti *self)
   ember_cupti_read_gpu (self);
   ember_database_scan (self->database, EMBER_ACTIVITY ("OVERHEAD"), overhead, read_overhead, self);
   ember_database_scan (self->database, "PROFILER_OVERHEAD", overhead, read_overhead, self);
+  ember_read_nsys_system (self);
   ember_database_note_unread (self->database, descriptive);
 }

@@ -48,6 +48,7 @@ read_gpu (EmberCells row, gpointer data)
     return;
   else if (!self->processes_disagree && ember_cell (row[10]) >= 0)
     number = ember_cell (row[10]);
+  g_hash_table_insert (self->cupti->gpus, id, ember_builder_get_device (self->cupti->builder, ember_or_zero (number)));
   ember_cupti_describe_device (self->cupti, number, row,
                                name ? ember_builder_intern (self->cupti->builder, name, -1) : 0);
 }

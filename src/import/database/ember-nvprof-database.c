@@ -1,5 +1,4 @@
 /* What `nvprof -o` writes. */
-#include "base/ember-escape.h"
 #include "import/database/ember-cupti-ids.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
@@ -153,10 +152,8 @@ add_marker (EmberCupti *self, const Marker *start, const Marker *end)
     slice->family = track->n_slices;
   if (!start->domain)
     return;
-
-  g_autoptr (GString) domain = g_string_new (NULL);
-  ember_append_json (domain, ember_builder_string (self->builder, start->domain));
-  ember_cupti_set_args (self, track, "{\"domain\":%s}", domain->str);
+  ember_arg_writer_add_text (self->args, "domain", ember_builder_string (self->builder, start->domain));
+  ember_cupti_end_args (self, track);
 }
 
 static void
@@ -212,10 +209,10 @@ read_paging (EmberCells row, gpointer data)
   unsigned long long address = (guint64) ember_cell (row[6]);
   if (ember_cell (row[6]) == EMBER_ABSENT)
     return;
+  g_string_append_printf (ember_arg_writer_add (self->args, "address"), "\"0x%llx\"", address);
   if (paging == EMBER_PAGING_CPU_FAULT)
-    ember_cupti_set_args (self, track, "{\"address\":\"0x%llx\",\"pc\":\"0x%x\"}", address, (guint32) value);
-  else
-    ember_cupti_set_args (self, track, "{\"address\":\"0x%llx\"}", address);
+    g_string_append_printf (ember_arg_writer_add (self->args, "pc"), "\"0x%x\"", (guint32) value);
+  ember_cupti_end_args (self, track);
 }
 
 static void
@@ -253,7 +250,7 @@ ember_read_nvprof_database (EmberCupti *self)
                                              NULL };
   EmberDatabase *database = self->database;
 
-  ember_database_use_strings (database, "StringTable", "_id_");
+  ember_database_use_strings (database, "StringTable", "_id_", "value");
   ember_database_scan (database, EMBER_ACTIVITY ("DEVICE"),
                        "id name numMultiprocessors globalMemorySize computeCapabilityMajor computeCapabilityMinor "
                        "maxWarpsPerMultiprocessor maxBlocksPerMultiprocessor maxRegistersPerMultiprocessor "

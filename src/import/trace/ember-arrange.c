@@ -1,5 +1,5 @@
 /* Which processes are GPUs, and what the slices are of tracers that give no categories. */
-#include "base/ember-sort.h"
+#include "import/ember-loops.h"
 #include "import/trace/ember-trace.h"
 
 /* Kineto's "GPU 0", rocprof's "GPU0", TensorFlow's and JAX's "/device:GPU:0". TensorFlow 1 launches from
@@ -119,28 +119,11 @@ infer_kind (Arranger *self, EmberKind line, const EmberSlice *slice)
     }
 }
 
-/* XLA lists a loop, a call or a condition, and inside it what it ran. */
-static void
-demote_enclosing (EmberTrack *track)
-{
-  ember_sort (track->slices, track->n_slices, sizeof (EmberSlice), ember_slice_comes_before);
-  for (EmberSlice *slice = track->slices; slice + 1 < track->slices + track->n_slices; slice++)
-    {
-      const EmberSlice *next = slice + 1;
-
-      while (next + 1 < track->slices + track->n_slices && next->duration == 0 && slice->duration > 0)
-        next++;
-      if (slice->kind == EMBER_KIND_OP && slice->start != EMBER_ABSENT && next->duration > 0
-          && ember_slice_end (next) <= ember_slice_end (slice))
-        slice->kind = EMBER_KIND_OVERVIEW;
-    }
-}
-
 static void
 infer_kinds (Arranger *self, EmberTrack *track, const EmberTerm *line)
 {
   if (line->traits & EMBER_TRAIT_NESTS)
-    demote_enclosing (track);
+    ember_demote_loops (track, EMBER_KIND_OP);
   track->kinds = 0;
   for (EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
     {

@@ -36,10 +36,20 @@ get_name (const EmberReader *reader, const EmberItem *item)
   return find_name (reader->profile, reader->data, item);
 }
 
-static gint64
-get_stem (const EmberReader *reader, const EmberItem *item)
+static gboolean
+has_operators (const EmberField *field, const EmberProfile *profile)
 {
-  gint64 name = get_name (reader, item);
+  for (guint i = 0; i < profile->n_details; i++)
+    if (profile->details[i].operator_name)
+      return TRUE;
+  return has_relation (field, profile);
+}
+
+static gint64
+get_operator (const EmberReader *reader, const EmberItem *item)
+{
+  guint32 stated = item->slice ? reader->profile->details[item->slice->detail].operator_name : 0;
+  gint64 name = stated ? stated : get_name (reader, item);
 
   return name == EMBER_ABSENT ? name : ember_profile_get_stem (reader->profile, (guint32) name);
 }
@@ -48,9 +58,13 @@ static gint64
 get_step (const EmberReader *reader, const EmberItem *item)
 {
   gint64 name = get_name (reader, item);
+  if (name == EMBER_ABSENT)
+    return name;
 
-  return name == EMBER_ABSENT ? name
-                              : ember_step_name_get_number (ember_profile_string (reader->profile, (guint32) name));
+  const EmberProfile *profile = reader->profile;
+  guint32 stated =
+      profile->details[ember_profile_slice (profile, ((const guint32 *) reader->data)[item->id])->detail].count;
+  return stated != EMBER_NONE ? stated : ember_step_name_get_number (ember_profile_string (profile, (guint32) name));
 }
 
 static const char *
@@ -171,7 +185,8 @@ has_categories (const EmberField *field, const EmberProfile *profile)
 #define RELATION(name) .prepare = prepare_relation, .applies = has_relation, .variant = EMBER_RELATION_##name
 
 const EmberField ember_field_operator = {
-  { N_ ("operator"), N_ ("Operator"), TEXT }, EMBER_SCOPE_EVENT, get_stem, RELATION (OPERATOR)
+  { N_ ("operator"), N_ ("Operator"), TEXT }, EMBER_SCOPE_EVENT, get_operator, NULL, prepare_relation, has_operators,
+  .variant = EMBER_RELATION_OPERATOR
 };
 const EmberField ember_field_module = {
   { N_ ("module"), N_ ("Module"), TEXT }, EMBER_SCOPE_EVENT, get_name, show_module, RELATION (MODULE)

@@ -96,8 +96,8 @@ static const Definition definitions[EMBER_N_RELATIONS] = {
   [EMBER_RELATION_MODULE] = { .purposes = EMBER_PURPOSES (EMBER_PURPOSE_MODULE), 0, is_module, find_partner },
   [EMBER_RELATION_SOURCE] = { .flags = EMBER_FLAG_PYTHON, is_source },
   [EMBER_RELATION_RANGE] = { EMBER_KINDS (EMBER_KIND_RANGE),
-                             EMBER_PURPOSES (EMBER_PURPOSE_STEP) | EMBER_PURPOSES (EMBER_PURPOSE_OPTIMIZER), 0, is_range,
-                             find_waiting_slice },
+                             EMBER_PURPOSES (EMBER_PURPOSE_STEP) | EMBER_PURPOSES (EMBER_PURPOSE_OPTIMIZER), 0,
+                             is_range, find_waiting_slice },
   [EMBER_RELATION_STEP] = { .purposes = EMBER_PURPOSES (EMBER_PURPOSE_STEP), 0, is_step, find_step_by_time },
 };
 
@@ -181,4 +181,13 @@ ember_find_related (const EmberProfile *profile, EmberRelation relation, guint32
   const guint32 *related = ember_get_relation (profile, relation);
 
   return related ? related[slice_id] : EMBER_NONE;
+}
+
+guint32
+ember_find_operator_name (const EmberProfile *profile, guint32 slice_id)
+{
+  guint32 stated = profile->details[ember_profile_slice (profile, slice_id)->detail].operator_name;
+  guint32 id = stated ? EMBER_NONE : ember_find_related (profile, EMBER_RELATION_OPERATOR, slice_id);
+
+  return id == EMBER_NONE ? stated : ember_profile_slice (profile, id)->name;
 }

@@ -18,6 +18,8 @@ typedef enum
 const guint32 *ember_get_relation (const EmberProfile *profile, EmberRelation relation);
 /* Returns: the id of the related slice, or EMBER_NONE */
 guint32 ember_find_related (const EmberProfile *profile, EmberRelation relation, guint32 slice_id);
+/* Returns: the name of its operator, which XLA states without recording a slice for it; or 0 */
+guint32 ember_find_operator_name (const EmberProfile *profile, guint32 slice_id);
 /* Whether the profile has any slice that others could have this relation to. It is cheap, and may err towards TRUE. */
 gboolean ember_profile_has_relation (const EmberProfile *profile, EmberRelation relation);
 /* Whether @name is a function of the user's or of a library's, and not the interpreter's or the framework's own. */
