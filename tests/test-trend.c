@@ -25,7 +25,7 @@ simulate (GRand *random, double *values, guint step_at, double step)
 static guint
 find_change (const double *values, guint count, guint n_series)
 {
-  EmberShifts shifts = ember_find_shifts (values, count, FALSE, n_series);
+  EmberShifts shifts = ember_find_shifts (values, count, FALSE, 0, n_series);
 
   return shifts.lasting == EMBER_NONE ? EMBER_NONE : shifts.starts[shifts.lasting];
 }
@@ -175,6 +175,20 @@ test_damaged_last_run (void)
 }
 
 static void
+test_rounding_is_no_change (void)
+{
+  g_autofree char *folder = ember_test_path ("");
+
+  for (int run = 1; run <= 8; run++)
+    g_free (ember_test_write ((char[]){ (char) ('0' + run), '\0' },
+                              run <= 4 ? "[PERF] a: wall=0.3ms cpu=0.3ms (CPU-bound)\n"
+                                       : "[PERF] a: wall=0.4ms cpu=0.4ms (CPU-bound)\n"));
+
+  g_auto (EmberRunResult) result = ember_test_cli (NULL, "trend", folder, NULL);
+  ember_assert_contains (result.out, "No lasting change");
+}
+
+static void
 test_other_formats (void)
 {
   static const char *const cases[][2] = {
@@ -215,6 +229,7 @@ main (int argc, char **argv)
   g_test_add_func ("/trend/folder", test_folder);
   g_test_add_func ("/trend/rules", test_rules);
   g_test_add_func ("/trend/damaged-last-run", test_damaged_last_run);
+  g_test_add_func ("/trend/rounding-is-no-change", test_rounding_is_no_change);
   g_test_add_func ("/trend/other-formats", test_other_formats);
   return g_test_run ();
 }

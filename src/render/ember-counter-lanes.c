@@ -31,7 +31,7 @@ ember_bound_color (const EmberTheme *theme, EmberFrameBound bound)
 {
   return bound == EMBER_FRAME_BOUND_CPU       ? ember_color_mix (theme->palette[EMBER_KIND_API][2], 0, 0.15)
          : bound == EMBER_FRAME_BOUND_GPU     ? theme->better
-         : bound == EMBER_FRAME_BOUND_LIMITED ? theme->palette[EMBER_KIND_RANGE][3]
+         : bound == EMBER_FRAME_BOUND_LIMITED ? theme->palette[EMBER_KIND_MARK][5]
                                               : theme->dim_text;
 }
 

@@ -1,6 +1,5 @@
 #include "render/ember-trend-chart.h"
 
-#include "model/ember-names.h"
 #include "render/ember-ruler.h"
 
 #include <glib/gi18n.h>
@@ -210,10 +209,8 @@ paint_row (const EmberTrendChart *self, EmberCanvas *canvas, guint index)
   g_autofree char *change = ember_history_row_describe_change (row), *limit = ember_history_row_describe_budget (row);
   g_autofree char *budget =
       g_strjoin (" · ", limit, outcome != EMBER_OUTCOME_PASS ? ember_outcome_title (outcome) : NULL, NULL);
-  g_autoptr (GString) name = g_string_new (ember_history_row_get_title (row));
+  g_autofree char *name = ember_history_row_get_brief_title (row);
 
-  if (g_str_equal (row->kind, ember_kind_name (EMBER_KIND_KERNEL)))
-    ember_name_shorten (row->name, name);
   if (index == self->selected)
     ember_canvas_tint (canvas, line, theme->accent, 0.15);
   if (row->change_at != EMBER_NONE)
@@ -224,7 +221,7 @@ paint_row (const EmberTrendChart *self, EmberCanvas *canvas, guint index)
       ember_canvas_fill (canvas, (EmberRect){ x, line.y + 2, 1.5, line.height - 4 }, color);
     }
   ember_canvas_fill (canvas, (EmberRect){ 0, line.y + line.height - 1, line.width, 1 }, theme->grid);
-  ember_canvas_text (canvas, cell_of (self, line, NAME), name->str, theme->text, row->title ? EMBER_TEXT_BOLD : 0);
+  ember_canvas_text (canvas, cell_of (self, line, NAME), name, theme->text, row->title ? EMBER_TEXT_BOLD : 0);
   ember_canvas_text (canvas, cell_of (self, line, LATEST), ember_format (row->values[last], row->unit).text,
                      theme->text, EMBER_TEXT_RIGHT);
   ember_canvas_text (canvas, cell_of (self, line, BUDGET), budget,

@@ -2,6 +2,7 @@
 #include "analysis/path/ember-sentence.h"
 #include "analysis/trend/ember-history.h"
 #include "base/ember-escape.h"
+#include "model/ember-names.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,16 @@ const char *
 ember_history_row_get_title (const EmberHistoryRow *row)
 {
   return row->title ? _ (row->title) : row->name;
+}
+
+char *
+ember_history_row_get_brief_title (const EmberHistoryRow *row)
+{
+  GString *title = g_string_new (ember_history_row_get_title (row));
+
+  if (g_str_equal (row->kind, ember_kind_name (EMBER_KIND_KERNEL)))
+    ember_name_shorten (row->name, title);
+  return g_string_free (title, FALSE);
 }
 
 gboolean
@@ -43,7 +54,8 @@ ember_history_row_describe_budget (const EmberHistoryRow *row)
 static char *
 describe_change (const EmberHistory *self, const EmberHistoryRow *row)
 {
-  g_autofree char *name = ember_visible_ends (ember_history_row_get_title (row), EMBER_LONGEST_NAME),
+  g_autofree char *brief = ember_history_row_get_brief_title (row),
+                  *name = ember_visible_ends (brief, EMBER_LONGEST_NAME),
                   *file = ember_visible_text (ember_history_get_run (self, row->change_at)->name, 0);
   const EmberText before = ember_format (row->before, row->unit), after = ember_format (row->after, row->unit);
 

@@ -6,6 +6,8 @@
 
 /* Two sums of the same times may differ in their last bits. */
 #define ROUNDING 1e-12
+/* In nanoseconds: that of a [PERF] line. */
+#define COARSEST_TICK 1e5
 
 typedef struct
 {
@@ -282,15 +284,34 @@ find_coming_or_going (const EmberHistory *self, EmberHistoryRow *row)
   row->own_delta = average (row->self, 0, self->runs->len) * (had ? 1 : -1);
 }
 
+/* Returns: the step in which the runs' times are written. A row that moves by one such step may not have moved at all.
+ */
+static double
+find_tick (const EmberHistory *self)
+{
+  double tick = COARSEST_TICK;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const EmberHistoryRow *row = self->rows->pdata[i];
+
+      for (guint run = 0; row->self && row->unit == EMBER_UNIT_NANOSECONDS && run < self->runs->len; run++)
+        while (tick > 1 && fmod (row->values[run], tick) > 0)
+          tick /= 10;
+    }
+  return tick;
+}
+
 static void
-find_change (const EmberHistory *self, EmberHistoryRow *row)
+find_change (const EmberHistory *self, EmberHistoryRow *row, double tick)
 {
   guint n_runs = self->runs->len;
   g_autofree double *values = g_new (double, n_runs);
 
   for (guint i = 0; i < n_runs; i++)
     values[i] = ember_history_get_run (self, i)->lost_data ? NAN : row->values[i];
-  row->shifts = ember_find_shifts (values, n_runs, row->title && g_str_equal (row->name, "stutters"), self->rows->len);
+  row->shifts = ember_find_shifts (values, n_runs, row->title && g_str_equal (row->name, "stutters"),
+                                   row->unit == EMBER_UNIT_NANOSECONDS ? tick : 0, self->rows->len);
 
   guint shift = row->shifts.lasting;
   if (shift == EMBER_NONE)
@@ -356,8 +377,10 @@ ember_history_new (const EmberHistoryOptions *options, GCancellable *cancellable
   ember_history_add_work (self->rows, runs, cancellable);
   if (is_whole || options->rules)
     add_gates (self->rows, runs);
+
+  double tick = find_tick (self);
   for (guint i = 0; i < self->rows->len && !g_cancellable_is_cancelled (cancellable); i++)
-    find_change (self, self->rows->pdata[i]);
+    find_change (self, self->rows->pdata[i], tick);
   g_ptr_array_sort_with_data (self->rows, compare_rows, GUINT_TO_POINTER (runs->len));
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }

@@ -67,6 +67,8 @@ EmberOutcome ember_history_get_verdict (const EmberHistory *self);
 /* Returns: (transfer full): "From run 14 (run14.log) on, “densify” is at 3.2 s instead of 2.7 s." */
 char *ember_history_describe (const EmberHistory *self);
 const char *ember_history_row_get_title (const EmberHistoryRow *row);
+/* Returns: (transfer full): the same without a kernel's template arguments and parameters */
+char *ember_history_row_get_brief_title (const EmberHistoryRow *row);
 /* Returns: (transfer full): "+20.1% from run 14", or "" */
 char *ember_history_row_describe_change (const EmberHistoryRow *row);
 /* Returns: (transfer full): "≤ 5.000 s", or "" */

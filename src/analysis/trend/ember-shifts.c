@@ -166,7 +166,7 @@ describe (const Series *self, const double *values, const guint *edges, guint n_
 }
 
 EmberShifts
-ember_find_shifts (const double *values, guint count, gboolean are_counts, guint n_series)
+ember_find_shifts (const double *values, guint count, gboolean are_counts, double tick, guint n_series)
 {
   g_autofree double *transformed = g_new (double, count), *sums = g_new0 (double, count + 1);
   g_autofree guint *places = g_new (guint, count);
@@ -189,6 +189,8 @@ ember_find_shifts (const double *values, guint count, gboolean are_counts, guint
   if (series.count < 2 * EMBER_LEAST_RUNS || isinf (least))
     return shifts;
 
+  if (!are_counts)
+    series.least_noise = fmax (LEAST_NOISE, tick / 2 / exp (median_of (transformed, series.count)));
   drop_outliers (&series);
   for (guint i = 0; i < series.count; i++)
     sums[i + 1] = sums[i] + transformed[i];

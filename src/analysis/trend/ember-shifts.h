@@ -15,6 +15,7 @@ typedef struct
   guint lasting;                       /* the index of the largest shift that was not undone, or EMBER_NONE */
 } EmberShifts;
 
-/* @values may hold NAN for runs that have none. @are_counts says that they count rare events. @n_series is how many
- * series are searched, so that their false alarms together stay under 5%. */
-EmberShifts ember_find_shifts (const double *values, guint count, gboolean are_counts, guint n_series);
+/* @values may hold NAN for runs that have none. @are_counts says that they count rare events. @tick is the step in
+ * which they were written, or 0. @n_series is how many series are searched, so that their false alarms together stay
+ * under 5%. */
+EmberShifts ember_find_shifts (const double *values, guint count, gboolean are_counts, double tick, guint n_series);

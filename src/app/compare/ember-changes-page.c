@@ -27,7 +27,6 @@ struct _EmberChangesPage
   EmberHistogramView *histogram;
   GtkBox *remarks;
   EmberComparison *shown;
-  const EmberField *sort_by; /* of the view that was chosen last */
   guint limit;
 };
 
@@ -104,14 +103,7 @@ on_query_changed (EmberChangesPage *self)
 
   ember_table_view_explain_nothing (self->table, reason);
   self->limit = query.limit;
-  query.sort_by = self->sort_by;
   ember_pairing_set_query (ember_compare_page_get_pairing (self), query);
-}
-
-static void
-on_preset_chosen (EmberChangesPage *self, const EmberField *sort_by)
-{
-  self->sort_by = sort_by;
 }
 
 static void
@@ -248,7 +240,6 @@ build (EmberPage *page)
   gtk_box_append (row, GTK_WIDGET (self->histogram));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (row));
   gtk_box_append (GTK_BOX (page), GTK_WIDGET (self->remarks));
-  g_signal_connect_swapped (self->bar, "preset-chosen", G_CALLBACK (on_preset_chosen), self);
   g_signal_connect_swapped (self->bar, "changed", G_CALLBACK (on_query_changed), self);
   g_signal_connect_swapped (self->table, "row-chosen", G_CALLBACK (on_row_chosen), self);
   for (guint side = 0; side < 2; side++)

@@ -63,7 +63,7 @@ pick_runs (const EmberHistory *history, const EmberHistoryRow *row, guint first,
 
   for (guint run = first; run < history->runs->len && runs->len < count; run += (guint) direction)
     {
-      for (guint i = 0; run != first && i < row->shifts.n_shifts; i++)
+      for (guint i = 0; row && run != first && i < row->shifts.n_shifts; i++)
         if (row->shifts.starts[i] == (direction > 0 ? run : run + 1))
           return runs;
       if (count == 1 || !ember_history_get_run (history, run)->lost_data)

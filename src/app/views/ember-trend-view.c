@@ -48,19 +48,25 @@ get_full_height (EmberView *view)
 }
 
 static char *
-describe_place (const EmberHistory *history, const EmberHistoryRow *row, guint index)
+describe_run (const EmberHistoryRun *run)
+{
+  GString *text = g_string_new (NULL);
+
+  ember_append_visible (text, run->name);
+  if (run->has_gates)
+    g_string_append_printf (text, "\n%s: %s", _ ("Gates"), ember_outcome_title (run->worst));
+  g_string_append_printf (text, "\n%s", _ ("Click to open this run"));
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_row (const EmberHistory *history, const EmberHistoryRow *row, guint index)
 {
   const EmberHistoryRun *run = index != EMBER_NONE ? ember_history_get_run (history, index) : NULL;
-  g_autofree char *name = ember_visible_text (row ? ember_history_row_get_title (row) : run->name, MAX_NAME_CHARS),
+  g_autofree char *name = ember_visible_text (ember_history_row_get_title (row), MAX_NAME_CHARS),
                   *file = ember_visible_text (run ? run->name : "", MAX_NAME_CHARS);
   GString *text = g_string_append_c (g_string_new (name), '\n');
 
-  if (!row)
-    {
-      if (run->has_gates)
-        g_string_append_printf (text, "%s: %s\n", _ ("Gates"), ember_outcome_title (run->worst));
-      return g_string_free (g_string_append (text, _ ("Click to open this run")), FALSE);
-    }
   if (run)
     g_string_append_printf (text, "%s: %s\n", file, ember_format (row->values[index], row->unit).text);
   if (run && row->gate)
@@ -87,7 +93,8 @@ describe (EmberView *view, double x, double y, EmberRect *outline)
   if (run != EMBER_NONE)
     *outline = (EmberRect){ ember_trend_chart_x_of (chart, run) - 1, 0, 2,
                             ember_trend_chart_full_height (chart) - chart->scroll };
-  return describe_place (chart->history, row != EMBER_NONE ? chart->rows->pdata[row] : NULL, run);
+  return row != EMBER_NONE ? describe_row (chart->history, chart->rows->pdata[row], run)
+                           : describe_run (ember_history_get_run (chart->history, run));
 }
 
 static void
