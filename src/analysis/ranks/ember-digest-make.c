@@ -81,7 +81,7 @@ bring_up_rank (Making *self, const EmberTrack *track)
                       { G_MAXINT64, G_MININT64 },
                       g_array_new (FALSE, FALSE, sizeof (EmberCall)),
                       g_array_new (FALSE, FALSE, sizeof (EmberRankStep)),
-                      g_array_new (FALSE, FALSE, sizeof (EmberActivity)),
+                      g_array_new (FALSE, FALSE, sizeof (EmberRankActivity)),
                       ember_strings_new () };
   g_ptr_array_add (self->ranks, g_memdup2 (&rank, sizeof rank));
 }
@@ -229,7 +229,7 @@ list_calls (Making *self, Rank *rank)
 }
 
 static void
-add_activity (Rank *rank, EmberActivity activity)
+add_activity (Rank *rank, EmberRankActivity activity)
 {
   const guint32 key[] = { activity.step, activity.name, activity.part };
   guint32 index = ember_strings_intern (rank->activity_keys, key, sizeof key) - 1;
@@ -238,7 +238,7 @@ add_activity (Rank *rank, EmberActivity activity)
     g_array_append_val (rank->activities, activity);
   else
     {
-      gint64 *time = &g_array_index (rank->activities, EmberActivity, index).time;
+      gint64 *time = &g_array_index (rank->activities, EmberRankActivity, index).time;
 
       *time = MIN (*time + activity.time, EMBER_DIGEST_TIME_LIMIT);
     }
@@ -264,9 +264,9 @@ list_activities (Making *self)
       const EmberCall *calls = (const EmberCall *) rank->calls->data;
       const EmberRange counted = rank->steps->len > 0 ? (EmberRange){ 0, EMBER_DIGEST_TIME_LIMIT }
                                                       : (EmberRange){ calls->end, calls[rank->calls->len - 1].end };
-      EmberActivity activity = { MIN (get_own_time (rank, segment->time.end), counted.end)
-                                     - MAX (get_own_time (rank, segment->time.start), counted.start),
-                                 find_step (self, rank, segment->slice, segment->time.start), 0, cause->part };
+      EmberRankActivity activity = { MIN (get_own_time (rank, segment->time.end), counted.end)
+                                         - MAX (get_own_time (rank, segment->time.start), counted.start),
+                                     find_step (self, rank, segment->slice, segment->time.start), 0, cause->part };
       if (activity.time <= 0 || (rank->steps->len > 0 && activity.step == EMBER_NONE))
         continue;
 
@@ -283,7 +283,7 @@ list_activities (Making *self)
 static int
 compare_activities (gconstpointer one, gconstpointer other)
 {
-  const EmberActivity *a = one, *b = other;
+  const EmberRankActivity *a = one, *b = other;
 
   return a->step != b->step ? EMBER_COMPARE (a->step, b->step) : EMBER_COMPARE (b->time, a->time);
 }
@@ -291,7 +291,7 @@ compare_activities (gconstpointer one, gconstpointer other)
 static void
 keep_largest_activities (Rank *rank)
 {
-  EmberActivity *all = (EmberActivity *) rank->activities->data;
+  EmberRankActivity *all = (EmberRankActivity *) rank->activities->data;
   guint kept = 0, in_step = 0, room = rank->steps->len > 0 ? MAX_ACTIVITIES : MAX_ACTIVITIES_IN_ALL;
 
   g_array_sort (rank->activities, compare_activities);

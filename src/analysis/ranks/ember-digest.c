@@ -14,7 +14,7 @@ enum
   HEADER_LENGTH = sizeof FIRST_LINE + CHECKSUM_LENGTH
 };
 
-G_STATIC_ASSERT (sizeof (EmberCall) == 64 && sizeof (EmberRankStep) == 32 && sizeof (EmberActivity) == 24);
+G_STATIC_ASSERT (sizeof (EmberCall) == 64 && sizeof (EmberRankStep) == 32 && sizeof (EmberRankActivity) == 24);
 
 static gboolean
 is_time (gint64 time)
@@ -59,7 +59,7 @@ is_sound (const EmberRankDigest *rank)
     }
   for (gsize i = 0; sound && i < rank->n_activities; i++)
     {
-      const EmberActivity *activity = &rank->activities[i];
+      const EmberRankActivity *activity = &rank->activities[i];
 
       sound = is_time (activity->time) && is_step (rank, activity->step) && activity->name < rank->digest->n_strings
               && activity->part < EMBER_N_PATH_PARTS;
@@ -77,7 +77,7 @@ unpack_rank (EmberRankDigest *rank, GVariant *ranks, gsize index)
                        &rank->length, &rank->compute, &rank->run, &calls, &steps, &activities);
   rank->calls = g_variant_get_fixed_array (calls, &rank->n_calls, sizeof (EmberCall));
   rank->steps = g_variant_get_fixed_array (steps, &rank->n_steps, sizeof (EmberRankStep));
-  rank->activities = g_variant_get_fixed_array (activities, &rank->n_activities, sizeof (EmberActivity));
+  rank->activities = g_variant_get_fixed_array (activities, &rank->n_activities, sizeof (EmberRankActivity));
 }
 
 static EmberDigest *

@@ -57,7 +57,7 @@ typedef struct
   guint32 name;        /* 0 for the sum of a part */
   guint32 part;        /* EmberPathPart */
   guint32 is_own_name; /* Emberline named it, so people see it translated */
-} EmberActivity;
+} EmberRankActivity;
 
 typedef struct _EmberDigest EmberDigest;
 
@@ -71,7 +71,7 @@ typedef struct
   guint32 run;
   const EmberCall *calls; /* by start */
   const EmberRankStep *steps;
-  const EmberActivity *activities;
+  const EmberRankActivity *activities;
   gsize n_calls, n_steps, n_activities;
 } EmberRankDigest;
 

@@ -19,7 +19,7 @@ enum
 typedef struct
 {
   const char *name;
-  const EmberActivity *sample;
+  const EmberRankActivity *sample;
   gint64 times[MAX_PEERS + 1]; /* the straggler's first */
 } Row;
 
@@ -62,7 +62,7 @@ add_rank (Comparing *self, guint place)
 
   for (gsize i = 0; i < rank->n_activities; i++)
     {
-      const EmberActivity *activity = &rank->activities[i];
+      const EmberRankActivity *activity = &rank->activities[i];
       const char *name = rank->digest->strings[activity->name];
       g_autofree char *key = g_strdup_printf ("%u%s", activity->part, name);
       if (!is_compared (self, rank, activity->step))
