@@ -296,8 +296,9 @@ paint_source (const Painting *self, guint side)
 
       if (side == 0)
         {
-          EmberColor color =
-              shows_bounds (self->graph) ? ember_bound_color (theme, source->pacing->bounds[slowest]) : theme->better;
+          EmberColor color = shows_bounds (self->graph) ? ember_bound_color (theme, source->pacing->bounds[slowest])
+                             : is_stutter               ? theme->worse
+                                                        : theme->better;
 
           /* The bands show through. */
           ember_canvas_tint (self->canvas, bar, color, is_stutter ? 0.9 : 0.38);

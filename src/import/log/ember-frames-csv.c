@@ -187,6 +187,20 @@ get_number (Reader *self, Column column, const char *unit)
   return read_number (self, get_cell (self, column), unit);
 }
 
+/* Most cells are plain, and are read several times as fast without strtod(). Three decimals might be a digit group. */
+static double
+read_counter (Reader *self, const char *cell, const char *unit)
+{
+  const char *point = strchr (cell, '.'), *end = NULL;
+  gint64 millionths = 0;
+
+  if (!g_ascii_isdigit (*cell) && ember_csv_is_blank (cell))
+    return NAN;
+  if (g_ascii_isdigit (*cell) && (!point || strlen (point + 1) != 3))
+    end = ember_parse_scaled (cell, 6, &millionths);
+  return end && !*end ? (double) millionths / 1e6 : read_number (self, cell, unit);
+}
+
 static void
 add_counters (Reader *self, EmberFrameChain *chain)
 {
@@ -196,7 +210,7 @@ add_counters (Reader *self, EmberFrameChain *chain)
       double value = NAN;
 
       for (guint i = 0; i < MAX_PLACES_OF_COUNTER && places[i] != EMBER_NONE && isnan (value); i++)
-        value = read_number (self, ember_csv_cell (self->csv, places[i]), ember_counter_info (counter)->unit);
+        value = read_counter (self, ember_csv_cell (self->csv, places[i]), ember_counter_info (counter)->unit);
       if (ember_counters_add (chain->counters, counter, chain->rows->len, value))
         self->log->pending_bytes += sizeof (EmberPoint) * 3;
     }
