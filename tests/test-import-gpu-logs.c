@@ -395,7 +395,7 @@ static const EmberImportCase cases[] = {
   { "/nsys-csv/mpi-is-no-kernel",
     "Time (%),Total Time (ns),Instances,Source,Name\n"
     "100.0,30,2,MPI_P2P_EVENTS,MPI_Send\n",
-    "op MPI_Send calls=2 total=30\n" },
+    "op MPI_Send communication calls=2 total=30\n" },
   { "/nvprof-log/decimal-commas",
     "Time(%) Time Calls Avg Min Max Name\n"
     "100,00% 2,500us 1 2,500us 2,500us 2,500us step\n",
