@@ -18,6 +18,8 @@
     <file>ember-fit-selection-symbolic.svg</file>
     <file>ember-panel-symbolic.svg</file>
     <file>ember-pass-symbolic.svg</file>
+    <file>ember-stacked-symbolic.svg</file>
+    <file>ember-swap-symbolic.svg</file>
     <file>ember-unknown-symbolic.svg</file>
     <file>ember-warn-symbolic.svg</file>
     <file>org.emberline.Emberline.svg</file>
@@ -31,5 +33,6 @@
     <file compressed="true">frames.md</file>
     <file compressed="true">gates.md</file>
     <file compressed="true">guide.md</file>
+    <file compressed="true">views.md</file>
   </gresource>
 </gresources>

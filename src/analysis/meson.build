@@ -2,6 +2,7 @@ analysis_sources = files(
   'compare/ember-cause-changes.c',
   'compare/ember-cause-matching.c',
   'compare/ember-compare.c',
+  'compare/ember-counterpart.c',
   'compare/ember-differences.c',
   'compare/ember-finding-changes.c',
   'compare/ember-headline.c',

@@ -4,7 +4,7 @@
 #include "render/ember-flame.h"
 #include "render/ember-frames-graph.h"
 #include "render/ember-image.h"
-#include "render/ember-timeline.h"
+#include "render/ember-saved-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -36,16 +36,20 @@ typedef struct
   EmberCanvas *canvas;
   EmberTimeline timelines[2];
   EmberMatches *lit[2];
+  GKeyFile *saved; /* or NULL */
+  GArray *bookmarks[2];
   EmberCallTree *tree;
   GArray *captures;
 } Picture;
 
-static char *view_name;
+static char *view_name, *saved_path;
 static int width = 1600, height;
 static gboolean is_dark, is_bottom_up, by_memory;
 
 static const GOptionEntry flags[] = {
   { "view", 0, 0, G_OPTION_ARG_FILENAME, &view_name, N_ ("timeline, flame or frames"), "VIEW" },
+  { "saved-view", 0, 0, G_OPTION_ARG_FILENAME, &saved_path, N_ ("Take the zoom, tracks and bookmarks from this file"),
+    "FILE" },
   { "width", 0, 0, G_OPTION_ARG_INT, &width, N_ ("The width in pixels"), "N" },
   { "height", 0, 0, G_OPTION_ARG_INT, &height, N_ ("The height in pixels; by default, what it takes"), "N" },
   { "dark", 0, 0, G_OPTION_ARG_NONE, &is_dark, N_ ("Use the dark style"), NULL },
@@ -64,8 +68,10 @@ clear_picture (Picture *self)
       g_clear_pointer (&self->profiles[side], ember_profile_unref);
       g_clear_pointer (&self->timelines[side].layout, ember_layout_free);
       g_clear_pointer (&self->lit[side], ember_matches_free);
+      g_clear_pointer (&self->bookmarks[side], g_array_unref);
     }
   g_clear_pointer (&self->captures, g_array_unref);
+  g_clear_pointer (&self->saved, g_key_file_unref);
   g_clear_pointer (&self->tree, ember_call_tree_free);
   g_clear_pointer (&self->canvas, ember_canvas_free);
 }
@@ -103,6 +109,38 @@ title_height (const Picture *self)
   return self->n_sides > 1 ? round (self->canvas->unit * 1.4) : 0;
 }
 
+static void
+apply_saved_view (Picture *self, const EmberCli *cli, EmberRange bounds)
+{
+  for (guint side = self->n_sides; side-- > 0;)
+    {
+      const char *group = side + 1 == self->n_sides ? EMBER_VIEW_PROFILE : EMBER_VIEW_BASE;
+      EmberTimeline *timeline = &self->timelines[side];
+      const EmberViewport asked = timeline->viewport;
+
+      timeline->bookmarks = self->bookmarks[side] = ember_bookmarks_new ();
+      ember_saved_view_add_bookmarks (self->saved, group, self->bookmarks[side]);
+      ember_saved_view_apply (self->saved, group, timeline, bounds);
+      timeline->scroll *= height ? self->canvas->unit : 0;
+      if (!ember_range_is_all (cli->filter.range))
+        timeline->viewport = asked;
+    }
+  /* Two timelines are on one scale, also by the view of a single profile. */
+  if (self->n_sides > 1 && !g_key_file_has_key (self->saved, EMBER_VIEW_BASE, "From", NULL))
+    self->timelines[0].viewport = self->timelines[1].viewport;
+}
+
+/* Pictures with no time axis of their own show the saved range. */
+static void
+take_saved_range (Picture *self, EmberCli *cli)
+{
+  const EmberRange range = { ember_saved_view_get_time (self->saved, EMBER_VIEW_PROFILE, "RangeFrom"),
+                             ember_saved_view_get_time (self->saved, EMBER_VIEW_PROFILE, "RangeTo") };
+
+  if (ember_range_is_all (cli->filter.range) && range.start != EMBER_ABSENT && range.start < range.end)
+    cli->filter.range = range;
+}
+
 /* Each of these returns the height that the picture takes, or 0 with an error. */
 static double
 prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
@@ -111,7 +149,6 @@ prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
   const EmberRange one = self->profiles[0]->extent, other = self->profiles[self->n_sides - 1]->extent;
   gint64 first = MIN (one.start, other.start), last = MAX (one.end, other.end);
   EmberRange range = { CLAMP (filter->range.start, first, last), CLAMP (filter->range.end, first, last) };
-  double tallest = 0;
 
   for (guint side = 0; side < self->n_sides; side++)
     {
@@ -130,9 +167,12 @@ prepare_timelines (Picture *self, const EmberCli *cli, GError **error)
                            EMBER_NONE,
                            self->lit[side] };
       ember_layout_set_unit (self->timelines[side].layout, self->canvas->unit);
-      tallest = MAX (tallest, ember_timeline_full_height (&self->timelines[side]));
     }
-  return (tallest + title_height (self)) * self->n_sides;
+  if (self->n_sides > 1)
+    ember_layout_pair (self->timelines[0].layout, self->timelines[1].layout);
+  if (self->saved)
+    apply_saved_view (self, cli, (EmberRange){ first, MAX (last, first + 1) });
+  return (ember_timeline_full_height (self->timelines) + title_height (self)) * self->n_sides;
 }
 
 static EmberFlame
@@ -232,6 +272,7 @@ paint_timeline (Picture *self, guint side, cairo_surface_t *surface, EmberRect a
       ember_canvas_end (canvas);
     }
   self->timelines[side].height = area.height - top;
+  ember_layout_fit (self->timelines[side].layout, ember_timeline_areas (&self->timelines[side]).scrolled.height);
   ember_canvas_begin (canvas, surface, (EmberRect){ 0, area.y + top, area.width, area.height - top });
   ember_timeline_paint (&self->timelines[side], canvas);
   ember_canvas_end (canvas);
@@ -294,6 +335,8 @@ run (EmberCli *cli, GError **error)
       ember_fail (error, EMBER_ERROR_USAGE, _ ("Only frames can be drawn for more than two files"));
       return EMBER_EXIT_UNUSABLE;
     }
+  if (saved_path && !(picture.saved = ember_saved_view_read (saved_path, error)))
+    return EMBER_EXIT_UNUSABLE;
   g_assert (picture.n_sides == 1 || picture.n_sides == 2);
   for (guint side = 0; side < picture.n_sides; side++)
     if (!(picture.profiles[side] = ember_cli_load (cli, cli->files + side, 1, error)))
@@ -301,6 +344,8 @@ run (EmberCli *cli, GError **error)
 
   picture.view = picture.view == N_VIEWS ? choose_view (&picture, cli) : picture.view;
   name_unused_flags (cli, picture.view);
+  if (picture.saved && picture.view != TIMELINE)
+    take_saved_range (&picture, cli);
   picture.canvas = ember_canvas_new ();
   ember_canvas_set_style (picture.canvas, NULL, is_dark, FALSE);
 

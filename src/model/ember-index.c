@@ -21,7 +21,7 @@ typedef struct
 
 typedef struct
 {
-  guint32 *members; /* indices on the track; slices on one row do not overlap */
+  guint32 *members;          /* indices on the track; slices on one row do not overlap */
   const EmberSlice **picked; /* in an index of picks: each member's slice */
   guint n_members, n_levels;
   Level *levels; /* fine to coarse */
@@ -66,9 +66,14 @@ block_at (const Source *source, guint at)
   g_assert (source->members);
 
   const EmberSlice *slice = slice_at (source, at);
-  return (EmberBlock){
-    slice->start, ember_slice_end (slice), (float) slice->duration, 1, source->members[at], slice->name, slice->kind, (slice->flags & EMBER_FLAG_COMMUNICATION) != 0
-  };
+  return (EmberBlock){ slice->start,
+                       ember_slice_end (slice),
+                       (float) slice->duration,
+                       1,
+                       source->members[at],
+                       slice->name,
+                       slice->kind,
+                       (slice->flags & EMBER_FLAG_COMMUNICATION) != 0 };
 }
 
 /* A row's slices lie far apart on their track. Unless this is inlined first, GCC drops it as having no effect. */

@@ -8,7 +8,7 @@
 typedef struct
 {
   float cpu[EMBER_ACTIVITY_BINS], gpu[EMBER_ACTIVITY_BINS]; /* 0 to 1, over the whole run */
-  EmberRange work; /* where set-up dwarfs it; otherwise EMBER_ALL_TIME */
+  EmberRange work;                                          /* where set-up dwarfs it; otherwise EMBER_ALL_TIME */
 } EmberActivity;
 
 /* Made on first use, and kept. */

@@ -56,5 +56,6 @@ ember_bookmark_describe_time (const EmberBookmark *self)
 {
   if (self->time.end == self->time.start)
     return g_strdup (ember_format_time (self->time.start).text);
-  return g_strdup_printf ("%s – %s", ember_format_time (self->time.start).text, ember_format_time (self->time.end).text);
+  return g_strdup_printf ("%s – %s", ember_format_time (self->time.start).text,
+                          ember_format_time (self->time.end).text);
 }

@@ -150,10 +150,9 @@ ember_excerpt_of_work (const EmberProfile *profile, guint32 slice_id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, slice_id);
 
-  return ember_kind_is_gpu_work (slice->kind)
-             ? ember_excerpt_of_gpu (profile, ember_profile_track_of (profile, slice_id)->group,
-                                     sort_work (profile, slice, NULL))
-             : NULL;
+  return ember_kind_is_gpu_work (slice->kind) ? ember_excerpt_of_gpu (
+             profile, ember_profile_track_of (profile, slice_id)->group, sort_work (profile, slice, NULL))
+                                              : NULL;
 }
 
 static inline gboolean

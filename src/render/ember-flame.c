@@ -40,7 +40,8 @@ EmberRect
 ember_flame_locate (const EmberFlame *self, guint32 node)
 {
   const EmberNode *zoomed = &self->tree->nodes[self->zoomed], *at = &self->tree->nodes[node];
-  double room = self->width - 2 * MARGIN, scale = ember_node_width (zoomed) > 0 ? room / ember_node_width (zoomed) : 0;
+  double whole = MAX (ember_node_width (zoomed), self->whole),
+         scale = whole > 0 ? (self->width - 2 * MARGIN) / whole : 0, room = ember_node_width (zoomed) * scale;
   double left = CLAMP ((at->left - zoomed->left) * scale, 0, room),
          right = CLAMP ((at->left + ember_node_width (at) - zoomed->left) * scale, 0, room);
 

@@ -11,6 +11,7 @@ typedef struct
   guint32 zoomed;      /* the node that fills the width */
   guint32 focused;     /* outlined, or EMBER_NONE */
   const guint8 *found; /* if not NULL, the nodes that are not dimmed */
+  double whole;        /* the weight that fills the width, if that is more than the zoomed node's */
 } EmberFlame;
 
 double ember_flame_full_height (const EmberFlame *self);

@@ -100,14 +100,17 @@ add_ghosts (const EmberLayout *layout, EmberLayout *other)
       if (lane->twin)
         continue;
 
-      EmberLane *ghost = ember_lane_add (NULL, lane->type, g_strdup (lane->key), g_strdup (lane->title), &other->no_group);
+      EmberLane *ghost =
+          ember_lane_add (NULL, lane->type, g_strdup (lane->key), g_strdup (lane->title), &other->no_group);
       ghost->is_ghost = TRUE;
       ghost->parent = parent;
       ghost->state = lane->state;
       ghost->first_state = lane->first_state;
       join (lane, ghost);
       g_ptr_array_find (lane->parent->children, lane, &place);
-      if (place > 0 && g_ptr_array_find (parent->children, ((EmberLane *) lane->parent->children->pdata[place - 1])->twin, &place))
+      if (place > 0
+          && g_ptr_array_find (parent->children, ((EmberLane *) lane->parent->children->pdata[place - 1])->twin,
+                               &place))
         place++;
       g_ptr_array_insert (parent->children, (int) place, ghost);
     }

@@ -32,8 +32,8 @@ struct _EmberLayout
   EmberLane *cursor;         /* the lane that the keys act on, or NULL */
   GArray *pinned, *scrolled; /* EmberBand, from the top */
   double unit, pinned_height, scrolled_height;
-  double names_width; /* in units; 0 until the user has set it */
-  char *filter;       /* of the lanes' titles; may be empty */
+  double names_width;  /* in units; 0 until the user has set it */
+  char *filter;        /* of the lanes' titles; may be empty */
   gboolean is_settled; /* it was fitted to a screen, or set as the user left it */
   EmberPaint *paints;  /* by name */
   EmberLayout *twin;   /* or NULL. Whatever is done to one is done to both. */

@@ -37,10 +37,12 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
       base = visible.start / round * round;
       /* With no corner to its left, the base takes the place of the first labels. */
       if (ruler.x == 0)
-        labels_from = 10 + ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.width, ruler.height }, ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_BOLD);
+        labels_from = 10
+                      + ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.width, ruler.height },
+                                           ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_BOLD);
       else
         ember_canvas_text (canvas, (EmberRect){ 4, ruler.y, ruler.x - 10, ruler.height },
-                         ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_RIGHT);
+                           ember_format_exact_time (base).text, theme->dim_text, EMBER_TEXT_RIGHT);
     }
 
   ember_canvas_clip (canvas, (EmberRect){ ruler.x, ruler.y, ruler.width, bottom - ruler.y });
@@ -54,7 +56,7 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
                          theme->grid);
       if (x + 4 >= labels_from)
         ember_canvas_fill (canvas, (EmberRect){ x, ruler.y + ruler.height * 0.25, 1, ruler.height * 0.75 },
-                         theme->border);
+                           theme->border);
       /* Cut at an edge, "11 ms" would read as "1 ms". */
       if (x + 4 >= labels_from && x + 4 + ember_canvas_measure (canvas, label, 0) <= ruler.x + ruler.width)
         ember_canvas_text (canvas, (EmberRect){ x + 4, ruler.y, canvas->unit * 8, ruler.height }, label,

@@ -32,18 +32,41 @@ static const struct
   Type type;
   const char *choices;
 } keys[] = {
-  { "Files", LIST },       { "Merged", SWITCH },      { "Zoom", CHOICE, "first, whole, times" },
-  { "From", TIME },        { "To", TIME },            { "RangeFrom", TIME },
-  { "RangeTo", TIME },     { "Scroll", NUMBER },      { "NamesWidth", NUMBER },
-  { "TrackFilter", TEXT }, { "Order", LIST },         { "Name", TEXT },
-  { "Collapsed", SWITCH }, { "Pinned", SWITCH },      { "Hidden", SWITCH },
-  { "Python", SWITCH },    { "Height", NUMBER },      { "Note", TEXT },
-  { "Page", TEXT },        { "Shown", SWITCH },       { "GroupBy", LIST },
-  { "Filter", TEXT },      { "Regex", SWITCH },       { "Kinds", LIST },
-  { "Device", NUMBER },    { "Limit", NUMBER },       { "Ranked", SWITCH },
-  { "SortBy", TEXT },      { "Reversed", SWITCH },    { "Align", CHOICE, "first-event, first-gpu-work, step, slices" },
-  { "Step", NUMBER },      { "Offset", TIME },        { "Together", SWITCH },
-  { "Stacked", SWITCH },   { "PerStep", SWITCH },
+  { "Files", LIST },
+  { "Merged", SWITCH },
+  { "Zoom", CHOICE, "first, whole, times" },
+  { "From", TIME },
+  { "To", TIME },
+  { "RangeFrom", TIME },
+  { "RangeTo", TIME },
+  { "Scroll", NUMBER },
+  { "NamesWidth", NUMBER },
+  { "TrackFilter", TEXT },
+  { "Order", LIST },
+  { "Name", TEXT },
+  { "Collapsed", SWITCH },
+  { "Pinned", SWITCH },
+  { "Hidden", SWITCH },
+  { "Python", SWITCH },
+  { "Height", NUMBER },
+  { "Note", TEXT },
+  { "Page", TEXT },
+  { "Shown", SWITCH },
+  { "GroupBy", LIST },
+  { "Filter", TEXT },
+  { "Regex", SWITCH },
+  { "Kinds", LIST },
+  { "Device", NUMBER },
+  { "Limit", NUMBER },
+  { "Ranked", SWITCH },
+  { "SortBy", TEXT },
+  { "Reversed", SWITCH },
+  { "Align", CHOICE, "first-event, first-gpu-work, step, slices, work" },
+  { "Step", NUMBER },
+  { "Anchor", TIME },
+  { "Together", SWITCH },
+  { "Stacked", SWITCH },
+  { "PerStep", SWITCH },
 };
 
 GKeyFile *
@@ -92,7 +115,8 @@ find_fault (GKeyFile *view, const char *group, guint index)
         return error || !(number >= 0 && number <= G_MAXINT) ? _ ("a number, not below zero") : NULL;
       }
     case TIME:
-      return ember_saved_view_get_time (view, group, key) == EMBER_ABSENT ? _ ("a time with its unit, such as 1.5ms") : NULL;
+      return ember_saved_view_get_time (view, group, key) == EMBER_ABSENT ? _ ("a time with its unit, such as 1.5ms")
+                                                                          : NULL;
     case CHOICE:
     default:
       {
@@ -114,7 +138,8 @@ check (GKeyFile *view, GError **error)
     return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("It is no saved view: it has no “Version” under [%s]"), HEAD);
   if (version > VERSION)
     return ember_fail (error, EMBER_ERROR_UNSUPPORTED,
-                       _ ("It is a view of version %d, which needs a newer Emberline; this one reads version %d"), version, VERSION);
+                       _ ("It is a view of version %d, which needs a newer Emberline; this one reads version %d"),
+                       version, VERSION);
   for (char **group = groups; *group; group++)
     for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
       {
@@ -169,7 +194,8 @@ GKeyFile *
 ember_saved_view_salvage (const char *path)
 {
   gsize length = 0;
-  g_autofree char *raw = read_text (path, &length, NULL), *text = g_utf8_make_valid (raw ? raw : "", raw ? (gssize) length : 0);
+  g_autofree char *raw = read_text (path, &length, NULL),
+                  *text = g_utf8_make_valid (raw ? raw : "", raw ? (gssize) length : 0);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   g_autoptr (GString) kept = g_string_new ("[" HEAD "]\n");
   GKeyFile *view = g_key_file_new ();

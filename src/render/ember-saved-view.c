@@ -23,7 +23,8 @@ ember_first_viewport (const EmberProfile *profile, EmberRange bounds)
 {
   EmberRange work = ember_get_activity (profile)->work;
 
-  return ember_range_is_all (work) ? ember_viewport_fit (bounds, EMBER_RUN_MARGIN) : ember_viewport_fit (work, WORK_MARGIN);
+  return ember_range_is_all (work) ? ember_viewport_fit (bounds, EMBER_RUN_MARGIN)
+                                   : ember_viewport_fit (work, WORK_MARGIN);
 }
 
 void
@@ -48,7 +49,8 @@ static gboolean
 is_reordered (const EmberLane *parent)
 {
   for (guint i = 1; i < parent->children->len; i++)
-    if (((EmberLane *) parent->children->pdata[i])->first_place < ((EmberLane *) parent->children->pdata[i - 1])->first_place)
+    if (((EmberLane *) parent->children->pdata[i])->first_place
+        < ((EmberLane *) parent->children->pdata[i - 1])->first_place)
       return TRUE;
   return FALSE;
 }
@@ -71,7 +73,8 @@ put_lanes (GKeyFile *view, const char *side, const EmberLayout *layout)
       for (guint s = 0; s < G_N_ELEMENTS (switches); s++)
         if (G_STRUCT_MEMBER (gboolean, &lane->state, switches[s].offset)
             != G_STRUCT_MEMBER (gboolean, &lane->first_state, switches[s].offset))
-          g_key_file_set_boolean (view, group, switches[s].key, G_STRUCT_MEMBER (gboolean, &lane->state, switches[s].offset));
+          g_key_file_set_boolean (view, group, switches[s].key,
+                                  G_STRUCT_MEMBER (gboolean, &lane->state, switches[s].offset));
       if (lane->state.scale != 1)
         g_key_file_set_value (view, group, "Height", ember_format_real (round (lane->state.scale * 1000) / 1000).text);
       if (is_reordered (lane))
@@ -178,7 +181,8 @@ apply_lanes (GKeyFile *view, const char *side, EmberLayout *layout)
 
       for (guint s = 0; s < G_N_ELEMENTS (switches); s++)
         if (g_key_file_has_key (view, *group, switches[s].key, NULL))
-          G_STRUCT_MEMBER (gboolean, &lane->state, switches[s].offset) = g_key_file_get_boolean (view, *group, switches[s].key, NULL);
+          G_STRUCT_MEMBER (gboolean, &lane->state, switches[s].offset) =
+              g_key_file_get_boolean (view, *group, switches[s].key, NULL);
       if (g_key_file_has_key (view, *group, "Height", NULL))
         lane->state.scale = g_key_file_get_double (view, *group, "Height", NULL);
       apply_order (view, *group, lane);
@@ -191,7 +195,8 @@ get_range (GKeyFile *view, const char *group, const char *from, const char *to, 
 {
   EmberRange range = { ember_saved_view_get_time (view, group, from), ember_saved_view_get_time (view, group, to) };
 
-  return range.start != EMBER_ABSENT && MAX (range.start, bounds.start) < MIN (range.end, bounds.end) ? range : EMBER_ALL_TIME;
+  return range.start != EMBER_ABSENT && MAX (range.start, bounds.start) < MIN (range.end, bounds.end) ? range
+                                                                                                      : EMBER_ALL_TIME;
 }
 
 void
@@ -207,7 +212,8 @@ ember_saved_view_apply (GKeyFile *view, const char *side, EmberTimeline *timelin
   timeline->viewport = g_strcmp0 (zoom, "whole") == 0 ? ember_viewport_fit (bounds, EMBER_RUN_MARGIN)
                        : ember_range_is_all (shown)   ? ember_first_viewport (layout->profile, bounds)
                                                       : ember_viewport_fit (shown, 0);
-  timeline->range = layout->profile->n_slices > 0 ? get_range (view, side, "RangeFrom", "RangeTo", bounds) : EMBER_ALL_TIME;
+  timeline->range =
+      layout->profile->n_slices > 0 ? get_range (view, side, "RangeFrom", "RangeTo", bounds) : EMBER_ALL_TIME;
   timeline->scroll = g_key_file_get_double (view, side, "Scroll", NULL);
   ember_layout_reset (layout);
   apply_lanes (view, side, layout);

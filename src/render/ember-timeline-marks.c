@@ -141,7 +141,8 @@ outline_slice (const EmberTimeline *self, EmberCanvas *canvas, guint32 id, Ember
         continue;
 
       ember_canvas_clip (canvas, band->is_pinned ? areas.pinned : areas.scrolled);
-      ember_canvas_outline (canvas, (EmberRect){ place.x - 2, place.y - 1, place.width + 3, place.height + 2 }, color, 2);
+      ember_canvas_outline (canvas, (EmberRect){ place.x - 2, place.y - 1, place.width + 3, place.height + 2 }, color,
+                            2);
     }
 }
 
@@ -191,7 +192,8 @@ ember_timeline_paint_bookmarks (const EmberTimeline *self, EmberCanvas *canvas)
         continue;
 
       double wanted = *bookmark->note ? ember_canvas_measure (canvas, bookmark->note, 0) + 8 : 0;
-      EmberRect flag = { left, ruler.y + 2, MAX (MIN (MIN (wanted, canvas->unit * 12), next - left - 2), canvas->unit * 0.6),
+      EmberRect flag = { left, ruler.y + 2,
+                         MAX (MIN (MIN (wanted, canvas->unit * 12), next - left - 2), canvas->unit * 0.6),
                          ruler.height - 5 };
       ember_canvas_tint (canvas, (EmberRect){ left, ruler.y, right - left, ruler.height }, color, 0.25);
       ember_canvas_fill (canvas, (EmberRect){ left, flag.y, 1, canvas->height }, color);

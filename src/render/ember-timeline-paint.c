@@ -31,10 +31,8 @@ paint_overview (const EmberTimeline *self, EmberCanvas *canvas, EmberRect strip)
 
   ember_canvas_fill (canvas, (EmberRect){ 0, 0, canvas->width, strip.height }, theme->gutter);
   if (has_gpu)
-    paint_activity (canvas, activity->gpu, (EmberRect){ strip.x, 4, strip.width, lane - 1 },
-                    theme->accent);
-  paint_activity (canvas, activity->cpu,
-                  (EmberRect){ strip.x, 4 + (has_gpu ? lane : 0), strip.width, lane - 1 },
+    paint_activity (canvas, activity->gpu, (EmberRect){ strip.x, 4, strip.width, lane - 1 }, theme->accent);
+  paint_activity (canvas, activity->cpu, (EmberRect){ strip.x, 4 + (has_gpu ? lane : 0), strip.width, lane - 1 },
                   theme->palette[EMBER_KIND_OP][1]);
   ember_canvas_tint (canvas, (EmberRect){ strip.x - 1, 0, window.x - strip.x + 1, strip.height }, theme->gutter, 0.55);
   ember_canvas_tint (canvas, (EmberRect){ window.x + window.width, 0, strip.width, strip.height }, theme->gutter, 0.55);
@@ -48,7 +46,9 @@ paint_overview (const EmberTimeline *self, EmberCanvas *canvas, EmberRect strip)
       return;
     }
 
-  EmberRect badge = { strip.x + 4, 3, ember_canvas_measure (canvas, self->caption, EMBER_TEXT_BOLD) + canvas->unit * 0.8, strip.height - 7 };
+  EmberRect badge = { strip.x + 4, 3,
+                      ember_canvas_measure (canvas, self->caption, EMBER_TEXT_BOLD) + canvas->unit * 0.8,
+                      strip.height - 7 };
   ember_canvas_fill (canvas, badge, theme->text);
   ember_canvas_text (canvas, badge, self->caption, theme->background, EMBER_TEXT_BOLD | EMBER_TEXT_CENTER);
 }
@@ -190,6 +190,7 @@ ember_timeline_paint (const EmberTimeline *self, EmberCanvas *canvas)
   if (self->drop_line > 0)
     ember_canvas_fill (canvas, (EmberRect){ 0, self->drop_line - 1, canvas->width, 2 }, canvas->theme.accent);
   if (ember_layout_count_bands (self->layout) == 0)
-    ember_canvas_text (canvas, (EmberRect){ areas.scrolled.x, areas.scrolled.y, areas.scrolled.width, canvas->unit * 3 },
+    ember_canvas_text (canvas,
+                       (EmberRect){ areas.scrolled.x, areas.scrolled.y, areas.scrolled.width, canvas->unit * 3 },
                        _ ("Every track is hidden or filtered out"), canvas->theme.dim_text, EMBER_TEXT_CENTER);
 }

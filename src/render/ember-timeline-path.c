@@ -172,7 +172,8 @@ paint_hops (const EmberTimeline *self, EmberCanvas *canvas, const EmberTimelineA
       cairo_set_dash (canvas->cr, (double[]){ 3 }, segments[i - 1].is_inferred ? 1 : 0, 0);
       for (guint end = 0; end < 2; end++)
         {
-          const EmberBand *band = ember_layout_find_place (self->layout, segments[i - end].track, segments[i - end].slice);
+          const EmberBand *band =
+              ember_layout_find_place (self->layout, segments[i - end].track, segments[i - end].slice);
 
           if (band)
             cairo_line_to (canvas->cr, floor (ember_x_of (&self->viewport, areas->path, segments[i].time.start)) + 0.5,

@@ -15,12 +15,14 @@ enum
 EmberTimelineAreas
 ember_timeline_areas (const EmberTimeline *self)
 {
-  double unit = self->layout->unit, left = self->hides_names ? 0 : ember_layout_get_names_width (self->layout, self->width),
+  double unit = self->layout->unit,
+         left = self->hides_names ? 0 : ember_layout_get_names_width (self->layout, self->width),
          width = MAX (self->width - left, 1);
   EmberTimelineAreas areas = { .overview = { left, 0, width, round (unit * 1.4) } };
 
   areas.ruler = (EmberRect){ left, areas.overview.height, width, round (unit * 1.25) };
-  areas.path = (EmberRect){ left, areas.ruler.y + areas.ruler.height, width, self->path || self->keeps_path_row ? round (unit) + 5 : 0 };
+  areas.path = (EmberRect){ left, areas.ruler.y + areas.ruler.height, width,
+                            self->path || self->keeps_path_row ? round (unit) + 5 : 0 };
 
   double top = areas.path.y + areas.path.height, room = MAX (self->height - top, 0);
   areas.pinned = (EmberRect){ left, top, width, MIN (self->layout->pinned_height, round (room * 0.6)) };
@@ -81,7 +83,8 @@ static EmberRange
 hit_gap (const EmberTimeline *self, const EmberBand *band, gint64 time)
 {
   guint next = ember_spans_first_ending_after (band->group->busy, 0, time);
-  if ((band->track && band->track->role != EMBER_TRACK_STREAM) || band->lane->is_ghost || next == band->group->busy->len)
+  if ((band->track && band->track->role != EMBER_TRACK_STREAM) || band->lane->is_ghost
+      || next == band->group->busy->len)
     return (EmberRange){ 0, 0 };
 
   const EmberRange gap = ember_timeline_get_gap (self, band->group, next);
@@ -154,9 +157,8 @@ ember_timeline_locate_on (const EmberTimeline *self, const EmberBand *band, guin
   EmberRect area = ember_timeline_areas (self).ruler;
   double left = ember_x_of (&self->viewport, area, slice->start),
          right = ember_x_of (&self->viewport, area, ember_slice_end (slice));
-  *place =
-      (EmberRect){ left, band_top (self, band) + band->padding + MIN (row, band->n_rows - 1) * band->row_height,
-                   MAX (right - left, 1), MAX (band->row_height - 1, 1) };
+  *place = (EmberRect){ left, band_top (self, band) + band->padding + MIN (row, band->n_rows - 1) * band->row_height,
+                        MAX (right - left, 1), MAX (band->row_height - 1, 1) };
   return TRUE;
 }
 

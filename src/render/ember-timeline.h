@@ -18,7 +18,7 @@ typedef struct
   const char *hint;         /* for the corner beside the ruler, or NULL */
   const EmberLitPath *path; /* if not NULL, it has a strip of its own, and all else is dimmed */
   const EmberGroup *gap_device;
-  EmberRange gap; /* a GPU's idle time that is selected, or empty */
+  EmberRange gap;          /* a GPU's idle time that is selected, or empty */
   guint32 counterpart;     /* of the slice that is selected on the other side: its id plus one, or 0 */
   const GArray *bookmarks; /* EmberBookmark, or NULL */
   const char *caption;     /* of a side, on the overview strip; or NULL */
@@ -50,10 +50,10 @@ typedef enum
 typedef struct
 {
   EmberTimelinePart part;
-  const EmberBand *band;       /* or NULL */
-  guint32 slice;               /* an id, or EMBER_NONE */
-  const EmberSegment *segment; /* in the path's strip; or NULL */
-  EmberRange gap;              /* the idle time of the band's GPU, if more work follows; or empty */
+  const EmberBand *band;         /* or NULL */
+  guint32 slice;                 /* an id, or EMBER_NONE */
+  const EmberSegment *segment;   /* in the path's strip; or NULL */
+  EmberRange gap;                /* the idle time of the band's GPU, if more work follows; or empty */
   const EmberBookmark *bookmark; /* on the ruler; or NULL */
 } EmberHit;
 
@@ -64,7 +64,8 @@ EmberRange ember_timeline_get_gap (const EmberTimeline *self, const EmberGroup *
 /* Returns: the time at @x, or at the nearer edge of the view */
 gint64 ember_timeline_time_at (const EmberTimeline *self, double x);
 /* Returns: FALSE if the slice is not on @band */
-gboolean ember_timeline_locate_on (const EmberTimeline *self, const EmberBand *band, guint32 slice_id, EmberRect *place);
+gboolean ember_timeline_locate_on (const EmberTimeline *self, const EmberBand *band, guint32 slice_id,
+                                   EmberRect *place);
 /* Returns: FALSE if the slice is folded away */
 gboolean ember_timeline_locate (const EmberTimeline *self, guint32 slice_id, EmberRect *place);
 EmberRect ember_timeline_locate_band (const EmberTimeline *self, const EmberBand *band);

@@ -26,6 +26,7 @@ ember_viewport_place (const EmberViewport *self, gint64 time)
   return ((double) (time - self->start) - self->remainder) / self->length;
 }
 
-/* The room left around a whole run, and around one slice. */
+/* The room left around a whole run, a step and one slice. */
 #define EMBER_RUN_MARGIN 0.01
+#define EMBER_STEP_MARGIN 0.04
 #define EMBER_SLICE_MARGIN 0.15

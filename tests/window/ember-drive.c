@@ -213,11 +213,19 @@ reset_settings (void)
     g_settings_reset (ember_settings (), *key);
 }
 
+static int
+remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
+{
+  return remove (path);
+}
+
 static void
 run_case (gconstpointer data)
 {
   GApplication *application = g_application_get_default ();
+  g_autofree char *views = g_build_filename (g_get_user_state_dir (), "emberline", NULL);
 
+  nftw (views, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
   reset_settings ();
   /* Most cases read a table. Those about the first page reset this. */
   g_settings_set_string (ember_settings (), "panel-page", "summary");
@@ -237,12 +245,6 @@ wake (gpointer unused)
   return G_SOURCE_CONTINUE;
 }
 
-static int
-remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
-{
-  return remove (path);
-}
-
 int
 ember_drive_main (int argc, char **argv, const EmberWindowCase *cases, guint count)
 {
@@ -250,8 +252,8 @@ ember_drive_main (int argc, char **argv, const EmberWindowCase *cases, guint cou
   g_autofree char *home = g_dir_make_tmp ("emberline-test-XXXXXX", NULL);
 
   g_assert_nonnull (home);
-  for (const char *const *name =
-           (const char *const[]){ "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", NULL };
+  for (const char *const *name = (const char *const[]){ "HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME",
+                                                        "XDG_STATE_HOME", NULL };
        *name; name++)
     g_setenv (*name, home, TRUE);
   setlocale (LC_ALL, "");

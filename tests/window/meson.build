@@ -12,7 +12,9 @@ window_tests = [
   'panel',
   'remarks',
   'rules-file',
+  'saved-views',
   'screens',
+  'side-by-side',
   'timeline',
 ]
 

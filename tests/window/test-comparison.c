@@ -195,7 +195,7 @@ static void
 test_tracks_scroll_together (void)
 {
   ember_drive_open_example ("train-base.json.gz", "train-slow.json.gz");
-  ember_drive_at (view (1), 20, 150, "click 5");
+  ember_drive_at (view (0), 20, 150, "click 5");
   g_assert_cmpfloat (ember_view_get_scroll (EMBER_VIEW (view (1))), >, 0);
   g_assert_cmpfloat (ember_view_get_scroll (EMBER_VIEW (view (0))), ==, ember_view_get_scroll (EMBER_VIEW (view (1))));
 }

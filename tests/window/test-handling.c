@@ -24,7 +24,8 @@ ruler (void)
 static EmberRect
 place_of (const char *title)
 {
-  return ember_timeline_locate_band ((EmberTimeline[]){ timeline () }, ember_test_find_band (timeline ().layout, title));
+  return ember_timeline_locate_band ((EmberTimeline[]){ timeline () },
+                                     ember_test_find_band (timeline ().layout, title));
 }
 
 static void
@@ -61,10 +62,14 @@ test_streams_unfold (void)
 static void
 test_first_screen (void)
 {
-  g_autoptr (GString) text = g_string_new ("[{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaFree\",\"pid\":99,\"tid\":1,\"ts\":1,\"dur\":9000000}");
+  g_autoptr (GString) text = g_string_new (
+      "[{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaFree\",\"pid\":99,\"tid\":1,\"ts\":1,\"dur\":9000000}");
 
   for (guint gpu = 0; gpu < 40; gpu++)
-    g_string_append_printf (text, ",{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":%u,\"tid\":7,\"ts\":9000001,\"dur\":1000,\"args\":{\"device\":%u,\"stream\":7}}", gpu, gpu);
+    g_string_append_printf (
+        text,
+        ",{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":%u,\"tid\":7,\"ts\":9000001,\"dur\":1000,\"args\":{\"device\":%u,\"stream\":7}}",
+        gpu, gpu);
 
   g_autofree char *path = ember_drive_write ("many.json", g_string_append (text, "]")->str);
   ember_drive_open (NULL, path);
@@ -107,7 +112,8 @@ test_drag_tracks (void)
   assert_bands ("Process 1|Thread 1|GPU 0|Downloads|Compute|Streams");
 
   EmberRect band = place_of ("Downloads");
-  ember_drive_at (view (), 60, band.y + band.height - 2, "mousedown 1 mousemove_relative 0 10 mousemove_relative 0 20 mouseup 1");
+  ember_drive_at (view (), 60, band.y + band.height - 2,
+                  "mousedown 1 mousemove_relative 0 10 mousemove_relative 0 20 mouseup 1");
   g_assert_cmpfloat_with_epsilon (place_of ("Downloads").height, band.height + 30, 1);
   ember_drive_drag (view (), ruler ().x - 2, band.y + 5, 300);
   g_assert_cmpfloat_with_epsilon (ruler ().x, 300, 1);
@@ -126,7 +132,8 @@ test_track_keys (void)
   ember_drive_keys ("h ctrl+Down c");
   assert_bands ("GPU 0|Downloads|Streams|Stream 7|Process 1|Thread 1");
   ember_drive_keys ("shift+h ctrl+Up ctrl+Up Right");
-  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->kind, ==, EMBER_KIND_MEMCPY);
+  g_assert_cmpint (ember_profile_slice (timeline ().layout->profile, timeline ().selected)->kind, ==,
+                   EMBER_KIND_MEMCPY);
   ember_drive_keys ("shift+F10");
   choose_in_menu ("Make It the Range");
   g_assert_cmpint (timeline ().range.end - timeline ().range.start, ==, 50000);
@@ -137,7 +144,8 @@ test_menu_of_slice_and_range (void)
 {
   ember_drive_open_trace (10);
 
-  double x = ember_x_of ((EmberViewport[]){ timeline ().viewport }, ruler (), 3350000), whole = timeline ().viewport.length;
+  double x = ember_x_of ((EmberViewport[]){ timeline ().viewport }, ruler (), 3350000),
+         whole = timeline ().viewport.length;
   ember_drive_at (view (), x, place_of ("Compute").y + 8, "click 3");
   choose_in_menu ("Light All of This Name");
   g_assert_cmpuint (timeline ().lit->ids->len, ==, 10);
@@ -207,7 +215,8 @@ test_bookmarks (void)
   ember_drive_keys ("shift+b");
   ember_drive_press (ember_window, "Go There");
   g_assert_cmpfloat (timeline ().viewport.length, <, 500000);
-  ember_drive_at (view (), ember_x_of ((EmberViewport[]){ timeline ().viewport }, ruler (), 200000) + 5, ruler ().y + 8, "click 1");
+  ember_drive_at (view (), ember_x_of ((EmberViewport[]){ timeline ().viewport }, ruler (), 200000) + 5, ruler ().y + 8,
+                  "click 1");
   ember_drive_press (ember_window, "Remove the Bookmark");
   g_assert_cmpuint (timeline ().bookmarks->len, ==, 0);
   ember_drive_press (ember_window, "Undo");

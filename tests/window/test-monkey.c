@@ -1,5 +1,6 @@
 /* Random use, without waiting for work to finish. Any warning is fatal.
  * EMBERLINE_MONKEY=SEED,STEPS runs another or a longer session. */
+#include "app/shell/ember-view-keeper.h"
 #include "ember-drive.h"
 
 #include <glib/gstdio.h>
@@ -216,6 +217,7 @@ press_keys (void)
     "shift+b",
     "period",
     "comma",
+    "x",
     "shift+F10",
     "1 m s Return",
     "bracketleft less",
@@ -266,6 +268,20 @@ choose_from_menu (void)
     point_at ("GtkLabel", "click --delay 0 1");
 }
 
+/* Of one tab, for another of any sort. */
+static void
+pass_view (void)
+{
+  g_autofree char *path = ember_drive_path ("monkey.emberview");
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GKeyFile) view = ember_view_file_read (file, NULL);
+
+  if (view && roll (2))
+    ember_view_keeper_apply (ember_drive_tab (), view);
+  else if (ember_tab_get_content (ember_drive_tab ()))
+    ember_view_keeper_save_as (ember_drive_tab (), file, NULL);
+}
+
 static void
 resize (void)
 {
@@ -294,9 +310,10 @@ static void
 run_session (guint32 seed, guint64 n_steps)
 {
   static void (*const moves[]) (void) = {
-    click_control, click_control,     click_control, click_control,  work_pointer,   work_pointer,     work_pointer,
-    work_pointer,  press_keys,        press_keys,    press_keys,     turn_page,      turn_page,        replace_file,
-    start_opening, close_in_mid_load, resize,        type_in_filter, type_in_filter, choose_from_menu, choose_from_menu,
+    click_control,  click_control,  click_control,    click_control,     work_pointer, work_pointer,
+    work_pointer,   work_pointer,   press_keys,       press_keys,        press_keys,   turn_page,
+    turn_page,      replace_file,   start_opening,    close_in_mid_load, resize,       pass_view,
+    type_in_filter, type_in_filter, choose_from_menu, choose_from_menu,
   };
 
   dice = g_rand_new_with_seed (seed);

@@ -256,13 +256,26 @@ ember_changes_page_finalize (GObject *object)
 }
 
 static void
+save (EmberPage *page, GKeyFile *view, const char *group)
+{
+  ember_query_bar_save (EMBER_CHANGES_PAGE (page)->bar, view, group);
+}
+
+static void
+restore (EmberPage *page, GKeyFile *view, const char *group)
+{
+  ember_query_bar_restore (EMBER_CHANGES_PAGE (page)->bar, ember_page_get_profile (page), view, group);
+}
+
+static void
 ember_changes_page_class_init (EmberChangesPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_changes_page_finalize;
   /* Its remarks also speak for the headline above it. */
-  ember_page_class_define (
-      klass, &(EmberPageSpec){ "changes", N_ ("Changes"), 0, NULL, build, refresh,
-                               .figures = EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU | EMBER_FIGURES_FRAMES });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "changes", N_ ("Changes"), 0, NULL, build, refresh,
+                                             .figures = EMBER_FIGURES_COSTS | EMBER_FIGURES_GPU | EMBER_FIGURES_FRAMES,
+                                             .save = save, .restore = restore });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.pair", NULL, pair_rows);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.unpair", NULL, unpair_rows);
 }

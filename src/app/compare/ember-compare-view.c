@@ -2,10 +2,12 @@
 
 #include "analysis/frames/ember-captures.h"
 #include "app/compare/ember-compare-page.h"
+#include "app/compare/ember-counterparts.h"
 #include "app/compare/ember-sides.h"
 #include "app/pages/ember-details-pane.h"
 #include "app/pages/ember-page-types.h"
 #include "app/pages/ember-split.h"
+#include "render/ember-saved-view.h"
 
 #include <math.h>
 
@@ -22,6 +24,8 @@ struct _EmberCompareView
   GtkBox *headline;
   GtkWidget *lower;
   EmberDocument *detailed;
+  GtkCheckButton *per_step; /* or NULL */
+  GCancellable *counterpart_search;
 };
 
 G_DEFINE_FINAL_TYPE (EmberCompareView, ember_compare_view, EMBER_TYPE_CONTENT)
@@ -73,6 +77,7 @@ offer_per_step (EmberCompareView *self)
   gtk_widget_set_tooltip_text (button, _ ("Compare the mean step in the headline, Causes and Changes"));
   g_signal_connect_swapped (button, "toggled", G_CALLBACK (on_per_step_toggled), self);
   ember_toolbar_pin (self->headline, button);
+  self->per_step = GTK_CHECK_BUTTON (button);
 }
 
 static GtkWidget *
@@ -88,12 +93,70 @@ get_picture (EmberContent *content)
   return GTK_WIDGET (view ? view : ember_sides_get_view (self->sides, !side));
 }
 
+/* A page that selects a slice on each side has chosen the pair itself. */
+static void
+mark_counterpart (EmberCompareView *self, EmberDocument *document)
+{
+  guint side = document == ember_pairing_get_document (self->pairing, 1);
+  GtkWidget *view = GTK_WIDGET (ember_sides_get_view (self->sides, side));
+
+  ember_counterparts_clear (self->pairing, &self->counterpart_search);
+  if ((view && gtk_widget_is_focus (view))
+      || ember_document_get_timeline (ember_pairing_get_document (self->pairing, !side)).selected == EMBER_NONE)
+    ember_counterparts_mark (self->pairing, side, &self->counterpart_search);
+}
+
+static void
+go_to_counterpart (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberCompareView *self = EMBER_COMPARE_VIEW (widget);
+
+  for (guint side = 0; side < 2; side++)
+    {
+      EmberDocument *document = ember_pairing_get_document (self->pairing, side);
+      guint32 marked = ember_document_get_timeline (document).counterpart;
+      if (marked == 0)
+        continue;
+
+      gtk_widget_grab_focus (GTK_WIDGET (ember_sides_get_view (self->sides, side)));
+      ember_document_select (document, marked - 1, EMBER_SHOW_IN_PLACE);
+      ember_sides_align_at_selection (self->sides);
+      ember_document_select (document, marked - 1, EMBER_SHOW_IN_VIEW);
+      return;
+    }
+  ember_toast (widget, _ ("The other side has no counterpart of a selected slice"));
+}
+
+static void
+save_view (EmberContent *content, GKeyFile *view, const char *const *sides)
+{
+  EmberCompareView *self = EMBER_COMPARE_VIEW (content);
+
+  if (self->sides)
+    ember_sides_save_view (self->sides, view, sides);
+  if (self->per_step)
+    g_key_file_set_boolean (view, EMBER_VIEW_COMPARISON, "PerStep", gtk_check_button_get_active (self->per_step));
+}
+
+static void
+restore_view (EmberContent *content, GKeyFile *view, const char *const *sides)
+{
+  EmberCompareView *self = EMBER_COMPARE_VIEW (content);
+
+  if (self->sides)
+    ember_sides_restore_view (self->sides, view, sides);
+  if (self->per_step)
+    gtk_check_button_set_active (self->per_step, g_key_file_get_boolean (view, EMBER_VIEW_COMPARISON, "PerStep", NULL));
+}
+
 /* The details are those of the slice selected last, on either side. */
 static void
 on_document_changed (EmberCompareView *self, guint changes, EmberDocument *document)
 {
   GtkPaned *lower = GTK_PANED (self->lower);
 
+  if ((changes & EMBER_CHANGED_SELECTION) && self->sides)
+    mark_counterpart (self, document);
   if (changes & EMBER_CHANGED_FRAME)
     ember_panel_show (self->panel, "frames");
   if (!(changes & EMBER_CHANGED_SELECTION)
@@ -193,6 +256,7 @@ ember_compare_view_finalize (GObject *object)
 {
   EmberCompareView *self = EMBER_COMPARE_VIEW (object);
 
+  ember_job_cancel (&self->counterpart_search);
   g_clear_object (&self->pairing);
   G_OBJECT_CLASS (ember_compare_view_parent_class)->finalize (object);
 }
@@ -202,6 +266,9 @@ ember_compare_view_class_init (EmberCompareViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_compare_view_finalize;
   EMBER_CONTENT_CLASS (klass)->get_picture = get_picture;
+  EMBER_CONTENT_CLASS (klass)->save_view = save_view;
+  EMBER_CONTENT_CLASS (klass)->restore_view = restore_view;
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.go-to-counterpart", NULL, go_to_counterpart);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.save-image", NULL, save_image);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.align-at-selection", NULL, align_at_selection);
 }

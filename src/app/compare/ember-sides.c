@@ -1,15 +1,15 @@
 #include "app/compare/ember-sides.h"
 
-#include "analysis/compare/ember-compare.h"
+#include "app/compare/ember-aligner.h"
+#include "app/pages/ember-flame-page.h"
 #include "app/pages/ember-profile-view.h"
-#include "app/state/ember-job.h"
+#include "app/pages/ember-timeline-bar.h"
 #include "app/widgets/ember-range-button.h"
+#include "render/ember-saved-view.h"
 
-/* After those of EmberAlignment. */
 enum
 {
-  ALIGN_SELECTED = EMBER_ALIGN_STEP + 1,
-  MAX_STEP = 1000000
+  GAP = 2
 };
 
 struct _EmberSides
@@ -17,19 +17,11 @@ struct _EmberSides
   GtkBox parent_instance;
   EmberDocument *documents[2];
   GtkWidget *pictures[2], *row;
-  GtkDropDown *alignment;
-  GtkSpinButton *step;
-  GtkToggleButton *link, *stack;
-  gint64 anchors[2];
+  EmberAligner *aligner; /* NULL unless both are timelines */
+  GtkToggleButton *stack;
+  int names_width; /* that was last allocated for */
   gboolean is_following;
-  GCancellable *step_search;
 };
-
-typedef struct
-{
-  EmberProfile *profiles[2];
-  guint step;
-} StepSearch;
 
 G_DEFINE_FINAL_TYPE (EmberSides, ember_sides, GTK_TYPE_BOX)
 
@@ -39,29 +31,89 @@ ember_sides_get_view (EmberSides *self, guint side)
   return ember_find_widget (self->pictures[side], EMBER_TYPE_VIEW);
 }
 
-static gboolean
-is_linked (EmberSides *self)
+void
+ember_sides_align_at_selection (EmberSides *self)
 {
-  return self->link && gtk_toggle_button_get_active (self->link);
+  if (self->aligner)
+    ember_aligner_align_at_selection (self->aligner);
+}
+
+static const char *
+name_side (guint side)
+{
+  return side ? _ ("After") : _ ("Before");
+}
+
+static gboolean
+is_stacked (EmberSides *self)
+{
+  return gtk_toggle_button_get_active (self->stack);
+}
+
+static EmberLayout *
+layout_of (EmberSides *self, guint side)
+{
+  return ember_document_get_timeline (self->documents[side]).layout;
+}
+
+/* The names take a share of the first side's width, which in turn grows with them; this settles at once. */
+static int
+measure_names (EmberSides *self, int width)
+{
+  double names = 0;
+
+  if (!self->aligner || is_stacked (self))
+    return 0;
+  ember_layout_set_unit (layout_of (self, 0), ember_view_get_unit (EMBER_VIEW (self->pictures[0])));
+  for (int round = 0; round < 6; round++)
+    names = ember_layout_get_names_width (layout_of (self, 0), (width + names) / 2);
+  return (int) names;
 }
 
 static void
-follow (EmberSides *self, guint leader)
+measure_row (GtkWidget *row, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+             int *minimum_baseline, int *natural_baseline)
 {
-  EmberViewport viewport = ember_document_get_timeline (self->documents[leader]).viewport;
+  EmberSides *self = EMBER_SIDES (gtk_widget_get_parent (row));
+  int most = 0;
 
-  if (self->is_following || !is_linked (self))
-    return;
-  viewport.start += self->anchors[!leader] - self->anchors[leader];
-  self->is_following = TRUE;
-  ember_document_set_viewport (self->documents[!leader], viewport);
-  self->is_following = FALSE;
+  for (GtkWidget *side = gtk_widget_get_first_child (row); side; side = gtk_widget_get_next_sibling (side))
+    {
+      gtk_widget_measure (side, orientation, -1, minimum, NULL, NULL, NULL);
+      most = MAX (most, *minimum);
+    }
+  *minimum = *natural = is_stacked (self) == (orientation == GTK_ORIENTATION_VERTICAL) ? 2 * most + GAP : most;
+}
+
+/* The tracks of both sides get the same width, and so the same scale. */
+static void
+allocate_row (GtkWidget *row, int width, int height, int baseline)
+{
+  EmberSides *self = EMBER_SIDES (gtk_widget_get_parent (row));
+  GtkAllocation first = { 0, 0, width, height }, second = first;
+  int least = 0;
+
+  if (is_stacked (self))
+    {
+      first.height = second.height = (height - GAP) / 2;
+      second.y = height - second.height;
+    }
+  else
+    {
+      gtk_widget_measure (gtk_widget_get_last_child (row), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+      self->names_width = measure_names (self, width);
+      second.width = MAX ((width - GAP - self->names_width) / 2, least);
+      first.width = MIN (second.width + self->names_width, width - GAP - second.width);
+      second.x = width - second.width;
+    }
+  gtk_widget_size_allocate (gtk_widget_get_first_child (row), &first, -1);
+  gtk_widget_size_allocate (gtk_widget_get_last_child (row), &second, -1);
 }
 
 static void
 follow_scroll (EmberSides *self, EmberView *leader)
 {
-  if (self->is_following || !is_linked (self))
+  if (self->is_following)
     return;
   self->is_following = TRUE;
   for (guint side = 0; side < 2; side++)
@@ -69,248 +121,145 @@ follow_scroll (EmberSides *self, EmberView *leader)
   self->is_following = FALSE;
 }
 
-/* Each side may show the time that either covers, so that the longer run can be seen to its end. */
-static void
-share_bounds (EmberSides *self)
-{
-  for (guint side = 0; side < 2; side++)
-    {
-      gint64 shift = self->anchors[side] - self->anchors[!side];
-      gint64 end = MAX (ember_document_get_profile (self->documents[side])->span,
-                        ember_or_zero (ember_document_get_profile (self->documents[!side])->span) + shift);
-
-      ember_document_set_bounds (self->documents[side],
-                                 is_linked (self) ? (EmberRange){ MIN (0, shift), CLAMP (end, 1, EMBER_TIME_LIMIT) }
-                                                  : EMBER_ALL_TIME);
-    }
-}
-
-static gint64
-find_anchor (EmberSides *self, guint side)
-{
-  const EmberProfile *profile = ember_document_get_profile (self->documents[side]);
-  guint32 selected = ember_document_get_timeline (self->documents[side]).selected;
-  guint alignment = gtk_drop_down_get_selected (self->alignment);
-
-  if (alignment != ALIGN_SELECTED)
-    return ember_profile_find_anchor (profile, alignment, 0);
-  return selected == EMBER_NONE ? EMBER_ABSENT : ember_profile_slice (profile, selected)->start;
-}
-
-/* Returns: whether both sides have what they are to be aligned at */
-static gboolean
-align_at (EmberSides *self, const gint64 *anchors)
-{
-  gboolean has_both = anchors[0] != EMBER_ABSENT && anchors[1] != EMBER_ABSENT;
-  EmberViewport viewport = ember_document_get_timeline (self->documents[0]).viewport;
-  gboolean showed_all =
-      viewport.length >= ember_viewport_fit (ember_document_get_bounds (self->documents[0]), 0).length;
-
-  if (has_both)
-    memcpy (self->anchors, anchors, sizeof self->anchors);
-  share_bounds (self);
-
-  double place = ember_viewport_place (&viewport, self->anchors[0]);
-  if (showed_all)
-    viewport = ember_viewport_fit (ember_document_get_bounds (self->documents[0]), EMBER_RUN_MARGIN);
-  else if (has_both && (place < 0 || place > 1))
-    ember_viewport_pan (&viewport, place - 0.05);
-  ember_document_set_viewport (self->documents[0], viewport);
-  return has_both;
-}
-
-static void
-report_no_anchor (EmberSides *self)
-{
-  ember_toast (GTK_WIDGET (self), gtk_drop_down_get_selected (self->alignment) == ALIGN_SELECTED
-                                      ? _ ("Select a slice on each side")
-                                      : _ ("One side has no such point to align at"));
-}
-
-static gpointer
-search_step (gpointer input, GCancellable *cancellable, GError **error)
-{
-  const StepSearch *search = input;
-  gint64 *anchors = g_new (gint64, 2);
-
-  for (guint side = 0; side < 2; side++)
-    anchors[side] = ember_profile_find_anchor (search->profiles[side], EMBER_ALIGN_STEP, search->step);
-  return anchors;
-}
-
-static void
-align_at_step (gpointer owner, gpointer result, const GError *error)
-{
-  g_autofree gint64 *anchors = result;
-
-  if (!align_at (owner, anchors))
-    report_no_anchor (owner);
-}
-
-static void
-free_step_search (gpointer search)
-{
-  ember_profile_unref (((StepSearch *) search)->profiles[0]);
-  ember_profile_unref (((StepSearch *) search)->profiles[1]);
-  g_free (search);
-}
-
-/* Finding a step takes a pass over the slices, so it is a job. Returns: FALSE if a side is known to lack the point */
-static gboolean
-align (EmberSides *self)
-{
-  static const EmberJobType type = { search_step, align_at_step, free_step_search, g_free };
-
-  ember_job_cancel (&self->step_search);
-  if (gtk_drop_down_get_selected (self->alignment) != EMBER_ALIGN_STEP)
-    return align_at (self, (gint64[]){ find_anchor (self, 0), find_anchor (self, 1) });
-
-  StepSearch *search = g_new (StepSearch, 1);
-  search->step = (guint) gtk_spin_button_get_value_as_int (self->step);
-  for (guint side = 0; side < 2; side++)
-    search->profiles[side] = ember_profile_ref (ember_document_get_profile (self->documents[side]));
-  ember_job_start (&self->step_search, &type, self, search);
-  return TRUE;
-}
-
-static void
-on_alignment_chosen (EmberSides *self)
-{
-  gtk_widget_set_visible (GTK_WIDGET (self->step), gtk_drop_down_get_selected (self->alignment) == EMBER_ALIGN_STEP);
-  gtk_toggle_button_set_active (self->link, TRUE);
-  if (!align (self))
-    report_no_anchor (self);
-}
-
-void
-ember_sides_align_at_selection (EmberSides *self)
-{
-  if (!is_linked (self))
-    return;
-  gtk_drop_down_set_selected (self->alignment, ALIGN_SELECTED);
-  align (self);
-}
-
-static void
-on_link_toggled (EmberSides *self)
-{
-  share_bounds (self);
-  follow (self, 0);
-}
-
 static void
 on_document_changed (EmberSides *self, guint changes, EmberDocument *document)
 {
   guint side = document == self->documents[1];
 
-  if (changes & EMBER_CHANGED_VIEWPORT)
-    follow (self, side);
-  if ((changes & EMBER_CHANGED_PROFILE)
-      || ((changes & EMBER_CHANGED_SELECTION) && gtk_drop_down_get_selected (self->alignment) == ALIGN_SELECTED))
-    align (self);
+  /* The side that stays knows how the lanes of both were set. */
+  if (changes & EMBER_CHANGED_PROFILE)
+    ember_layout_pair (layout_of (self, !side), layout_of (self, side));
+  if (changes & (EMBER_CHANGED_PROFILE | EMBER_CHANGED_LIT))
+    ember_view_repaint (EMBER_VIEW (self->pictures[!side]));
+  if ((changes & EMBER_CHANGED_TRACKS) && measure_names (self, gtk_widget_get_width (self->row)) != self->names_width)
+    gtk_widget_queue_allocate (self->row);
 }
 
 static void
 on_stack_toggled (EmberSides *self)
 {
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->row), gtk_toggle_button_get_active (self->stack)
-                                                                  ? GTK_ORIENTATION_VERTICAL
-                                                                  : GTK_ORIENTATION_HORIZONTAL);
+  for (guint side = 0; self->aligner && side < 2; side++)
+    ember_timeline_view_set_side (EMBER_TIMELINE_VIEW (self->pictures[side]), name_side (side),
+                                  side == 1 && !is_stacked (self));
+  gtk_widget_queue_resize (self->row);
 }
 
-static GtkToggleButton *
-add_toggle (EmberSides *self, GtkBox *toolbar, const char *label, gboolean is_active, GCallback toggled)
+void
+ember_sides_save_view (EmberSides *self, GKeyFile *view, const char *const *sides)
 {
-  GtkToggleButton *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "active", is_active, NULL);
+  g_key_file_set_boolean (view, EMBER_VIEW_COMPARISON, "Stacked", is_stacked (self));
+  if (self->aligner)
+    ember_aligner_save_view (self->aligner, view, sides);
+}
 
-  g_signal_connect_swapped (button, "toggled", toggled, self);
-  gtk_box_append (toolbar, GTK_WIDGET (button));
-  return button;
+void
+ember_sides_restore_view (EmberSides *self, GKeyFile *view, const char *const *sides)
+{
+  if (g_key_file_has_key (view, EMBER_VIEW_COMPARISON, "Stacked", NULL))
+    gtk_toggle_button_set_active (self->stack, g_key_file_get_boolean (view, EMBER_VIEW_COMPARISON, "Stacked", NULL));
+  if (self->aligner)
+    ember_aligner_restore_view (self->aligner, view, sides);
+  for (guint side = 2; side-- > 0;)
+    if (g_key_file_has_group (view, sides[side]))
+      ember_document_restore_view (self->documents[side], view, sides[side]);
+}
+
+/* The window's title names the files, and a timeline says itself which side it is. */
+static GtkWidget *
+make_side (EmberSides *self, guint side)
+{
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "accessible-role",
+                              GTK_ACCESSIBLE_ROLE_GROUP, NULL);
+
+  ember_set_accessible_name (box, name_side (side));
+  if (!self->aligner)
+    gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", name_side (side), "xalign", 0.0, "css-classes",
+                                       (const char *[]){ "ember-figure", "ember-side-title", NULL }, NULL));
+  gtk_box_append (box, self->pictures[side]);
+  return GTK_WIDGET (box);
 }
 
 static void
-add_alignment (EmberSides *self, GtkBox *toolbar)
+pair_timelines (EmberSides *self)
 {
-  GtkLabel *label = ember_toolbar_label_new ();
-
-  gtk_label_set_text (label, _ ("Align at"));
-  self->alignment = GTK_DROP_DOWN (ember_drop_down_new (
-      _ ("Align at"),
-      (const char *[]){ _ ("First Event"), _ ("First GPU Work"), _ ("Step"), _ ("Selected Slices"), NULL },
-      G_CALLBACK (on_alignment_chosen), self));
-  self->step = GTK_SPIN_BUTTON (gtk_spin_button_new_with_range (1, MAX_STEP, 1));
-  ember_set_tooltip (self->step, _ ("Step"));
-  gtk_editable_set_width_chars (GTK_EDITABLE (self->step), 3);
-  gtk_widget_set_visible (GTK_WIDGET (self->step), FALSE);
-  g_signal_connect_swapped (self->step, "value-changed", G_CALLBACK (on_alignment_chosen), self);
-  gtk_box_append (toolbar, GTK_WIDGET (label));
-  gtk_box_append (toolbar, GTK_WIDGET (self->alignment));
-  gtk_box_append (toolbar, GTK_WIDGET (self->step));
-  self->link = add_toggle (self, toolbar, _ ("Move Together"), TRUE, G_CALLBACK (on_link_toggled));
+  ember_document_set_partners (self->documents[0], self->documents[1]);
+  ember_layout_pair (layout_of (self, 0), layout_of (self, 1));
   for (guint side = 0; side < 2; side++)
     {
       g_signal_connect_object (self->documents[side], "changed", G_CALLBACK (on_document_changed), self,
                                G_CONNECT_SWAPPED);
       g_signal_connect_object (self->pictures[side], "scrolled", G_CALLBACK (follow_scroll), self, G_CONNECT_SWAPPED);
     }
-  align (self);
+  self->aligner = ember_aligner_new (self->documents);
+  ember_document_forget_history (self->documents[0]);
 }
 
-static GtkWidget *
-make_side (EmberSides *self, guint side, const GPtrArray *documents, EmberGatekeeper *gates)
+static GtkBox *
+add_toolbar (EmberSides *self)
 {
-  g_autofree char *name = ember_documents_describe (documents);
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "accessible-role",
-                              GTK_ACCESSIBLE_ROLE_GROUP, NULL),
-         *header = g_object_new (GTK_TYPE_BOX, "spacing", 8, NULL);
-  GtkWidget *picture = ember_main_picture_new (self->documents[side], gates);
+  GtkWidget **pictures = self->pictures;
+  guint first = !EMBER_IS_TIMELINE_VIEW (pictures[0]);
 
-  ember_set_accessible_name (box, side ? _ ("After") : _ ("Before"));
-  gtk_widget_add_css_class (GTK_WIDGET (header), "ember-side-title");
-  gtk_box_append (header, g_object_new (GTK_TYPE_LABEL, "label", side ? _ ("After") : _ ("Before"), "css-classes",
-                                        (const char *[]){ "ember-figure", NULL }, NULL));
-  gtk_box_append (header, g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "hexpand",
-                                        TRUE, "xalign", 0.0, NULL));
-  gtk_box_append (header, ember_range_button_new (self->documents[side]));
-  self->pictures[side] =
-      picture ? picture : g_object_new (GTK_TYPE_LABEL, "label", _ ("Nothing to show"), "vexpand", TRUE, NULL);
-  gtk_box_append (box, GTK_WIDGET (header));
-  gtk_box_append (box, self->pictures[side]);
-  return GTK_WIDGET (box);
+  if (!EMBER_IS_TIMELINE_VIEW (pictures[first]))
+    {
+      GtkBox *toolbar = ember_toolbar_append_to (self);
+
+      if (EMBER_IS_FLAME_PAGE (pictures[0]) && EMBER_IS_FLAME_PAGE (pictures[1]))
+        ember_flame_pane_pair (ember_flame_page_get_pane (EMBER_FLAME_PAGE (pictures[0])),
+                               ember_flame_page_get_pane (EMBER_FLAME_PAGE (pictures[1])), toolbar);
+      return toolbar;
+    }
+
+  EmberTimelineBar *bar = ember_timeline_bar_new (EMBER_TIMELINE_VIEW (pictures[first]),
+                                                  self->aligner ? EMBER_TIMELINE_VIEW (pictures[1]) : NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (bar));
+  if (self->aligner)
+    gtk_box_append (ember_timeline_bar_get_middle (bar), GTK_WIDGET (self->aligner));
+  return ember_timeline_bar_get_middle (bar);
 }
 
 EmberSides *
 ember_sides_new (GPtrArray *const *sides, EmberGatekeeper *gates)
 {
   EmberSides *self = g_object_new (EMBER_TYPE_SIDES, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
-  GtkBox *toolbar = ember_toolbar_append_to (self);
-  gboolean have_clocks = TRUE;
 
-  self->row = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 2, "vexpand", TRUE, "css-classes",
-                            (const char *[]){ "ember-sides", NULL }, NULL);
-  for (guint side = 0; side < 2; side++)
-    {
-      self->documents[side] = g_object_ref (sides[side]->pdata[0]);
-      have_clocks &= ember_document_get_profile (self->documents[side])->n_tracks > 0;
-      gtk_box_append (GTK_BOX (self->row), make_side (self, side, sides[side], gates));
-    }
-  if (have_clocks)
-    add_alignment (self, toolbar);
-  ember_toolbar_add_gap (toolbar);
-  self->stack = add_toggle (self, toolbar, _ ("Stacked"), FALSE, G_CALLBACK (on_stack_toggled));
+  self->row =
+      g_object_new (GTK_TYPE_BOX, "vexpand", TRUE, "css-classes", (const char *[]){ "ember-sides", NULL }, NULL);
+  gtk_widget_set_layout_manager (self->row, gtk_custom_layout_new (NULL, measure_row, allocate_row));
+  self->stack = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "icon-name", "ember-stacked-symbolic", "has-frame", FALSE, NULL);
+  ember_set_tooltip (self->stack, _ ("Stacked"));
   g_settings_bind (ember_settings (), "compare-stacked", self->stack, "active",
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
-  gtk_box_append (toolbar,
-                  g_object_new (GTK_TYPE_BUTTON, "label", _ ("Swap Sides"), "action-name", "tab.swap-sides", NULL));
-  gtk_box_append (GTK_BOX (self), self->row);
-  return self;
-}
+  for (guint side = 0; side < 2; side++)
+    {
+      GtkWidget *picture = ember_main_picture_new (sides[side]->pdata[0], gates);
 
-static void
-ember_sides_dispose (GObject *object)
-{
-  ember_job_cancel (&EMBER_SIDES (object)->step_search);
-  G_OBJECT_CLASS (ember_sides_parent_class)->dispose (object);
+      self->documents[side] = g_object_ref (sides[side]->pdata[0]);
+      self->pictures[side] =
+          picture ? picture : g_object_new (GTK_TYPE_LABEL, "label", _ ("Nothing to show"), "vexpand", TRUE, NULL);
+    }
+  if (EMBER_IS_TIMELINE_VIEW (self->pictures[0]) && EMBER_IS_TIMELINE_VIEW (self->pictures[1]))
+    pair_timelines (self);
+
+  GtkBox *toolbar = add_toolbar (self);
+  GtkWidget *swap = g_object_new (GTK_TYPE_BUTTON, "icon-name", "ember-swap-symbolic", "has-frame", FALSE,
+                                  "action-name", "tab.swap-sides", NULL);
+  ember_set_tooltip (swap, _ ("Swap Sides"));
+  gtk_box_append (toolbar, GTK_WIDGET (self->stack));
+  gtk_box_append (toolbar, swap);
+  for (guint side = 0; side < 2; side++)
+    {
+      GtkWidget *range = ember_range_button_new (self->documents[side]);
+      g_autofree char *name = g_strdup_printf ("%s: %s", name_side (side), _ ("Clear the Range"));
+
+      ember_set_tooltip (range, name);
+      gtk_box_append (toolbar, range);
+      gtk_box_append (GTK_BOX (self->row), make_side (self, side));
+    }
+  gtk_box_append (GTK_BOX (self), self->row);
+  g_signal_connect_swapped (self->stack, "toggled", G_CALLBACK (on_stack_toggled), self);
+  on_stack_toggled (self);
+  return self;
 }
 
 static void
@@ -324,7 +273,6 @@ ember_sides_finalize (GObject *object)
 static void
 ember_sides_class_init (EmberSidesClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = ember_sides_dispose;
   G_OBJECT_CLASS (klass)->finalize = ember_sides_finalize;
 }
 

@@ -12,3 +12,6 @@ EmberSides *ember_sides_new (GPtrArray *const *sides, EmberGatekeeper *gates);
 EmberView *ember_sides_get_view (EmberSides *self, guint side);
 /* Unless the sides move apart. Each has a selected slice. */
 void ember_sides_align_at_selection (EmberSides *self);
+/* @sides are the groups of a saved view. The second restores the documents too. */
+void ember_sides_save_view (EmberSides *self, GKeyFile *view, const char *const *sides);
+void ember_sides_restore_view (EmberSides *self, GKeyFile *view, const char *const *sides);

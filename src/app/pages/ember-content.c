@@ -3,6 +3,7 @@
 #include "app/pages/ember-query-bar.h"
 #include "app/pages/ember-split.h"
 #include "app/views/ember-steps-view.h"
+#include "render/ember-saved-view.h"
 
 enum
 {
@@ -56,6 +57,30 @@ ember_content_focus_filter (EmberContent *self)
 
   if (entry || (entry = ember_find_widget (GTK_WIDGET (self), GTK_TYPE_SEARCH_ENTRY)))
     gtk_widget_grab_focus (entry);
+}
+
+void
+ember_content_save_view (EmberContent *self, GKeyFile *view, const char *const *sides)
+{
+  if (EMBER_CONTENT_GET_CLASS (self)->save_view)
+    EMBER_CONTENT_GET_CLASS (self)->save_view (self, view, sides);
+  if (!private_of (self)->panel)
+    return;
+  g_key_file_set_boolean (view, EMBER_VIEW_PANEL, "Shown", gtk_widget_get_visible (private_of (self)->lower));
+  ember_panel_save_view (private_of (self)->panel, view);
+}
+
+void
+ember_content_restore_view (EmberContent *self, GKeyFile *view, const char *const *sides)
+{
+  EmberContentPrivate *priv = private_of (self);
+
+  if (EMBER_CONTENT_GET_CLASS (self)->restore_view)
+    EMBER_CONTENT_GET_CLASS (self)->restore_view (self, view, sides);
+  if (priv->top && priv->panel && g_key_file_has_key (view, EMBER_VIEW_PANEL, "Shown", NULL))
+    gtk_widget_set_visible (priv->lower, g_key_file_get_boolean (view, EMBER_VIEW_PANEL, "Shown", NULL));
+  if (priv->panel)
+    ember_panel_restore_view (priv->panel, view);
 }
 
 static void

@@ -14,6 +14,10 @@ struct _EmberContentClass
 
   /* Optional. Returns: (nullable): the picture that the keys are for, if not the first */
   GtkWidget *(*get_picture) (EmberContent *self);
+  /* Optional. @sides are the groups of a saved view for the base and the other side. The second restores the
+   * documents too. */
+  void (*save_view) (EmberContent *self, GKeyFile *view, const char *const *sides);
+  void (*restore_view) (EmberContent *self, GKeyFile *view, const char *const *sides);
 };
 
 /* @lower holds @panel. It and @top may be NULL. @key is the setting with its share of the height. */
@@ -22,3 +26,5 @@ void ember_content_arrange (EmberContent *self, GtkWidget *top, GtkWidget *lower
 void ember_content_focus (EmberContent *self);
 /* Puts the focus in the nearest filter or search entry in sight. */
 void ember_content_focus_filter (EmberContent *self);
+void ember_content_save_view (EmberContent *self, GKeyFile *view, const char *const *sides);
+void ember_content_restore_view (EmberContent *self, GKeyFile *view, const char *const *sides);

@@ -154,11 +154,24 @@ ember_events_page_finalize (GObject *object)
 }
 
 static void
+save (EmberPage *page, GKeyFile *view, const char *group)
+{
+  ember_query_bar_save (EMBER_EVENTS_PAGE (page)->bar, view, group);
+}
+
+static void
+restore (EmberPage *page, GKeyFile *view, const char *group)
+{
+  ember_query_bar_restore (EMBER_EVENTS_PAGE (page)->bar, ember_page_get_profile (page), view, group);
+}
+
+static void
 ember_events_page_class_init (EmberEventsPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_events_page_finalize;
   ember_page_class_define (klass, &(EmberPageSpec){ "events", N_ ("Events"), EMBER_CHANGED_RANGE, suits, build, refresh,
-                                                    follow, .figures = EMBER_FIGURES_COSTS });
+                                                    follow, .figures = EMBER_FIGURES_COSTS, .save = save,
+                                                    .restore = restore });
 }
 
 static void

@@ -1,7 +1,4 @@
-#include "app/pages/ember-flame-pane.h"
-#include "app/pages/ember-page.h"
-
-G_DECLARE_FINAL_TYPE (EmberFlamePage, ember_flame_page, EMBER, FLAME_PAGE, EmberPage)
+#include "app/pages/ember-flame-page.h"
 
 struct _EmberFlamePage
 {
@@ -85,6 +82,13 @@ build (EmberPage *page)
   g_signal_connect_swapped (pane, "changed", G_CALLBACK (ember_page_invalidate), page);
   g_signal_connect_swapped (ember_flame_pane_get_view (pane), "node-activated", G_CALLBACK (on_node_activated), page);
   g_signal_connect_swapped (ember_flame_pane_get_view (pane), "node-chosen", G_CALLBACK (on_node_chosen), page);
+}
+
+EmberFlamePane *
+ember_flame_page_get_pane (EmberFlamePage *self)
+{
+  ember_page_build (self);
+  return self->pane;
 }
 
 static void

@@ -153,6 +153,36 @@ ember_flame_pane_new (const EmberProfile *profile)
 }
 
 static void
+move_control (GtkWidget *control, GtkBox *toolbar)
+{
+  g_autoptr (GtkWidget) held = g_object_ref (control);
+
+  gtk_box_remove (GTK_BOX (gtk_widget_get_parent (control)), control);
+  gtk_box_append (toolbar, control);
+}
+
+/* A measure is offered only if both have it. */
+void
+ember_flame_pane_pair (EmberFlamePane *self, EmberFlamePane *other, GtkBox *toolbar)
+{
+  move_control (self->direction, toolbar);
+  g_object_bind_property (self->direction, "selected", other->direction, "selected", G_BINDING_SYNC_CREATE);
+  if (self->weight && other->weight && self->has_records == other->has_records)
+    {
+      move_control (self->weight, toolbar);
+      g_object_bind_property (self->weight, "selected", other->weight, "selected", G_BINDING_SYNC_CREATE);
+    }
+  move_control (self->search, toolbar);
+  g_object_bind_property (self->search, "text", other->search, "text", G_BINDING_SYNC_CREATE);
+  move_control (GTK_WIDGET (self->matched), toolbar);
+  move_control (GTK_WIDGET (other->matched), toolbar);
+  gtk_box_append (toolbar, ember_button_new ("zoom-fit-best-symbolic", _ ("Show All"), G_CALLBACK (show_all), self));
+  gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (self)), FALSE);
+  gtk_widget_set_visible (gtk_widget_get_first_child (GTK_WIDGET (other)), FALSE);
+  ember_flame_view_pair (self->view, other->view);
+}
+
+static void
 ember_flame_pane_class_init (EmberFlamePaneClass *klass)
 {
   changed_signal =

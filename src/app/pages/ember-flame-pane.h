@@ -15,3 +15,5 @@ guint ember_flame_pane_get_kinds (EmberFlamePane *self);
 EmberFlameView *ember_flame_pane_get_view (EmberFlamePane *self);
 /* Takes @tree. */
 void ember_flame_pane_set_tree (EmberFlamePane *self, EmberCallTree *tree);
+/* Moves the controls of @self to @toolbar, from where they work both. */
+void ember_flame_pane_pair (EmberFlamePane *self, EmberFlamePane *other, GtkBox *toolbar);

@@ -1,11 +1,10 @@
 /* The pages of one profile, each an EmberPage. */
 #pragma once
 
-#include <glib-object.h>
+#include "app/pages/ember-flame-page.h"
 
 GType ember_overview_page_get_type (void);
 GType ember_summary_page_get_type (void);
-GType ember_flame_page_get_type (void);
 GType ember_events_page_get_type (void);
 GType ember_frames_page_get_type (void);
 GType ember_kernels_page_get_type (void);

@@ -2,6 +2,7 @@
 
 #include "app/widgets/ember-remarks.h"
 #include "query/relations/ember-relations.h"
+#include "render/ember-saved-view.h"
 
 typedef struct
 {
@@ -9,6 +10,7 @@ typedef struct
   EmberGatekeeper *gates;
   GPtrArray *sources; /* EmberDocument */
   GCancellable *job;
+  GKeyFile *view; /* that is to be restored when it is built */
   gboolean is_built, is_stale;
 } EmberPagePrivate;
 
@@ -123,6 +125,45 @@ on_changed (EmberPage *self, guint changes)
     spec->follow (self, changes);
 }
 
+static char *
+name_group (gpointer self)
+{
+  return g_strconcat (EMBER_VIEW_PANEL " ", EMBER_PAGE_GET_CLASS (self)->spec.id, NULL);
+}
+
+void
+ember_page_save_view (gpointer self, GKeyFile *view)
+{
+  EmberPagePrivate *priv = private_of (self);
+  g_autofree char *group = name_group (self);
+  g_auto (GStrv) keys = priv->view ? g_key_file_get_keys (priv->view, group, NULL, NULL) : NULL;
+
+  if (priv->is_built && EMBER_PAGE_GET_CLASS (self)->spec.save)
+    EMBER_PAGE_GET_CLASS (self)->spec.save (self, view, group);
+  for (char **key = keys; key && *key; key++)
+    {
+      g_autofree char *value = g_key_file_get_value (priv->view, group, *key, NULL);
+
+      g_key_file_set_value (view, group, *key, value);
+    }
+}
+
+void
+ember_page_restore_view (gpointer self, GKeyFile *view)
+{
+  EmberPagePrivate *priv = private_of (self);
+  g_autofree char *group = name_group (self);
+  g_autoptr (GKeyFile) earlier = NULL;
+
+  if (!EMBER_PAGE_GET_CLASS (self)->spec.restore || !g_key_file_has_group (view, group))
+    return;
+  earlier = g_steal_pointer (&priv->view);
+  if (priv->is_built)
+    EMBER_PAGE_GET_CLASS (self)->spec.restore (self, view, group);
+  else
+    priv->view = g_key_file_ref (view);
+}
+
 static void
 ensure_built (GtkWidget *widget)
 {
@@ -136,6 +177,14 @@ ensure_built (GtkWidget *widget)
     gtk_box_append (GTK_BOX (widget),
                     ember_remarks_new (spec->figures, (EmberDocument **) priv->sources->pdata, priv->sources->len));
   priv->is_built = TRUE;
+  if (priv->view)
+    ember_page_restore_view (widget, priv->view);
+}
+
+void
+ember_page_build (gpointer self)
+{
+  ensure_built (self);
 }
 
 static void
@@ -187,6 +236,7 @@ ember_page_finalize (GObject *object)
   g_clear_object (&private_of (object)->document);
   g_clear_object (&private_of (object)->gates);
   g_ptr_array_unref (private_of (object)->sources);
+  g_clear_pointer (&private_of (object)->view, g_key_file_unref);
   G_OBJECT_CLASS (ember_page_parent_class)->finalize (object);
 }
 

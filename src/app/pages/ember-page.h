@@ -23,6 +23,9 @@ typedef struct
   /* Optional. Turns to the view of the page that has @id, even before it is built. Returns: whether there is one */
   gboolean (*show_view) (EmberPage *self, const char *id);
   const char *(*get_title) (const EmberProfile *profile); /* optional: in place of the title */
+  /* Optional. What the page keeps in its @group of a saved view; they are called once it is built. */
+  void (*save) (EmberPage *self, GKeyFile *view, const char *group);
+  void (*restore) (EmberPage *self, GKeyFile *view, const char *group);
 } EmberPageSpec;
 
 struct _EmberPageClass
@@ -45,6 +48,9 @@ void ember_page_set_sources (gpointer self, GPtrArray *documents);
 EmberDocument *ember_page_get_document (gpointer self);
 EmberGatekeeper *ember_page_get_gates (gpointer self);
 const EmberProfile *ember_page_get_profile (gpointer self);
+void ember_page_build (gpointer self);
+void ember_page_save_view (gpointer self, GKeyFile *view);
+void ember_page_restore_view (gpointer self, GKeyFile *view);
 /* Refreshes now, or when it next comes into sight. */
 void ember_page_invalidate (gpointer self);
 /* Returns: the default filter within the selected range */

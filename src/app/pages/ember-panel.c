@@ -2,6 +2,7 @@
 
 #include "app/pages/ember-page.h"
 #include "app/widgets/ember-gates-ui.h"
+#include "render/ember-saved-view.h"
 
 struct _EmberPanel
 {
@@ -108,6 +109,30 @@ ember_panel_remember_page (EmberPanel *self)
 
   ember_panel_show (self, id);
   g_signal_connect_object (self->notebook, "switch-page", G_CALLBACK (on_page_switched), self, G_CONNECT_SWAPPED);
+}
+
+void
+ember_panel_save_view (EmberPanel *self, GKeyFile *view)
+{
+  GtkWidget *shown = gtk_notebook_get_nth_page (self->notebook, gtk_notebook_get_current_page (self->notebook));
+
+  g_key_file_set_string (view, EMBER_VIEW_PANEL, "Page", id_of (shown));
+  for (int i = 0; i < gtk_notebook_get_n_pages (self->notebook); i++)
+    ember_page_save_view (gtk_notebook_get_nth_page (self->notebook, i), view);
+}
+
+void
+ember_panel_restore_view (EmberPanel *self, GKeyFile *view)
+{
+  g_autofree char *id = g_key_file_get_string (view, EMBER_VIEW_PANEL, "Page", NULL);
+
+  for (int i = 0; i < gtk_notebook_get_n_pages (self->notebook); i++)
+    ember_page_restore_view (gtk_notebook_get_nth_page (self->notebook, i), view);
+  if (!id)
+    return;
+  /* It goes before the page that was last chosen anywhere, which may still be waiting. */
+  g_signal_handlers_disconnect_matched (self, G_SIGNAL_MATCH_FUNC, 0, 0, NULL, ember_panel_show, NULL);
+  ember_panel_show (self, id);
 }
 
 void

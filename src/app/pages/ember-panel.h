@@ -18,3 +18,6 @@ void ember_panel_show (EmberPanel *self, const char *id);
 /* Counts from 0, and moves the focus there. */
 void ember_panel_show_nth (EmberPanel *self, int index);
 void ember_panel_set_corner (EmberPanel *self, GtkWidget *widget);
+/* The page in sight, and what each page keeps. */
+void ember_panel_save_view (EmberPanel *self, GKeyFile *view);
+void ember_panel_restore_view (EmberPanel *self, GKeyFile *view);

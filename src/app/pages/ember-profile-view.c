@@ -243,6 +243,12 @@ show_notes (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+restore_view (EmberContent *content, GKeyFile *view, const char *const *sides)
+{
+  ember_document_restore_view (EMBER_PROFILE_VIEW (content)->document, view, sides[1]);
+}
+
+static void
 ember_profile_view_finalize (GObject *object)
 {
   g_clear_object (&EMBER_PROFILE_VIEW (object)->document);
@@ -254,6 +260,7 @@ static void
 ember_profile_view_class_init (EmberProfileViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_profile_view_finalize;
+  EMBER_CONTENT_CLASS (klass)->restore_view = restore_view;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.find", NULL, find);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "content.show-notes", NULL, show_notes);
 }

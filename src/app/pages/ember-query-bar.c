@@ -265,6 +265,69 @@ ember_query_bar_rank (EmberQueryBar *self)
   choose_preset (self, self->presets->len - 1);
 }
 
+void
+ember_query_bar_save (EmberQueryBar *self, GKeyFile *view, const char *group)
+{
+  const EmberField *first = ember_field_button_get (self->first_field),
+                   *second = ember_field_button_get (self->second_field);
+  guint device = gtk_drop_down_get_selected (self->device) - 1, n_kinds = 0;
+  const char *kinds[EMBER_N_KINDS];
+
+  for (EmberKind kind = 0; kind < EMBER_N_KINDS; kind++)
+    if (self->kind_buttons[kind] && (get_kinds (self) & EMBER_KINDS (kind)))
+      kinds[n_kinds++] = ember_kind_name (kind);
+  g_key_file_set_string_list (view, group, "Kinds", kinds, n_kinds);
+  if (first && ember_query_bar_can_group (self))
+    g_key_file_set_string_list (view, group, "GroupBy",
+                                (const char *[]){ first->info.id, second ? second->info.id : NULL }, second ? 2 : 1);
+  if (*gtk_editable_get_text (self->text))
+    g_key_file_set_string (view, group, "Filter", gtk_editable_get_text (self->text));
+  if (gtk_check_button_get_active (self->is_regex))
+    g_key_file_set_boolean (view, group, "Regex", TRUE);
+  if (device < self->devices->len)
+    g_key_file_set_int64 (view, group, "Device", g_array_index (self->devices, gint64, device));
+  if (gtk_spin_button_get_value_as_int (self->limit) > 0)
+    g_key_file_set_integer (view, group, "Limit", gtk_spin_button_get_value_as_int (self->limit));
+  if (self->ranks)
+    g_key_file_set_boolean (view, group, "Ranked", TRUE);
+}
+
+static const EmberField *
+find_field (const EmberProfile *profile, const char *id)
+{
+  const EmberField *field = id ? ember_field_parse (id, EMBER_FIELDS_OF_EVENTS, NULL) : NULL;
+
+  return field && ember_field_applies (field, profile) ? field : NULL;
+}
+
+void
+ember_query_bar_restore (EmberQueryBar *self, const EmberProfile *profile, GKeyFile *view, const char *group)
+{
+  g_auto (GStrv) names = g_key_file_get_string_list (view, group, "Kinds", NULL, NULL),
+                 fields = g_key_file_get_string_list (view, group, "GroupBy", NULL, NULL);
+  g_autofree char *text = g_key_file_get_string (view, group, "Filter", NULL);
+  guint kinds = 0, device = 0;
+
+  for (char **name = names; name && *name; name++)
+    kinds |= EMBER_KINDS (ember_kind_from_name (*name));
+  for (guint i = 0; i < self->devices->len && g_key_file_has_key (view, group, "Device", NULL); i++)
+    device =
+        g_array_index (self->devices, gint64, i) == g_key_file_get_int64 (view, group, "Device", NULL) ? i + 1 : device;
+  self->is_quiet = TRUE;
+  self->ranks = g_key_file_get_boolean (view, group, "Ranked", NULL)
+                && preset_at (self, self->presets->len - 1)->section == EMBER_PRESETS_RANKED;
+  if (kinds & profile->kinds)
+    set_kinds (self, kinds);
+  if (fields && find_field (profile, fields[0]))
+    ember_query_bar_group_by (self, find_field (profile, fields[0]), find_field (profile, fields[1]));
+  gtk_editable_set_text (self->text, text ? text : "");
+  gtk_check_button_set_active (self->is_regex, g_key_file_get_boolean (view, group, "Regex", NULL));
+  gtk_drop_down_set_selected (self->device, device);
+  gtk_spin_button_set_value (self->limit, g_key_file_get_double (view, group, "Limit", NULL));
+  self->is_quiet = FALSE;
+  on_changed (self);
+}
+
 static void
 offer_presets (EmberQueryBar *self)
 {

@@ -33,3 +33,7 @@ void ember_query_bar_group_by (EmberQueryBar *self, const EmberField *first, con
 void ember_query_bar_add_condition (EmberQueryBar *self, const char *condition);
 /* Turns to the class of @kind if that kind is left out, or if the class is wanted @alone. */
 void ember_query_bar_admit (EmberQueryBar *self, EmberKind kind, gboolean alone);
+
+void ember_query_bar_save (EmberQueryBar *self, GKeyFile *view, const char *group);
+/* What @profile has no use for is left as it is. */
+void ember_query_bar_restore (EmberQueryBar *self, const EmberProfile *profile, GKeyFile *view, const char *group);

@@ -360,11 +360,34 @@ build (EmberPage *page)
 }
 
 static void
+save (EmberPage *page, GKeyFile *view, const char *group)
+{
+  ember_query_bar_save (EMBER_SUMMARY_PAGE (page)->bar, view, group);
+  if (EMBER_SUMMARY_PAGE (page)->sort_by)
+    g_key_file_set_string (view, group, "SortBy", EMBER_SUMMARY_PAGE (page)->sort_by->info.id);
+  g_key_file_set_boolean (view, group, "Reversed", EMBER_SUMMARY_PAGE (page)->reverse);
+}
+
+static void
+restore (EmberPage *page, GKeyFile *view, const char *group)
+{
+  g_autofree char *id = g_key_file_get_string (view, group, "SortBy", NULL);
+  const EmberField *sort_by = id ? ember_field_parse (id, EMBER_FIELDS_OF_ROWS, NULL) : NULL;
+
+  EMBER_SUMMARY_PAGE (page)->sort_by = sort_by && ember_field_applies (sort_by, ember_page_get_profile (page))
+                                           ? sort_by
+                                           : ember_query_cost_field (ember_page_get_profile (page));
+  EMBER_SUMMARY_PAGE (page)->reverse = g_key_file_get_boolean (view, group, "Reversed", NULL);
+  ember_query_bar_restore (EMBER_SUMMARY_PAGE (page)->bar, ember_page_get_profile (page), view, group);
+}
+
+static void
 ember_summary_page_class_init (EmberSummaryPageClass *klass)
 {
-  ember_page_class_define (klass, &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE,
-                                                    ember_profile_has_costs, build, refresh, follow,
-                                                    .figures = EMBER_FIGURES_COSTS, .show_view = show_view });
+  ember_page_class_define (klass,
+                           &(EmberPageSpec){ "summary", N_ ("Summary"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
+                                             build, refresh, follow, .figures = EMBER_FIGURES_COSTS,
+                                             .show_view = show_view, .save = save, .restore = restore });
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.set-budget", NULL, set_budget);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>b", "page.set-budget", NULL);
 }

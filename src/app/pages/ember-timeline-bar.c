@@ -124,7 +124,8 @@ make_popover (EmberTimelineBar *self, GtkMenuButton *button)
   if (gtk_menu_button_get_popover (button))
     return NULL;
 
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6), *popover = g_object_new (GTK_TYPE_POPOVER, "child", box, "has-arrow", FALSE, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6),
+            *popover = g_object_new (GTK_TYPE_POPOVER, "child", box, "has-arrow", FALSE, NULL);
   gtk_menu_button_set_popover (button, popover);
   g_signal_connect_object (popover, "hide", G_CALLBACK (focus_view), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   return GTK_BOX (box);
@@ -138,7 +139,8 @@ make_tracks_popover (GtkMenuButton *button, gpointer data)
   if (!box)
     return;
 
-  self->filter = g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter tracks by name"), "width-chars", 24, NULL);
+  self->filter =
+      g_object_new (GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _ ("Filter tracks by name"), "width-chars", 24, NULL);
   ember_set_accessible_name (self->filter, _ ("Filter tracks by name"));
   gtk_box_append (box, GTK_WIDGET (self->filter));
   self->show_hidden = add_button (self, box, NULL, _ ("Show Hidden Tracks"), "timeline.show-hidden");
@@ -160,13 +162,16 @@ make_bookmarks_popover (GtkMenuButton *button, gpointer data)
   GtkWidget *lists = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   for (guint side = 0; side < 2 && self->views[side]; side++)
     {
-      self->lists[side] = ember_bookmark_list_new (ember_timeline_view_get_document (self->views[side]),
-                                                   !self->views[1] ? NULL : side ? _ ("After") : _ ("Before"));
+      self->lists[side] =
+          ember_bookmark_list_new (ember_timeline_view_get_document (self->views[side]), !self->views[1] ? NULL
+                                                                                         : side          ? _ ("After")
+                                                                                                : _ ("Before"));
       gtk_box_append (GTK_BOX (lists), GTK_WIDGET (self->lists[side]));
     }
 
-  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", lists, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy", GTK_POLICY_EXTERNAL,
-                                      "propagate-natural-height", TRUE, "max-content-height", MAX_LIST_HEIGHT, "focusable", FALSE, NULL);
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", lists, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                      "vscrollbar-policy", GTK_POLICY_EXTERNAL, "propagate-natural-height", TRUE,
+                                      "max-content-height", MAX_LIST_HEIGHT, "focusable", FALSE, NULL);
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (lists)), TRUE);
   gtk_box_append (box, scroller);
   add_button (self, box, NULL, _ ("Add a Bookmark…"), "timeline.bookmark");
@@ -226,8 +231,8 @@ ember_timeline_bar_get_middle (EmberTimelineBar *self)
 EmberTimelineBar *
 ember_timeline_bar_new (EmberTimelineView *view, EmberTimelineView *other)
 {
-  EmberTimelineBar *self = g_object_new (EMBER_TYPE_TIMELINE_BAR, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
-                                         (const char *[]){ "ember-timeline-bar", NULL }, NULL);
+  EmberTimelineBar *self = g_object_new (EMBER_TYPE_TIMELINE_BAR, "orientation", GTK_ORIENTATION_VERTICAL,
+                                         "css-classes", (const char *[]){ "ember-timeline-bar", NULL }, NULL);
   GtkBox *toolbar = self->middle = ember_toolbar_append_to (self), *group = add_group (toolbar);
 
   self->active = self->views[0] = g_object_ref (view);
@@ -240,7 +245,8 @@ ember_timeline_bar_new (EmberTimelineView *view, EmberTimelineView *other)
   add_button (self, group, "ember-fit-selection-symbolic", _ ("Fit the Selection"), "timeline.fit");
   add_button (self, group, "zoom-fit-best-symbolic", _ ("Show the Whole Run"), "view.show-all");
   self->steps = GTK_WIDGET (group = add_group (toolbar));
-  self->step = g_object_new (GTK_TYPE_LABEL, "width-chars", 10, "css-classes", (const char *[]){ "numeric", NULL }, NULL);
+  self->step =
+      g_object_new (GTK_TYPE_LABEL, "width-chars", 10, "css-classes", (const char *[]){ "numeric", NULL }, NULL);
   add_button (self, group, "pan-start-symbolic", _ ("Previous Step"), "timeline.go-to-step(-1)");
   gtk_box_append (group, GTK_WIDGET (self->step));
   add_button (self, group, "pan-end-symbolic", _ ("Next Step"), "timeline.go-to-step(1)");
@@ -249,10 +255,12 @@ ember_timeline_bar_new (EmberTimelineView *view, EmberTimelineView *other)
   add_menu_button (self, toolbar, _ ("Legend"), make_legend_popover);
   for (guint side = 0; side < 2 && self->views[side]; side++)
     {
-      g_signal_connect_object (ember_timeline_view_get_document (self->views[side]), "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (ember_timeline_view_get_document (self->views[side]), "changed", G_CALLBACK (on_changed),
+                               self, G_CONNECT_SWAPPED);
       g_signal_connect_object (self->views[side], "edit-bookmark", G_CALLBACK (edit_bookmark), self, G_CONNECT_SWAPPED);
       g_signal_connect_object (self->views[side], "edit-filter", G_CALLBACK (edit_filter), self, G_CONNECT_SWAPPED);
-      g_signal_connect_object (self->views[side], "notify::has-focus", G_CALLBACK (on_view_focused), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->views[side], "notify::has-focus", G_CALLBACK (on_view_focused), self,
+                               G_CONNECT_SWAPPED);
     }
   on_changed (self, EMBER_CHANGED_PROFILE);
   return self;

@@ -25,11 +25,13 @@ static void
 scroll_to_anchor (GtkWidget *widget)
 {
   EmberHelp *self = EMBER_HELP (widget);
-  GtkWidget *page = gtk_viewport_get_child (GTK_VIEWPORT (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (self->scroller))));
+  GtkWidget *page =
+      gtk_viewport_get_child (GTK_VIEWPORT (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (self->scroller))));
   const char *anchor = strchr (get_link (self), '#');
   graphene_rect_t place = { 0 };
 
-  for (GtkWidget *child = gtk_widget_get_first_child (page); child && anchor; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (page); child && anchor;
+       child = gtk_widget_get_next_sibling (child))
     if (g_str_equal (gtk_widget_get_name (child), anchor) && gtk_widget_compute_bounds (child, page, &place))
       break;
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (self->scroller)), place.origin.y);
@@ -43,8 +45,9 @@ show_page (GtkWidget *widget)
   g_autoptr (GBytes) text = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   gtk_widget_grab_focus (self->scroller);
-  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (self->scroller),
-                                 ember_markdown_new (g_bytes_get_data (text, NULL), FOLDER, G_CALLBACK (on_link), self));
+  gtk_scrolled_window_set_child (
+      GTK_SCROLLED_WINDOW (self->scroller),
+      ember_markdown_new (g_bytes_get_data (text, NULL), FOLDER, G_CALLBACK (on_link), self));
   gtk_widget_set_sensitive (self->back, self->trail->len > 1);
   ember_after_frame (self, scroll_to_anchor);
 }
@@ -55,7 +58,8 @@ on_link (EmberHelp *self, const char *link)
 {
   if (strstr (link, "://"))
     return FALSE;
-  g_ptr_array_add (self->trail, g_strdup_printf ("%.*s%s", *link == '#' ? (int) strcspn (get_link (self), "#") : 0, get_link (self), link));
+  g_ptr_array_add (self->trail, g_strdup_printf ("%.*s%s", *link == '#' ? (int) strcspn (get_link (self), "#") : 0,
+                                                 get_link (self), link));
   ember_after_frame (self, show_page);
   return TRUE;
 }
@@ -74,9 +78,9 @@ go_back (GtkWidget *widget, const char *action, GVariant *unused)
 void
 ember_help_show (GtkWindow *parent)
 {
-  GtkWindow *self = g_object_new (EMBER_TYPE_HELP, "transient-for", parent, "destroy-with-parent", TRUE, "title", _ ("Guide"),
-                                  "default-width", MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 860), "default-height",
-                                  MIN (gtk_widget_get_height (GTK_WIDGET (parent)) - 40, 800), NULL);
+  GtkWindow *self = g_object_new (EMBER_TYPE_HELP, "transient-for", parent, "destroy-with-parent", TRUE, "title",
+                                  _ ("Guide"), "default-width", MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 860),
+                                  "default-height", MIN (gtk_widget_get_height (GTK_WIDGET (parent)) - 40, 800), NULL);
 
   show_page (GTK_WIDGET (self));
   gtk_window_present (self);
@@ -104,7 +108,8 @@ ember_help_init (EmberHelp *self)
 
   self->trail = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (self->trail, g_strdup ("guide.md"));
-  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
+  self->scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
   self->back = g_object_new (GTK_TYPE_BUTTON, "icon-name", "go-previous-symbolic", NULL);
   g_signal_connect_swapped (self->back, "clicked", G_CALLBACK (go_back), self);
   ember_set_tooltip (self->back, _ ("Back"));

@@ -1,10 +1,12 @@
 /* The window's commands, their keys, and dropped files. */
 #include "app/shell/ember-compare-dialog.h"
 #include "app/shell/ember-help.h"
+#include "app/shell/ember-view-keeper.h"
 #include "app/shell/ember-window.h"
 #include "app/state/ember-job.h"
 #include "config.h"
 #include "ember-program.h"
+#include "render/ember-saved-view.h"
 #include "report/ember-export.h"
 
 typedef struct
@@ -166,6 +168,45 @@ export_trace (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+write_view (GtkWidget *tab, GFile *const *files, guint n_files, gpointer unused)
+{
+  g_autoptr (GError) error = NULL;
+
+  ember_view_keeper_save_as (EMBER_TAB (tab), files[0], &error);
+  report_export (tab, NULL, error);
+}
+
+static void
+save_view (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  EmberTab *tab = ember_window_get_current (EMBER_WINDOW (widget));
+  const char *title = ember_loader_get_title (ember_document_get_loader (ember_tab_get_documents (tab, 1)->pdata[0]));
+  g_autofree char *name =
+      g_strconcat (title, ember_tab_get_documents (tab, 0)->len ? "-compared" : "", EMBER_VIEW_SUFFIX, NULL);
+
+  ember_choose_to_save (GTK_WIDGET (tab), _ ("Save View"), name, write_view, NULL);
+}
+
+static void
+apply_view (GtkWidget *tab, GFile *const *files, guint n_files, gpointer unused)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GKeyFile) view = ember_view_file_read (files[0], &error);
+
+  if (view)
+    ember_view_keeper_apply (EMBER_TAB (tab), view);
+  else
+    ember_show_error (tab, error->message);
+}
+
+static void
+open_view (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  ember_choose_to_open (GTK_WIDGET (ember_window_get_current (EMBER_WINDOW (widget))), _ ("Open View"), FALSE,
+                        apply_view, NULL);
+}
+
+static void
 dismiss_error (GtkWidget *widget, const char *action, GVariant *unused)
 {
   ember_window_show_error (EMBER_WINDOW (widget), NULL);
@@ -219,6 +260,8 @@ static const struct
   { "win.find", pass_to_content, "<Control>f", TRUE },
   { "win.save-image", pass_to_content, "<Control>s", TRUE },
   { "win.toggle-panel", pass_to_content, "F9", TRUE },
+  { "win.open-view", open_view, NULL, TRUE },
+  { "win.save-view", save_view, "<Control><Shift>s", TRUE },
   { "win.export", export_trace, "<Control>e", TRUE },
 };
 
@@ -247,7 +290,9 @@ ember_window_update_actions (EmberWindow *self)
     if (actions[i].needs_profile)
       gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name, tab && ember_tab_get_content (tab));
   if (tab && ember_tab_get_documents (tab, 1)->len == 0)
-    gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.export", FALSE);
+    for (const char *const *name = (const char *const[]){ "win.export", "win.open-view", "win.save-view", NULL }; *name;
+         name++)
+      gtk_widget_action_set_enabled (GTK_WIDGET (self), *name, FALSE);
 }
 
 static void
@@ -271,7 +316,7 @@ on_drop (EmberWindow *self, const GValue *value)
     g_ptr_array_add (files, link->data);
   ember_window_open (self, (GFile **) files->pdata, files->len,
                      &(EmberOpenOptions){ files->len == 2 ? EMBER_OPEN_COMPARED : EMBER_OPEN_APART });
-  if (files->len == 2)
+  if (files->len == 2 && !ember_file_is_view (files->pdata[0]) && !ember_file_is_view (files->pdata[1]))
     offer_to_open_apart (self, (GFile **) files->pdata);
   return files->len > 0;
 }

@@ -2,11 +2,13 @@
 
 #include "app/shell/ember-discard.h"
 #include "app/shell/ember-tab-labels.h"
+#include "app/shell/ember-view-keeper.h"
 #include "app/shell/ember-welcome.h"
 #include "app/state/ember-recent.h"
 #include "app/widgets/ember-gates-ui.h"
 #include "base/ember-escape.h"
 #include "config.h"
+#include "render/ember-saved-view.h"
 
 enum
 {
@@ -176,6 +178,7 @@ ember_window_add_tab (EmberWindow *self, EmberTab *tab)
   g_signal_connect_object (tab, "opened", G_CALLBACK (on_tab_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "spawned", G_CALLBACK (ember_window_add_tab), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (tab, "closed", G_CALLBACK (on_tab_closed), self, G_CONNECT_SWAPPED);
+  ember_view_keeper_attach (tab);
   show_tab_state (self, tab);
   if (ember_tab_get_content (tab))
     ember_content_focus (ember_tab_get_content (tab));
@@ -264,6 +267,43 @@ open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpen
   return tab;
 }
 
+static GPtrArray *
+load_side (GKeyFile *view, const char *side, const GPtrArray *files, const EmberOpenOptions *options)
+{
+  return (g_key_file_get_boolean (view, side, "Merged", NULL) ? load : load_each) ((GFile **) files->pdata, files->len,
+                                                                                   options);
+}
+
+/* Returns: (nullable): a tab of the profiles that @view names */
+static EmberTab *
+open_named (EmberWindow *self, GFile *file, GKeyFile *view, const EmberOpenOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) base = ember_view_file_find_profiles (file, view, EMBER_VIEW_BASE, error),
+                        files = base ? ember_view_file_find_profiles (file, view, EMBER_VIEW_PROFILE, error) : NULL;
+
+  if (files && files->len == 0)
+    ember_window_show_error (self, _ ("This view names no profile. Open one, and then choose Open View."));
+  if (!files || files->len == 0)
+    return NULL;
+  if (base->len == 0)
+    return open_tab (self, (GFile **) files->pdata, files->len,
+                     &(EmberOpenOptions){ files->len > 1 ? EMBER_OPEN_MERGED : EMBER_OPEN_APART, options->encoding });
+
+  EmberTab *tab = ember_tab_new (load_side (view, EMBER_VIEW_BASE, base, options),
+                                 load_side (view, EMBER_VIEW_PROFILE, files, options));
+  ember_window_add_tab (self, tab);
+  return tab;
+}
+
+static void
+set_up_tab (EmberWindow *self, EmberTab *tab, GKeyFile *view, const EmberOpenOptions *options)
+{
+  if (tab && view)
+    ember_view_keeper_apply (tab, view);
+  if (tab && options->rules)
+    ember_gates_follow (GTK_WIDGET (self), ember_tab_get_gates (tab), options->rules);
+}
+
 void
 ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
@@ -272,14 +312,31 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
   options = options ? options : &defaults;
   ember_window_show_error (self, NULL);
 
-  guint per_tab = options->mode == EMBER_OPEN_APART ? 1 : n_files;
-  for (guint i = 0; i < n_files; i += per_tab)
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
+  g_autoptr (GKeyFile) view = NULL;
+  for (guint i = 0; i < n_files; i++)
+    if (!ember_file_is_view (files[i]))
+      g_ptr_array_add (profiles, files[i]);
+  for (guint i = 0; i < n_files; i++)
     {
-      EmberTab *tab = open_tab (self, files + i, per_tab, options);
+      g_autoptr (GError) error = NULL;
+      if (!ember_file_is_view (files[i]))
+        continue;
 
-      if (options->rules)
-        ember_gates_follow (GTK_WIDGET (self), ember_tab_get_gates (tab), options->rules);
+      g_clear_pointer (&view, g_key_file_unref);
+      view = ember_view_file_read (files[i], &error);
+      if (view && profiles->len == 0)
+        set_up_tab (self, open_named (self, files[i], view, options, &error), view, options);
+      if (error)
+        ember_window_show_error (self, error->message);
     }
+
+  EmberOpenOptions own = *options;
+  own.mode = profiles->len < 2 && own.mode == EMBER_OPEN_COMPARED ? EMBER_OPEN_APART : own.mode;
+
+  guint per_tab = own.mode == EMBER_OPEN_APART ? 1 : profiles->len;
+  for (guint i = 0; i < profiles->len; i += per_tab)
+    set_up_tab (self, open_tab (self, (GFile **) profiles->pdata + i, per_tab, &own), view, options);
 }
 
 static void

@@ -22,7 +22,8 @@ typedef struct
 } EmberOpenOptions;
 
 EmberWindow *ember_window_new (GtkApplication *application);
-/* @options may be NULL. A file that has a tab of its own already is brought to the front. A folder is a trend. */
+/* @options may be NULL. A file that has a tab of its own already is brought to the front. A folder is a trend.
+ * A saved view among @files applies to the others; with none, it opens the profiles that it names. */
 void ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options);
 void ember_window_add_tab (EmberWindow *self, EmberTab *tab);
 AdwTabView *ember_window_get_tabs (EmberWindow *self);

@@ -8,7 +8,11 @@ enum
   MAX_HISTORY = 200,
   GESTURE_GAP = 700 * 1000 /* µs: moves that follow each other within this are one */
 };
-#define STEP_MARGIN 0.04
+
+/* The view is at the step that lies at this place in it, unless it is this many times as long. The room on its right
+ * may be for a longer step of the other side. */
+#define STEP_PLACE 0.2
+#define MAX_STEPS_IN_VIEW 4
 
 /* The two sides of a comparison share the history of the first. */
 static EmberHistory *
@@ -128,11 +132,11 @@ guint
 ember_document_find_step (EmberDocument *self, guint *count)
 {
   const EmberStep *steps = ember_get_steps (ember_document_get_profile (self), NULL, count);
-  gint64 middle = ember_viewport_time_at (&self->timeline.viewport, 0.5);
+  gint64 time = ember_viewport_time_at (&self->timeline.viewport, STEP_PLACE);
 
-  for (guint i = 0; i < *count && steps[i].time.start <= middle; i++)
-    if (middle < steps[i].time.end
-        && self->timeline.viewport.length < 1.5 * (double) (steps[i].time.end - steps[i].time.start))
+  for (guint i = 0; i < *count && steps[i].time.start <= time; i++)
+    if (time < steps[i].time.end
+        && self->timeline.viewport.length < MAX_STEPS_IN_VIEW * (double) (steps[i].time.end - steps[i].time.start))
       return i + 1;
   return 0;
 }
@@ -150,7 +154,7 @@ ember_document_go_to_step (EmberDocument *self, int direction)
       next = i + 1;
   if (next == 0 || next > count)
     return FALSE;
-  self->timeline.viewport = ember_viewport_fit (steps[next - 1].time, STEP_MARGIN);
+  self->timeline.viewport = ember_viewport_fit (steps[next - 1].time, EMBER_STEP_MARGIN);
   ember_document_announce (self, EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_STEP);
   return TRUE;
 }
@@ -209,8 +213,8 @@ ember_document_restore_view (EmberDocument *self, GKeyFile *view, const char *si
 {
   ember_saved_view_apply (view, side, &self->timeline, ember_document_get_bounds (self));
   ember_saved_view_add_bookmarks (view, side, self->bookmarks);
-  ember_document_announce (self, EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_PLACE | EMBER_CHANGED_RANGE
-                                     | EMBER_CHANGED_TRACKS | EMBER_CHANGED_SCROLL | EMBER_CHANGED_BOOKMARKS);
+  ember_document_announce (self, EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_RANGE | EMBER_CHANGED_TRACKS
+                                     | EMBER_CHANGED_SCROLL | EMBER_CHANGED_BOOKMARKS);
 }
 
 void

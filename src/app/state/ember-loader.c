@@ -134,6 +134,21 @@ ember_loader_check_files (EmberLoader *self)
   ember_file_watch_check (self->watch);
 }
 
+void
+ember_loader_append_identity (EmberLoader *self, GString *identity)
+{
+  g_autofree char *sum =
+      self->origin->text ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, self->origin->text) : NULL;
+
+  for (guint i = 0; i < self->origin->files->len; i++)
+    {
+      g_autofree char *uri = g_file_get_uri (self->origin->files->pdata[i]);
+
+      g_string_append_printf (identity, "%s ", uri);
+    }
+  g_string_append_printf (identity, "%s;", sum ? sum : "");
+}
+
 char *
 ember_name_several (const char *first, guint count)
 {

@@ -23,3 +23,5 @@ const char *ember_loader_get_failure (EmberLoader *self);
 const char *ember_loader_get_title (EmberLoader *self);
 /* Returns: (transfer none): GFile; empty for pasted text */
 GPtrArray *ember_loader_get_files (EmberLoader *self);
+/* Appends what is the same whenever these files, or this text, are opened. */
+void ember_loader_append_identity (EmberLoader *self, GString *identity);

@@ -13,11 +13,24 @@ struct _EmberFlameView
   EmberCallTree *tree;
   guint32 zoomed, focused;
   guint8 *found, *lit;
+  EmberFlameView *twin; /* weak */
 };
 
 G_DEFINE_FINAL_TYPE (EmberFlameView, ember_flame_view, EMBER_TYPE_VIEW)
 
 static guint activated_signal, chosen_signal;
+
+/* A zoom to a path that only one side has leaves the other further out, and then each fills its own width. */
+static double
+get_twin_weight (EmberFlameView *self)
+{
+  const EmberCallTree *other = self->twin ? self->twin->tree : NULL;
+
+  return self->tree && other && other->unit == self->tree->unit
+                 && other->nodes[self->twin->zoomed].depth == self->tree->nodes[self->zoomed].depth
+             ? ember_node_width (&other->nodes[self->twin->zoomed])
+             : 0;
+}
 
 EmberFlame
 ember_flame_view_get_flame (EmberFlameView *self)
@@ -30,7 +43,8 @@ ember_flame_view_get_flame (EmberFlameView *self)
                        ember_view_get_scroll (view),
                        self->zoomed,
                        self->focused,
-                       self->found ? self->found : self->lit };
+                       self->found ? self->found : self->lit,
+                       get_twin_weight (self) };
 }
 
 static EmberFlame
@@ -84,11 +98,36 @@ describe (EmberView *view, double x, double y, EmberRect *outline)
   return describe_node (&flame, node);
 }
 
+static guint32
+find_same_path (const EmberCallTree *tree, const EmberCallTree *old, guint32 old_node)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  guint32 node = 0;
+
+  for (; old_node != 0; old_node = old->nodes[old_node].parent)
+    g_ptr_array_add (names, (char *) ember_call_tree_name (old, old_node));
+  for (guint i = names->len; i-- > 0;)
+    {
+      guint32 child = tree->nodes[node].first_child;
+
+      while (child != EMBER_NONE && !g_str_equal (ember_call_tree_name (tree, child), names->pdata[i]))
+        child = tree->nodes[child].next_sibling;
+      if (child == EMBER_NONE)
+        break;
+      node = child;
+    }
+  return node;
+}
+
 static void
 zoom_to (EmberFlameView *self, guint32 node)
 {
   self->zoomed = node;
   ember_view_repaint (EMBER_VIEW (self));
+  if (!self->twin || !self->twin->tree)
+    return;
+  self->twin->zoomed = find_same_path (self->twin->tree, self->tree, node);
+  ember_view_repaint (EMBER_VIEW (self->twin));
 }
 
 static void
@@ -165,27 +204,6 @@ show_all (GtkWidget *widget, const char *action, GVariant *unused)
   g_signal_emit (widget, chosen_signal, 0, 0);
 }
 
-static guint32
-find_same_path (const EmberCallTree *tree, const EmberCallTree *old, guint32 old_node)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  guint32 node = 0;
-
-  for (; old_node != 0; old_node = old->nodes[old_node].parent)
-    g_ptr_array_add (names, (char *) ember_call_tree_name (old, old_node));
-  for (guint i = names->len; i-- > 0;)
-    {
-      guint32 child = tree->nodes[node].first_child;
-
-      while (child != EMBER_NONE && !g_str_equal (ember_call_tree_name (tree, child), names->pdata[i]))
-        child = tree->nodes[child].next_sibling;
-      if (child == EMBER_NONE)
-        break;
-      node = child;
-    }
-  return node;
-}
-
 void
 ember_flame_view_set_tree (EmberFlameView *self, EmberCallTree *tree)
 {
@@ -196,6 +214,13 @@ ember_flame_view_set_tree (EmberFlameView *self, EmberCallTree *tree)
   g_clear_pointer (&self->found, g_free);
   g_clear_pointer (&self->lit, g_free);
   zoom_to (self, find_same_path (tree, old, self->zoomed));
+}
+
+void
+ember_flame_view_pair (EmberFlameView *self, EmberFlameView *other)
+{
+  g_set_weak_pointer (&self->twin, other);
+  g_set_weak_pointer (&other->twin, self);
 }
 
 double
@@ -220,6 +245,7 @@ ember_flame_view_light (EmberFlameView *self, guint8 *lit)
 static void
 ember_flame_view_finalize (GObject *object)
 {
+  g_clear_weak_pointer (&EMBER_FLAME_VIEW (object)->twin);
   g_free (EMBER_FLAME_VIEW (object)->lit);
   g_clear_pointer (&EMBER_FLAME_VIEW (object)->tree, ember_call_tree_free);
   g_free (EMBER_FLAME_VIEW (object)->found);

@@ -14,3 +14,5 @@ double ember_flame_view_search (EmberFlameView *self, const char *text);
 /* Takes @lit, a flag for each node or NULL. All else is dimmed, unless there is a search. */
 void ember_flame_view_light (EmberFlameView *self, guint8 *lit);
 EmberFlame ember_flame_view_get_flame (EmberFlameView *self);
+/* From then on both have one scale, where their units agree, and zoom to the same path. */
+void ember_flame_view_pair (EmberFlameView *self, EmberFlameView *other);

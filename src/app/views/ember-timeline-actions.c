@@ -214,6 +214,12 @@ light (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
+go_to_counterpart (GtkWidget *widget, const char *action, GVariant *unused)
+{
+  gtk_widget_activate_action (widget, "content.go-to-counterpart", NULL);
+}
+
+static void
 travel (GtkWidget *widget, const char *action, GVariant *direction)
 {
   ember_document_travel (document_of (widget), g_variant_get_int32 (direction));
@@ -310,6 +316,7 @@ ember_timeline_view_install_actions (GtkWidgetClass *klass)
     { "timeline.clear", clear, "Escape" },
     { "timeline.fit-range", fit_range },
     { "timeline.clear-range", clear_range },
+    { "timeline.counterpart", go_to_counterpart, "x" },
     { "timeline.light", light },
     { "timeline.travel", travel, "<Alt>Right|Forward", "<Alt>Left|Back" },
     { "timeline.go-to-step", go_to_step, "period", "comma" },

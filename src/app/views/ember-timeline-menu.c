@@ -12,16 +12,20 @@ add_section (GMenu *menu)
 }
 
 static void
-offer_for_slice (GMenu *section, const EmberProfile *profile, guint32 id)
+offer_for_slice (GMenu *section, const EmberProfile *profile, guint32 id, gboolean is_compared)
 {
   g_menu_append (section, _ ("Zoom to the Slice"), "timeline.fit");
   g_menu_append (section, _ ("Make It the Range"), "timeline.mark");
   g_menu_append (section, _ ("Light All of This Name"), "timeline.light");
   if (ember_slice_find_linked (profile, id) != EMBER_NONE)
-    g_menu_append (section, ember_slice_is_launched (ember_profile_slice (profile, id)) ? _ ("Go to Launch") : _ ("Go to GPU Work"),
+    g_menu_append (section,
+                   ember_slice_is_launched (ember_profile_slice (profile, id)) ? _ ("Go to Launch")
+                                                                               : _ ("Go to GPU Work"),
                    "timeline.jump");
   if (ember_slice_find_operator (profile, id) != EMBER_NONE)
     g_menu_append (section, _ ("Go to Operator"), "timeline.operator");
+  if (is_compared)
+    g_menu_append (section, _ ("Align with Its Counterpart"), "timeline.counterpart");
   g_menu_append (section, _ ("Copy Details"), "timeline.copy");
 }
 
@@ -30,7 +34,8 @@ offer_for_lane (GMenu *section, const EmberLane *lane)
 {
   g_menu_append (section, lane->state.is_collapsed ? _ ("Expand") : _ ("Collapse"), "timeline.collapse");
   if (lane->track && lane->excerpt)
-    g_menu_append (section, lane->state.shows_python ? _ ("Fold Python Frames") : _ ("Show Python Frames"), "timeline.python");
+    g_menu_append (section, lane->state.shows_python ? _ ("Fold Python Frames") : _ ("Show Python Frames"),
+                   "timeline.python");
   if (!ember_lane_holds_lanes (lane))
     g_menu_append (section, lane->state.is_pinned ? _ ("Unpin") : _ ("Pin to the Top"), "timeline.pin");
   g_menu_append (section, _ ("Move Up"), "timeline.move(-1)");
@@ -53,9 +58,10 @@ make_menu (EmberTimelineView *self)
   GMenu *menu = g_menu_new (), *section = NULL;
 
   if (timeline.selected != EMBER_NONE)
-    offer_for_slice (add_section (menu), timeline.layout->profile, timeline.selected);
+    offer_for_slice (add_section (menu), timeline.layout->profile, timeline.selected, timeline.layout->twin != NULL);
   if (!ember_range_is_all (timeline.range)
-      && (self->menu_time == EMBER_ABSENT || (self->menu_time >= timeline.range.start && self->menu_time <= timeline.range.end)))
+      && (self->menu_time == EMBER_ABSENT
+          || (self->menu_time >= timeline.range.start && self->menu_time <= timeline.range.end)))
     {
       section = add_section (menu);
       g_menu_append (section, _ ("Zoom to the Range"), "timeline.fit-range");

@@ -112,7 +112,8 @@ resize_lane (GtkWidget *widget, const char *action, GVariant *parameter)
 
   double rows = band->height - 2 * band->padding;
   ember_layout_set_height (layout, band->lane,
-                           2 * band->padding + (g_variant_get_int32 (parameter) > 0 ? rows * HEIGHT_STEP : rows / HEIGHT_STEP));
+                           2 * band->padding
+                               + (g_variant_get_int32 (parameter) > 0 ? rows * HEIGHT_STEP : rows / HEIGHT_STEP));
   show_cursor (widget);
 }
 
@@ -120,8 +121,9 @@ static void
 resize_names (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   EmberLayout *layout = layout_of (widget);
-  double now = layout->names_width > 0 ? layout->names_width
-                                       : ember_layout_get_names_width (layout, gtk_widget_get_width (widget)) / layout->unit;
+  double now = layout->names_width > 0
+                   ? layout->names_width
+                   : ember_layout_get_names_width (layout, gtk_widget_get_width (widget)) / layout->unit;
 
   ember_layout_set_names_width (layout, now + 2 * g_variant_get_int32 (parameter));
   ember_timeline_view_tracks_changed (EMBER_TIMELINE_VIEW (widget));

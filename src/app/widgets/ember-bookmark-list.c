@@ -50,7 +50,8 @@ static void
 on_remove (EmberBookmarkList *self, GtkWidget *button)
 {
   guint index = index_of (self, button);
-  const EmberBookmark *bookmark = &g_array_index (ember_document_get_timeline (self->document).bookmarks, EmberBookmark, index);
+  const EmberBookmark *bookmark =
+      &g_array_index (ember_document_get_timeline (self->document).bookmarks, EmberBookmark, index);
   AdwToast *toast = adw_toast_new (_ ("The bookmark was removed"));
   GArray *removed = ember_bookmarks_new ();
 
@@ -68,13 +69,15 @@ add_row (EmberBookmarkList *self, const EmberBookmark *bookmark, int row)
 {
   g_autofree char *time = ember_bookmark_describe_time (bookmark), *name = g_strdup_printf (_ ("Note at %s"), time);
   GtkWidget *go = ember_button_new (NULL, time, G_CALLBACK (on_go), self),
-            *remove = ember_button_new ("edit-delete-symbolic", _ ("Remove the Bookmark"), G_CALLBACK (on_remove), self),
+            *remove =
+                ember_button_new ("edit-delete-symbolic", _ ("Remove the Bookmark"), G_CALLBACK (on_remove), self),
             *note = g_object_new (GTK_TYPE_ENTRY, "text", bookmark->note, "placeholder-text", _ ("Note"), "width-chars",
                                   32, "hexpand", TRUE, NULL);
 
   gtk_widget_set_tooltip_text (go, _ ("Go There"));
   ember_set_accessible_name (note, name);
-  g_object_connect (note, "swapped-signal::changed", on_note_changed, self, "swapped-signal::activate", close_popover, self, NULL);
+  g_object_connect (note, "swapped-signal::changed", on_note_changed, self, "swapped-signal::activate", close_popover,
+                    self, NULL);
   gtk_grid_attach (self->grid, go, 0, row, 1, 1);
   gtk_grid_attach (self->grid, note, 1, row, 1, 1);
   gtk_grid_attach (self->grid, remove, 2, row, 1, 1);
@@ -103,7 +106,8 @@ ember_bookmark_list_edit (EmberBookmarkList *self, guint index)
 EmberBookmarkList *
 ember_bookmark_list_new (EmberDocument *document, const char *title)
 {
-  EmberBookmarkList *self = g_object_new (EMBER_TYPE_BOOKMARK_LIST, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
+  EmberBookmarkList *self =
+      g_object_new (EMBER_TYPE_BOOKMARK_LIST, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
 
   self->document = g_object_ref (document);
   self->grid = g_object_new (GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 4, NULL);

@@ -50,8 +50,10 @@ make_label (const Reading *self, const char *text, const char *css_class)
 {
   g_autofree char *escaped = g_markup_escape_text (text, -1);
   g_autofree char *markup = g_regex_replace_eval (self->spans, escaped, -1, 0, 0, mark_up_span, (gpointer) self, NULL);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", g_strstrip (markup), "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "xalign", 0.0, "yalign", 0.0, "css-classes", (const char *[]){ css_class, NULL }, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "use-markup", TRUE, "label", g_strstrip (markup), "wrap", TRUE, "wrap-mode",
+                    PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "xalign", 0.0,
+                    "yalign", 0.0, "css-classes", (const char *[]){ css_class, NULL }, NULL);
 
   g_signal_connect_swapped (label, "activate-link", self->follow, self->owner);
   return label;
@@ -87,8 +89,9 @@ add_code (const Reading *self, char **line)
 
   for (line++; *line && !is_fence (*line); line++)
     g_string_append_printf (text, "%s%s", text->len ? "\n" : "", *line);
-  gtk_box_append (self->box, g_object_new (GTK_TYPE_LABEL, "label", text->str, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "xalign", 0.0,
-                                           "css-classes", (const char *[]){ "monospace", "ember-code", NULL }, NULL));
+  gtk_box_append (self->box, g_object_new (GTK_TYPE_LABEL, "label", text->str, "wrap", TRUE, "wrap-mode",
+                                           PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "xalign", 0.0, "css-classes",
+                                           (const char *[]){ "monospace", "ember-code", NULL }, NULL));
   return line + (*line != NULL);
 }
 
@@ -104,7 +107,8 @@ add_table (const Reading *self, char **line)
         continue;
 
       g_auto (GStrv) cells = g_regex_split_simple ("(?<!\\\\)\\|", *line + 1, 0, 0);
-      GtkWidget *row = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 12, "css-classes", (const char *[]){ "ember-manual-row", NULL }, NULL);
+      GtkWidget *row = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 12, "css-classes",
+                                     (const char *[]){ "ember-manual-row", NULL }, NULL);
       for (char **cell = cells; cell[0] && cell[1]; cell++)
         {
           g_autoptr (GString) text = g_string_new (*cell);
@@ -139,17 +143,25 @@ add_paragraph (const Reading *self, char **line)
 GtkWidget *
 ember_markdown_new (const char *text, const char *folder, GCallback follow, gpointer owner)
 {
-  g_autoptr (GRegex) spans = g_regex_new ("`([^`]+)`|\\*\\*([^*]+)\\*\\*|\\*([^* ][^*]*)\\*|\\[([^]]+)\\]\\(([^) ]+)\\)", 0, 0, NULL);
+  g_autoptr (GRegex) spans =
+      g_regex_new ("`([^`]+)`|\\*\\*([^*]+)\\*\\*|\\*([^* ][^*]*)\\*|\\[([^]]+)\\]\\(([^) ]+)\\)", 0, 0, NULL);
   g_autoptr (GRegex) item = g_regex_new ("^ *(-|[0-9]+\\.) ", 0, 0, NULL);
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
-  const Reading self = { g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10, "css-classes",
-                                       (const char *[]){ "ember-manual", NULL }, NULL),
-                         folder, follow, owner, spans, item };
+  const Reading self = { g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10,
+                                       "css-classes", (const char *[]){ "ember-manual", NULL }, NULL),
+                         folder,
+                         follow,
+                         owner,
+                         spans,
+                         item };
 
   for (char **line = lines; *line;)
     if (!**line || g_str_has_prefix (*line, "!["))
       line++;
     else
-      line = (**line == '#' ? add_heading : **line == '|' ? add_table : is_fence (*line) ? add_code : add_paragraph) (&self, line);
+      line = (**line == '#'      ? add_heading
+              : **line == '|'    ? add_table
+              : is_fence (*line) ? add_code
+                                 : add_paragraph) (&self, line);
   return GTK_WIDGET (self.box);
 }

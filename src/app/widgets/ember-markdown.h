@@ -1,4 +1,5 @@
-/* The Markdown that the manual uses, as widgets: headings, paragraphs, lists, tables and code. Pictures are left out. */
+/* The Markdown that the manual uses, as widgets: headings, paragraphs, lists, tables and code. Pictures are left out.
+ */
 #pragma once
 
 #include "app/widgets/ember-ui.h"

@@ -18,7 +18,8 @@ only_holds (const EmberTrack *track, const EmberSlice *slice)
 gboolean
 ember_item_is_bootstrap (const EmberItem *item)
 {
-  for (const EmberSlice *slice = item->slice; slice && only_holds (item->track, slice); slice = &item->track->slices[slice->parent])
+  for (const EmberSlice *slice = item->slice; slice && only_holds (item->track, slice);
+       slice = &item->track->slices[slice->parent])
     if (slice->parent == EMBER_NONE)
       return TRUE;
   return FALSE;
