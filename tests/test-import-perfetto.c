@@ -13,9 +13,9 @@ static const EmberImportCase cases[] = {
     THREAD AT (20, "9:1 23'inner'") AT (30, "9:2") AT (10, "9:1 23'outer'") AT (50, "9:2") AT (40, "9:3 23'now'"),
     MAIN " op outer 0+40\n  op inner 10+10\n   mark now 30+0\n" },
   { "/perfetto/interned-after-the-event-and-for-one-sequence",
-    THREAD
-    "1{10:1 8:10 11{9:3 10:1} 12{2{1:1 2'first'}}}"
-    "1{10:2 8:20 11{9:3 11:2 10:1} 12{2{1:1 2'second'}}}" AT (30, "9:3 10:1") "1{10:1 8:40 13:1 11{9:3 11:2 10:1}}",
+    THREAD "1{10:1 8:10 11{9:3 10:1} 12{2{1:1 2'first'}}}"
+           "1{10:2 8:20 11{9:3 11:2 10:900} 12{2{1:1 2'unused'} 2{1:900 2'second'}}}" AT (
+               30, "9:3 10:1") "1{10:1 8:40 13:1 11{9:3 11:2 10:1}}",
     MAIN " mark first 0+0\n mark second 10+0\n mark first 20+0\nnote bad-event x1\n" },
   { "/perfetto/clocks",
     THREAD

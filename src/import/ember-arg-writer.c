@@ -110,17 +110,20 @@ ember_arg_append_real (GString *out, double number)
 void
 ember_arg_append_text (GString *out, const void *bytes, gsize length)
 {
+  static const guchar escaped[256] = { [0 ... ' ' - 1] = TRUE, ['"'] = TRUE, ['\\'] = TRUE, [0x7f ... 0xff] = TRUE };
   const guchar *text = bytes;
   char *copy = extend (out, length + 2);
-  gboolean is_plain = TRUE;
+  guchar is_escaped = FALSE;
 
   for (gsize i = 0; i < length; i++)
     {
-      copy[i + 1] = (char) text[i];
-      is_plain &= (text[i] >= ' ') & (text[i] < 0x7f) & (text[i] != '"') & (text[i] != '\\');
+      guchar byte = text[i];
+
+      copy[i + 1] = (char) byte;
+      is_escaped |= escaped[byte];
     }
   copy[0] = copy[length + 1] = '"';
-  if (is_plain)
+  if (!is_escaped)
     return;
 
   g_autofree char *valid = g_utf8_make_valid (bytes, (gssize) length);

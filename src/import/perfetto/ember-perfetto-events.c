@@ -173,6 +173,20 @@ find_kind (EmberPerfetto *self, const Parsed *event)
   return task && ember_kind_is_gpu_work (task->kind) ? task->kind : term->kind;
 }
 
+/* Most events that are out of order are so by a few places. Mending that while they are in the cache leaves the final
+ * sort little to do. */
+static inline void
+insert_event (EmberPerfetto *self, EmberPerfettoTrack *track, const EmberPerfettoEvent *event)
+{
+  const guint most_moves = 32;
+  EmberPerfettoEvent *place = ember_perfetto_append (self, &track->events, sizeof *event);
+
+  for (guint moves = MIN (most_moves, track->events->len - 1); moves > 0 && place[-1].time > event->time;
+       moves--, place--)
+    place[0] = place[-1];
+  *place = *event;
+}
+
 static void
 add_slice (EmberPerfetto *self, EmberPerfettoTrack *track, const Parsed *parsed, EmberPerfettoStep step,
            gint64 duration)
@@ -202,7 +216,7 @@ add_slice (EmberPerfetto *self, EmberPerfettoTrack *track, const Parsed *parsed,
     }
   if (parsed->has_flows && event.correlation == EMBER_NONE)
     add_flows (self, track, parsed);
-  *(EmberPerfettoEvent *) ember_perfetto_append (self, &track->events, sizeof event) = event;
+  insert_event (self, track, &event);
 }
 
 static guint64

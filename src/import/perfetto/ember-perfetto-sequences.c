@@ -24,7 +24,7 @@ ember_perfetto_choose_sequence (EmberPerfetto *self, guint64 id)
   self->sequence = g_new0 (EmberPerfettoSequence, 1);
   self->sequence->clocks = g_array_new (FALSE, FALSE, sizeof (EmberPerfettoClock));
   g_hash_table_insert (self->sequences, GSIZE_TO_POINTER (id), self->sequence);
-  self->pending_bytes += BYTES_PER_TABLE;
+  self->pending_bytes += sizeof (EmberPerfettoSequence);
 }
 
 void
@@ -32,6 +32,7 @@ ember_perfetto_clear_sequence (EmberPerfettoSequence *sequence)
 {
   for (EmberInterned type = 0; type < EMBER_N_INTERNED; type++)
     g_clear_pointer (&sequence->interned[type], g_hash_table_unref);
+  memset (sequence->first_words, 0, sizeof sequence->first_words);
   sequence->default_clock = sequence->default_track = 0;
   sequence->has_lost_state = FALSE;
 }
@@ -68,6 +69,22 @@ ember_perfetto_add_word (EmberPerfetto *self, EmberWire text)
   return length > 0 ? ember_strings_intern (self->words, text.at, length) : 0;
 }
 
+static void
+define (EmberPerfetto *self, EmberInterned type, guint64 id, guint32 word)
+{
+  GHashTable **table = &self->sequence->interned[type];
+
+  if (id < EMBER_FIRST_IDS)
+    {
+      self->sequence->first_words[type][id] = word + 1;
+      return;
+    }
+  self->pending_bytes += *table ? BYTES_PER_ENTRY : BYTES_PER_TABLE;
+  if (!*table)
+    *table = g_hash_table_new (NULL, NULL);
+  g_hash_table_insert (*table, GSIZE_TO_POINTER (id), GUINT_TO_POINTER (word + 1));
+}
+
 void
 ember_perfetto_read_interned (EmberPerfetto *self, EmberWire message)
 {
@@ -80,26 +97,9 @@ ember_perfetto_read_interned (EmberPerfetto *self, EmberWire message)
 
   for (EmberWireField field; ember_wire_next (&message, &field);)
     for (EmberInterned type = 0; type < EMBER_N_INTERNED; type++)
-      {
-        GHashTable **table = &self->sequence->interned[type];
-
-        if (field.number != numbers[type])
-          continue;
-        self->pending_bytes += *table ? BYTES_PER_ENTRY : BYTES_PER_TABLE;
-        if (!*table)
-          *table = g_hash_table_new (NULL, NULL);
-        g_hash_table_insert (
-            *table, GSIZE_TO_POINTER (ember_wire_find (field.bytes, ID).value),
-            GUINT_TO_POINTER (ember_perfetto_add_word (self, ember_wire_find (field.bytes, TEXT).bytes) + 1));
-      }
-}
-
-guint32
-ember_perfetto_find_word (const EmberPerfetto *self, EmberInterned type, guint64 id)
-{
-  GHashTable *table = self->sequence->interned[type];
-
-  return (table ? GPOINTER_TO_UINT (g_hash_table_lookup (table, GSIZE_TO_POINTER (id))) : 0) - 1;
+      if (field.number == numbers[type])
+        define (self, type, ember_wire_find (field.bytes, ID).value,
+                ember_perfetto_add_word (self, ember_wire_find (field.bytes, TEXT).bytes));
 }
 
 guint32

@@ -11,7 +11,7 @@ enum
 EmberPerfettoTrack *
 ember_perfetto_get_track (EmberPerfetto *self, guint64 uuid)
 {
-  EmberPerfettoTrack *track = self->last_track;
+  EmberPerfettoTrack **recent = &self->recent_tracks[uuid % G_N_ELEMENTS (self->recent_tracks)], *track = *recent;
 
   if (!track || track->uuid != uuid)
     track = g_hash_table_lookup (self->tracks_by_uuid, &uuid);
@@ -23,7 +23,7 @@ ember_perfetto_get_track (EmberPerfetto *self, guint64 uuid)
       g_ptr_array_add (self->tracks, track);
       self->pending_bytes += BYTES_PER_TRACK;
     }
-  return self->last_track = track;
+  return *recent = track;
 }
 
 static void

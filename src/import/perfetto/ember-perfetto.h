@@ -63,10 +63,13 @@ typedef struct
   gboolean is_incremental;
 } EmberPerfettoClock;
 
+#define EMBER_FIRST_IDS 64
+
 /* What the packets of one writer leave for its next ones. */
 typedef struct
 {
-  GHashTable *interned[EMBER_N_INTERNED]; /* from an id to a word; NULL while empty */
+  GHashTable *interned[EMBER_N_INTERNED];                 /* from an id to its word plus 1; NULL while empty */
+  guint32 first_words[EMBER_N_INTERNED][EMBER_FIRST_IDS]; /* the same for low ids, which are most */
   GArray *clocks;
   guint64 default_clock, default_track, process_track;
   guint64 microseconds; /* before 2020, events counted from their thread's descriptor */
@@ -115,7 +118,7 @@ typedef struct
   GArray *gpu_names[2];            /* of queues and of stages, where a packet lists them */
   EmberPerfettoSequence *sequence; /* of the packet */
   guint64 sequence_id;
-  EmberPerfettoTrack *last_track;
+  EmberPerfettoTrack *recent_tracks[16];
   gboolean has_correlations;
   gsize pending_bytes;
   GError *error;
@@ -131,10 +134,19 @@ void ember_perfetto_read_snapshot (EmberPerfetto *self, EmberWire message);
 /* A @clock of 0 is the sequence's default. Returns: nanoseconds on the trace's clock, or absent */
 gint64 ember_perfetto_convert_time (EmberPerfetto *self, guint64 clock, guint64 timestamp);
 guint32 ember_perfetto_add_word (EmberPerfetto *self, EmberWire text);
-/* Returns: the word, or EMBER_NONE if the sequence has not defined @id */
-guint32 ember_perfetto_find_word (const EmberPerfetto *self, EmberInterned type, guint64 id);
 /* Returns: the profile's string for @word */
 guint32 ember_perfetto_get_name (EmberPerfetto *self, guint32 word);
+
+/* Returns: the word, or EMBER_NONE if the sequence has not defined @id */
+static inline guint32
+ember_perfetto_find_word (const EmberPerfetto *self, EmberInterned type, guint64 id)
+{
+  GHashTable *table = self->sequence->interned[type];
+
+  if (id < EMBER_FIRST_IDS)
+    return self->sequence->first_words[type][id] - 1;
+  return (table ? GPOINTER_TO_UINT (g_hash_table_lookup (table, GSIZE_TO_POINTER (id))) : 0) - 1;
+}
 
 /* ember-perfetto-annotations.c */
 void ember_perfetto_add_keys (EmberPerfetto *self);
