@@ -79,6 +79,20 @@ test_a_side_of_several_files (void)
 }
 
 static void
+test_gate_judges_the_run (void)
+{
+  g_autofree char *calls = ember_test_write ("7_hip_api_trace.csv", CALLS),
+                  *kernels = ember_test_write ("7_kernel_trace.csv", KERNELS);
+  g_autofree char *rules = ember_test_write ("rules.ini", "[Add]\nmeasure=total\nkind=kernel\nat-most=1ms\n");
+  g_auto (EmberRunResult) result =
+      ember_test_cli (NULL, "gate", calls, kernels, "--rules", rules, "--format", "json", NULL);
+  g_autoptr (JsonObject) answer = ember_test_parse_json (result.out);
+
+  g_assert_cmpint (result.status, ==, 0);
+  g_assert_cmpuint (json_array_get_length (json_object_get_array_member (answer, "rows")), ==, 1);
+}
+
+static void
 test_database (void)
 {
   g_autofree char *path = ember_test_make_database ("rocpd.sql");
@@ -127,6 +141,7 @@ main (int argc, char **argv)
   ember_test_add_import_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_func ("/rocprof/csv/files-of-one-run", test_files_of_one_run);
   g_test_add_func ("/rocprof/csv/a-side-of-several-files", test_a_side_of_several_files);
+  g_test_add_func ("/rocprof/csv/gate-judges-the-run", test_gate_judges_the_run);
   g_test_add_func ("/rocprof/database", test_database);
   g_test_add_func ("/rocprof/merged-database", test_merged_database);
   return g_test_run ();

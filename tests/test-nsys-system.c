@@ -1,6 +1,7 @@
 /* OS calls, CPU samples, GPU metrics, graph nodes and MPI calls, from the synthetic fixtures/nsys-system.sql. */
 #include "analysis/ember-call-tree.h"
 #include "ember-test.h"
+#include "model/ember-index.h"
 
 static EmberProfile *
 load (void)
@@ -20,8 +21,8 @@ test_import (void)
       dump, ==,
       "[Process 1 / worker (5)]\n api cudaGraphLaunch 0+10 corr=1 link=20\n  mark Graph Node Creation 5+0\n"
       " range MPI_Waitall 900+100 communication\n"
-      "[Process 1 / worker (5) OS calls]\n os read -500+100\n os read 100+200\n"
-      "[Process 1 / worker (5) samples]\n sample parse 400+0\n sample parse 500+0\n sample [libz.so] 600+0\n"
+      "[Process 1 / OS calls: worker (5)]\n os read -500+100\n os read 100+200\n"
+      "[Process 1 / Samples: worker (5)]\n sample parse 400+0\n sample parse 500+0\n sample [libz.so] 600+0\n"
       " sample main 700+0\n[GPU 0 / Stream 7]\n kernel add 20+10 corr=1 link=0\n"
       "[GPU 0 / SM Active] -100:0 1500:80\n");
   g_assert_cmpstr (ember_test_get_args (profile, "add"), ==, "{\"graph node id\":4294967297}");
@@ -81,6 +82,17 @@ test_flame_of_a_range (void)
 }
 
 static void
+test_drawn_before_zero (void)
+{
+  g_autoptr (EmberProfile) profile = load ();
+  g_autoptr (GArray) blocks = g_array_new (FALSE, FALSE, sizeof (EmberBlock));
+
+  ember_track_get_blocks (profile->tracks[1], 0, (EmberRange){ -1000, -100 }, 4, blocks);
+  g_assert_cmpuint (blocks->len, ==, 1);
+  g_assert_cmpint (g_array_index (blocks, EmberBlock, 0).start, ==, -500);
+}
+
+static void
 test_nothing_but_os_calls (void)
 {
   g_autofree char *path = ember_test_make_database (
@@ -104,6 +116,7 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     g_test_add_data_func (commands[i].name, GUINT_TO_POINTER (i), test_command);
   g_test_add_func ("/nsys-system/flame-of-a-range", test_flame_of_a_range);
+  g_test_add_func ("/nsys-system/drawn-before-zero", test_drawn_before_zero);
   g_test_add_func ("/nsys-system/nothing-but-os-calls", test_nothing_but_os_calls);
   return g_test_run ();
 }

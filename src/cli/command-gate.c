@@ -46,9 +46,9 @@ typedef struct
 static gboolean
 load_baselines (Judging *self, GError **error)
 {
-  for (char **path = baseline_paths; path && *path; path++)
+  for (char **path = baseline_paths; path && *path; path += ember_cli_count_files_of_run (path))
     {
-      g_autoptr (EmberProfile) baseline = ember_cli_load (self->cli, path, 1, error);
+      g_autoptr (EmberProfile) baseline = ember_cli_load (self->cli, path, ember_cli_count_files_of_run (path), error);
 
       if (!baseline)
         return FALSE;
@@ -58,13 +58,26 @@ load_baselines (Judging *self, GError **error)
   return TRUE;
 }
 
-/* Only the verdicts are kept, so that any number of files takes the memory of @count. */
-static gboolean
-judge_files (Judging *self, guint first, guint count, GError **error)
+/* Returns: (transfer full): the index of each run's first file, and then the number of files */
+static GArray *
+find_runs (char *const *paths)
 {
-  g_autofree char **paths = g_new0 (char *, count + 1);
+  GArray *starts = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint start = 0;
+
+  for (; paths[start]; start += ember_cli_count_files_of_run (paths + start))
+    g_array_append_val (starts, start);
+  return g_array_append_val (starts, start);
+}
+
+/* Only the verdicts are kept, so that any number of runs takes the memory of @count. */
+static gboolean
+judge_runs (Judging *self, const guint *starts, guint first, guint count, GError **error)
+{
+  guint n_files = starts[first + count] - starts[first];
+  g_autofree char **paths = g_new0 (char *, n_files + 1);
   g_autoptr (GPtrArray) profiles =
-      ember_cli_load_each (self->cli, memcpy (paths, self->paths + first, count * sizeof *paths), error);
+      ember_cli_load_each (self->cli, memcpy (paths, self->paths + starts[first], n_files * sizeof *paths), error);
   if (!profiles && self->is_job && count == 1)
     {
       ember_verdicts_add_unreadable (self->verdicts, *paths, (*error)->message);
@@ -79,7 +92,7 @@ judge_files (Judging *self, guint first, guint count, GError **error)
   for (guint i = verdicts->len; i-- > 0;)
     {
       EmberVerdict *verdict = verdicts->pdata[i];
-      const char *path = paths[verdict->place];
+      const char *path = self->paths[starts[first + verdict->place]];
 
       /* Runs often differ only in their folder. */
       verdict->file = g_string_chunk_insert_const (self->names, g_str_equal (path, "-") ? verdict->file : path);
@@ -114,14 +127,15 @@ run (EmberCli *cli, GError **error)
   g_autoptr (GPtrArray) baselines = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
   g_autoptr (GStringChunk) names = g_string_chunk_new (1024);
   guint n_of_job = ember_gates_count_of_job (rules);
-  guint n_files = rules && n_of_job == ember_rules_count (rules) ? 0 : g_strv_length (paths);
+  g_autoptr (GArray) starts = find_runs (paths);
+  guint n_runs = rules && n_of_job == ember_rules_count (rules) ? 0 : starts->len - 1;
   gboolean has_folder = !g_strv_equal ((const char *const *) paths, (const char *const *) cli->files);
   Judging judging = { cli, rules, paths, n_of_job > 0 || has_folder, baselines, NULL, names };
   gboolean is_usable = load_baselines (&judging, error) && judge_job (&judging, error);
-  guint count = ember_gates_are_repeats (n_files, baselines->len) ? n_files : 1;
+  guint count = ember_gates_are_repeats (n_runs, baselines->len) ? n_runs : 1;
 
-  for (guint first = 0; is_usable && first < n_files; first += count)
-    is_usable = judge_files (&judging, first, count, error);
+  for (guint first = 0; is_usable && first < n_runs; first += count)
+    is_usable = judge_runs (&judging, (const guint *) starts->data, first, count, error);
 
   g_autoptr (GPtrArray) verdicts = judging.verdicts;
   if (!is_usable)

@@ -110,6 +110,13 @@ first_starting_from (const Source *source, guint low, gint64 time)
   return ember_bisect (source, low, source->count, starts_before, time);
 }
 
+/* Times in the background may be negative, which must not be shifted left. */
+static inline gint64
+round_down (gint64 time, guint shift)
+{
+  return (gint64) ((guint64) time >> shift << shift);
+}
+
 static inline gboolean
 joins (const EmberBlock *run, const EmberBlock *next, guint shift)
 {
@@ -135,7 +142,7 @@ merge_run (const Source *source, guint *at, guint shift, guint max_walk)
       if (G_UNLIKELY (walked == max_walk))
         {
           /* A burst far denser than the rest of its row: take it to be as busy as its beginning. */
-          guint last = first_starting_from (source, *at, ((run.start >> shift) + 1) << shift) - 1;
+          guint last = first_starting_from (source, *at, round_down (run.start, shift) + ((gint64) 1 << shift)) - 1;
           gint64 resume = block_at (source, last).start;
 
           run.busy *= (float) (resume - run.start + 1) / (float) (next.start - run.start + 1);
@@ -310,7 +317,7 @@ void
 ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, guint shift, GArray *blocks)
 {
   Source source = source_for (track, &track->index->rows[row], shift);
-  guint at = first_starting_from (&source, 0, MAX (range.start, 0) >> shift << shift);
+  guint at = first_starting_from (&source, 0, round_down (range.start, shift));
 
   g_array_set_size (blocks, 0);
   if (at > 0 && block_at (&source, at - 1).end >= range.start)

@@ -46,7 +46,7 @@ ember_paint_ruler (EmberCanvas *canvas, const EmberViewport *viewport, EmberRect
     }
 
   ember_canvas_clip (canvas, (EmberRect){ ruler.x, ruler.y, ruler.width, bottom - ruler.y });
-  for (gint64 tick = MAX (visible.start / step, 0) * step; tick <= visible.end; tick += step)
+  for (gint64 tick = visible.start / step * step; tick <= visible.end; tick += step)
     {
       double x = ember_x_of (viewport, ruler, tick);
       g_autofree char *label = g_strconcat (base && tick >= base ? "+" : "",

@@ -8,6 +8,7 @@
 #include "app/widgets/ember-gates-ui.h"
 #include "base/ember-escape.h"
 #include "config.h"
+#include "import/ember-load.h"
 #include "render/ember-saved-view.h"
 
 enum
@@ -235,20 +236,42 @@ load (GFile *const *files, guint n_files, const EmberOpenOptions *options)
   return documents;
 }
 
+/* Returns: how many of the first @files are one run; at least 1 */
+static guint
+count_files_of_run (GFile *const *files, guint n_files)
+{
+  g_autofree char *first = g_file_get_uri (files[0]);
+  guint count = 1;
+
+  for (; count < n_files; count++)
+    {
+      g_autofree char *next = g_file_get_uri (files[count]);
+
+      if (!ember_files_share_run (first, next))
+        break;
+    }
+  return count;
+}
+
 static GPtrArray *
 load_each (GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
   GPtrArray *documents = ember_documents_new ();
 
-  for (guint i = 0; i < n_files; i++)
-    g_ptr_array_extend_and_steal (documents, load (files + i, 1, options));
+  for (guint i = 0, count; i < n_files; i += count)
+    {
+      count = count_files_of_run (files + i, n_files - i);
+      g_ptr_array_extend_and_steal (documents, load (files + i, count, options));
+    }
   return documents;
 }
 
 static EmberTab *
 open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
-  EmberTab *tab = options->mode == EMBER_OPEN_APART && !options->encoding ? find_tab (self, files[0]) : NULL;
+  guint n_first = count_files_of_run (files, n_files);
+  EmberTab *tab =
+      options->mode == EMBER_OPEN_APART && n_files == 1 && !options->encoding ? find_tab (self, files[0]) : NULL;
 
   if (tab)
     {
@@ -256,8 +279,8 @@ open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpen
       ember_tab_check_files (tab);
       return tab;
     }
-  if (options->mode == EMBER_OPEN_COMPARED)
-    tab = ember_tab_new (load (files, 1, options), load_each (files + 1, n_files - 1, options));
+  if (options->mode == EMBER_OPEN_COMPARED && n_first < n_files)
+    tab = ember_tab_new (load (files, n_first, options), load_each (files + n_first, n_files - n_first, options));
   else if (options->mode == EMBER_OPEN_APART && g_file_is_native (files[0])
            && g_file_query_file_type (files[0], G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
     tab = ember_tab_new_trend (files[0], options->encoding);
@@ -334,9 +357,13 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
   EmberOpenOptions own = *options;
   own.mode = profiles->len < 2 && own.mode == EMBER_OPEN_COMPARED ? EMBER_OPEN_APART : own.mode;
 
-  guint per_tab = own.mode == EMBER_OPEN_APART ? 1 : profiles->len;
-  for (guint i = 0; i < profiles->len; i += per_tab)
-    set_up_tab (self, open_tab (self, (GFile **) profiles->pdata + i, per_tab, &own), view, options);
+  for (guint i = 0, per_tab; i < profiles->len; i += per_tab)
+    {
+      GFile **rest = (GFile **) profiles->pdata + i;
+
+      per_tab = own.mode == EMBER_OPEN_APART ? count_files_of_run (rest, profiles->len - i) : profiles->len;
+      set_up_tab (self, open_tab (self, rest, per_tab, &own), view, options);
+    }
 }
 
 static void

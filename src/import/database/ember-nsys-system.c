@@ -157,7 +157,7 @@ name_side_track (System *self, EmberTrack *track, guint32 given)
               : g_strdup_printf ("Thread %u", (guint) track->order);
 
   track->name =
-      ember_builder_intern_printf (builder, "%s %s", thread, track->role == EMBER_TRACK_OS ? "OS calls" : "samples");
+      ember_builder_intern_printf (builder, "%s: %s", track->role == EMBER_TRACK_OS ? "OS calls" : "Samples", thread);
   track->thread = track->order;
   track->is_background = TRUE;
 }
