@@ -1,4 +1,5 @@
 /* Perfetto traces, all synthetic. ember-test-wire.h explains the notation, and ember-perfetto*.c the field numbers. */
+#include "base/ember-wire.h"
 #include "ember-test-wire.h"
 
 #define PROCESS "1{10:1 60{1:4096 3{1:7 6'app'}}}"
@@ -133,11 +134,28 @@ test_streaming (void)
   g_assert_cmpuint (profile->n_notes, ==, 0);
 }
 
+static void
+test_varints (void)
+{
+  for (guint bits = 0; bits < 64; bits++)
+    {
+      guint64 number = G_GUINT64_CONSTANT (0xa5c396e1f0d2b487) >> bits;
+      g_autofree char *text =
+          g_strdup_printf ("1:%" G_GUINT64_FORMAT " 2'padding' 3:%" G_GUINT64_FORMAT, number, number);
+      g_autoptr (GString) bytes = ember_test_wire (text);
+
+      g_assert_cmpuint (ember_wire_find (ember_wire (bytes->str, bytes->len), 1).value, ==, number);
+      g_assert_cmpuint (ember_wire_find (ember_wire (bytes->str, bytes->len), 3).value, ==, number);
+      g_assert_false (ember_wire_is_message (ember_wire (bytes->str, bytes->len - 1)));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   ember_test_add_wire_cases (cases, G_N_ELEMENTS (cases));
+  g_test_add_func ("/perfetto/varints", test_varints);
   g_test_add_func ("/perfetto/arguments", test_arguments);
   g_test_add_func ("/perfetto/deep-annotation", test_deep_annotation);
   g_test_add_func ("/perfetto/streaming", test_streaming);

@@ -39,7 +39,7 @@ ember_wire_length (EmberWire self)
   return (gsize) (self.end - self.at);
 }
 
-static inline gboolean
+static inline __attribute__ ((always_inline)) gboolean
 ember_wire_read_varint (EmberWire *self, guint64 *value)
 {
   const guint8 *at = self->at;
@@ -49,6 +49,25 @@ ember_wire_read_varint (EmberWire *self, guint64 *value)
     {
       *value = *self->at++;
       return TRUE;
+    }
+  /* A timestamp takes up to eight bytes, whose groups of seven bits are closed up without a loop. */
+  if (ember_wire_length (*self) >= sizeof sum)
+    {
+      guint64 word;
+
+      memcpy (&word, at, sizeof word);
+      word = GUINT64_FROM_LE (word);
+
+      guint64 stops = ~word & 0x8080808080808080;
+      if (stops)
+        {
+          word &= stops ^ (stops - 1);
+          word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+          word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+          *value = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+          self->at += __builtin_ctzll (stops) / 8 + 1;
+          return TRUE;
+        }
     }
   for (guint shift = 0; at < self->end && shift < 64; shift += 7)
     {

@@ -10,6 +10,7 @@ enum
 {
   N_BATCHES = 4,
   BATCH_ROWS = 1024,
+  LONGEST_KEPT_CELL = 256,
   SMALLEST_ROW = 4,
   TYPICAL_ROW = 64
 };
@@ -18,8 +19,9 @@ typedef struct
 {
   EmberCell *cells;
   guint n_rows, width;
-  GPtrArray *bytes; /* those of its cells */
-  gboolean is_last;
+  GPtrArray *bytes; /* those of its cells, kept for the next rows: allocating each costs more than decoding it */
+  guint n_bytes;
+  gboolean is_last, has_long_cell;
 } Batch;
 
 typedef struct
@@ -57,8 +59,14 @@ read_cell (sqlite3_value *value, Batch *batch)
     return (EmberCell){ EMBER_ABSENT };
 
   const char *bytes = type == SQLITE_TEXT ? (const char *) sqlite3_value_text (value) : sqlite3_value_blob (value);
-  GString *copy = g_string_new_len (bytes, sqlite3_value_bytes (value));
-  g_ptr_array_add (batch->bytes, copy);
+  gsize length = (gsize) sqlite3_value_bytes (value);
+  if (batch->n_bytes == batch->bytes->len)
+    g_ptr_array_add (batch->bytes, g_string_new (NULL));
+
+  GString *copy = g_string_set_size (batch->bytes->pdata[batch->n_bytes++], bytes ? length : 0);
+  if (bytes)
+    memcpy (copy->str, bytes, length);
+  batch->has_long_cell |= length > LONGEST_KEPT_CELL;
   return (EmberCell){ EMBER_ABSENT, copy };
 }
 
@@ -67,8 +75,10 @@ begin_batch (Decoder *self)
 {
   wait_for (&self->empty);
   self->filling = &self->batches[self->n_filled++ % N_BATCHES];
-  self->filling->n_rows = 0;
-  g_ptr_array_set_size (self->filling->bytes, 0);
+  if (self->filling->has_long_cell)
+    g_ptr_array_set_size (self->filling->bytes, 0);
+  self->filling->n_rows = self->filling->n_bytes = 0;
+  self->filling->has_long_cell = FALSE;
 }
 
 static void

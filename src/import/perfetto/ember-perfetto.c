@@ -123,7 +123,7 @@ read_statistics (EmberPerfetto *self, EmberWire message)
                                _ ("its buffer was full"));
 }
 
-static inline gboolean
+static inline __attribute__ ((always_inline)) gboolean
 parse_packet (EmberWire message, Packet *packet)
 {
   for (EmberWireField field; ember_wire_next (&message, &field);)

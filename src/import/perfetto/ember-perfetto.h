@@ -20,10 +20,12 @@ typedef enum
 typedef struct
 {
   gint64 time, duration;
-  guint32 name, args, correlation, detail;
-  guint8 step;
-  guint8 kind; /* an op becomes a range unless its track is a thread's */
+  guint32 args, correlation, detail;
+  guint32 name : 26, step : 2;
+  guint32 kind : 4; /* an op becomes a range unless its track is a thread's */
 } EmberPerfettoEvent;
+
+G_STATIC_ASSERT (EMBER_MAX_STRINGS <= 1 << 26 && EMBER_N_KINDS <= 1 << 4);
 
 typedef struct
 {
