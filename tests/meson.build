@@ -78,7 +78,7 @@ test_env = environment({
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
   'EMBERLINE_CLI': emberline_cli.full_path(),
-'LANGUAGE': '',
+  'LANGUAGE': '',
 })
 
 support_dep = declare_dependency(
@@ -87,9 +87,13 @@ support_dep = declare_dependency(
   link_with: static_library('ember-test-support', support_sources, dependencies: core_dep),
 )
 
+# These run thousands of seeded rounds.
+simulations = ['noise', 'path-simulated', 'ranks-simulated', 'text-damage']
+
 foreach name : core_tests
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: support_dep)
-  test(name, program, env: test_env, depends: emberline_cli, protocol: 'tap', suite: 'core', timeout: 300)
+  suites = name in simulations ? ['core', 'simulation'] : ['core']
+  test(name, program, env: test_env, depends: emberline_cli, protocol: 'tap', suite: suites, timeout: 300)
 endforeach
 
 subdir('project')
