@@ -453,6 +453,30 @@ ember_call_tree_new_for_comparison (const EmberComparison *comparison, const Emb
   return grow (sides, 2, flags, cancellable);
 }
 
+EmberCallTree *
+ember_call_tree_new_from_stacks (const GArray *frames, EmberUnit unit)
+{
+  EmberCallTree *self = g_new0 (EmberCallTree, 1);
+  Growing tree = start_tree (self->strings = ember_strings_new ());
+
+  for (guint32 i = 0, at = 0; i < frames->len; i++)
+    {
+      const EmberStackLevel *frame = &g_array_index (frames, EmberStackLevel, i);
+
+      at = get_named_child (&tree, at, frame->name, frame->kind);
+      node_at (&tree, at)->longest = MIN (node_at (&tree, at)->longest, frame->slice);
+      node_at (&tree, at)->self[0] += frame->weight;
+      at = frame->weight > 0 ? 0 : at;
+    }
+  ember_strings_free (tree.paths);
+  self->n_nodes = tree.nodes->len;
+  self->nodes = (EmberNode *) g_array_free (tree.nodes, FALSE);
+  self->n_sides = 1;
+  self->unit = unit;
+  lay_out (self);
+  return self;
+}
+
 GArray *
 ember_call_tree_list_slices (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags, guint32 node,
                              GCancellable *cancellable)

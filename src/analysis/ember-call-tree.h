@@ -43,6 +43,17 @@ EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilt
 /* The first run of each side, merged by the comparison's matching of names, and within its ranges. */
 EmberCallTree *ember_call_tree_new_for_comparison (const EmberComparison *comparison, const EmberFilter *filter,
                                                    EmberTreeFlags flags, GCancellable *cancellable);
+/* One with a weight ends its stack, and the next starts at the root again. */
+typedef struct
+{
+  const char *name;
+  guint8 kind;
+  guint32 slice; /* or EMBER_NONE */
+  double weight;
+} EmberStackLevel;
+
+/* For weights that are not times. @frames holds EmberStackLevel. */
+EmberCallTree *ember_call_tree_new_from_stacks (const GArray *frames, EmberUnit unit);
 /* Grows the tree again, which so need keep nothing for each slice.
  * Returns: (transfer full) (nullable): the guint32 ids of the slices that @node merges, ascending; NULL if cancelled */
 GArray *ember_call_tree_list_slices (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,

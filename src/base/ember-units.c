@@ -147,6 +147,8 @@ ember_format (double number, EmberUnit unit)
       return format_change (number);
     case EMBER_UNIT_PERCENT:
       return with_decimals ("", number, 2, "%");
+    case EMBER_UNIT_RATE:
+      return with_decimals ("", number, decimals_for_four_digits (number), "");
     case EMBER_UNIT_FPS:
       return with_decimals ("", number, 1, " FPS");
     default:

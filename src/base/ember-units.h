@@ -24,6 +24,7 @@ typedef enum
   EMBER_UNIT_CHANGE, /* a signed share, shown from tenfold on as a factor */
   EMBER_UNIT_PERCENT,
   EMBER_UNIT_FPS,
+  EMBER_UNIT_RATE, /* in the unit that its title names, to four digits */
   EMBER_N_UNITS
 } EmberUnit;
 

@@ -68,6 +68,7 @@ print_for_people (EmberCli *cli, const EmberCauses *causes, EmberTable *table, G
 {
   const EmberComparison *comparison = causes->comparison;
   g_autoptr (EmberTable) metrics = ember_metric_changes_table_new (comparison, TRUE);
+  g_autoptr (EmberTable) memory = ember_memory_changes_table_new (comparison, TRUE);
   gboolean is_cut = cli->limit == G_MAXUINT && MAX (comparison->rows->len, comparison->metrics->len) > ROWS_FOR_PEOPLE;
 
   if (is_cut)
@@ -82,6 +83,8 @@ print_for_people (EmberCli *cli, const EmberCauses *causes, EmberTable *table, G
     }
   ember_table_limit (metrics, cli->limit);
   ember_table_write_below (metrics, &cli->write, cli->output);
+  ember_table_limit (memory, cli->limit);
+  ember_table_write_below (memory, &cli->write, cli->output);
   if (is_cut)
     {
       g_string_append_c (cli->output->text, '\n');
@@ -98,6 +101,7 @@ print_for_programs (EmberCli *cli, const EmberCauses *causes, EmberTable *table,
   const EmberComparison *comparison = causes->comparison;
   g_autoptr (EmberTable) headline = ember_headline_table_new (comparison, FALSE);
   g_autoptr (EmberTable) metrics = ember_metric_changes_table_new (comparison, FALSE);
+  g_autoptr (EmberTable) memory = ember_memory_changes_table_new (comparison, FALSE);
   g_autoptr (EmberTable) remarks = ember_remarks_table_new (comparison);
   g_autoptr (GString) preamble = g_string_new (NULL);
 
@@ -105,6 +109,7 @@ print_for_programs (EmberCli *cli, const EmberCauses *causes, EmberTable *table,
   ember_cli_add_member (preamble, "headline", headline);
   ember_cli_add_member (preamble, "notes", remarks);
   ember_cli_add_member (preamble, "metrics", metrics);
+  ember_cli_add_member (preamble, "memory", memory);
   cli->write.preamble = preamble->str;
   for (guint i = 0; cli->write.style == EMBER_STYLE_CSV && i < comparison->remarks->len; i++)
     ember_cli_say ("%s", g_array_index (comparison->remarks, EmberRemark, i).message);

@@ -9,6 +9,7 @@ import_sources = files(
   'database/ember-nsys-database.c',
   'database/ember-nsys-devices.c',
   'database/ember-nsys-system.c',
+  'database/ember-nsys-memory.c',
   'database/ember-nvprof-database.c',
   'database/ember-nvprof-metrics.c',
   'database/ember-rocpd.c',

@@ -14,6 +14,7 @@ render_sources = files(
   'ember-layout.c',
   'ember-lit-path.c',
   'ember-parts.c',
+  'ember-roofline.c',
   'ember-ruler.c',
   'ember-saved-view-file.c',
   'ember-saved-view.c',

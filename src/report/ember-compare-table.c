@@ -90,6 +90,32 @@ ember_metric_changes_table_new (const EmberComparison *comparison, gboolean for_
 }
 
 EmberTable *
+ember_memory_changes_table_new (const EmberComparison *comparison, gboolean for_people)
+{
+  static const EmberColumn memory_columns[] = {
+    { { "owner", N_ ("Alive at the peak"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_WIDE },
+    { { "before_trace", N_ ("Before the trace"), EMBER_UNIT_NONE, EMBER_SENSE_TEXT }, EMBER_COLUMN_EXTRA },
+    { { "base_bytes", N_ ("Base"), EMBER_UNIT_BYTES, EMBER_SENSE_COST } },
+    { { "new_bytes", N_ ("New"), EMBER_UNIT_BYTES, EMBER_SENSE_COST } },
+    { { "delta_bytes", N_ ("Change"), EMBER_UNIT_BYTES, EMBER_SENSE_COST }, EMBER_COLUMN_SIGNED },
+  };
+  EmberTable *table = ember_table_new_stored ();
+
+  ember_table_add_columns (table, memory_columns, G_N_ELEMENTS (memory_columns));
+  for (guint i = 0; i < comparison->memory->len; i++)
+    {
+      const EmberMemoryChange *row = &g_array_index (comparison->memory, EmberMemoryChange, i);
+
+      if (!for_people || row->bytes[0] != row->bytes[1])
+        ember_table_add_row (table,
+                             (EmberValue[]){ ember_text (for_people ? ember_memory_change_get_title (row) : row->owner),
+                                             ember_flag (row->is_earlier), ember_real (row->bytes[0]),
+                                             ember_real (row->bytes[1]), ember_real (row->bytes[1] - row->bytes[0]) });
+    }
+  return table;
+}
+
+EmberTable *
 ember_remarks_table_new (const EmberComparison *comparison)
 {
   static const EmberColumn columns[] = {

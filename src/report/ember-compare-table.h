@@ -8,6 +8,8 @@
 EmberTable *ember_differences_table_new (EmberComparison *comparison);
 EmberTable *ember_headline_table_new (const EmberComparison *comparison, gboolean for_people);
 EmberTable *ember_metric_changes_table_new (const EmberComparison *comparison, gboolean for_people);
+/* For people, only the owners whose memory changed. */
+EmberTable *ember_memory_changes_table_new (const EmberComparison *comparison, gboolean for_people);
 EmberTable *ember_remarks_table_new (const EmberComparison *comparison);
 
 /* The headline and the remarks, as text or Markdown: what goes above the differences. */

@@ -113,8 +113,10 @@ ember_kernel_metrics_table_new (EmberMetrics *metrics, const char *text)
     {
       const char *name = get_string (sheet, metric->name),
                  *meaning = ember_glossary_describe (name, get_string (sheet, metric->unit));
-      const Row row = { metric, ember_glossary_find_topic (name, get_string (sheet, metric->unit), get_string (sheet, metric->section)),
-                        meaning ? meaning : get_string (sheet, metric->description), meaning != NULL };
+      const Row row = {
+        metric, ember_glossary_find_topic (name, get_string (sheet, metric->unit), get_string (sheet, metric->section)),
+        meaning ? meaning : get_string (sheet, metric->description), meaning != NULL
+      };
 
       if (holds (name, wanted) || holds (row.meaning, wanted) || holds (_ (ember_topic_get_title (row.topic)), wanted))
         g_array_append_val (sheet->rows, row);

@@ -1,5 +1,8 @@
-/* The Kernels page. All inputs are synthetic. */
+/* The Kernels and Memory pages, and the roofline. All inputs are synthetic. */
+#include "app/views/ember-roofline-view.h"
 #include "ember-drive.h"
+#include "ember-test-allocations.h"
+#include "ember-test-trace.h"
 
 static const char measured[] =
     "ID,Process Name,Host Name,Kernel Name,Block Size,Grid Size,Device,CC,Metric Name,Metric Unit,Metric Value\n"
@@ -80,6 +83,59 @@ test_stored_page (void)
   g_assert_true (gtk_widget_get_mapped (ember_drive_find (ember_window, "EmberKernelsPage")));
 }
 
+static void
+open_allocations (void)
+{
+  g_autofree char *text = ember_test_requote (EMBER_TEST_ALLOCATIONS (500, 1700));
+  g_autofree char *path = ember_drive_write ("trace.json", text);
+
+  ember_drive_open (NULL, path);
+}
+
+static void
+test_roofline (void)
+{
+  EmberRect dot;
+
+  open_allocations ();
+  ember_drive_show_page ("Summary");
+  ember_drive_choose_view ("Roofline");
+  g_assert_true (ember_drive_shows ("the best that this profile reached"));
+
+  EmberRooflineView *picture = ember_drive_find (ember_window, "EmberRooflineView");
+  const EmberRoofline roofline = ember_roofline_view_get_roofline (picture);
+  g_assert_true (ember_roofline_locate (&roofline, 1, &dot));
+  ember_drive_at (picture, dot.x + dot.width / 2, dot.y + dot.height / 2, "click 1");
+  g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "aten::mm [[10, 1000], [1000, 1000]]");
+  g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 2);
+  ember_drive_press (ember_window, "Peak TFLOP/s");
+  ember_drive_type ("1000");
+  EMBER_WAIT_UNTIL (ember_drive_shows ("arithmetic was given"));
+}
+
+static void
+test_memory (void)
+{
+  open_allocations ();
+
+  const EmberTimeline timeline = ember_drive_timeline ();
+  const EmberProfile *profile = ember_document_get_profile (ember_drive_document (1));
+  const EmberTrack *counter = profile->tracks[profile->n_tracks - 1];
+  const EmberRect band = ember_timeline_locate_band (&timeline, ember_layout_find (timeline.layout, counter));
+  g_assert_true (counter->counts_bytes);
+  ember_drive_at (ember_drive_find (ember_window, "EmberTimelineView"), ember_x_of (&timeline.viewport, ember_timeline_areas (&timeline).ruler, 20000),
+                  band.y + band.height / 2, "click 1");
+
+  gpointer page = ember_drive_find (ember_window, "EmberMemoryPage");
+  EmberTableView *table = ember_drive_find (page, "EmberTableView");
+  ember_drive_find_text (page, "1.46 KiB");
+  g_assert_cmpstr (ember_drive_column (table, "operator"), ==, "aten::linear");
+  ember_drive_press (page, "Back to the Peak");
+  g_assert_cmpstr (ember_drive_column (table, "operator"), ==, "aten::add,aten::linear");
+  ember_drive_click (ember_drive_find_cell (table, 0, "blocks"));
+  g_assert_cmpstr (ember_profile_name (profile, ember_profile_slice (profile, ember_drive_timeline ().selected)->name), ==, "aten::add");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -89,6 +145,7 @@ main (int argc, char **argv)
     { "/kernels/rocm", test_rocm },
     { "/kernels/timeline", test_timeline },
     { "/kernels/stored-page", test_stored_page },
+{ "/kernels/roofline", test_roofline }, { "/kernels/memory", test_memory },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

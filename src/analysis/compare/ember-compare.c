@@ -93,6 +93,7 @@ ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
   self->headline = g_array_new (FALSE, FALSE, sizeof (EmberHeadline));
   self->rows = g_array_new (FALSE, FALSE, sizeof (EmberDifference));
   self->metrics = g_array_new (FALSE, FALSE, sizeof (EmberMetricChange));
+  self->memory = g_array_new (FALSE, FALSE, sizeof (EmberMemoryChange));
   self->remarks = g_array_new (FALSE, FALSE, sizeof (EmberRemark));
   g_array_set_clear_func (self->remarks, clear_remark);
   take_side (self, options, EMBER_BASE, cancellable);
@@ -106,6 +107,7 @@ ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
   ember_comparison_add_rows (self, options->nested_once, cancellable);
   ember_comparison_add_headline (self, cancellable);
   ember_comparison_add_metrics (self);
+  ember_comparison_add_memory (self);
   ember_comparison_add_remarks (self, options);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
@@ -114,7 +116,7 @@ static void
 clear_comparison (gpointer data)
 {
   EmberComparison *self = data;
-  GArray *arrays[] = { self->headline, self->rows, self->metrics, self->remarks };
+  GArray *arrays[] = { self->headline, self->rows, self->metrics, self->memory, self->remarks };
 
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_array_unref (arrays[i]);

@@ -58,12 +58,19 @@ typedef struct
   double values[2];
 } EmberMetricChange;
 
+/* What one owner has alive at the peak. */
+typedef struct
+{
+  const char *owner;   /* an operator, or in a profile with none a range or call; or NULL */
+  gboolean is_earlier; /* it was allocated before the trace */
+  double bytes[2];
+} EmberMemoryChange;
+
 typedef struct
 {
   const char *id;
   char *message;
-  gboolean is_warning; /* otherwise it says how the comparison was made, or with the id "gpu-work" or "memory" where to
-                          look */
+  gboolean is_warning; /* otherwise it says how the comparison was made, or where to look: "gpu-work", "memory" */
 } EmberRemark;
 
 typedef struct
@@ -79,6 +86,7 @@ typedef struct
   GArray *headline; /* EmberHeadline */
   GArray *rows;     /* EmberDifference, the largest contribution first */
   GArray *metrics;  /* EmberMetricChange, the largest relative change first */
+  GArray *memory;   /* EmberMemoryChange, the largest change first */
   GArray *remarks;  /* EmberRemark */
 
   guint64 claim;       /* of the memory budget, for the critical paths */
@@ -105,6 +113,9 @@ const char *ember_comparison_name_of (const EmberComparison *self, guint side, E
 
 /* Returns: (transfer full): the EmberHeadline that one whole run has, each with its figure as the first value */
 GArray *ember_profile_measure_headline (const EmberProfile *profile, GCancellable *cancellable);
+
+/* Returns: the owner as people read it */
+const char *ember_memory_change_get_title (const EmberMemoryChange *self);
 
 /* Returns: the change from the first of @values to the second, as a signed share; NAN if it has none */
 double ember_relative_change (const double *values);

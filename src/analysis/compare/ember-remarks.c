@@ -8,6 +8,7 @@
 #define KINDS_THAT_WAIT (EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_RANGE) | EMBER_KINDS (EMBER_KIND_WAIT))
 /* Of the first row's change. Less than this does not explain it. */
 #define LEAST_CAUSE 0.1
+#define LEAST_MEMORY_CHANGE 0.01
 
 enum
 {
@@ -162,6 +163,31 @@ point_at_gpu_work (EmberComparison *self)
           ember_format (work->self_delta, EMBER_UNIT_NANOSECONDS_CHANGE).text);
 }
 
+static void
+point_at_memory (EmberComparison *self)
+{
+  const EmberMemoryChange *rows = (const EmberMemoryChange *) self->memory->data;
+  double peaks[2] = { 0, 0 };
+  guint first = 0;
+
+  for (guint i = 0; i < self->memory->len; i++)
+    for (guint side = 0; side < 2; side++)
+      peaks[side] += rows[i].bytes[side];
+
+  double change = peaks[1] - peaks[0];
+  while (first < self->memory->len && (rows[first].bytes[1] - rows[first].bytes[0]) * change <= 0)
+    first++;
+  if (first == self->memory->len || fabs (change) < peaks[0] * LEAST_MEMORY_CHANGE)
+    return;
+
+  g_autofree char *owner = ember_visible_text (ember_memory_change_get_title (&rows[first]), MAX_NAME_CHARS);
+  remark (self, "memory", FALSE,
+          change > 0 ? _ ("Peak memory grew by %s; “%s” grew most, by %s")
+                     : _ ("Peak memory fell by %s; “%s” fell most, by %s"),
+          ember_format_bytes (fabs (change)).text, owner,
+          ember_format_bytes (fabs (rows[first].bytes[1] - rows[first].bytes[0])).text);
+}
+
 void
 ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *options)
 {
@@ -177,6 +203,7 @@ ember_comparison_add_remarks (EmberComparison *self, const EmberCompareOptions *
   g_autofree char *memory = ember_comparison_describe_memory (self);
   if (memory)
     remark (self, "memory", FALSE, "%s", memory);
+  point_at_memory (self);
   check_steps (self, options->per_step);
   if (ember_comparison_has_repeats (self))
     remark (self, "runs", FALSE, _ ("Figures are means of %u and %u runs, with 95%% intervals"), self->profiles[0]->len,

@@ -24,8 +24,7 @@ visit (EmberScan *scan, const EmberItem *item, gpointer data)
   if (!device || grid[0] == 0 || device->multiprocessors <= 0)
     return;
 
-  double blocks = (double) grid[0] * MAX (grid[1], 1) * MAX (grid[2], 1),
-         room = (double) device->multiprocessors;
+  double blocks = (double) grid[0] * MAX (grid[1], 1) * MAX (grid[2], 1), room = (double) device->multiprocessors;
   search->has_grids = TRUE;
   /* Collectives take few blocks on purpose, and libraries leave some multiprocessors to them. */
   if (blocks > room / 2 || item->duration / (item->slice ? 1 : MAX (item->total->calls, 1)) < SHORTEST_KERNEL
@@ -68,7 +67,8 @@ check (EmberScan *scan)
 
       EmberCandidate *candidate = ember_scan_report (
           scan, tally, NULL,
-          sum->slice != EMBER_NONE && ember_find_related (scan->profile, EMBER_RELATION_OPERATOR, sum->slice) != EMBER_NONE
+          sum->slice != EMBER_NONE
+                  && ember_find_related (scan->profile, EMBER_RELATION_OPERATOR, sum->slice) != EMBER_NONE
               ? _ ("The framework chooses this grid from the shapes: try larger inputs, or another memory layout.")
               : _ ("Launch more blocks, or run such kernels side by side on several streams."),
           _ ("For %s the mean grid size is %s, against a multiprocessor count of %s."),

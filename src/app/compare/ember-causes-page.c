@@ -113,6 +113,8 @@ show_warnings (EmberCausesPage *self)
       /* That few rows match is no news about causes, which go by operator then. */
       if (remark->is_warning && !g_str_equal (remark->id, "few-matched"))
         gtk_box_append (self->warnings, ember_line_label_new (warning, "warning"));
+      else if (g_str_equal (remark->id, "memory"))
+        gtk_box_append (self->warnings, ember_line_label_new (remark->message, "accent"));
     }
 }
 

@@ -8,4 +8,5 @@ GType ember_summary_page_get_type (void);
 GType ember_events_page_get_type (void);
 GType ember_frames_page_get_type (void);
 GType ember_kernels_page_get_type (void);
+GType ember_memory_page_get_type (void);
 GType ember_gates_page_get_type (void);

@@ -7,6 +7,7 @@ typedef enum
 {
   EMBER_PRESETS_OF_CLASSES, /* rows by name, of one class of work or of all */
   EMBER_PRESETS_OF_OWNERS,  /* the work by what it belongs to */
+  EMBER_PRESETS_ROOFLINE,   /* this and the next have panes of their own */
   EMBER_PRESETS_RANKED,
 } EmberPresetSection;
 

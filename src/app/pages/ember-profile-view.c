@@ -30,8 +30,10 @@ G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
 static GArray *
 list_page_types (const EmberProfile *profile)
 {
-  const GType types[] = { ember_summary_page_get_type (), ember_flame_page_get_type (), ember_events_page_get_type (),
-                          ember_frames_page_get_type (), ember_kernels_page_get_type () };
+  const GType types[] = {
+    ember_summary_page_get_type (), ember_flame_page_get_type (),   ember_events_page_get_type (),
+    ember_frames_page_get_type (),  ember_kernels_page_get_type (), ember_memory_page_get_type ()
+  };
   GArray *suiting = g_array_new (FALSE, FALSE, sizeof (GType));
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
@@ -174,6 +176,8 @@ on_changed (EmberProfileView *self, guint changes)
 {
   if (changes & EMBER_CHANGED_FRAME)
     ember_panel_show (self->panel, "frames");
+  if (changes & EMBER_CHANGED_MEMORY)
+    ember_panel_show (self->panel, "memory");
   /* The details are built when they are first needed. */
   if ((changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) && !(changes & EMBER_CHANGED_PROFILE)
       && !gtk_paned_get_end_child (GTK_PANED (self->lower)))

@@ -41,7 +41,8 @@ struct _EmberQueryBar
   GSimpleAction *preset_action;
   GArray *presets, *devices;
   const EmberField *sort_by;
-  gboolean ranks, is_quiet;
+  EmberPresetSection section; /* of the preset that was last chosen */
+  gboolean is_quiet;
 };
 
 G_DEFINE_FINAL_TYPE (EmberQueryBar, ember_query_bar, GTK_TYPE_BOX)
@@ -160,9 +161,9 @@ find_preset (EmberQueryBar *self)
     {
       const EmberOfferedPreset *offered = preset_at (self, i);
 
-      if (offered->section == EMBER_PRESETS_RANKED && self->ranks)
+      if (offered->section >= EMBER_PRESETS_ROOFLINE && offered->section == self->section)
         return i;
-      if (offered->section == EMBER_PRESETS_RANKED || self->ranks || !has_just_kinds (self, offered->preset.kinds))
+      if (MAX (offered->section, self->section) >= EMBER_PRESETS_ROOFLINE || !has_just_kinds (self, offered->preset.kinds))
         continue;
       if (ember_field_button_get (self->first_field) == offered->preset.group_by[0]
           && ember_field_button_get (self->second_field) == offered->preset.group_by[1])
@@ -235,7 +236,8 @@ choose_preset (EmberQueryBar *self, guint index)
   self->is_quiet = TRUE;
   set_kinds (self, preset->kinds);
   self->is_quiet = FALSE;
-  self->ranks = preset_at (self, index)->section == EMBER_PRESETS_RANKED;
+  self->section = preset_at (self, index)->section;
+  gtk_widget_set_sensitive (GTK_WIDGET (self->grouping), self->section != EMBER_PRESETS_ROOFLINE);
   self->sort_by = preset->sort_by;
   g_signal_emit (self, signals[PRESET_CHOSEN], 0);
   ember_query_bar_group_by (self, preset->group_by[0], preset->group_by[1]);
@@ -256,7 +258,13 @@ ember_query_bar_can_group (EmberQueryBar *self)
 gboolean
 ember_query_bar_ranks (EmberQueryBar *self)
 {
-  return self->ranks;
+  return self->section == EMBER_PRESETS_RANKED;
+}
+
+gboolean
+ember_query_bar_shows_roofline (EmberQueryBar *self)
+{
+  return self->section == EMBER_PRESETS_ROOFLINE;
 }
 
 void

@@ -27,6 +27,7 @@ gboolean ember_query_bar_can_group (EmberQueryBar *self);
 /* Whether the view is Hotspots. */
 gboolean ember_query_bar_ranks (EmberQueryBar *self);
 void ember_query_bar_rank (EmberQueryBar *self);
+gboolean ember_query_bar_shows_roofline (EmberQueryBar *self);
 
 /* @second may be NULL. */
 void ember_query_bar_group_by (EmberQueryBar *self, const EmberField *first, const EmberField *second);

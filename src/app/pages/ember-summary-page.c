@@ -1,6 +1,7 @@
 #include "app/pages/ember-gate-editor.h"
 #include "app/pages/ember-hotspots-pane.h"
 #include "app/pages/ember-query-bar.h"
+#include "app/pages/ember-roofline-pane.h"
 #include "query/ember-events.h"
 #include "report/ember-outline-table.h"
 
@@ -15,8 +16,9 @@ struct _EmberSummaryPage
   EmberTableView *table;
   GtkLabel *totals;
   GtkBox *toolbar;
-  GtkWidget *menu, *hotspots_menu;
-  EmberHotspotsPane *hotspots; /* made when first asked for */
+  GtkWidget *menu, *hotspots_menu, *roofline_menu;
+  EmberHotspotsPane *hotspots; /* these two are made when first asked for */
+  EmberRooflinePane *roofline;
   const EmberField *sort_by;   /* NULL for the view's own order */
   gboolean reverse, opens_on_hotspots;
 };
@@ -28,6 +30,12 @@ typedef struct
 } Toggle;
 
 G_DEFINE_FINAL_TYPE (EmberSummaryPage, ember_summary_page, EMBER_TYPE_PAGE)
+
+static gboolean
+shows_totals (EmberSummaryPage *self)
+{
+  return !ember_query_bar_ranks (self->bar) && !ember_query_bar_shows_roofline (self->bar);
+}
 
 static EmberOutline *
 get_outline (EmberSummaryPage *self)
@@ -148,7 +156,7 @@ follow (EmberPage *page, guint changes)
   EmberTimeline timeline = ember_document_get_timeline (ember_page_get_document (page));
   const EmberOutlineLine *current = get_line (self, ember_table_view_get_selected (self->table));
   gboolean by_slice = (changes & EMBER_CHANGED_SELECTION) && timeline.selected != EMBER_NONE;
-  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) || ember_query_bar_ranks (self->bar)
+  if (!(changes & (EMBER_CHANGED_SELECTION | EMBER_CHANGED_LIT)) || !shows_totals (self)
       || (current && current->call != EMBER_NONE && current->call == timeline.selected))
     return;
 
@@ -212,9 +220,32 @@ show_ranking (EmberSummaryPage *self, gboolean ranks)
     return;
   gtk_widget_set_visible (GTK_WIDGET (self->hotspots), ranks);
   gtk_widget_set_visible (self->hotspots_menu, ranks);
-  gtk_widget_set_visible (GTK_WIDGET (self->table), !ranks);
-  gtk_widget_set_visible (GTK_WIDGET (self->totals), !ranks);
-  gtk_widget_set_visible (self->menu, !ranks);
+}
+
+static void
+show_roofline (EmberSummaryPage *self, gboolean plots)
+{
+  if (plots && !self->roofline)
+    {
+      self->roofline = ember_roofline_pane_new (EMBER_PAGE (self));
+      self->roofline_menu = ember_table_view_new_menu_button (ember_roofline_pane_get_table (self->roofline));
+      ember_toolbar_pin (self->toolbar, self->roofline_menu);
+      gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->roofline), GTK_WIDGET (self->totals));
+    }
+  if (!self->roofline)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->roofline), plots);
+  gtk_widget_set_visible (self->roofline_menu, plots);
+}
+
+static void
+show_panes (EmberSummaryPage *self)
+{
+  show_ranking (self, ember_query_bar_ranks (self->bar));
+  show_roofline (self, ember_query_bar_shows_roofline (self->bar));
+  gtk_widget_set_visible (GTK_WIDGET (self->table), shows_totals (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->totals), shows_totals (self));
+  gtk_widget_set_visible (self->menu, shows_totals (self));
 }
 
 static void
@@ -226,7 +257,7 @@ refresh (EmberPage *page)
   g_autofree char *reason = ember_query_bar_explain_nothing (self->bar);
   gboolean ranks = ember_query_bar_ranks (self->bar);
 
-  show_ranking (self, ranks);
+  show_panes (self);
   ember_table_view_explain_nothing (ranks ? ember_hotspots_pane_get_table (self->hotspots) : self->table, reason);
   query.filter.range = ember_page_get_filter (page).range;
   query.sort_by = self->sort_by ? self->sort_by : query.sort_by;
@@ -235,10 +266,11 @@ refresh (EmberPage *page)
       && (query.filter.kinds & ember_page_get_profile (page)->kinds & ~EMBER_KINDS_GPU_WORK))
     ember_query_show (&query, &ember_field_gpu);
   if (ranks)
-    {
-      ember_hotspots_pane_rank (self->hotspots, &query);
-      return;
-    }
+    ember_hotspots_pane_rank (self->hotspots, &query);
+  else if (!shows_totals (self))
+    ember_roofline_pane_show (self->roofline, &query);
+  if (!shows_totals (self))
+    return;
   /* A group opens to these before it opens to whole names. */
   ember_query_show (&query, &ember_field_stem);
   ember_page_start (page, &type, ember_request_new (ember_page_get_profile (page), &query, 0));

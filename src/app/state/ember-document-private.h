@@ -22,6 +22,7 @@ struct _EmberDocument
   EmberLoader *loader;
   EmberTimeline timeline;
   EmberRange bounds, frame;
+  EmberMemoryPoint memory_point;
   EmberMatches *lit;
   EmberFilter lit_filter;
   char *lit_title, *next_lit_title;

@@ -20,6 +20,8 @@ ember_document_announce (EmberDocument *self, guint changes)
 {
   if (changes & EMBER_CHANGED_VIEWPORT)
     ember_document_begin_move (self, FALSE);
+  if (changes & (EMBER_CHANGED_PROFILE | EMBER_CHANGED_RANGE))
+    self->memory_point.counter = NULL;
   g_signal_emit (self, changed_signal, 0, changes);
   if (changes & EMBER_CHANGED_VIEWPORT)
     ember_document_end_move (self);
@@ -430,6 +432,19 @@ ember_document_take_frame (EmberDocument *self)
 
   self->frame = EMBER_ALL_TIME;
   return frame;
+}
+
+void
+ember_document_point_at_memory (EmberDocument *self, EmberMemoryPoint point)
+{
+  self->memory_point = point;
+  ember_document_announce (self, EMBER_CHANGED_MEMORY);
+}
+
+EmberMemoryPoint
+ember_document_get_memory_point (EmberDocument *self)
+{
+  return self->memory_point;
 }
 
 static void

@@ -20,7 +20,14 @@ typedef enum
   EMBER_CHANGED_SCROLL = 1 << 10, /* the timeline should take the document's */
   EMBER_CHANGED_STEP = 1 << 11,   /* the viewport has gone to a step */
   EMBER_CHANGED_PLACE = 1 << 12,  /* the viewport is one of earlier, and so is a partner's */
+  EMBER_CHANGED_MEMORY = 1 << 13, /* the point on a memory counter */
 } EmberChanges;
+
+typedef struct
+{
+  const EmberTrack *counter; /* NULL for no point */
+  EmberRange time;           /* what a pixel covers */
+} EmberMemoryPoint;
 
 typedef enum
 {
@@ -123,6 +130,10 @@ const EmberExplanation *ember_document_get_gap (EmberDocument *self);
 void ember_document_show_verdict (EmberDocument *self, const EmberVerdict *verdict);
 /* Returns: the frame that was pointed at, once; then EMBER_ALL_TIME */
 EmberRange ember_document_take_frame (EmberDocument *self);
+
+/* A new range or profile ends it. */
+void ember_document_point_at_memory (EmberDocument *self, EmberMemoryPoint point);
+EmberMemoryPoint ember_document_get_memory_point (EmberDocument *self);
 
 /* Arrays of documents are the runs of a side. Each of these returns: (transfer full) */
 GPtrArray *ember_documents_new (void);

@@ -137,6 +137,8 @@ click (EmberView *view, int count, double x, double y)
     ember_layout_toggle_collapsed (timeline.layout, hit.band->lane);
   else if (hit.segment)
     ember_document_go_to_segment (self->document, hit.segment, show);
+  else if (hit.part == EMBER_AT_TRACK && hit.band && hit.band->track && hit.band->track->counts_bytes)
+    ember_document_point_at_memory (self->document, (EmberMemoryPoint){ hit.band->track, { ember_timeline_time_at (&timeline, x - 1), ember_timeline_time_at (&timeline, x + 1) } });
   else if (hit.gap.start < hit.gap.end)
     ember_document_select_gap (self->document, hit.band->group, ember_timeline_time_at (&timeline, x));
   else if (hit.part == EMBER_AT_TRACK)

@@ -34,6 +34,7 @@ void ember_read_nvprof_metrics (EmberCupti *self);
 void ember_read_nsys_database (EmberCupti *self);
 /* OS calls, CPU samples and GPU metrics. Must come after the threads have their names. */
 void ember_read_nsys_system (EmberCupti *self);
+void ember_read_nsys_memory (EmberCupti *cupti);
 /* Must come before any GPU work is read. */
 void ember_read_nsys_devices (EmberCupti *self);
 /* Sorts the records of events, which ember_cupti_describe_wait() looks in. */

@@ -269,6 +269,7 @@ ember_read_nsys_database (EmberCupti *self)
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
   ember_cupti_read_gpu (self);
+  ember_read_nsys_memory (self);
   ember_database_scan (self->database, EMBER_ACTIVITY ("OVERHEAD"), overhead, read_overhead, self);
   ember_database_scan (self->database, "PROFILER_OVERHEAD", overhead, read_overhead, self);
   ember_read_nsys_system (self);
