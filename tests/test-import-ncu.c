@@ -69,6 +69,7 @@ static const EmberCommandCase cases[] = {
   { "/ncu/number/ambiguous", "ID;Process Name;Host Name;Kernel Name;Metric Name;Metric Value\n0;a;h;k;m;5,184\n",
     VALUES, "~On line 2, “5,184” could have a decimal mark" },
   { "/ncu/namesakes", TWO_NAMESAKES ("40"), "metrics --columns=section,avg", "A,40\nB,2500000000\n" },
+  { "/ncu/no-names", "ID,Process Name,Host Name,Kernel Name,Metric Unit,Metric Value\n0,a,h,k,us,5\n", "info", "~lacks a column of names" },
   { "/ncu/cut-csv", ONE ("", "1") LAUNCH (0) "\"S\",\"n\",\"\",\"12", "info", "~cut" },
   { "/ncu/cut-text", TEXT_START "    Duration                                 us         5.18\n", "info", "~cut" },
   { "/ncu/refused-counters", "==PROF== Connected\n==ERROR== ERR_NVGPUCTRPERM - no permission\n", "info",

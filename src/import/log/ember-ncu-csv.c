@@ -104,6 +104,12 @@ read_header (Reader *self, const EmberLine *line)
     }
   if (places[KERNEL] == EMBER_NONE || places[PROGRAM] == EMBER_NONE || places[HOST] == EMBER_NONE)
     return FALSE;
+  /* Without its names, each row of a details page would pass for a launch. */
+  if (places[NAME] == EMBER_NONE && places[UNIT] != EMBER_NONE)
+    {
+      self->log->unread_table_line = line->number;
+      return FALSE;
+    }
 
   memcpy (self->places, places, sizeof places);
   self->n_needed = n_needed;

@@ -82,12 +82,12 @@ take (gpointer data, const EmberLine *line)
 
   if (g_str_has_prefix (text, "PC ") && strstr (text, "INST_FETCH"))
     read_titles (self, text + strlen ("PC "));
-  else if (!g_str_has_prefix (text, "0x") || self->columns->len == 0)
+  else if (!g_str_has_prefix (text, "0x"))
     {
       g_string_assign (self->last_line, text);
       return FALSE;
     }
-  else if (!read_row (self, text))
+  else if (self->columns->len == 0 || !read_row (self, text))
     ember_note_bad_line (self->log->builder, line);
   return TRUE;
 }
