@@ -54,7 +54,7 @@ test_tree (void)
                             tree->nodes[i].total[0]);
   g_assert_cmpstr (
       text->str, ==,
-      "0 All 1700|1 From before the trace 900|1 forward 300|2 nn.Module: Linear_0 300|3 aten::linear 300|1 aten::add 500|");
+      "0 All 1700|1 From before the trace 900|1 forward 300|2 Linear 300|3 aten::linear 300|1 aten::add 500|");
   g_assert_nonnull (peak.pool->counter);
 }
 

@@ -104,7 +104,7 @@ test_roofline (void)
 
   EmberRooflineView *picture = ember_drive_find (ember_window, "EmberRooflineView");
   const EmberRoofline roofline = ember_roofline_view_get_roofline (picture);
-  g_assert_true (ember_roofline_locate (&roofline, 1, &dot));
+  g_assert_true (ember_roofline_locate (&roofline, 0, &dot));
   ember_drive_at (picture, dot.x + dot.width / 2, dot.y + dot.height / 2, "click 1");
   g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "aten::mm [[10, 1000], [1000, 1000]]");
   g_assert_cmpuint (ember_drive_timeline ().lit->ids->len, ==, 2);
@@ -117,13 +117,16 @@ static void
 test_memory (void)
 {
   open_allocations ();
+  ember_document_set_viewport (ember_drive_document (1), ember_viewport_fit ((EmberRange){ 0, 100000 }, 0));
+  ember_drive_settle ();
 
   const EmberTimeline timeline = ember_drive_timeline ();
   const EmberProfile *profile = ember_document_get_profile (ember_drive_document (1));
   const EmberTrack *counter = profile->tracks[profile->n_tracks - 1];
   const EmberRect band = ember_timeline_locate_band (&timeline, ember_layout_find (timeline.layout, counter));
   g_assert_true (counter->counts_bytes);
-  ember_drive_at (ember_drive_find (ember_window, "EmberTimelineView"), ember_x_of (&timeline.viewport, ember_timeline_areas (&timeline).ruler, 20000),
+  ember_drive_at (ember_drive_find (ember_window, "EmberTimelineView"),
+                  ember_x_of (&timeline.viewport, ember_timeline_areas (&timeline).ruler, 20000),
                   band.y + band.height / 2, "click 1");
 
   gpointer page = ember_drive_find (ember_window, "EmberMemoryPage");
@@ -133,7 +136,8 @@ test_memory (void)
   ember_drive_press (page, "Back to the Peak");
   g_assert_cmpstr (ember_drive_column (table, "operator"), ==, "aten::add,aten::linear");
   ember_drive_click (ember_drive_find_cell (table, 0, "blocks"));
-  g_assert_cmpstr (ember_profile_name (profile, ember_profile_slice (profile, ember_drive_timeline ().selected)->name), ==, "aten::add");
+  g_assert_cmpstr (ember_profile_name (profile, ember_profile_slice (profile, ember_drive_timeline ().selected)->name),
+                   ==, "aten::add");
 }
 
 int
@@ -145,7 +149,8 @@ main (int argc, char **argv)
     { "/kernels/rocm", test_rocm },
     { "/kernels/timeline", test_timeline },
     { "/kernels/stored-page", test_stored_page },
-{ "/kernels/roofline", test_roofline }, { "/kernels/memory", test_memory },
+    { "/kernels/roofline", test_roofline },
+    { "/kernels/memory", test_memory },
   };
 
   return ember_drive_main (argc, argv, cases, G_N_ELEMENTS (cases));

@@ -1,5 +1,6 @@
 #include "analysis/memory/ember-memory-tree.h"
 
+#include "query/ember-fields.h"
 #include "query/relations/ember-relations.h"
 
 #include <glib/gi18n.h>
@@ -12,9 +13,14 @@ enum
 static EmberStackLevel
 make_frame (const EmberProfile *profile, guint32 slice_id)
 {
-  const EmberSlice *slice = ember_profile_slice (profile, slice_id);
+  const EmberItem item = ember_item_of_id (profile, slice_id);
+  /* By their class, a network's many equal layers make one bar wide enough to read. */
+  const EmberValue type = item.slice->purpose == EMBER_PURPOSE_MODULE
+                              ? ember_item_get_value (profile, &item, &ember_field_module_type)
+                              : ember_text (NULL);
 
-  return (EmberStackLevel){ ember_profile_short_name (profile, slice->name), slice->kind, slice_id };
+  return (EmberStackLevel){ type.type == EMBER_VALUE_TEXT ? type.text : ember_profile_short_name (profile, item.name),
+                            (guint8) item.kind, slice_id };
 }
 
 /* Appends the slices that @allocator has this relation to, the outermost first. */
