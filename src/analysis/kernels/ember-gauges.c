@@ -13,7 +13,7 @@ enum
 
 typedef struct
 {
-  const EmberTerm *term; /* or NULL for a stall */
+  const EmberMetricTerm *term; /* or NULL for a stall */
   guint32 name;
   EmberStall stall;
   double sum, weight;
@@ -45,7 +45,7 @@ static Mean
 identify (const EmberProfile *profile, const EmberMetric *metric)
 {
   const char *name = ember_profile_string (profile, metric->name);
-  const EmberTerm *term = ember_glossary_find (name, ember_profile_string (profile, metric->unit));
+  const EmberMetricTerm *term = ember_glossary_find (name, ember_profile_string (profile, metric->unit));
 
   return (Mean){ term && term->gauge < EMBER_N_GAUGES ? term : NULL, metric->name, ember_stall_of_metric (name) };
 }

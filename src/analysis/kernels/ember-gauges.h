@@ -18,10 +18,10 @@ typedef enum
 
 typedef struct
 {
-  double values[EMBER_N_GAUGES];            /* NAN where it was not measured */
-  const EmberTerm *sources[EMBER_N_GAUGES]; /* the metric that decided each */
-  double stalls[EMBER_N_STALLS];            /* shares that add up to 1, or all 0 */
-  gint64 samples;                           /* that the stalls come from; 0 if they come from metrics */
+  double values[EMBER_N_GAUGES];                  /* NAN where it was not measured */
+  const EmberMetricTerm *sources[EMBER_N_GAUGES]; /* the metric that decided each */
+  double stalls[EMBER_N_STALLS];                  /* shares that add up to 1, or all 0 */
+  gint64 samples;                                 /* that the stalls come from; 0 if they come from metrics */
 } EmberGauges;
 
 /* Adds up the launches of one kernel. */

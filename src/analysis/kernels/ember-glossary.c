@@ -7,7 +7,7 @@
 
 #define NO_GAUGE EMBER_N_GAUGES
 
-static const EmberTerm terms[] = {
+static const EmberMetricTerm terms[] = {
   { "achieved_occupancy", N_ ("Warps that were active, out of all that fit"), EMBER_GAUGE_OCCUPANCY, 1 },
   { "Achieved Occupancy", N_ ("Warps that were active, out of all that fit"), EMBER_GAUGE_OCCUPANCY, 100 },
   { "sm__warps_active.avg.pct_of_peak_sustained_active", N_ ("Warps that were active, out of all that fit"),
@@ -100,10 +100,10 @@ static const struct
   { EMBER_TOPIC_INSTRUCTIONS, "inst|ipc|issue|ldst" },
 };
 
-const EmberTerm *
+const EmberMetricTerm *
 ember_glossary_find (const char *name, const char *unit)
 {
-  for (const EmberTerm *term = terms; term < terms + G_N_ELEMENTS (terms); term++)
+  for (const EmberMetricTerm *term = terms; term < terms + G_N_ELEMENTS (terms); term++)
     if (g_str_equal (term->name, name) && (!term->unit || g_str_equal (term->unit, unit)))
       return term;
   return NULL;
@@ -112,7 +112,7 @@ ember_glossary_find (const char *name, const char *unit)
 const char *
 ember_glossary_describe (const char *name, const char *unit)
 {
-  const EmberTerm *term = ember_glossary_find (name, unit);
+  const EmberMetricTerm *term = ember_glossary_find (name, unit);
   EmberStall stall = ember_stall_of_metric (name);
 
   return term ? _ (term->meaning) : stall < EMBER_N_STALLS ? _ (ember_stalls[stall].meaning) : NULL;
@@ -138,7 +138,7 @@ find_clue (const char *text)
 EmberTopic
 ember_glossary_find_topic (const char *name, const char *unit, const char *section)
 {
-  const EmberTerm *term = ember_glossary_find (name, unit);
+  const EmberMetricTerm *term = ember_glossary_find (name, unit);
   if (term && (term->gauge == EMBER_GAUGE_COMPUTE || term->gauge == EMBER_GAUGE_MEMORY))
     return EMBER_TOPIC_UTILIZATION;
 

@@ -22,7 +22,7 @@ typedef struct
   EmberGauge gauge;    /* that it feeds, or EMBER_N_GAUGES */
   double full;         /* its value at the top of that */
   const char *unit;    /* that it must have, or NULL for any */
-} EmberTerm;
+} EmberMetricTerm;
 
 /* In the order shown. */
 typedef enum
@@ -45,7 +45,7 @@ typedef enum
 } EmberTopic;
 
 /* Returns: (nullable) */
-const EmberTerm *ember_glossary_find (const char *name, const char *unit);
+const EmberMetricTerm *ember_glossary_find (const char *name, const char *unit);
 /* Returns: (nullable): a translated line */
 const char *ember_glossary_describe (const char *name, const char *unit);
 EmberTopic ember_glossary_find_topic (const char *name, const char *unit, const char *section);

@@ -41,7 +41,7 @@ add_share (GtkGrid *grid, EmberBarLine line)
 static void
 add_gauge (GtkGrid *grid, const char *title, const EmberGauges *gauges, EmberGauge gauge, gboolean is_marked)
 {
-  const EmberTerm *source = gauges->sources[gauge];
+  const EmberMetricTerm *source = gauges->sources[gauge];
 
   if (source)
     add_share (grid,
