@@ -69,6 +69,10 @@ test_captures (void)
   ember_drive_settle ();
   g_assert_cmpuint (count_in_sight ("EmberFramesView"), ==, 0);
   g_assert_cmpstr (ember_drive_values ("file"), ==, "1: a.csv,b.csv,3: a.csv");
+
+  g_autofree char *damaged = ember_drive_write ("c.csv", "Application,FrameTime,CPUBusy\na,10,1\na,oops,1\na,10,1\n");
+  ember_drive_open (one, damaged);
+  EMBER_WAIT_UNTIL (ember_drive_shows ("c.csv: Data was lost"));
 }
 
 static EmberTrendView *

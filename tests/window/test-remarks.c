@@ -71,7 +71,9 @@ check_alone_and_compared (const char *text, const char *page_type, const char *t
   g_assert_true (
       remarks_on (page_type ? ember_drive_find (ember_window, page_type) : ember_drive_show_page (title), part));
   ember_drive_open (path, path);
-  g_assert_true (remarks_on (ember_drive_show_page (title), part));
+  g_assert_true (remarks_on (g_str_equal (title, "Frames") ? ember_drive_find (ember_window, "EmberFramesChangePage")
+                                                           : ember_drive_show_page (title),
+                             part));
 }
 
 static void
