@@ -163,7 +163,8 @@ find_preset (EmberQueryBar *self)
 
       if (offered->section >= EMBER_PRESETS_ROOFLINE && offered->section == self->section)
         return i;
-      if (MAX (offered->section, self->section) >= EMBER_PRESETS_ROOFLINE || !has_just_kinds (self, offered->preset.kinds))
+      if (MAX (offered->section, self->section) >= EMBER_PRESETS_ROOFLINE
+          || !has_just_kinds (self, offered->preset.kinds))
         continue;
       if (ember_field_button_get (self->first_field) == offered->preset.group_by[0]
           && ember_field_button_get (self->second_field) == offered->preset.group_by[1])
@@ -186,6 +187,7 @@ on_changed (EmberQueryBar *self)
 
   g_simple_action_set_state (self->preset_action, g_variant_new_uint32 (index));
   gtk_menu_button_set_label (self->view, title);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->grouping), self->section != EMBER_PRESETS_ROOFLINE);
   ember_set_tooltip (self->view, name);
   ember_set_css_class (self->options, "accent",
                        gtk_drop_down_get_selected (self->device) - 1 < self->devices->len
@@ -237,7 +239,6 @@ choose_preset (EmberQueryBar *self, guint index)
   set_kinds (self, preset->kinds);
   self->is_quiet = FALSE;
   self->section = preset_at (self, index)->section;
-  gtk_widget_set_sensitive (GTK_WIDGET (self->grouping), self->section != EMBER_PRESETS_ROOFLINE);
   self->sort_by = preset->sort_by;
   g_signal_emit (self, signals[PRESET_CHOSEN], 0);
   ember_query_bar_group_by (self, preset->group_by[0], preset->group_by[1]);
@@ -273,6 +274,12 @@ ember_query_bar_rank (EmberQueryBar *self)
   choose_preset (self, self->presets->len - 1);
 }
 
+static const char *
+get_section_key (EmberPresetSection section)
+{
+  return section == EMBER_PRESETS_RANKED ? "Ranked" : "Roofline";
+}
+
 void
 ember_query_bar_save (EmberQueryBar *self, GKeyFile *view, const char *group)
 {
@@ -296,8 +303,8 @@ ember_query_bar_save (EmberQueryBar *self, GKeyFile *view, const char *group)
     g_key_file_set_int64 (view, group, "Device", g_array_index (self->devices, gint64, device));
   if (gtk_spin_button_get_value_as_int (self->limit) > 0)
     g_key_file_set_integer (view, group, "Limit", gtk_spin_button_get_value_as_int (self->limit));
-  if (self->ranks)
-    g_key_file_set_boolean (view, group, "Ranked", TRUE);
+  if (self->section >= EMBER_PRESETS_ROOFLINE)
+    g_key_file_set_boolean (view, group, get_section_key (self->section), TRUE);
 }
 
 static const EmberField *
@@ -306,6 +313,19 @@ find_field (const EmberProfile *profile, const char *id)
   const EmberField *field = id ? ember_field_parse (id, EMBER_FIELDS_OF_EVENTS, NULL) : NULL;
 
   return field && ember_field_applies (field, profile) ? field : NULL;
+}
+
+static EmberPresetSection
+find_saved_section (EmberQueryBar *self, GKeyFile *view, const char *group)
+{
+  for (guint i = 0; i < self->presets->len; i++)
+    {
+      EmberPresetSection section = preset_at (self, i)->section;
+
+      if (section >= EMBER_PRESETS_ROOFLINE && g_key_file_get_boolean (view, group, get_section_key (section), NULL))
+        return section;
+    }
+  return EMBER_PRESETS_OF_CLASSES;
 }
 
 void
@@ -322,8 +342,7 @@ ember_query_bar_restore (EmberQueryBar *self, const EmberProfile *profile, GKeyF
     device =
         g_array_index (self->devices, gint64, i) == g_key_file_get_int64 (view, group, "Device", NULL) ? i + 1 : device;
   self->is_quiet = TRUE;
-  self->ranks = g_key_file_get_boolean (view, group, "Ranked", NULL)
-                && preset_at (self, self->presets->len - 1)->section == EMBER_PRESETS_RANKED;
+  self->section = find_saved_section (self, view, group);
   if (kinds & profile->kinds)
     set_kinds (self, kinds);
   if (fields && find_field (profile, fields[0]))
