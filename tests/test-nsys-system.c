@@ -82,6 +82,19 @@ test_flame_of_a_range (void)
 }
 
 static void
+test_samples_compare_as_counts (void)
+{
+  g_autofree char *path = ember_test_make_database ("nsys-system.sql");
+  g_auto (EmberRunResult) result =
+      ember_test_cli (NULL, "compare", path, path, "--kind", "sample", "--filter", "parse", NULL);
+  const char *row = strstr (result.out, "\nsample ");
+
+  g_assert_nonnull (row);
+  ember_assert_contains (row, " 2 ");
+  g_assert_null (strstr (row, " ns"));
+}
+
+static void
 test_drawn_before_zero (void)
 {
   g_autoptr (EmberProfile) profile = load ();
@@ -116,6 +129,7 @@ main (int argc, char **argv)
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     g_test_add_data_func (commands[i].name, GUINT_TO_POINTER (i), test_command);
   g_test_add_func ("/nsys-system/flame-of-a-range", test_flame_of_a_range);
+  g_test_add_func ("/nsys-system/samples-compare-as-counts", test_samples_compare_as_counts);
   g_test_add_func ("/nsys-system/drawn-before-zero", test_drawn_before_zero);
   g_test_add_func ("/nsys-system/nothing-but-os-calls", test_nothing_but_os_calls);
   return g_test_run ();

@@ -21,7 +21,7 @@ ember_rocm_get_stream (EmberBuilder *builder, const EmberRocmPlace *place)
   if (track->n_slices > 0)
     return track;
   track->process = place->process;
-  track->stream = place->stream >= 0 ? number * (type == KEY_STREAM) : EMBER_ABSENT;
+  track->stream = place->stream < 0 ? EMBER_ABSENT : type == KEY_STREAM ? number : 0;
   if (type != KEY_STREAM)
     track->name = type == KEY_QUEUE ? ember_builder_intern_printf (builder, "Queue %u", number)
                                     : ember_builder_intern (builder, "Copies", -1);

@@ -188,7 +188,7 @@ add_item (const EmberItem *item, gpointer data)
   Sums *sums = &g_array_index (self->sums[self->side], Sums, row);
   gboolean counts = self->comparison->unit == EMBER_UNIT_COUNT, is_sampled = counts && item->total;
   gboolean is_one_sample = counts && item->slice && item->kind == EMBER_KIND_SAMPLE;
-  gint64 calls = item->total ? item->total->calls : 1;
+  gint64 calls = item->total ? item->total->calls : is_one_sample ? EMBER_ABSENT : 1;
   gint64 total = is_sampled ? item->total->samples : is_one_sample ? 1 : item->duration;
 
   g_array_index (self->comparison->rows, EmberDifference, row).flags |= ember_item_get_flags (item);
@@ -201,7 +201,7 @@ add_item (const EmberItem *item, gpointer data)
     return;
 
   sums->total = add_cost (self, sums->total, total, is_sampled);
-  sums->has_sums |= calls != 1 || is_sampled || is_one_sample || ember_item_is_record (item);
+  sums->has_sums |= calls != 1 || is_sampled || ember_item_is_record (item);
   add_call (sums, (double) total);
   get_run_totals (self, row, self->side)[self->index] +=
       (double) add_cost (self, 0, total, is_sampled) / (self->comparison->per_step ? self->steps->len : 1);

@@ -33,7 +33,7 @@ void ember_read_nvprof_database (EmberCupti *self);
 void ember_read_nvprof_metrics (EmberCupti *self);
 void ember_read_nsys_database (EmberCupti *self);
 /* OS calls, CPU samples and GPU metrics. Must come after the threads have their names. */
-void ember_read_nsys_system (EmberCupti *self);
+void ember_read_nsys_system (EmberCupti *cupti);
 void ember_read_nsys_memory (EmberCupti *cupti);
 /* Must come before any GPU work is read. */
 void ember_read_nsys_devices (EmberCupti *self);

@@ -129,12 +129,12 @@ typedef struct
 /* ember-perfetto-sequences.c */
 void ember_perfetto_choose_sequence (EmberPerfetto *self, guint64 id);
 void ember_perfetto_clear_sequence (EmberPerfettoSequence *sequence);
-void ember_perfetto_free_sequence (gpointer sequence);
+void ember_perfetto_free_sequence (gpointer data);
 void ember_perfetto_read_defaults (EmberPerfetto *self, EmberWire message);
 void ember_perfetto_read_interned (EmberPerfetto *self, EmberWire message);
 void ember_perfetto_read_snapshot (EmberPerfetto *self, EmberWire message);
-/* A @clock of 0 is the sequence's default. Returns: nanoseconds on the trace's clock, or absent */
-gint64 ember_perfetto_convert_time (EmberPerfetto *self, guint64 clock, guint64 timestamp);
+/* @id is a clock's, or 0 for the sequence's default. Returns: nanoseconds on the trace's clock, or absent */
+gint64 ember_perfetto_convert_time (EmberPerfetto *self, guint64 id, guint64 timestamp);
 guint32 ember_perfetto_add_word (EmberPerfetto *self, EmberWire text);
 /* Returns: the profile's string for @word */
 guint32 ember_perfetto_get_name (EmberPerfetto *self, guint32 word);
@@ -155,7 +155,7 @@ void ember_perfetto_add_keys (EmberPerfetto *self);
 /* Writes one argument, and notes it in @keys if it is one of them. */
 void ember_perfetto_read_annotation (EmberPerfetto *self, EmberWire message, EmberPerfettoKeys *keys);
 /* Returns: the annotation's word, and in @value its number or NAN */
-guint32 ember_perfetto_read_number (EmberPerfetto *self, EmberWire annotation, double *value);
+guint32 ember_perfetto_read_number (EmberPerfetto *self, EmberWire message, double *value);
 
 static inline gint64
 ember_perfetto_get_key (const EmberPerfettoKeys *keys, EmberPerfettoKey key)
