@@ -66,10 +66,11 @@ static void
 check_alone_and_compared (const char *text, const char *page_type, const char *title, const char *part)
 {
   g_autofree char *path = ember_drive_write ("profile.csv", text);
+  const char *own_title = g_str_equal (title, "Metrics") ? "Kernels" : title;
 
   ember_drive_open (NULL, path);
   g_assert_true (
-      remarks_on (page_type ? ember_drive_find (ember_window, page_type) : ember_drive_show_page (title), part));
+      remarks_on (page_type ? ember_drive_find (ember_window, page_type) : ember_drive_show_page (own_title), part));
   ember_drive_open (path, path);
   g_assert_true (remarks_on (g_str_equal (title, "Frames") ? ember_drive_find (ember_window, "EmberFramesChangePage")
                                                            : ember_drive_show_page (title),
@@ -87,12 +88,11 @@ test_frames (void)
 static void
 test_metrics (void)
 {
-  g_settings_set_string (ember_settings (), "panel-page", "kernels");
   check_alone_and_compared ("==1== Metric result:\nInvocations Metric Name Metric Description Min Max Avg\n"
                             "Device \"Model (0)\"\n    Kernel: add(float*)\n"
                             "  2  gld_efficiency  Load Efficiency  10.00%  30.00%  20.00%\n"
                             "  2  ipc  Executed IPC  <OVERFLOW>  <OVERFLOW>  <OVERFLOW>\n",
-                            "EmberKernelsPage", "Metrics", "overflowed");
+                            NULL, "Metrics", "overflowed");
 }
 
 int

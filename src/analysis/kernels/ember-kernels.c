@@ -48,8 +48,10 @@ find_launch (Gathering *self, const EmberRun *run, guint32 kernel, guint32 launc
 static void
 set_launch_row (Gathering *self, const EmberItem *item, guint32 row)
 {
-  guint32 *kept = item->slice ? find_launch (self, item->track->group->run, item->name, item->slice->correlation)
-                              : find_launch (self, item->total->run, item->name, item->total->launch);
+  const EmberGroup *device = ember_item_get_group (item);
+  guint32 *kept = item->slice && device ? find_launch (self, device->run, item->name, item->slice->correlation)
+                  : item->total         ? find_launch (self, item->total->run, item->name, item->total->launch)
+                                        : NULL;
 
   if (kept)
     *kept = row;
@@ -83,8 +85,9 @@ add_launch (const EmberItem *item, gpointer data)
 {
   Gathering *self = data;
   const EmberGroup *device = ember_item_get_group (item);
-  const guint32 key[] = { ember_grouper_add (self->grouper, item, NULL), device ? device->name : 0,
-                          device ? device->capacity.major << 8 | device->capacity.minor : 0 };
+  const EmberGroup model = device ? *device : (EmberGroup){ NULL };
+  const guint32 key[] = { ember_grouper_add (self->grouper, item, NULL), model.name, model.capacity.major,
+                          model.capacity.minor };
   guint32 number = ember_strings_intern (self->keys, key, sizeof key) - 1;
   Row *row = number < self->rows->len ? &g_array_index (self->rows, Row, number)
                                       : add_row (self, item->name, device, ember_item_get_detail (item));

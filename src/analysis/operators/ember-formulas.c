@@ -9,8 +9,8 @@
 struct _EmberFormula
 {
   const char *name;
-  EmberCategory category;
   EmberOperatorWork (*apply) (const EmberFormula *self, const EmberOperand *inputs);
+  EmberCategory category;
   guint first;            /* the place of its first operand: those before it are a bias or a gradient */
   guint causal;           /* of attention: the place of that flag */
   gboolean rows_go_first; /* of attention: its tensors are [B, N, H, D], and not [B, H, N, D] */
@@ -137,8 +137,8 @@ attend (const EmberFormula *self, const EmberOperand *inputs)
                          : (EmberOperatorWork){ flops, bytes };
 }
 
-#define GEMM EMBER_CATEGORY_GEMM, multiply
-#define ATTENTION EMBER_CATEGORY_ATTENTION, attend
+#define GEMM multiply, EMBER_CATEGORY_GEMM
+#define ATTENTION attend, EMBER_CATEGORY_ATTENTION
 
 static const EmberFormula formulas[] = {
   { "aten::mm", GEMM },
@@ -148,8 +148,8 @@ static const EmberFormula formulas[] = {
   { "aten::addmm", GEMM, 1 },
   { "aten::_addmm_activation", GEMM, 1 },
   { "aten::baddbmm", GEMM, 1 },
-  { "aten::convolution", EMBER_CATEGORY_CONVOLUTION, convolve },
-  { "aten::convolution_backward", EMBER_CATEGORY_CONVOLUTION, convolve_backward, 1 },
+  { "aten::convolution", convolve, EMBER_CATEGORY_CONVOLUTION },
+  { "aten::convolution_backward", convolve_backward, EMBER_CATEGORY_CONVOLUTION, 1 },
   { "aten::_scaled_dot_product_flash_attention", ATTENTION, 0, 4 },
   { "aten::_scaled_dot_product_flash_attention_backward", ATTENTION, 1, 11 },
   { "aten::_scaled_dot_product_efficient_attention", ATTENTION, 0, 6 },

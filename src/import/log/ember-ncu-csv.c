@@ -119,7 +119,7 @@ read_header (Reader *self, const EmberLine *line)
   self->names = g_steal_pointer (&names);
   g_ptr_array_set_size (self->units, 0);
   g_string_truncate (self->launch, 0);
-  ember_ncu_set_resaved (self->ncu, strstr (line->text, "\",\"") ? 0 : strchr (line->text, ',') ? ',' : ';');
+  ember_ncu_set_resaved (self->ncu, (char) (strstr (line->text, "\",\"") ? 0 : strchr (line->text, ',') ? ',' : ';'));
   ember_log_claim (self->log, "ncu");
   return TRUE;
 }

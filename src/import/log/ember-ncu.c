@@ -60,8 +60,10 @@ choose_mark (EmberNcu *self, const char *text, guint64 line)
 {
   char mark = ember_find_decimal_mark (text);
 
-  if (mark != '?' || self->decimal_mark)
-    return mark != '?' ? mark : self->decimal_mark;
+  if (mark != '?')
+    return mark;
+  if (self->decimal_mark)
+    return self->decimal_mark;
   if (self->resaved_separator == ',')
     return '.';
   if (self->resaved_separator && !self->log->error)
@@ -91,7 +93,7 @@ read_number (EmberNcu *self, const char *text, guint64 line)
   char mark = choose_mark (self, text, line);
   for (const char *at = text; *at; at++)
     if (*at == mark || g_ascii_isalnum (*at) || *at == '-')
-      digits[length++] = *at == mark ? '.' : *at;
+      digits[length++] = (char) (*at == mark ? '.' : *at);
   digits[length] = '\0';
 
   double number = g_ascii_strtod (digits, &end);
@@ -176,7 +178,7 @@ describe_launch (EmberNcu *self, const EmberMetric *metric, gboolean was_scaled)
   if (is_called (name, "Duration", "gpu__time_duration.sum") && metric->average >= 0
       && g_str_equal (ember_builder_string (self->log->builder, metric->unit), "ns"))
     self->duration = *metric;
-  if (!(metric->average >= 0 && metric->average < G_MAXINT32 / WARP_SIZE))
+  if (!(metric->average >= 0 && metric->average * WARP_SIZE < G_MAXINT32))
     return;
 
   guint32 count = (guint32) (round (metric->average / grain) * grain);

@@ -25,4 +25,4 @@ void ember_ncu_free (EmberNcu *self);
 void ember_ncu_set_resaved (EmberNcu *self, char separator);
 /* Ends the launch before. */
 void ember_ncu_begin_launch (EmberNcu *self, const EmberNcuLaunch *launch);
-void ember_ncu_add_figure (EmberNcu *self, const EmberNcuFigure *figure);
+void ember_ncu_add_figure (EmberNcu *self, const EmberNcuFigure *printed);
