@@ -236,10 +236,35 @@ test_tab_labels (void)
                    "trace.json");
 }
 
+/* GTK's warning would be fatal here. */
+static void
+test_wheel_over_new_rows (void)
+{
+  ember_drive_open_trace (100);
+
+  GtkWidget *page = ember_drive_show_page ("Events");
+  EmberTableView *view = ember_drive_table ();
+  EmberTable *all = ember_table_ref (ember_table_view_get_table (view));
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (ember_drive_find (view, "GtkColumnView"));
+
+  gtk_editable_set_text (ember_drive_find (page, "GtkSearchEntry"), "no such name");
+  EMBER_WAIT_UNTIL (ember_table_view_get_table (view) != all);
+
+  EmberTable *none = ember_table_ref (ember_table_view_get_table (view));
+  ember_table_view_set_table (view, ember_table_ref (all), FALSE);
+  ember_drive_settle ();
+  ember_drive_at (view, 200, 80, "click 5");
+  g_assert_cmpfloat (gtk_adjustment_get_value (scroll), >, 0);
+  ember_table_view_set_table (view, none, TRUE);
+  ember_table_view_set_table (view, all, TRUE);
+  ember_drive_xdotool ("click 5");
+}
+
 int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
+    { "/panel/wheel-over-new-rows", test_wheel_over_new_rows },
     { "/panel/group-sort-range", test_group_sort_range },
     { "/panel/opens-on-one-class", test_one_class },
     { "/panel/hotspots-are-a-view", test_hotspots },

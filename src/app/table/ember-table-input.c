@@ -100,11 +100,37 @@ ember_table_view_install_actions (GtkWidgetClass *widget_class)
   ember_bind_keys (widget_class, "<Control>c", "table.copy", g_variant_new_uint32 (0));
 }
 
+static gboolean
+release_wheel (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  EMBER_TABLE_VIEW (widget)->awaits_layout = FALSE;
+  return G_SOURCE_REMOVE;
+}
+
+/* New rows have no height until they are laid out, and GTK warns if it is to scroll to one of them. */
+void
+ember_table_view_hold_wheel (EmberTableView *self)
+{
+  if (!self->awaits_layout)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), release_wheel, NULL, NULL);
+  self->awaits_layout = TRUE;
+}
+
+static gboolean
+on_wheel (EmberTableView *self)
+{
+  return self->awaits_layout;
+}
+
 void
 ember_table_view_accept_clicks (EmberTableView *self)
 {
   GtkGesture *click = gtk_gesture_click_new ();
+  GtkEventController *wheel = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
 
+  gtk_event_controller_set_propagation_phase (wheel, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (wheel, "scroll", G_CALLBACK (on_wheel), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), wheel);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);

@@ -25,7 +25,7 @@ struct _EmberTableView
   guint sort_column;
   int room_for_names;     /* the pixels that wide columns could use beyond their least width */
   guint growing, fitting; /* tick callbacks, or 0 */
-  gboolean sort_reverse, is_quiet;
+  gboolean sort_reverse, is_quiet, awaits_layout;
 };
 
 static inline guint
@@ -47,3 +47,5 @@ void ember_table_view_load_choices (EmberTableView *self);
 
 void ember_table_view_install_actions (GtkWidgetClass *widget_class);
 void ember_table_view_accept_clicks (EmberTableView *self);
+/* Has it ignore the wheel until the next frame. */
+void ember_table_view_hold_wheel (EmberTableView *self);

@@ -209,6 +209,7 @@ ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean ke
   ember_job_cancel (&self->sorting);
   g_clear_pointer (&self->sorted, ember_table_unref);
   g_clear_pointer (&self->table, ember_table_unref);
+  ember_table_view_hold_wheel (self);
   self->is_quiet = TRUE;
   if (old_count > count + MAX_REMOVED_ROWS)
     replace_model (self, 0);

@@ -1,6 +1,6 @@
 /* The timeline's keys. */
 #include "analysis/ember-neighbours.h"
-#include "app/views/ember-timeline-private.h"
+#include "app/views/ember-timeline-view-private.h"
 #include "app/widgets/ember-copy-details.h"
 #include "model/ember-index.h"
 #include "render/ember-saved-view.h"

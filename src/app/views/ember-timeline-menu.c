@@ -1,6 +1,6 @@
 /* The timeline's context menu. */
 #include "analysis/ember-neighbours.h"
-#include "app/views/ember-timeline-private.h"
+#include "app/views/ember-timeline-view-private.h"
 
 static GMenu *
 add_section (GMenu *menu)

@@ -1,5 +1,5 @@
 /* What clicks and drags do on the timeline. */
-#include "app/views/ember-timeline-private.h"
+#include "app/views/ember-timeline-view-private.h"
 
 #include <math.h>
 

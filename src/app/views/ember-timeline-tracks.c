@@ -1,5 +1,5 @@
 /* The timeline's commands for tracks. They act on the cursor: the lane that was last clicked or gone to. */
-#include "app/views/ember-timeline-private.h"
+#include "app/views/ember-timeline-view-private.h"
 
 #define HEIGHT_STEP 1.5
 

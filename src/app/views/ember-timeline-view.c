@@ -1,6 +1,6 @@
 #include "analysis/path/ember-sentence.h"
 #include "app/views/ember-timeline-cards.h"
-#include "app/views/ember-timeline-private.h"
+#include "app/views/ember-timeline-view-private.h"
 
 G_DEFINE_FINAL_TYPE (EmberTimelineView, ember_timeline_view, EMBER_TYPE_TIME_VIEW)
 
