@@ -102,6 +102,14 @@ test_bootstrap (void)
   g_assert_cmpfloat (tree->nodes[0].total[0], ==, 100000);
   filter.skips_bootstrap = TRUE;
 
+  /* Where only the operator weighs, every frame is shared. */
+  g_auto (EmberFilter) operators = EMBER_FILTER_INIT;
+  ember_filter_set_text (&operators, "aten", FALSE, NULL);
+
+  g_autoptr (EmberCallTree) narrow = ember_call_tree_new (layout->profile, &operators, 0, NULL);
+  g_assert_cmpuint (narrow->depth, ==, 2);
+  g_assert_true (g_str_has_prefix (ember_call_tree_name (narrow, narrow->nodes[0].first_child), "nn.Module"));
+
   g_autoptr (EmberMatcher) matcher = ember_matcher_new (layout->profile, &filter);
   for (guint32 id = 0; id < layout->profile->n_slices; id++)
     g_assert_cmpint (ember_matcher_accepts (matcher, (EmberItem[]){ ember_item_of_id (layout->profile, id) }), ==,

@@ -246,7 +246,11 @@ find_node (Adding *self, const EmberItem *item)
       const EmberItem *link = &g_array_index (self->chain, EmberItem, i);
 
       if ((link->kind != EMBER_KIND_OVERVIEW || i == 0) && !ember_item_is_bootstrap (link))
-        node = get_child (self->tree, add_forward_modules (self, node, link), tree_name (self, link), link->kind);
+        {
+          node = get_child (self->tree, add_forward_modules (self, node, link), tree_name (self, link), link->kind);
+          node_at (self->tree, node)->is_frame =
+              link->slice && (link->slice->flags & EMBER_FLAG_PYTHON) && link->slice->purpose == EMBER_PURPOSE_NONE;
+        }
       self->node_of[place_of (self, link)] = node;
     }
   g_array_set_size (self->chain, 0);
@@ -365,6 +369,33 @@ compare_lightest_first (gconstpointer one, gconstpointer other, gpointer data)
   return order ? order : EMBER_COMPARE (b, a);
 }
 
+/* Down to where the paths first part, a frame with no weight of its own hands its one child to its parent. Nodes keep
+ * their numbers. */
+static void
+skip_shared_frames (EmberCallTree *self)
+{
+  EmberNode *nodes = self->nodes;
+  guint32 child = nodes[0].first_child;
+
+  for (; child != EMBER_NONE && nodes[child].next_sibling == EMBER_NONE; child = nodes[child].first_child)
+    {
+      EmberNode *caller = &nodes[nodes[child].parent];
+
+      if (!caller->is_frame || caller->self[0] + caller->self[1] > 0)
+        continue;
+      nodes[child].parent = caller->parent;
+      nodes[caller->parent].first_child = child;
+      caller->total[0] = caller->total[1] = 0;
+      caller->first_child = EMBER_NONE;
+    }
+  self->depth = 0;
+  for (guint32 i = 1; i < self->n_nodes; i++)
+    {
+      nodes[i].depth = nodes[nodes[i].parent].depth + 1;
+      self->depth = ember_node_width (&nodes[i]) > 0 ? MAX (self->depth, nodes[i].depth) : self->depth;
+    }
+}
+
 static void
 lay_out (EmberCallTree *self)
 {
@@ -430,6 +461,7 @@ grow (const EmberTreeSide *sides, guint n_sides, EmberTreeFlags flags, GCancella
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   lay_out (self);
+  skip_shared_frames (self);
   return g_steal_pointer (&self);
 }
 

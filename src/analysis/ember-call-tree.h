@@ -11,6 +11,7 @@ typedef struct
   guint32 longest;                   /* the id of its longest slice on the last side, or EMBER_NONE */
   guint32 depth;
   guint8 kind;
+  guint8 is_frame; /* of Python's stack, and no module or step */
   guint16 flags;
   gint64 calls;
   double self[2], total[2]; /* for each side; a tree of one profile uses the first */
@@ -36,7 +37,7 @@ typedef enum
 
 /* Weights are self times, so recursion inflates nothing. GPU work sits under the call that launched it, and
  * the backward pass under the slice that waits for it and the modules that it differentiates.
- * @filter chooses what weighs; a path holds every caller but the bootstrap frames.
+ * @filter chooses what weighs; a path holds every caller but the Python frames that all paths share.
  * Returns: (transfer full) (nullable): NULL if it was cancelled */
 EmberCallTree *ember_call_tree_new (const EmberProfile *profile, const EmberFilter *filter, EmberTreeFlags flags,
                                     GCancellable *cancellable);

@@ -83,6 +83,26 @@ test_first_screen (void)
 }
 
 static void
+test_python_unfolds (void)
+{
+  g_autofree char *path = ember_drive_write (
+      "python.json",
+      "[{\"ph\":\"X\",\"cat\":\"python_function\",\"name\":\"runpy.py(1): run\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":9},"
+      "{\"ph\":\"X\",\"cat\":\"python_function\",\"name\":\"a.py(1): f\",\"pid\":1,\"tid\":1,\"ts\":1,\"dur\":9},"
+      "{\"ph\":\"X\",\"cat\":\"cpu_op\",\"name\":\"aten::mm\",\"pid\":1,\"tid\":1,\"ts\":2,\"dur\":5}]");
+
+  ember_drive_open (NULL, path);
+  g_assert_null (strstr (ember_drive_values ("name"), "runpy"));
+  ember_assert_contains (ember_drive_values ("name"), "a.py");
+  g_assert_cmpuint (ember_test_find_band (timeline ().layout, "Thread 1")->n_rows, ==, 1);
+  at_name ("Thread 1", "click 3");
+  choose_in_menu ("Show Python Frames");
+  g_assert_cmpuint (ember_test_find_band (timeline ().layout, "Thread 1")->n_rows, ==, 3);
+  ember_drive_keys ("y");
+  g_assert_cmpuint (ember_test_find_band (timeline ().layout, "Thread 1")->n_rows, ==, 1);
+}
+
+static void
 test_hide_and_filter (void)
 {
   ember_drive_open_trace (10);
@@ -250,6 +270,7 @@ main (int argc, char **argv)
   static const EmberWindowCase cases[] = {
     { "/handling/streams-unfold", test_streams_unfold },
     { "/handling/first-screen", test_first_screen },
+    { "/handling/python-unfolds", test_python_unfolds },
     { "/handling/hide-and-filter", test_hide_and_filter },
     { "/handling/drag-tracks", test_drag_tracks },
     { "/handling/track-keys", test_track_keys },

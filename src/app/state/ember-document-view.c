@@ -9,10 +9,8 @@ enum
   GESTURE_GAP = 700 * 1000 /* µs: moves that follow each other within this are one */
 };
 
-/* The view is at the step that lies at this place in it, unless it is this many times as long. The room on its right
- * may be for a longer step of the other side. */
-#define STEP_PLACE 0.2
-#define MAX_STEPS_IN_VIEW 4
+/* Where a step that was gone to begins. The view may be much longer than it, for the other side's. */
+#define STEP_PLACE (EMBER_STEP_MARGIN / (1 + 2 * EMBER_STEP_MARGIN))
 
 /* The two sides of a comparison share the history of the first. */
 static EmberHistory *
@@ -132,11 +130,13 @@ guint
 ember_document_find_step (EmberDocument *self, guint *count)
 {
   const EmberStep *steps = ember_get_steps (ember_document_get_profile (self), NULL, count);
-  gint64 time = ember_viewport_time_at (&self->timeline.viewport, STEP_PLACE);
+  const EmberViewport *viewport = &self->timeline.viewport;
+  gint64 middle = ember_viewport_time_at (viewport, 0.5);
 
-  for (guint i = 0; i < *count && steps[i].time.start <= time; i++)
-    if (time < steps[i].time.end
-        && self->timeline.viewport.length < MAX_STEPS_IN_VIEW * (double) (steps[i].time.end - steps[i].time.start))
+  for (guint i = 0; i < *count && steps[i].time.start <= middle; i++)
+    if (ABS (steps[i].time.start - ember_viewport_time_at (viewport, STEP_PLACE)) <= 2
+        || (middle < steps[i].time.end
+            && viewport->length < (double) (steps[i].time.end - steps[i].time.start) * (1 + 2 * EMBER_STEP_MARGIN)))
       return i + 1;
   return 0;
 }

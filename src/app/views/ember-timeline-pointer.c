@@ -131,15 +131,18 @@ click (EmberView *view, int count, double x, double y)
     g_signal_emit_by_name (self, "edit-bookmark", (guint) (hit.bookmark - (EmberBookmark *) timeline.bookmarks->data));
   else if (hit.part == EMBER_AT_RULER)
     ember_document_set_range (self->document, EMBER_ALL_TIME);
-  else if (hit.part == EMBER_AT_PIN)
+  else if (hit.part == EMBER_AT_PIN && hit.band)
     ember_layout_toggle_pinned (timeline.layout, hit.band->lane);
   else if ((hit.part == EMBER_AT_NAME || hit.part == EMBER_AT_BAND_EDGE) && hit.band)
     ember_layout_toggle_collapsed (timeline.layout, hit.band->lane);
   else if (hit.segment)
     ember_document_go_to_segment (self->document, hit.segment, show);
   else if (hit.part == EMBER_AT_TRACK && hit.band && hit.band->track && hit.band->track->counts_bytes)
-    ember_document_point_at_memory (self->document, (EmberMemoryPoint){ hit.band->track, { ember_timeline_time_at (&timeline, x - 1), ember_timeline_time_at (&timeline, x + 1) } });
-  else if (hit.gap.start < hit.gap.end)
+    ember_document_point_at_memory (
+        self->document,
+        (EmberMemoryPoint){ hit.band->track,
+                            { ember_timeline_time_at (&timeline, x - 1), ember_timeline_time_at (&timeline, x + 1) } });
+  else if (hit.gap.start < hit.gap.end && hit.band)
     ember_document_select_gap (self->document, hit.band->group, ember_timeline_time_at (&timeline, x));
   else if (hit.part == EMBER_AT_TRACK)
     click_track (self, &hit, show);
