@@ -31,7 +31,7 @@ static const Picture pictures[] = {
   { "/render/flame", TRACE, "--view=flame", 400 },
   { "/render/bottom-up", TRACE, "--bottom-up", 400 },
   { "/render/no-clock", "main;<b> 3\nmain;a&b 1\n", "--dark", 400 },
-  { "/render/frames", FRAMES, "--view=frames", 300 },
+  { "/render/frames", FRAMES, "--view=frames", 250 }, /* the curves of two captures take a third of the width */
   { "/render/one-instant", "[{\"ph\":\"i\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":7}]", "--dark", 1 },
 };
 
@@ -251,7 +251,7 @@ test_bars (gconstpointer flag)
       /* A flame graph sets them side by side, the costliest first. */
       g_assert_cmpfloat_with_epsilon (kernel.left - op.left, (is_timeline ? 100 : 600) * per_us, SLACK);
       g_assert_cmpfloat_with_epsilon (copy.left - op.left, (is_timeline ? 500 : 900) * per_us, SLACK);
-      g_assert_cmpfloat (copy.top, ==, kernel.top);
+      g_assert_true ((copy.top != kernel.top) == is_timeline);
       g_assert_true ((op.top != kernel.top) == is_timeline);
       if (g_str_has_suffix (names[i], ".png"))
         g_assert_true (has_label (bars, op));
