@@ -40,7 +40,7 @@ subdir('ui')
 subdir('src')
 subdir('tests')
 
-install_man('docs/man/emberline.1', 'docs/man/emberline-cli.1')
+install_man('docs/man/emberline.1', 'docs/man/emberline-cli.1', 'docs/man/emberline-dask.1')
 gnome.post_install(
   glib_compile_schemas: true,
   gtk_update_icon_cache: true,

@@ -2,6 +2,7 @@
 #include "analysis/ranks/ember-path-waits.h"
 #include "analysis/ranks/ember-ranks-words.h"
 #include "base/ember-error.h"
+#include "ember-test-commands.h"
 #include "ember-test-ranks.h"
 
 #include <glib/gstdio.h>
@@ -60,6 +61,29 @@ test_spelling (gconstpointer data)
                                                 "--columns", "kind,bytes,transfer,bus_gbps", NULL);
   g_autofree char *expected = g_strconcat ("kind,bytes,transfer_ns,bus_gbps\n", row->row, "\n", NULL);
   g_assert_cmpstr (run.out, ==, expected);
+}
+
+/* Two processes with a GPU each, and no numbers. The second computes for longer in each of twelve rounds. */
+static void
+test_nsight_export (void)
+{
+  g_autofree char *path = ember_test_write_input (
+      "export",
+      "CREATE TABLE StringIds (id INTEGER PRIMARY KEY, value);"
+      "INSERT INTO StringIds VALUES (1, 'cudaLaunchKernel'), (2, 'ncclDevKernel_AllReduce_Sum_f32'), (3, 'gemm');"
+      "CREATE TABLE rounds AS WITH RECURSIVE r(i) AS (SELECT 1 UNION SELECT i + 1 FROM r WHERE i < 12)"
+      "  SELECT i, i * 1000000 AS t, p, p << 24 AS pid FROM r, (SELECT 1 AS p UNION SELECT 2);"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS"
+      "  SELECT t + 10 AS start, t + 20 AS end, 0 AS eventClass, pid | 5 AS globalTid, i AS correlationId, 1 AS nameId FROM rounds;"
+      "CREATE TABLE NVTX_EVENTS AS SELECT t AS start, t + 30 AS end, 59 AS eventType, 'ncclAllReduce' AS text,"
+      "  pid | 5 AS globalTid, '{\"Message size [bytes]\": 50000}' AS jsonText FROM rounds;"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, end, deviceId, streamId, correlationId, globalPid, shortName, demangledName);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL SELECT t + p * 400000, t + 900000, p, 7, i, pid, 2, 2 FROM rounds;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL SELECT t + 100, t + p * 400000, p, 7, NULL, pid, 3, 3 FROM rounds;");
+  g_auto (EmberRunResult) run = ember_test_cli (NULL, "ranks", path, "--format", "json", NULL);
+
+  ember_assert_contains (run.out, "\"straggler\": 1, \"cause\": \"gemm\"");
+  ember_assert_contains (run.out, "\"bytes\": 50000, \"wait_ns\": 400000, \"transfer_ns\": 100000, \"last_rank\": 1");
 }
 
 static EmberRanks *
@@ -306,6 +330,7 @@ main (int argc, char **argv)
       g_test_add_data_func (name, &spellings[i], test_spelling);
     }
   g_test_add_func ("/ranks/matches-are-verified", test_matches_are_verified);
+  g_test_add_func ("/ranks/nsight-export", test_nsight_export);
   g_test_add_func ("/ranks/stranger", test_stranger);
   g_test_add_func ("/ranks/damaged-digest", test_damaged_digest);
   g_test_add_func ("/ranks/unsound-digest", test_unsound_digest);

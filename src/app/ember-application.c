@@ -14,6 +14,7 @@ enum
 static const GOptionEntry flags[] = {
   { "compare", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Compare files: BASE, then one or more NEW"), NULL },
   { "merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the files as one profile"), NULL },
+  { "job", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open a folder as the ranks of one job"), NULL },
   { "rules", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Judge by the gates in this file"), "FILE" },
   { "encoding", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The character set of a text file"), "NAME" },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },
@@ -79,8 +80,10 @@ on_command_line (GApplication *application, GApplicationCommandLine *line)
   g_autoptr (GFile) rules = g_variant_dict_lookup (given, "rules", "^&ay", &rules_name)
                                 ? g_application_command_line_create_file_for_arg (line, rules_name)
                                 : NULL;
-  EmberOpenOptions options = { g_variant_dict_contains (given, "merge") ? EMBER_OPEN_MERGED : EMBER_OPEN_APART, NULL,
-                               rules };
+  EmberOpenOptions options = { g_variant_dict_contains (given, "merge") ? EMBER_OPEN_MERGED
+                               : g_variant_dict_contains (given, "job") ? EMBER_OPEN_JOB
+                                                                        : EMBER_OPEN_APART,
+                               NULL, rules };
 
   g_variant_dict_lookup (given, "encoding", "&s", &options.encoding);
   g_variant_dict_lookup (given, G_OPTION_REMAINING, "^a&ay", &names);

@@ -19,3 +19,4 @@ cli_sources = files(
 )
 
 emberline_cli = executable('emberline-cli', 'main.c', cli_sources, dependencies: core_dep, install: true)
+install_data('emberline-dask', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')

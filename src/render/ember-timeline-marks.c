@@ -146,6 +146,34 @@ outline_slice (const EmberTimeline *self, EmberCanvas *canvas, guint32 id, Ember
     }
 }
 
+/* The band from the last arrival to the end is the transfer; whatever lies before it waits. */
+static void
+paint_joined (const EmberTimeline *self, EmberCanvas *canvas)
+{
+  const EmberTimelineAreas areas = ember_timeline_areas (self);
+  const guint32 *ids = (const guint32 *) self->joined->data;
+  EmberRect last, place;
+  gboolean is_selected = FALSE;
+
+  for (guint i = 0; i < self->joined->len; i++)
+    is_selected |= ids[i] == self->selected;
+  if (!is_selected || !ember_timeline_locate (self, ids[0], &last))
+    return;
+
+  double top = last.y, bottom = last.y + last.height;
+  for (guint i = 0; i < self->joined->len; i++)
+    if (ember_timeline_locate (self, ids[i], &place))
+      {
+        top = MIN (top, place.y);
+        bottom = MAX (bottom, place.y + place.height);
+        outline_slice (self, canvas, ids[i], canvas->theme.worse);
+      }
+  ember_canvas_clip (canvas, (EmberRect){ areas.pinned.x, areas.pinned.y, areas.pinned.width, canvas->height });
+  ember_canvas_tint (canvas, (EmberRect){ last.x, top, last.width, bottom - top }, canvas->theme.worse, 0.25);
+  ember_canvas_fill (canvas, (EmberRect){ last.x - 1, top, 2, bottom - top }, canvas->theme.worse);
+  ember_canvas_fill (canvas, (EmberRect){ last.x + last.width - 1, top, 2, bottom - top }, canvas->theme.worse);
+}
+
 void
 ember_timeline_paint_selection (const EmberTimeline *self, EmberCanvas *canvas)
 {
@@ -166,6 +194,8 @@ ember_timeline_paint_selection (const EmberTimeline *self, EmberCanvas *canvas)
     }
   if (self->selected == EMBER_NONE)
     return;
+  if (self->joined)
+    paint_joined (self, canvas);
   ember_canvas_clip (canvas, (EmberRect){ pinned.x, pinned.y, pinned.width, canvas->height });
   paint_arrows (self, canvas);
   outline_slice (self, canvas, self->selected, canvas->theme.text);

@@ -25,7 +25,8 @@ typedef struct
   gboolean hides_names;    /* as it stands beside a timeline that shows them */
   gboolean keeps_path_row; /* as the one beside it has one */
   gboolean shows_cursor;
-  double drop_line; /* where a track that is being dragged would go, or 0 */
+  double drop_line;     /* where a track that is being dragged would go, or 0 */
+  const GArray *joined; /* the slices of one collective, the last to arrive first; or NULL */
 } EmberTimeline;
 
 /* Track names lie to the left of these. */

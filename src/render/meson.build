@@ -7,6 +7,7 @@ render_sources = files(
   'ember-excerpts.c',
   'ember-flame.c',
   'ember-frames-graph.c',
+  'ember-heat-map.c',
   'ember-histogram-paint.c',
   'ember-image.c',
   'ember-lanes.c',

@@ -1,7 +1,7 @@
 # Tests of what surrounds the code: desktop files, documents, translations and the installed tree.
 test('desktop-file', find_program('desktop-file-validate'), args: desktop_file, suite: 'project')
 
-foreach name : ['docs', 'includes', 'install', 'metainfo', 'suites', 'translations']
+foreach name : ['dask', 'docs', 'includes', 'install', 'metainfo', 'suites', 'translations']
   test(
     name,
     find_program('python3'),

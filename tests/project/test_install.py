@@ -29,6 +29,9 @@ class Installed(ScratchCase):
     def test_example_opens(self):
         self.assertIn("trace-json", run(self.cli, "info", self.share / "emberline/train-base.json.gz"))
 
+    def test_dask_is_optional(self):
+        self.assertIn("--scheduler", run(self.cli.with_name("emberline-dask"), "--help"))
+
     def test_only_the_window_links_gtk(self):
         self.assertRegex(run("ldd", self.window), "libgtk-4")
         self.assertNotRegex(run("ldd", self.cli), "libgtk|libadwaita")

@@ -10,6 +10,7 @@ window_tests = [
   'monkey',
   'overview',
   'panel',
+  'ranks',
   'remarks',
   'rules-file',
   'saved-views',

@@ -246,9 +246,9 @@ read_group (const Witnesses *self, EmberCall *call, GString *group)
   g_string_truncate (group, 0);
   append_answer (self, "Process Group Name", group);
   /* Groups that were split from one parent can share a name. */
-  if (group->len > 0)
+  if (group->len > 0 && ask (self, "Process Group Ranks").type != EMBER_VALUE_ABSENT)
     append_answer (self, "Process Group Ranks", g_string_append_c (group, ' '));
-  else
+  else if (group->len == 0)
     append_answer (self, "NCCL communicator ID", group);
   if (group->len == 0 && self->slices[0]->kind != EMBER_KIND_KERNEL)
     g_string_append_len (group, name, (gssize) strcspn (name, ":_"));

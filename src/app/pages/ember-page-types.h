@@ -10,3 +10,4 @@ GType ember_frames_page_get_type (void);
 GType ember_kernels_page_get_type (void);
 GType ember_memory_page_get_type (void);
 GType ember_gates_page_get_type (void);
+GType ember_ranks_page_get_type (void);

@@ -30,10 +30,9 @@ G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
 static GArray *
 list_page_types (const EmberProfile *profile)
 {
-  const GType types[] = {
-    ember_summary_page_get_type (), ember_flame_page_get_type (),   ember_events_page_get_type (),
-    ember_frames_page_get_type (),  ember_kernels_page_get_type (), ember_memory_page_get_type ()
-  };
+  const GType types[] = { ember_ranks_page_get_type (),  ember_summary_page_get_type (), ember_flame_page_get_type (),
+                          ember_events_page_get_type (), ember_frames_page_get_type (),  ember_kernels_page_get_type (),
+                          ember_memory_page_get_type () };
   GArray *suiting = g_array_new (FALSE, FALSE, sizeof (GType));
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)

@@ -1,6 +1,7 @@
 #include "app/shell/ember-tab.h"
 
 #include "app/compare/ember-compare-view.h"
+#include "app/compare/ember-job-content.h"
 #include "app/compare/ember-trend-content.h"
 #include "app/pages/ember-profile-view.h"
 #include "app/state/ember-recent.h"
@@ -30,7 +31,7 @@ struct _EmberTab
   AdwBin *holder;
 
   GPtrArray *sides[2];
-  EmberRunFolder *folder; /* of a trend, whose sides are empty */
+  EmberRunFolder *folder; /* of a trend or a job, whose sides are empty */
   EmberGatekeeper *gates;
   EmberContent *content;
   char *shape; /* of the profiles that @content was built for */
@@ -69,6 +70,12 @@ ember_tab_list_documents (EmberTab *self)
   return all;
 }
 
+gboolean
+ember_tab_is_job (EmberTab *self)
+{
+  return self->folder && ember_run_folder_get_use (self->folder) == EMBER_FOLDER_JOB;
+}
+
 char *
 ember_tab_get_title (EmberTab *self)
 {
@@ -77,7 +84,7 @@ ember_tab_get_title (EmberTab *self)
       g_autofree char *base = g_file_get_basename (ember_run_folder_get_file (self->folder)),
                       *name = g_filename_display_name (base);
 
-      return g_strdup_printf (_ ("Trend of %s"), name);
+      return g_strdup_printf (ember_tab_is_job (self) ? _ ("Ranks of %s") : _ ("Trend of %s"), name);
     }
 
   g_autofree char *base = self->sides[0]->len ? ember_documents_describe (self->sides[0]) : NULL;
@@ -114,10 +121,7 @@ ember_tab_get_verdict (EmberTab *self, EmberOutcome *worst)
 {
   *worst = EMBER_OUTCOME_UNKNOWN;
   if (self->folder && self->content && !find_failure (self) && !ember_gatekeeper_get_problem (self->gates))
-    {
-      *worst = ember_history_get_verdict (ember_run_folder_get_history (self->folder));
-      return ember_gatekeeper_has_own_rules (self->gates);
-    }
+    return ember_run_folder_get_verdict (self->folder, worst);
   /* Nearly every profile has a hotspot: short of a failure, gates that nobody chose would only be noise on a tab. */
   return find_failure (self)
          || (ember_gatekeeper_get_worst (self->gates, worst)
@@ -214,14 +218,34 @@ spawn (EmberTab *self, GPtrArray *base, GPtrArray *documents)
   g_signal_emit (self, signals[SPAWNED], 0, tab);
 }
 
+static GPtrArray *
+open_uri (const char *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+  GPtrArray *documents = ember_documents_new ();
+
+  g_ptr_array_add (documents, ember_document_open (ember_loader_new (&file, 1, NULL), NULL));
+  return documents;
+}
+
+static void
+compare_files (GtkWidget *widget, const char *action, GVariant *uris)
+{
+  const char *base = NULL, *other = NULL;
+
+  g_variant_get (uris, "(&s&s)", &base, &other);
+  g_signal_emit (widget, signals[SPAWNED], 0, ember_tab_new (open_uri (base), open_uri (other)));
+}
+
 static void
 build_content (EmberTab *self)
 {
-  GtkWidget *content = self->folder          ? ember_trend_content_new (self->folder, self->gates)
-                       : self->sides[0]->len ? ember_compare_view_new (self->sides, self->gates)
-                                             : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
+  GtkWidget *content = ember_tab_is_job (self) ? ember_job_content_new (self->folder)
+                       : self->folder          ? ember_trend_content_new (self->folder, self->gates)
+                       : self->sides[0]->len   ? ember_compare_view_new (self->sides, self->gates)
+                                               : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
 
-  if (self->folder)
+  if (EMBER_IS_TREND_CONTENT (content))
     g_signal_connect_swapped (content, "runs-chosen", G_CALLBACK (spawn), self);
   g_clear_handle_id (&self->progress_timer, g_source_remove);
   g_free (self->shape);
@@ -379,13 +403,13 @@ on_folder_loaded (EmberTab *self)
 }
 
 EmberTab *
-ember_tab_new_trend (GFile *folder, const char *encoding)
+ember_tab_new_for_folder (GFile *folder, EmberFolderUse use, const char *encoding)
 {
   EmberTab *self = g_object_new (EMBER_TYPE_TAB, NULL);
 
   self->sides[0] = g_ptr_array_new ();
   self->sides[1] = g_ptr_array_new ();
-  self->folder = ember_run_folder_new (folder, encoding, self->gates);
+  self->folder = ember_run_folder_new (folder, use, encoding, self->gates);
 
   g_autofree char *title = ember_tab_get_title (self);
   gtk_label_set_text (self->loading_title, title);
@@ -433,6 +457,7 @@ ember_tab_class_init (EmberTabClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_cancel);
   gtk_widget_class_bind_template_callback (widget_class, on_dismiss);
   gtk_widget_class_bind_template_callback (widget_class, on_show_notes);
+  gtk_widget_class_install_action (widget_class, "tab.compare-files", "(ss)", compare_files);
   gtk_widget_class_install_action (widget_class, "tab.swap-sides", NULL, swap_sides);
 }
 

@@ -1,18 +1,21 @@
-/* A tab: progress while its files load, then one profile, a comparison or a trend. */
+/* A tab: progress while its files load, then one profile, a comparison, a trend or a job. */
 #pragma once
 
 #include "app/pages/ember-content.h"
 #include "app/state/ember-document.h"
+#include "app/state/ember-run-folder.h"
 
 #define EMBER_TYPE_TAB (ember_tab_get_type ())
 /* Signals: "changed", when its title or verdict has; "opened"; "closed" (const char *error), if it fails or is
- * cancelled; "spawned" (EmberTab *), for a further tab that it wants shown. */
+ * cancelled; "spawned" (EmberTab *), for a further tab that it wants shown. Action: "tab.compare-files" (ss), of two
+ * URIs. */
 G_DECLARE_FINAL_TYPE (EmberTab, ember_tab, EMBER, TAB, GtkBox)
 
 /* Takes both arrays of EmberDocument. With no @base it shows one profile; otherwise each array is a side's runs. */
 EmberTab *ember_tab_new (GPtrArray *base, GPtrArray *documents);
 /* It has no documents. @encoding may be NULL. */
-EmberTab *ember_tab_new_trend (GFile *folder, const char *encoding);
+EmberTab *ember_tab_new_for_folder (GFile *folder, EmberFolderUse use, const char *encoding);
+gboolean ember_tab_is_job (EmberTab *self);
 /* Returns: (transfer full) */
 char *ember_tab_get_title (EmberTab *self);
 /* Returns: (transfer none): the runs of side 0, the base, which may have none, or of side 1 */

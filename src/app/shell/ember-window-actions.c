@@ -29,9 +29,12 @@ open_files (GtkWidget *widget, const char *action, GVariant *unused)
 }
 
 static void
-open_trend (GtkWidget *widget, const char *action, GVariant *unused)
+open_folder (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  ember_choose_folder (widget, _ ("Open a Folder as a Trend"), open_chosen, GUINT_TO_POINTER (EMBER_OPEN_APART));
+  gboolean is_job = g_str_equal (action, "win.open-job");
+
+  ember_choose_folder (widget, is_job ? _ ("Open a Folder as a Job") : _ ("Open a Folder as a Trend"), open_chosen,
+                       GUINT_TO_POINTER (is_job ? EMBER_OPEN_JOB : EMBER_OPEN_APART));
 }
 
 static void
@@ -247,7 +250,8 @@ static const struct
 } actions[] = {
   { "win.open", open_files, "<Control>o" },
   { "win.open-merged", open_files, "<Control><Shift>o" },
-  { "win.open-trend", open_trend, "<Control>t" },
+  { "win.open-trend", open_folder, "<Control>t" },
+  { "win.open-job", open_folder, "<Control>j" },
   { "win.example", open_example },
   { "win.paste", paste, "<Control>v" },
   { "win.compare", compare, "<Control>d" },

@@ -31,6 +31,7 @@ struct _EmberDocument
   EmberLitPath *path;
   const EmberSegment *stretch; /* of the path: the one that was last gone to, or NULL */
   const EmberTrack *revealed;
+  GArray *joined;
   EmberExplanation *gap;
   const EmberGroup *next_gap_device;
   GArray *bookmarks;

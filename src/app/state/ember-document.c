@@ -62,6 +62,7 @@ take_profile (EmberDocument *self, const EmberProfile *profile)
     self->timeline.range = EMBER_ALL_TIME;
   self->timeline.selected = EMBER_NONE;
   self->timeline.counterpart = 0;
+  self->timeline.joined = NULL;
   ember_job_cancel (&self->lighting);
   ember_document_set_lit (self, NULL, NULL);
   ember_document_set_gap (self, NULL);
@@ -460,6 +461,7 @@ ember_document_finalize (GObject *object)
   g_free (self->next_lit_title);
   g_clear_pointer (&self->timeline.layout, ember_layout_free);
   g_clear_object (&self->loader);
+  g_clear_pointer (&self->joined, g_array_unref);
   g_clear_weak_pointer (&self->partner);
   g_array_unref (self->bookmarks);
   g_array_unref (self->history.past);

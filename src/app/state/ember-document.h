@@ -86,6 +86,9 @@ void ember_document_set_range (EmberDocument *self, EmberRange range);
 void ember_document_select (EmberDocument *self, guint32 slice_id, EmberShow show);
 /* For EMBER_CHANGED_REVEAL. */
 const EmberTrack *ember_document_get_revealed_track (EmberDocument *self);
+/* @slices are the ids of one collective's calls, at least two. It joins them, selects the first, and puts the tracks of
+ * that rank above those of the second. */
+void ember_document_show_collective (EmberDocument *self, GArray *slices);
 /* From a launch to its work, or back. Returns: whether there was anywhere to go */
 gboolean ember_document_follow_link (EmberDocument *self);
 /* From a launch or its work to the slice that the launch is made in. */

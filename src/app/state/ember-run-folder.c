@@ -1,8 +1,12 @@
 #include "app/state/ember-run-folder.h"
 
+#include "analysis/ranks/ember-ranks-files.h"
 #include "app/state/ember-document.h"
 #include "app/state/ember-job.h"
+#include "base/ember-error.h"
 #include "import/ember-folder.h"
+
+#include <glib/gi18n.h>
 
 /* Shared by a job and its owner. */
 typedef struct
@@ -22,7 +26,9 @@ struct _EmberRunFolder
   EmberGatekeeper *gates;
   Reading *reading;
   GPtrArray *files; /* of @history */
+  EmberFolderUse use;
   EmberHistory *history;
+  EmberRanks *ranks;
   GCancellable *job;
 };
 
@@ -81,20 +87,74 @@ read_folder (gpointer input, GCancellable *cancellable, GError **error)
   return ember_history_new (&options, cancellable, error);
 }
 
+static EmberProfile *
+load_rank (const char *path, gpointer data, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  return ember_load (&(EmberSource){ path, file }, 1, &(EmberLoadOptions){ ((Reading *) data)->encoding }, cancellable,
+                     error);
+}
+
+static void
+count_rank (guint done, guint count, gpointer data)
+{
+  g_atomic_int_set (&((Reading *) data)->n_files, (gint) count);
+  g_atomic_int_set (&((Reading *) data)->n_read, (gint) done);
+}
+
+static gpointer
+read_job (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Reading *self = input;
+
+  self->files = ember_list_folder (self->folder, cancellable, error);
+  if (!self->files)
+    return NULL;
+  for (guint i = 0; i < self->files->len; i++)
+    g_ptr_array_add (self->names, g_file_get_path (self->files->pdata[i]));
+  g_ptr_array_add (self->names, NULL);
+  if (!self->names->pdata[0])
+    {
+      ember_fail (error, EMBER_ERROR_USAGE, "%s", _ ("There is no local file in this folder"));
+      return NULL;
+    }
+  return ember_ranks_read ((const char *const *) self->names->pdata, &(EmberRanksReader){ load_rank, count_rank, self },
+                           cancellable, error);
+}
+
+static gboolean
+has_failed (EmberRunFolder *self, const GError *error)
+{
+  g_autofree char *name = g_file_get_parse_name (self->folder);
+
+  g_clear_pointer (&self->failure, g_free);
+  if (!error)
+    return FALSE;
+  self->failure = g_strdup_printf ("%s: %s", name, error->message);
+  g_signal_emit (self, failed_signal, 0, self->failure);
+  return TRUE;
+}
+
+static void
+take_ranks (gpointer owner, gpointer ranks, const GError *error)
+{
+  EmberRunFolder *self = owner;
+
+  if (has_failed (self, error))
+    return;
+  g_clear_pointer (&self->ranks, ember_ranks_unref);
+  self->ranks = ranks;
+  g_signal_emit (self, loaded_signal, 0);
+}
+
 static void
 take_history (gpointer owner, gpointer history, const GError *error)
 {
   EmberRunFolder *self = owner;
 
-  g_clear_pointer (&self->failure, g_free);
-  if (error)
-    {
-      g_autofree char *name = g_file_get_parse_name (self->folder);
-
-      self->failure = g_strdup_printf ("%s: %s", name, error->message);
-      g_signal_emit (self, failed_signal, 0, self->failure);
-      return;
-    }
+  if (has_failed (self, error))
+    return;
   g_clear_pointer (&self->history, ember_history_unref);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   self->history = history;
@@ -105,7 +165,10 @@ take_history (gpointer owner, gpointer history, const GError *error)
 void
 ember_run_folder_load (EmberRunFolder *self)
 {
-  static const EmberJobType type = { read_folder, take_history, release_reading, (GDestroyNotify) ember_history_unref };
+  static const EmberJobType types[] = {
+    [EMBER_FOLDER_TREND] = { read_folder, take_history, release_reading, (GDestroyNotify) ember_history_unref },
+    [EMBER_FOLDER_JOB] = { read_job, take_ranks, release_reading, (GDestroyNotify) ember_ranks_unref },
+  };
 
   g_clear_pointer (&self->reading, release_reading);
   self->reading = g_atomic_rc_box_new0 (Reading);
@@ -113,18 +176,29 @@ ember_run_folder_load (EmberRunFolder *self)
       (Reading){ g_object_ref (self->folder), g_strdup (self->encoding),
                  ember_gatekeeper_has_own_rules (self->gates) ? ember_gatekeeper_copy_rules (self->gates) : NULL,
                  .names = g_ptr_array_new_with_free_func (g_free) };
-  ember_job_start (&self->job, &type, self, g_atomic_rc_box_acquire (self->reading));
+  ember_job_start (&self->job, &types[self->use], self, g_atomic_rc_box_acquire (self->reading));
+}
+
+/* A job is judged by its digests, so its files need not be read again. */
+static void
+on_rules_changed (EmberRunFolder *self)
+{
+  if (self->use == EMBER_FOLDER_TREND)
+    ember_run_folder_load (self);
+  else if (self->ranks)
+    g_signal_emit (self, loaded_signal, 0);
 }
 
 EmberRunFolder *
-ember_run_folder_new (GFile *folder, const char *encoding, EmberGatekeeper *gates)
+ember_run_folder_new (GFile *folder, EmberFolderUse use, const char *encoding, EmberGatekeeper *gates)
 {
   EmberRunFolder *self = g_object_new (EMBER_TYPE_RUN_FOLDER, NULL);
 
   self->folder = g_object_ref (folder);
+  self->use = use;
   self->encoding = g_strdup (encoding);
   self->gates = g_object_ref (gates);
-  g_signal_connect_object (gates, "rules-changed", G_CALLBACK (ember_run_folder_load), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gates, "rules-changed", G_CALLBACK (on_rules_changed), self, G_CONNECT_SWAPPED);
   ember_run_folder_load (self);
   return self;
 }
@@ -133,6 +207,40 @@ GFile *
 ember_run_folder_get_file (EmberRunFolder *self)
 {
   return self->folder;
+}
+
+EmberFolderUse
+ember_run_folder_get_use (EmberRunFolder *self)
+{
+  return self->use;
+}
+
+const EmberRanks *
+ember_run_folder_get_ranks (EmberRunFolder *self)
+{
+  return self->ranks;
+}
+
+GPtrArray *
+ember_run_folder_judge_job (EmberRunFolder *self)
+{
+  gboolean has_rules = ember_gatekeeper_has_own_rules (self->gates) && !ember_gatekeeper_get_problem (self->gates);
+
+  return ember_gates_judge_job (has_rules ? ember_gatekeeper_get_rules (self->gates) : NULL, self->ranks, "");
+}
+
+gboolean
+ember_run_folder_get_verdict (EmberRunFolder *self, EmberOutcome *worst)
+{
+  g_autoptr (GPtrArray) verdicts = self->ranks ? ember_run_folder_judge_job (self) : NULL;
+  if (!ember_gatekeeper_has_own_rules (self->gates))
+    return FALSE;
+
+  *worst = verdicts ? ember_verdicts_get_worst (verdicts) : ember_history_get_verdict (self->history);
+  /* Digests cannot answer the other gates. */
+  if (verdicts && verdicts->len < ember_rules_count (ember_gatekeeper_get_rules (self->gates)))
+    *worst = MAX (*worst, EMBER_OUTCOME_UNKNOWN);
+  return TRUE;
 }
 
 EmberHistory *
@@ -177,6 +285,7 @@ ember_run_folder_finalize (GObject *object)
   g_clear_pointer (&self->history, ember_history_unref);
   g_clear_pointer (&self->files, g_ptr_array_unref);
   g_object_unref (self->folder);
+  g_clear_pointer (&self->ranks, ember_ranks_unref);
   g_object_unref (self->gates);
   g_free (self->encoding);
   g_free (self->failure);

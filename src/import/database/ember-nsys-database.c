@@ -1,5 +1,6 @@
 /* What `nsys export --type sqlite` writes. It also holds the run's environment variables, in tables and strings
  * that are never read here. */
+#include "base/ember-tokens.h"
 #include "import/database/ember-cupti.h"
 #include "import/ember-paging.h"
 #include "import/ember-producers.h"
@@ -124,6 +125,33 @@ read_diagnostic (EmberCells row, gpointer data)
 }
 
 /* A domain is created before its first use, and the table is in the order of time. */
+/* The texts and whole numbers of a payload, such as the size of an NCCL call. */
+static void
+add_payload (EmberCupti *self, const char *json)
+{
+  if (!json || *json != '{')
+    return;
+
+  g_autofree char *padded = g_malloc0 (strlen (json) + EMBER_JSON_PADDING + 1);
+  const char *cursor = memcpy (padded, json, strlen (json) + 1), *stop = NULL;
+  EmberToken key, value;
+  if (!ember_json_scan_value (padded, &value, &stop))
+    return;
+
+  while (ember_json_next (&cursor, &key, &value))
+    {
+      g_autoptr (GString) name = g_string_new (NULL), text = g_string_new (NULL);
+      gint64 number = 0;
+
+      ember_token_append (&key, name);
+      ember_token_append (&value, text);
+      if (value.type == EMBER_TOKEN_NUMBER && g_ascii_string_to_signed (text->str, 10, 0, EMBER_TIME_LIMIT, &number, NULL))
+        ember_arg_writer_add_integer (self->args, name->str, number);
+      else
+        ember_arg_writer_add_text (self->args, name->str, text->str);
+    }
+}
+
 static void
 read_nvtx (EmberCells row, gpointer data)
 {
@@ -155,6 +183,7 @@ read_nvtx (EmberCells row, gpointer data)
   if (!slice)
     return;
   ember_arg_writer_add_text (self->args, "domain", g_hash_table_lookup (nvtx->domains, domain));
+  add_payload (self, ember_cell_text (row[7]));
   ember_cupti_end_args (self, track);
 }
 
@@ -264,7 +293,7 @@ ember_read_nsys_database (EmberCupti *self)
   ember_database_use_strings (self->database, "StringIds", "id", "value");
   ember_read_nsys_devices (self);
   ember_cupti_read_directives (self);
-  ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId", read_nvtx,
+  ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId jsonText", read_nvtx,
                        &(Nvtx){ self, domains });
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
