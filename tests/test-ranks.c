@@ -1,5 +1,6 @@
 /* Digests, what each producer says of a collective, and the commands that take a job. */
 #include "analysis/ranks/ember-path-waits.h"
+#include "analysis/ranks/ember-profile-ranks.h"
 #include "analysis/ranks/ember-ranks-words.h"
 #include "base/ember-error.h"
 #include "ember-test-commands.h"
@@ -305,6 +306,15 @@ test_shared_finding (void)
 }
 
 static void
+test_repeats_are_no_job (void)
+{
+  g_auto (GStrv) traces = ember_test_job_record (&slow);
+  g_autoptr (EmberProfile) profile = ember_test_load_ranks ((char *[]){ traces[0], traces[0], NULL });
+
+  g_assert_false (ember_profile_has_ranks (profile));
+}
+
+static void
 test_stray_run (void)
 {
 #define RUN(start)                                                                                                               \
@@ -340,6 +350,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ranks/unreadable-file", test_unreadable_file);
   g_test_add_func ("/ranks/path-is-split", test_path_is_split);
   g_test_add_func ("/ranks/shared-finding", test_shared_finding);
+  g_test_add_func ("/ranks/repeats-are-no-job", test_repeats_are_no_job);
   g_test_add_func ("/ranks/stray-run", test_stray_run);
   return g_test_run ();
 }

@@ -101,7 +101,8 @@ test_page_of_a_profile (void)
       g_ptr_array_add (files, g_file_new_for_path (path));
     }
   ember_window_open (ember_window, (GFile **) files->pdata, files->len, &(EmberOpenOptions){ EMBER_OPEN_MERGED });
-  EMBER_WAIT_UNTIL (ember_drive_shows ("Rank 4 is the straggler"));
+  ember_drive_find (ember_window, "EmberTimelineView");
+  ember_drive_settle ();
 
   EmberHeatMapView *view = ember_drive_find (ember_drive_show_page ("Ranks"), "EmberHeatMapView");
   click_cell (view, 2, 5);

@@ -3,6 +3,19 @@
 #include "model/ember-kept.h"
 #include "model/ember-move.h"
 
+/* Runs of one rank, or with no ranks and no time in common, are alike but no job. */
+static gboolean
+are_repeats (const EmberProfile *profile)
+{
+  gboolean is_numbered = FALSE, is_unaligned = FALSE;
+
+  for (guint i = 0; i < profile->n_groups; i++)
+    is_numbered |= profile->groups[i]->rank != EMBER_ABSENT;
+  for (guint i = 0; i < profile->n_notes; i++)
+    is_unaligned |= profile->notes[i].kind == EMBER_NOTE_UNALIGNED;
+  return profile->n_runs > 1 && !profile->has_distinct_ranks && (is_numbered || is_unaligned);
+}
+
 gboolean
 ember_profile_has_ranks (const EmberProfile *profile)
 {
@@ -18,18 +31,9 @@ ember_profile_has_ranks (const EmberProfile *profile)
           && (track->group->run != first->group->run || track->group->rank != first->group->rank
               || (track->group->rank == EMBER_ABSENT && track->group != first->group
                   && (track->group->device == EMBER_ABSENT) == (first->group->device == EMBER_ABSENT))))
-        return TRUE;
+        return !are_repeats (profile);
       first = track;
     }
-  return FALSE;
-}
-
-static gboolean
-is_unaligned (const EmberProfile *profile)
-{
-  for (guint i = 0; i < profile->n_notes; i++)
-    if (profile->notes[i].kind == EMBER_NOTE_UNALIGNED)
-      return TRUE;
   return FALSE;
 }
 
@@ -43,9 +47,7 @@ analyse (const EmberProfile *profile, EmberDigestDepth depth)
   g_ptr_array_add (digests, ember_digest_new (profile, "", depth));
 
   g_autoptr (EmberRanks) job = ember_ranks_new (digests, NULL, NULL);
-  /* Files that do not call themselves ranks may be repeats of one run, which are alike but share nothing. */
-  return job && job->n_ranks > 1 && !(job->is_numbered_by_order && is_unaligned (profile)) ? g_steal_pointer (&job)
-                                                                                           : NULL;
+  return job && job->n_ranks > 1 ? g_steal_pointer (&job) : NULL;
 }
 
 static gpointer

@@ -143,6 +143,9 @@ show_job (EmberJobContent *self)
       gtk_widget_set_visible (GTK_WIDGET (self->pane), TRUE);
     }
   ember_ranks_pane_set_job (self->pane, job, NULL);
+  if (job->n_collectives > 0)
+    ember_ranks_pane_add_remark (
+        self->pane, _ ("Click a cell or a row to see the late rank’s timeline above another’s."), "dim-label");
   for (guint i = 0; i < verdicts->len; i++)
     {
       const EmberVerdict *verdict = verdicts->pdata[i];

@@ -11,6 +11,11 @@
 #include "base/ember-escape.h"
 #include "query/relations/ember-relations.h"
 
+enum
+{
+  MAX_PAGES = 8 /* the Overview included */
+};
+
 struct _EmberProfileView
 {
   EmberContent parent_instance;
@@ -43,6 +48,11 @@ list_page_types (const EmberProfile *profile)
       g_array_append_vals (suiting, (GType[]){ ember_report_page_get_type_for (*report) }, 1);
   if (ember_page_suits (ember_gates_page_get_type (), profile))
     g_array_append_vals (suiting, (GType[]){ ember_gates_page_get_type () }, 1);
+  /* Only a job has so many, and its Ranks page shows the steps too. */
+  for (guint i = 0; suiting->len >= MAX_PAGES && i < suiting->len; i++)
+    if (g_array_index (suiting, GType, i) == ember_frames_page_get_type ()
+        && ember_page_suits (ember_ranks_page_get_type (), profile))
+      g_array_remove_index (suiting, i);
   return suiting;
 }
 

@@ -145,7 +145,8 @@ add_payload (EmberCupti *self, const char *json)
 
       ember_token_append (&key, name);
       ember_token_append (&value, text);
-      if (value.type == EMBER_TOKEN_NUMBER && g_ascii_string_to_signed (text->str, 10, 0, EMBER_TIME_LIMIT, &number, NULL))
+      if (value.type == EMBER_TOKEN_NUMBER
+          && g_ascii_string_to_signed (text->str, 10, 0, EMBER_TIME_LIMIT, &number, NULL))
         ember_arg_writer_add_integer (self->args, name->str, number);
       else
         ember_arg_writer_add_text (self->args, name->str, text->str);
@@ -293,8 +294,8 @@ ember_read_nsys_database (EmberCupti *self)
   ember_database_use_strings (self->database, "StringIds", "id", "value");
   ember_read_nsys_devices (self);
   ember_cupti_read_directives (self);
-  ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId jsonText", read_nvtx,
-                       &(Nvtx){ self, domains });
+  ember_database_scan (self->database, "NVTX_EVENTS", "start end eventType globalTid text textId domainId jsonText",
+                       read_nvtx, &(Nvtx){ self, domains });
   for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
     ember_database_scan (self->database, tables[i].table, tables[i].columns, tables[i].read, self);
   ember_cupti_read_gpu (self);
