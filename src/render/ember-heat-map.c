@@ -89,7 +89,7 @@ ember_heat_map_locate (const EmberHeatMap *self, EmberHeatSpot spot)
 {
   const Grid grid = lay_out (self);
 
-  return get_cell_area (&grid, (guint) ((guint64) spot.rank * grid.n_rows / self->job->n_ranks),
+  return get_cell_area (&grid, (guint) ((guint64) spot.rank * grid.n_rows / MAX (self->job->n_ranks, 1)),
                         (guint) ((guint64) spot.period * grid.n_columns / self->job->n_periods));
 }
 

@@ -25,7 +25,7 @@ refuse_twins (const EmberRank *a, const EmberRank *b, GError **error)
 static gboolean
 list_ranks (EmberRanks *self, GError **error)
 {
-  g_autoptr (GArray) ranks = g_array_new (FALSE, FALSE, sizeof (EmberRank));
+  GArray *ranks = g_array_new (TRUE, FALSE, sizeof (EmberRank));
   gint64 next = 0;
 
   for (guint d = 0; d < self->digests->len; d++)
@@ -47,7 +47,7 @@ list_ranks (EmberRanks *self, GError **error)
       }
   g_array_sort (ranks, compare_numbers);
   self->n_ranks = ranks->len;
-  self->ranks = ember_array_steal (ranks);
+  self->ranks = (EmberRank *) g_array_free (ranks, FALSE);
   for (guint i = 1; i < self->n_ranks; i++)
     if (self->ranks[i].number == self->ranks[i - 1].number)
       return refuse_twins (&self->ranks[i - 1], &self->ranks[i], error);
