@@ -18,6 +18,8 @@ summarize (const EmberProfile *profile)
   GString *text = g_string_new (NULL);
   gint64 launch_delays = 0, time_by_device = 0;
 
+  /* An export is one file, whatever it was made from. */
+  g_assert_true (ember_table_choose_columns (table, "kind,name,share,total,self,calls,mean,min,median,p95,max", NULL));
   ember_table_append_json (table, text);
   for (guint32 id = 0; id < profile->n_slices; id++)
     {

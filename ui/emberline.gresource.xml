@@ -25,14 +25,22 @@
     <file>org.emberline.Emberline.svg</file>
   </gresource>
   <gresource prefix="/org/emberline/Emberline/docs">
+    <file compressed="true">command-line.md</file>
     <file compressed="true">compare.md</file>
     <file compressed="true">explain.md</file>
+    <file compressed="true">export.md</file>
     <file compressed="true">fields.md</file>
     <file compressed="true">findings.md</file>
     <file compressed="true">formats.md</file>
     <file compressed="true">frames.md</file>
     <file compressed="true">gates.md</file>
     <file compressed="true">guide.md</file>
+    <file compressed="true">kernels.md</file>
+    <file compressed="true">memory.md</file>
+    <file compressed="true">operators.md</file>
+    <file compressed="true">ranks.md</file>
+    <file compressed="true">trace-json.md</file>
+    <file compressed="true">trend.md</file>
     <file compressed="true">views.md</file>
   </gresource>
 </gresources>
