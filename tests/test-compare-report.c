@@ -50,7 +50,8 @@ test_added_rows_show_no_verdict (void)
 static void
 test_people_see_self_time (void)
 {
-  g_autoptr (EmberComparison) comparison = ember_test_compare ("op 0 150 caller|op 0 100 f", "op 0 300 caller|op 0 250 f", (EmberCompareOptions){ WHOLE });
+  g_autoptr (EmberComparison) comparison =
+      ember_test_compare ("op 0 150 caller|op 0 100 f", "op 0 300 caller|op 0 250 f", (EmberCompareOptions){ WHOLE });
   g_autofree char *text = write_differences (comparison);
 
   ember_assert_contains (text, "Self before  Self after  Self change  Name");

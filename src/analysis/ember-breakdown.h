@@ -9,7 +9,7 @@ typedef enum
 {
   EMBER_PART_COMPUTE,
   EMBER_PART_COMMUNICATION,
-  EMBER_PART_COPIES,        /* and memsets */
+  EMBER_PART_COPIES, /* and memsets */
   EMBER_PART_IDLE,
   EMBER_N_PARTS
 } EmberPart;

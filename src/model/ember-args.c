@@ -144,4 +144,3 @@ ember_args_reader_get (EmberArgsReader *self, guint32 id)
     unpack (block, unpacked);
   return unpacked->texts + unpacked->offsets[id - block->first_id];
 }
-

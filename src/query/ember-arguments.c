@@ -107,7 +107,8 @@ ember_find_argument (const char *json, const char *path, EmberToken *value)
     {
       if (value->type != EMBER_TOKEN_OTHER)
         return FALSE;
-      rest = *value->text == '{' ? enter_object (value->text, rest + 1, value) : enter_list (value->text, rest + 1, value);
+      rest =
+          *value->text == '{' ? enter_object (value->text, rest + 1, value) : enter_list (value->text, rest + 1, value);
     }
   return rest != NULL;
 }

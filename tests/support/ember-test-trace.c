@@ -14,7 +14,9 @@ ember_test_load_trace (const char *text, gsize length, const EmberTraceTuning *t
   g_autoptr (EmberBuilder) builder = ember_builder_new ();
 
   ember_builder_begin_run (builder, "trace", "trace-json");
-  return ember_trace_json_read (input, builder, tuning, error) ? ember_builder_finish (builder, ember_producers_classify) : NULL;
+  return ember_trace_json_read (input, builder, tuning, error)
+             ? ember_builder_finish (builder, ember_producers_classify)
+             : NULL;
 }
 
 static char *

@@ -110,6 +110,7 @@ test_only_suitable_presets (void)
   ember_drive_find_text (ember_window, "By Operator");
   g_assert_false (ember_drive_shows ("By Module"));
   g_assert_false (ember_drive_shows ("Ranges"));
+  ember_drive_keys ("Escape");
 }
 
 static void

@@ -28,7 +28,8 @@ classify (const EmberScan *scan, const EmberHostCause *host)
     return WORK;
   /* A call that is slow only a few times loads or compiles something. */
   return is_mostly (sum, EMBER_HOST_IN_CALL) && !is_mostly (sum, EMBER_HOST_AFTER)
-                 && host->tally.worst_cost >= MAX (SHORTEST_STALL, sum->time / 4) && ember_scan_is_notable (scan, host->tally.worst_cost)
+                 && host->tally.worst_cost >= MAX (SHORTEST_STALL, sum->time / 4)
+                 && ember_scan_is_notable (scan, host->tally.worst_cost)
              ? FIRST_USE
              : WORK;
 }

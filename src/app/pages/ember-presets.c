@@ -74,7 +74,9 @@ ember_presets_list (const EmberProfile *profile, guint kinds, const EmberField *
   if (!schema && last >= EMBER_PRESETS_OF_OWNERS)
     add_owners (list, profile);
   if (last >= EMBER_PRESETS_ROOFLINE && ember_profile_has_gpu_operators (profile))
-    add (list, EMBER_PRESETS_ROOFLINE, (EmberPreset){ N_ ("Roofline"), EMBER_KINDS_DEFAULT, { &ember_field_operator, &ember_field_shape }, &ember_field_total });
+    add (list, EMBER_PRESETS_ROOFLINE,
+         (EmberPreset){
+             N_ ("Roofline"), EMBER_KINDS_DEFAULT, { &ember_field_operator, &ember_field_shape }, &ember_field_total });
   if (last >= EMBER_PRESETS_RANKED)
     add (list, EMBER_PRESETS_RANKED,
          (EmberPreset){ N_ ("Hotspots"),

@@ -19,7 +19,7 @@ struct _EmberSummaryPage
   GtkWidget *menu, *hotspots_menu, *roofline_menu;
   EmberHotspotsPane *hotspots; /* these two are made when first asked for */
   EmberRooflinePane *roofline;
-  const EmberField *sort_by;   /* NULL for the view's own order */
+  const EmberField *sort_by; /* NULL for the view's own order */
   gboolean reverse, opens_on_hotspots;
 };
 

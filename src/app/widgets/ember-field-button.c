@@ -44,8 +44,7 @@ void
 ember_field_button_set (EmberFieldButton *self, const EmberField *field)
 {
   g_autofree char *label =
-      field ? ember_visible_text (ember_field_get_label (field, shows_whole_names (self)),
-                                  MAX_LABEL_CHARS)
+      field ? ember_visible_text (ember_field_get_label (field, shows_whole_names (self)), MAX_LABEL_CHARS)
             : g_strdup (self->no_field);
   g_autofree char *name = g_strdup_printf ("%s: %s", self->name, label);
 

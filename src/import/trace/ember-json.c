@@ -98,4 +98,3 @@ ember_json_get_scanners (guint *count)
 #endif
   return scanners;
 }
-

@@ -1,8 +1,8 @@
 /* The scanner of a trace's events, and the keys that it picks out. */
 #pragma once
 
-#include "import/ember-input.h"
 #include "base/ember-words.h"
+#include "import/ember-input.h"
 
 /* What is read of an event, and then of its arguments. */
 typedef enum

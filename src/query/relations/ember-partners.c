@@ -31,7 +31,8 @@ pair (const EmberProfile *profile, guint32 *partners, guint32 id, guint32 forwar
 
   /* The engine's own slice around the node also holds the adding up of gradients. */
   guint32 outer = slices[node].parent;
-  if (outer != EMBER_NONE && ember_slice_is_backward (&slices[outer]) && partners[track->first_id + outer] == EMBER_NONE)
+  if (outer != EMBER_NONE && ember_slice_is_backward (&slices[outer])
+      && partners[track->first_id + outer] == EMBER_NONE)
     partners[track->first_id + outer] = forward;
   return TRUE;
 }
@@ -41,7 +42,8 @@ read_sequence_number (const EmberProfile *profile, EmberArguments *arguments, co
 {
   double number;
 
-  if (slice->kind == EMBER_KIND_RANGE && ember_name_find_value (ember_profile_string (profile, slice->name), "seq", &number))
+  if (slice->kind == EMBER_KIND_RANGE
+      && ember_name_find_value (ember_profile_string (profile, slice->name), "seq", &number))
     return ember_round (number);
   return ember_arguments_get_integer (arguments, slice, "Sequence number");
 }
