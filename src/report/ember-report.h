@@ -42,8 +42,6 @@ typedef struct
   EmberTable *(*make_heading) (const EmberTable *table);
   /* Returns: (transfer full) (nullable): what people should know in reading the rows */
   char *(*remark) (const EmberTable *table);
-  /* Replaces a cell's @text in the window. */
-  void (*format_cell) (const EmberTable *table, guint row, const EmberColumn *column, GString *text);
   /* Sets @members to what a row stands for on the timeline. Returns: (transfer full) (nullable): their title */
   char *(*choose_members) (const EmberTable *table, guint row, EmberFilter *members);
 } EmberReport;

@@ -1,6 +1,11 @@
 /* Grouping, filtering and finding by fields and arguments. */
 #include "ember-drive.h"
 
+#include "app/pages/ember-page.h"
+#include "app/pages/ember-panel.h"
+#include "app/pages/ember-report-page.h"
+#include "report/ember-summary-table.h"
+
 /* A synthetic trace of two steps. In each, "aten::mm" launches 300 µs with one shape and 100 µs with another inside
  * the module Linear_0, "aten::relu" launches 50 µs, and no operator owns a copy of 20 µs. */
 static char *
@@ -335,6 +340,54 @@ test_steps (void)
   g_assert_false (ember_drive_shows ("Frames"));
 }
 
+static EmberTable *
+list_kernels (const EmberProfile *profile, const EmberQuery *asked, const EmberReportOptions *options,
+              GCancellable *cancellable)
+{
+  EmberQuery query = {
+    asked->filter, { options->switches ? &ember_field_shape : &ember_field_name }, 1, &ember_field_total
+  };
+
+  query.filter.kinds = EMBER_KINDS (EMBER_KIND_KERNEL);
+
+  g_autoptr (EmberSummary) summary = ember_summarize (profile, &query, cancellable);
+  return summary ? ember_summary_table_new (summary, FALSE) : NULL;
+}
+
+static char *
+choose_kernels (const EmberTable *table, guint row, EmberFilter *members)
+{
+  const EmberSummary *summary = ember_table_get_data (table);
+
+  *members = ember_summary_get_members (summary, &summary->rows[row]);
+  return ember_summary_describe (summary, &summary->rows[row]);
+}
+
+/* A descriptor is all that a plain page takes. */
+static void
+test_report_page (void)
+{
+  static const EmberReport report = { "trial",          "",
+                                      list_kernels,     .switches = { { "shapes", "Split by shape", "Shapes" } },
+                                      .title = "Trial", .choose_members = choose_kernels };
+
+  open_model ();
+
+  EmberGatekeeper *gates = ember_page_get_gates (ember_drive_show_page ("Summary"));
+  ember_panel_add_page (ember_drive_find (ember_window, "EmberPanel"),
+                        ember_page_new (ember_report_page_get_type_for (&report), ember_drive_document (1), gates));
+
+  GtkWidget *page = ember_drive_show_page ("Trial");
+  g_assert_cmpstr (ember_drive_values ("total"), ==, "800.0 µs,100.0 µs");
+  ember_drive_press (page, "Shapes");
+  g_assert_cmpstr (ember_drive_values ("total"), ==, "600.0 µs,200.0 µs,100.0 µs");
+  ember_drive_click (ember_drive_find_cell (ember_drive_table (), 1, "calls"));
+  g_assert_cmpstr (ember_document_get_lit_title (ember_drive_document (1)), ==, "[[4, 4], [4, 4]]");
+  ember_drive_click (ember_drive_find (page, "GtkSearchEntry"));
+  ember_drive_type ("relu");
+  EMBER_WAIT_UNTIL (g_str_equal (ember_drive_values ("total"), "100.0 µs"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -351,6 +404,7 @@ main (int argc, char **argv)
     { "/fields/changes", test_changes },
     { "/fields/budget", test_budget },
     { "/fields/steps", test_steps },
+    { "/fields/report-page", test_report_page },
   };
 
   /* A cell's text is read from its accessible name, which GTK keeps only with a backend. */

@@ -24,7 +24,7 @@ give_evidence (const EmberPacing *pacing)
                   gpu = format_mean (pacing, EMBER_COUNTER_GPU_BUSY);
 
   if (pacing->bound == EMBER_FRAME_BOUND_LIMITED && !isnan (pacing->steady_ms))
-    return g_strdup_printf (pacing->is_synced ? _ ("V-Sync holds it at %s") : _ ("it keeps steadily to %s"),
+    return g_strdup_printf (pacing->is_synced ? _ ("V-Sync holds it at %s") : _ ("most frames keep to %s"),
                             ember_format (1000 / pacing->steady_ms, EMBER_UNIT_FPS).text);
   if (!isnan (pacing->figures[EMBER_COUNTER_CPU_BUSY].mean + pacing->figures[EMBER_COUNTER_GPU_BUSY].mean))
     return pacing->bound == EMBER_FRAME_BOUND_GPU

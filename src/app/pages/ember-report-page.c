@@ -90,15 +90,6 @@ on_row_chosen (ReportPage *self, guint row, gboolean is_activated)
 }
 
 static void
-decorate (gpointer owner, guint row, const EmberColumn *column, EmberCellStyle *style, GString *text)
-{
-  const EmberReport *report = get_class (owner)->report;
-
-  if (report->format_cell)
-    report->format_cell (ember_table_view_get_table (((ReportPage *) owner)->table), row, column, text);
-}
-
-static void
 build (EmberPage *page)
 {
   ReportPage *self = (ReportPage *) page;
@@ -130,7 +121,7 @@ init_class (gpointer klass, gpointer data)
   guint watches = report->figures & EMBER_FIGURES_METRICS ? 0 : EMBER_CHANGED_RANGE;
 
   self->report = report;
-  self->hooks = (EmberTableHooks){ decorate, .settings_id = report->id };
+  self->hooks = (EmberTableHooks){ .settings_id = report->id };
   ember_page_class_define (
       klass, &(EmberPageSpec){ report->id, report->title, watches, NULL, build, refresh, .figures = report->figures });
 }
