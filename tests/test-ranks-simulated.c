@@ -114,7 +114,7 @@ test_offset_changes_no_wait (void)
   planted.offsets[5] = 7777777;
 
   g_autoptr (EmberRanks) after = analyse (&planted);
-  g_assert_cmpuint (after->n_collectives, ==, 5 * (4 * EMBER_TEST_LAYERS + 2));
+  g_assert_cmpuint (after->n_collectives, ==, (guint64) 5 * (4 * EMBER_TEST_LAYERS + 2));
   for (guint rank = 0; rank < after->n_ranks; rank++)
     {
       g_assert_cmpint (after->ranks[rank].wait, ==, before->ranks[rank].wait);

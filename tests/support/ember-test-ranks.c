@@ -152,7 +152,8 @@ run_step (Simulation *self)
   const EmberTestJob *job = self->job;
   g_autofree char *name = g_strdup_printf ("ProfilerStep#%u", self->step + 1);
 
-  self->slow_rank = job->ailment == EMBER_TEST_UNEVEN ? (self->step + job->seed) % self->count : job->slow_rank;
+  self->slow_rank =
+      job->ailment == EMBER_TEST_UNEVEN ? (self->step + job->seed) % MAX (self->count, 1) : job->slow_rank;
   for (guint rank = 0; rank < self->count; rank++)
     {
       Rank *own = &self->ranks[rank];

@@ -35,7 +35,7 @@ typedef struct
 
 guint ember_test_job_count_ranks (const EmberTestJob *self);
 /* Returns: (transfer full): the text of each rank's trace */
-GStrv ember_test_job_record (const EmberTestJob *self);
+GStrv ember_test_job_record (const EmberTestJob *job);
 /* Writes rank0.json and so on. Returns: (transfer full): the folder, which is @name in the test's own */
 char *ember_test_job_write (const EmberTestJob *self, const char *name);
 /* Digests each of @traces apart. */
