@@ -160,13 +160,16 @@ add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, gui
   g_array_sort (rows, compare_rows);
   self->bound = ember_path_find_bound (self->parts);
   self->n_rows = rows->len;
+  g_free (self->rows);
   self->rows = ember_array_steal (rows);
 }
 
 static EmberExplanation *
 explanation_new (const EmberProfile *profile, EmberRange window)
 {
-  const EmberExplanation self = { ember_profile_ref (profile), window, .step = EMBER_ABSENT };
+  /* Loops compute the end of the rows, which C leaves undefined for a null pointer. */
+  const EmberExplanation self = { ember_profile_ref (profile), window, .rows = g_new0 (EmberPathRow, 1),
+                                  .step = EMBER_ABSENT };
 
   return g_memdup2 (&self, sizeof self);
 }

@@ -125,8 +125,10 @@ infer_kinds (Arranger *self, EmberTrack *track, const EmberTerm *line)
   if (line->traits & EMBER_TRAIT_NESTS)
     ember_demote_loops (track, EMBER_KIND_OP);
   track->kinds = 0;
-  for (EmberSlice *slice = track->slices; slice < track->slices + track->n_slices; slice++)
+  for (guint i = 0; i < track->n_slices; i++)
     {
+      EmberSlice *slice = &track->slices[i];
+
       if (slice->kind == EMBER_KIND_OP)
         slice->kind = (guint8) infer_kind (self, line->kind, slice);
       track->kinds |= EMBER_KINDS (slice->kind);
