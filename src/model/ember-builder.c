@@ -252,6 +252,8 @@ ember_builder_get_track (EmberBuilder *self, EmberGroup *group, EmberTrackRole r
     {
       EmberTrack *track = *slot = g_new0 (EmberTrack, 1);
 
+      /* Loops compute the end of the slices, which C leaves undefined for a null pointer. */
+      track->slices = g_new (EmberSlice, 1);
       track->group = group;
       track->role = role;
       track->order = key;
