@@ -192,29 +192,29 @@ ember_producers_find (EmberWordPlace place, const char *text)
   return NULL;
 }
 
-/* Returns: (nullable): what follows the prefix of the library that a call belongs to */
-static const char *
-skip_library (const char *name)
+/* Returns: the length of the prefix that names a call's library, or 0 */
+static gsize
+measure_prefix (const char *name)
 {
   static const char *const prefixes[] = { "cuda",           "cu",        "hip",      "__hip", "hsa_",
                                           "AscendCL@aclrt", "AscendCL@", "Runtime@", "Node@" };
 
   for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (name, prefixes[i]))
-      return name + strlen (prefixes[i]);
-  return NULL;
+      return strlen (prefixes[i]);
+  return 0;
 }
 
 gboolean
 ember_producers_is_call (const char *name)
 {
-  return skip_library (name) != NULL;
+  return measure_prefix (name) > 0;
 }
 
 static const EmberTerm *
 find_in_call (const char *name)
 {
-  const char *rest = skip_library (name) ? skip_library (name) : name;
+  const char *rest = name + measure_prefix (name);
   /* An API trace spells out the kernel after its launch. */
   g_autofree char *function = g_strndup (rest, strcspn (rest, " ("));
 
@@ -258,5 +258,5 @@ ember_producers_classify (EmberKind kind, const char *name)
     term = ember_producers_find (EMBER_IN_HOST, name);
   if (!term)
     return (EmberMeaning){ (guint8) kind };
-  return (EmberMeaning){ (guint8) (kind == KERNEL ? term->kind : kind), (guint8) term->purpose, (guint16) term->flags };
+  return (EmberMeaning){ (guint8) (kind == KERNEL ? term->kind : kind), term->purpose, term->flags };
 }

@@ -32,12 +32,11 @@ typedef enum
 typedef struct
 {
   EmberWordPlace place;
-  const char *globs; /* in lower case, with | between them */
-  EmberKind kind;
-  EmberPurpose purpose;
-  EmberFlags flags;
-  EmberTrackRole role;
-  EmberTraits traits;
+  const char *globs;    /* in lower case, with | between them */
+  guint8 kind, purpose; /* these three as in an EmberMeaning */
+  guint16 flags;
+  guint8 role;   /* an EmberTrackRole */
+  guint8 traits; /* EmberTraits */
 } EmberTerm;
 
 /* Returns: (nullable): the first row that matches @text, in any letter case */

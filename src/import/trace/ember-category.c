@@ -17,8 +17,8 @@ ember_category_classify (const char *name)
                             .is_our_own = TRUE };
   if (!term)
     return (EmberCategory){ { EMBER_KIND_OP } };
-  return (EmberCategory){ { (guint8) term->kind, (guint8) term->purpose, (guint16) term->flags },
-                          (guint8) term->role,
-                          (guint8) term->traits,
+  return (EmberCategory){ { term->kind, term->purpose, term->flags },
+                          term->role,
+                          term->traits,
                           .is_known = !(term->traits & EMBER_TRAIT_LAUNCH_FLOW) };
 }
