@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Completion for emberline and emberline-cli. Commands and flags come from --help, so they cannot go stale.
+# Completion for the three programs. Commands and flags come from --help, so they cannot go stale.
 
 # Offers the words in $1 for the part of $2 after its last comma.
 _emberline_offer() {
@@ -35,12 +35,18 @@ _emberline_cli() {
     --format) words="table csv json markdown$([[ $command == gate ]] && echo ' junit')" ;;
     --kind) words='kernel memcpy memset api range op wait paging overview mark os sample' ;;
     --group-by | --where) words=$keys ;;
-    --sort-by | --columns) [[ $command == summary ]] && words="$keys $figures" ;;
+    --sort-by | --columns)
+      case $command in
+        summary) words="$keys $figures" ;;
+        events) words="$keys gpu_ns" ;;
+      esac
+      ;;
     --what-if) words='gpu=0.5 host=0.5' ;;
     --list) words='stutters frames counters' ;;
     --view) words='timeline flame frames' ;;
     -u | --normalized-time-unit) words='s ms us ns col auto' ;;
     --demangling | --aggregate-mode) words='on off' ;;
+    --openacc-summary-mode) words='exclusive inclusive' ;;
     *)
       if ((COMP_CWORD == 1)); then
         words="--help --version $("$1" --help 2>/dev/null | grep -oE '^  [a-z]+')"
@@ -52,5 +58,5 @@ _emberline_cli() {
   _emberline_offer "$words" "$word"
 }
 
-complete -o default -F _emberline emberline
+complete -o default -F _emberline emberline emberline-dask
 complete -o default -F _emberline_cli emberline-cli

@@ -28,19 +28,17 @@
     <file compressed="true">command-line.md</file>
     <file compressed="true">compare.md</file>
     <file compressed="true">explain.md</file>
-    <file compressed="true">export.md</file>
     <file compressed="true">fields.md</file>
     <file compressed="true">findings.md</file>
     <file compressed="true">formats.md</file>
     <file compressed="true">frames.md</file>
     <file compressed="true">gates.md</file>
+    <file compressed="true">glossary.md</file>
     <file compressed="true">guide.md</file>
     <file compressed="true">kernels.md</file>
-    <file compressed="true">memory.md</file>
-    <file compressed="true">operators.md</file>
+    <file compressed="true">methods.md</file>
+    <file compressed="true">output.md</file>
     <file compressed="true">ranks.md</file>
-    <file compressed="true">trace-json.md</file>
-    <file compressed="true">trend.md</file>
-    <file compressed="true">views.md</file>
+    <file compressed="true">record.md</file>
   </gresource>
 </gresources>

@@ -44,8 +44,10 @@ install_data(
   rename: 'emberline-cli',
   install_dir: get_option('datadir') / 'bash-completion' / 'completions',
 )
-install_symlink(
-  'emberline',
-  pointing_to: 'emberline-cli',
-  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
-)
+foreach program : ['emberline', 'emberline-dask']
+  install_symlink(
+    program,
+    pointing_to: 'emberline-cli',
+    install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+  )
+endforeach

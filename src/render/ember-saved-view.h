@@ -1,5 +1,5 @@
 /* A saved view: a key file that says how a profile, or each side of a comparison, is looked at. It names tracks by
- * name and places by time, so it also suits a rerun. docs/views.md describes it. */
+ * name and places by time, so it also suits a rerun. docs/output.md describes it. */
 #pragma once
 
 #include "render/ember-timeline.h"

@@ -11,7 +11,7 @@ typedef gboolean EmberExportFunc (const EmberProfile *profile, EmberRange range,
 
 /* Chrome trace JSON, which imports back to the same totals. */
 EmberExportFunc ember_export_trace;
-/* The tables of docs/export.md. */
+/* The tables of docs/output.md. */
 EmberExportFunc ember_export_sqlite;
 
 /* Returns: the one for a file of this name */

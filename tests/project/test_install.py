@@ -18,11 +18,12 @@ class Installed(ScratchCase):
         cls.share = cls.cli.parents[1] / "share"
 
     def test_files(self):
+        programs = ["emberline", "emberline-cli", "emberline-dask"]
         for name in [f"applications/{APP_ID}.desktop", f"metainfo/{APP_ID}.metainfo.xml",
                      f"glib-2.0/schemas/{APP_ID}.gschema.xml", f"icons/hicolor/scalable/apps/{APP_ID}.svg",
                      f"icons/hicolor/symbolic/apps/{APP_ID}-symbolic.svg", "emberline/gschemas.compiled",
-                     "man/man1/emberline.1", "man/man1/emberline-cli.1",
-                     "bash-completion/completions/emberline", "bash-completion/completions/emberline-cli",
+                     *(f"man/man1/{program}.1" for program in programs),
+                     *(f"bash-completion/completions/{program}" for program in programs),
                      *(f"locale/{language}/LC_MESSAGES/emberline.mo" for language in LANGUAGES)]:
             self.assertTrue((self.share / name).is_file(), name)
 
