@@ -99,6 +99,9 @@ ember_spans_length_within (const GArray *spans, EmberRange range)
 {
   gint64 lengths[2];
 
+  if (spans->len == 1)
+    return CLAMP (range.end, span_at (spans, 0)->start, span_at (spans, 0)->end)
+           - CLAMP (range.start, span_at (spans, 0)->start, span_at (spans, 0)->end);
   ember_spans_lengths_before (spans, (gint64[]){ range.start, range.end }, 2, lengths);
   return lengths[1] - lengths[0];
 }
@@ -118,15 +121,8 @@ ends_by (const void *spans, guint index, gint64 time)
 guint
 ember_spans_first_ending_after (const GArray *spans, guint low, gint64 time)
 {
-  guint high = low;
-
   /* Callers walk forward in time, so the answer is usually near. */
-  for (guint stride = 1; high < spans->len && ends_by (spans, high, time); stride *= 2)
-    {
-      low = high + 1;
-      high = MIN (spans->len, high + stride);
-    }
-  return ember_bisect (spans, low, high, ends_by, time);
+  return ember_bisect_near (spans, low, MAX (low, spans->len), ends_by, time, low);
 }
 
 gint64

@@ -3,7 +3,6 @@
 #include "base/ember-parallel.h"
 #include "base/ember-sort.h"
 #include "model/ember-builder-private.h"
-#include "model/ember-index.h"
 #include "model/ember-names.h"
 
 typedef struct
@@ -200,13 +199,13 @@ spell_names (EmberProfile *profile)
     }
 }
 
-/* These write apart from each other, so the three that span all tracks run beside the indexing of each. */
+/* These write apart from each other, so they run side by side. */
 enum
 {
   LINKING,
   MEASURING,
   SPELLING,
-  INDEXING
+  N_LAST_JOBS
 };
 
 static void
@@ -218,11 +217,8 @@ finish_nested (guint index, gpointer data)
     ember_profile_link (finishing->profile, finishing->builder->flow_points, finishing->shifts);
   else if (index == MEASURING)
     measure_busy_time (finishing->profile);
-  else if (index == SPELLING)
-    spell_names (finishing->profile);
   else
-    finishing->profile->tracks[index - INDEXING]->index =
-        ember_index_new (finishing->profile->tracks[index - INDEXING]);
+    spell_names (finishing->profile);
 }
 
 static gpointer
@@ -311,7 +307,7 @@ ember_builder_finish (EmberBuilder *self, EmberClassifyFunc classify)
   profile->has_distinct_ranks = have_distinct_ranks (profile);
   ember_builder_label_namesakes (self);
   settle_meanings (&finishing, classify);
-  ember_parallel_for (INDEXING + profile->n_tracks, finish_nested, &finishing);
+  ember_parallel_for (N_LAST_JOBS, finish_nested, &finishing);
   measure_span (profile);
 
   ember_builder_note_unrecorded (self);

@@ -256,16 +256,24 @@ index_points (EmberIndex *self, const EmberTrack *track)
     }
 }
 
-EmberIndex *
-ember_index_new (const EmberTrack *track)
+const EmberIndex *
+ember_track_get_index (const EmberTrack *track)
 {
-  EmberIndex *self = g_new0 (EmberIndex, 1);
+  EmberIndex *known = __atomic_load_n (&track->index, __ATOMIC_ACQUIRE);
+  if (G_LIKELY (known))
+    return known;
 
+  EmberIndex *made = g_new0 (EmberIndex, 1);
   if (track->points)
-    index_points (self, track);
+    index_points (made, track);
   else
-    index_slices (self, track);
-  return self;
+    index_slices (made, track);
+  if (__atomic_compare_exchange_n (&((EmberTrack *) track)->index, &known, made, FALSE, __ATOMIC_ACQ_REL,
+                                   __ATOMIC_ACQUIRE))
+    return made;
+  /* Another thread was quicker. */
+  ember_index_free (made);
+  return known;
 }
 
 EmberIndex *
@@ -316,7 +324,7 @@ ember_index_free (EmberIndex *self)
 void
 ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, guint shift, GArray *blocks)
 {
-  Source source = source_for (track, &track->index->rows[row], shift);
+  Source source = source_for (track, &ember_track_get_index (track)->rows[row], shift);
   guint at = first_starting_from (&source, 0, round_down (range.start, shift));
 
   g_array_set_size (blocks, 0);
@@ -335,7 +343,7 @@ ember_track_get_blocks (const EmberTrack *track, guint row, EmberRange range, gu
 guint32
 ember_track_find_near (const EmberTrack *track, guint row, gint64 time, gint64 slack)
 {
-  Source source = slices_of (track, &track->index->rows[row]);
+  Source source = slices_of (track, &ember_track_get_index (track)->rows[row]);
   guint after = first_starting_from (&source, 0, time + 1);
   gint64 left = after > 0 ? time - block_at (&source, after - 1).end : G_MAXINT64;
   gint64 right = after < source.count ? block_at (&source, after).start - time : G_MAXINT64;
@@ -382,7 +390,7 @@ compare_members (const void *a, const void *b)
 guint32
 ember_track_find_neighbour (const EmberTrack *track, guint32 index, int direction)
 {
-  const Row *row = &track->index->rows[track->slices[index].row];
+  const Row *row = &ember_track_get_index (track)->rows[track->slices[index].row];
   const guint32 *member = bsearch (&index, row->members, row->n_members, sizeof index, compare_members);
   gssize at = member - row->members + direction;
 
@@ -404,14 +412,15 @@ ember_points_first_after (const GArray *points, gint64 time)
 EmberExtremes
 ember_track_get_extremes (const EmberTrack *track, guint first, guint end)
 {
+  const EmberIndex *index = ember_track_get_index (track);
   EmberExtremes extremes = { INFINITY, -INFINITY };
 
   for (guint height = 0; first < end; height++, first /= FAN_OUT, end /= FAN_OUT)
     {
       while (first < end && first % FAN_OUT)
-        widen (&extremes, track, track->index, height, first++);
+        widen (&extremes, track, index, height, first++);
       while (first < end && end % FAN_OUT)
-        widen (&extremes, track, track->index, height, --end);
+        widen (&extremes, track, index, height, --end);
     }
   return extremes;
 }

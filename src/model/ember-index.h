@@ -27,7 +27,9 @@ typedef struct
   guint32 id, row;
 } EmberPick;
 
-EmberIndex *ember_index_new (const EmberTrack *track);
+/* Only pictures need it, so it is made on first use, by this or any function below. That takes a pass over the track.
+ */
+const EmberIndex *ember_track_get_index (const EmberTrack *track);
 /* @picks are by start. Where the functions below speak of an index on the track, this one has the id. */
 EmberIndex *ember_index_new_for_picks (const EmberPick *picks, guint count, guint n_rows);
 void ember_index_free (EmberIndex *self);

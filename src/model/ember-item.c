@@ -1,23 +1,6 @@
 #include "model/ember-item.h"
 
 EmberItem
-ember_item_of_slice (const EmberTrack *track, guint index)
-{
-  const EmberSlice *slice = &track->slices[index];
-  gboolean timed = ember_slice_has_duration (slice);
-
-  return (EmberItem){ track,
-                      slice,
-                      NULL,
-                      track->first_id + index,
-                      slice->name,
-                      slice->kind,
-                      slice->start,
-                      timed ? slice->duration : EMBER_ABSENT,
-                      timed ? slice->self : EMBER_ABSENT };
-}
-
-EmberItem
 ember_item_of_total (const EmberProfile *profile, guint index)
 {
   const EmberTotal *total = &profile->totals[index];

@@ -16,10 +16,26 @@ typedef struct
   gboolean is_caller;           /* it stands for an outer frame of a sample's stack, and has that frame's name */
 } EmberItem;
 
-EmberItem ember_item_of_slice (const EmberTrack *track, guint index);
 EmberItem ember_item_of_total (const EmberProfile *profile, guint index);
 EmberItem ember_item_of_id (const EmberProfile *profile, guint32 slice_id);
 gint64 ember_item_get_device (const EmberItem *item);
+
+static inline EmberItem
+ember_item_of_slice (const EmberTrack *track, guint index)
+{
+  const EmberSlice *slice = &track->slices[index];
+  gboolean timed = ember_slice_has_duration (slice);
+
+  return (EmberItem){ track,
+                      slice,
+                      NULL,
+                      track->first_id + index,
+                      slice->name,
+                      slice->kind,
+                      slice->start,
+                      timed ? slice->duration : EMBER_ABSENT,
+                      timed ? slice->self : EMBER_ABSENT };
+}
 
 /* Returns: (nullable): its process or GPU */
 static inline const EmberGroup *

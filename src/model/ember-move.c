@@ -24,8 +24,7 @@ move_track (guint index, gpointer data)
     track->slices[i].start += shift;
   for (guint i = 0; track->points && i < track->points->len; i++)
     g_array_index (track->points, EmberPoint, i).time += shift;
-  ember_index_free (track->index);
-  track->index = ember_index_new (track);
+  g_clear_pointer (&track->index, ember_index_free);
 }
 
 static void

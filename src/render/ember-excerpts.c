@@ -219,7 +219,10 @@ prepare_one (guint index, gpointer data)
   if (index < profile->n_groups)
     ember_excerpt_of_gpu (profile, profile->groups[index], EMBER_WORK_COMPUTE);
   else
-    ember_excerpt_without_python (profile, profile->tracks[index - profile->n_groups]);
+    {
+      ember_track_get_index (profile->tracks[index - profile->n_groups]);
+      ember_excerpt_without_python (profile, profile->tracks[index - profile->n_groups]);
+    }
 }
 
 void

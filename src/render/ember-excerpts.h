@@ -15,7 +15,7 @@ typedef enum
   EMBER_N_WORK_SORTS
 } EmberWorkSort;
 
-/* Call it from a job, so that the window need not wait for them. */
+/* Makes these, and the index of each track. Call it from a job, so that the window need not wait for them. */
 void ember_excerpts_prepare (const EmberProfile *profile);
 /* Each returns: (nullable) */
 const EmberTrack *ember_excerpt_of_gpu (const EmberProfile *profile, const EmberGroup *gpu, EmberWorkSort sort);

@@ -1,5 +1,6 @@
 /* Paints the timelines of two files in turn at 1920×1080, over a sweep. Prints the p99 of each in milliseconds. */
 #include "import/ember-load.h"
+#include "render/ember-excerpts.h"
 #include "render/ember-timeline.h"
 #include "sweep.h"
 
@@ -45,6 +46,7 @@ load (const char *path)
   g_autoptr (EmberProfile) profile = ember_load (&(EmberSource){ .name = path, .file = file }, 1, NULL, NULL, &error);
 
   g_assert_no_error (error);
+  ember_excerpts_prepare (profile);
   return ember_layout_new (profile);
 }
 

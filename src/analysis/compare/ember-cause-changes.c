@@ -1,5 +1,6 @@
 #include "analysis/compare/ember-cause-matching.h"
 #include "base/ember-array.h"
+#include "base/ember-parallel.h"
 #include "query/relations/ember-relations.h"
 
 #include <glib/gi18n.h>
@@ -30,20 +31,37 @@ add_steps (const EmberComparedRun *run, const GArray *frames)
   return frames->len;
 }
 
-static void
-add_run (const EmberComparison *comparison, guint side, guint index, const GPtrArray *peers, GArray *runs)
+typedef struct
 {
-  const EmberProfile *profile = comparison->profiles[side]->pdata[index];
-  EmberComparedRun run = {
-    profile, side, index, ember_account_new (profile, peers), ember_spans_new (), 1.0 / comparison->profiles[side]->len
-  };
+  const EmberComparison *comparison;
+  const GPtrArray *profiles; /* of both sides, the base first */
+  GArray *runs;
+  GCancellable *cancellable;
+} Preparing;
 
+static void
+prepare_run (guint place, gpointer data)
+{
+  const Preparing *job = data;
+  const EmberComparison *comparison = job->comparison;
+  const EmberProfile *profile = job->profiles->pdata[place];
+  guint n_base = comparison->profiles[EMBER_BASE]->len, side = place >= n_base;
+  EmberComparedRun *run = &g_array_index (job->runs, EmberComparedRun, place);
+  if (g_cancellable_is_cancelled (job->cancellable))
+    return;
+
+  *run = (EmberComparedRun){ profile,
+                             side,
+                             side ? place - n_base : place,
+                             ember_account_new (profile, job->profiles),
+                             ember_spans_new (),
+                             .weight = 1.0 / comparison->profiles[side]->len };
+  run->rows = g_new0 (guint32, ember_account_count_causes (run->account));
   if (comparison->per_step)
-    run.weight /= add_steps (&run, comparison->steps[side]->pdata[index]);
+    run->weight /= add_steps (run, comparison->steps[side]->pdata[run->index]);
   else
-    ember_spans_add (run.window, CLAMP (comparison->ranges[side].start, 0, profile->span),
+    ember_spans_add (run->window, CLAMP (comparison->ranges[side].start, 0, profile->span),
                      CLAMP (comparison->ranges[side].end, 0, profile->span));
-  g_array_append_val (runs, run);
 }
 
 static void
@@ -51,8 +69,9 @@ clear_run (gpointer data)
 {
   EmberComparedRun *run = data;
 
-  ember_account_free (run->account);
-  g_array_unref (run->window);
+  g_clear_pointer (&run->account, ember_account_free);
+  g_clear_pointer (&run->window, g_array_unref);
+  g_free (run->rows);
 }
 
 static void
@@ -65,23 +84,27 @@ offer_place (EmberCauseChange *row, const EmberComparedRun *run, const EmberSegm
     *place = (EmberCausePlace){ segment->time, segment->slice, is_path };
 }
 
-static void
-add_segments (EmberCauses *self, EmberCauseMatcher *matcher, const EmberComparedRun *run, gboolean is_path)
+typedef struct
 {
-  const GArray *segments = is_path ? run->account->path : run->account->all;
+  EmberCauses *causes;
+  EmberCauseMatcher *matcher;
+  const EmberComparedRun *run;
+  gboolean is_path;
+} Adding;
 
-  for (guint i = 0; i < segments->len; i++)
-    {
-      const EmberSegment *segment = &g_array_index (segments, EmberSegment, i);
-      gint64 length = ember_spans_length_within (run->window, segment->time);
-      if (length <= 0)
-        continue;
+static void
+add_segment (const EmberSegment *segment, gpointer data)
+{
+  const Adding *self = data;
+  const EmberComparedRun *run = self->run;
+  gint64 length = ember_spans_length_within (run->window, segment->time);
+  if (length <= 0)
+    return;
 
-      EmberCauseChange *row = ember_cause_matcher_find (matcher, run, segment);
-      (is_path ? row->path : row->total)[run->side] += (double) length * run->weight;
-      self->windows[run->side] += is_path ? (double) length * run->weight : 0;
-      offer_place (row, run, segment, length, is_path);
-    }
+  EmberCauseChange *row = ember_cause_matcher_find (self->matcher, run, segment);
+  (self->is_path ? row->path : row->total)[run->side] += (double) length * run->weight;
+  self->causes->windows[run->side] += self->is_path ? (double) length * run->weight : 0;
+  offer_place (row, run, segment, length, self->is_path);
 }
 
 /* Returns: the part of its change on the path that its own time accounts for */
@@ -130,18 +153,20 @@ compare_rows (gconstpointer one, gconstpointer other)
 static void
 add_rows (EmberCauses *self, const GPtrArray *profiles, GCancellable *cancellable)
 {
-  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (EmberComparedRun));
+  g_autoptr (GArray) runs = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberComparedRun)), profiles->len);
 
   g_array_set_clear_func (runs, clear_run);
-  for (guint side = 0; side < 2; side++)
-    for (guint i = 0; i < self->comparison->profiles[side]->len && !g_cancellable_is_cancelled (cancellable); i++)
-      add_run (self->comparison, side, i, profiles, runs);
+  ember_parallel_for (runs->len, prepare_run, &(Preparing){ self->comparison, profiles, runs, cancellable });
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
 
   g_autoptr (EmberCauseMatcher) matcher = ember_cause_matcher_new (self, runs);
   for (guint i = 0; i < runs->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      add_segments (self, matcher, &g_array_index (runs, EmberComparedRun, i), TRUE);
-      add_segments (self, matcher, &g_array_index (runs, EmberComparedRun, i), FALSE);
+      const EmberComparedRun *run = &g_array_index (runs, EmberComparedRun, i);
+
+      ember_account_foreach_on_path (run->account, add_segment, &(Adding){ self, matcher, run, TRUE });
+      ember_account_foreach (run->account, add_segment, &(Adding){ self, matcher, run, FALSE });
     }
   for (guint i = 0; i < self->rows->len; i++)
     finish_row (self, &g_array_index (self->rows, EmberCauseChange, i));
@@ -167,9 +192,9 @@ ember_causes_new (EmberComparison *comparison, GCancellable *cancellable)
       g_ptr_array_extend (profiles, comparison->profiles[side], NULL, NULL);
       self->windows[side] = self->has_paths ? 0 : NAN;
     }
+  ember_causes_add_findings (self, profiles, cancellable);
   if (self->has_paths)
     add_rows (self, profiles, cancellable);
-  ember_causes_add_findings (self, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

@@ -47,15 +47,20 @@ find_common_operator (const EmberCauseMatcher *self, const EmberComparedRun *run
 static void
 find_changed_operators (EmberCauseMatcher *self, const EmberComparedRun *run)
 {
-  for (guint i = 0; i < run->account->all->len; i++)
+  for (guint t = 0; t < run->profile->n_tracks; t++)
     {
-      const EmberSegment *segment = &g_array_index (run->account->all, EmberSegment, i);
-      const EmberSlice *work =
-          segment->cause->type == EMBER_CAUSE_WORK ? ember_profile_slice (run->profile, segment->slice) : NULL;
+      const EmberTrack *track = run->profile->tracks[t];
 
-      if (work && work->kind == EMBER_KIND_KERNEL && !is_on_both_sides (find_class (self, run, work))
-          && ember_spans_length_within (run->window, segment->time) > 0)
-        g_hash_table_add (self->changed_operators, (gpointer) find_common_operator (self, run, segment->slice));
+      for (guint i = 0; track->role == EMBER_TRACK_STREAM && i < track->n_slices; i++)
+        {
+          const EmberSlice *work = &track->slices[i];
+
+          if (work->kind == EMBER_KIND_KERNEL && ember_slice_has_duration (work)
+              && !is_on_both_sides (find_class (self, run, work))
+              && ember_spans_length_within (run->window, (EmberRange){ work->start, ember_slice_end (work) }) > 0)
+            g_hash_table_add (self->changed_operators,
+                              (gpointer) find_common_operator (self, run, track->first_id + i));
+        }
     }
   g_hash_table_remove (self->changed_operators, NULL);
 }
@@ -151,5 +156,14 @@ find_named (EmberCauseMatcher *self, const EmberComparedRun *run, const EmberSeg
 EmberCauseChange *
 ember_cause_matcher_find (EmberCauseMatcher *self, const EmberComparedRun *run, const EmberSegment *segment)
 {
-  return (segment->cause->type == EMBER_CAUSE_WORK ? find_work : find_named) (self, run, segment);
+  gboolean is_work = segment->cause->type == EMBER_CAUSE_WORK;
+  guint32 *known = &run->rows[segment->cause->index];
+  if (*known)
+    return get_row (self, GUINT_TO_POINTER (*known));
+
+  EmberCauseChange *row = (is_work ? find_work : find_named) (self, run, segment);
+  /* Where operators have changed, the row of a kernel depends on the one that launched it. */
+  if (!is_work || g_hash_table_size (self->changed_operators) == 0)
+    *known = (guint32) (row - (EmberCauseChange *) self->causes->rows->data) + 1;
+  return row;
 }

@@ -10,7 +10,9 @@ typedef struct
   guint side, index;
   EmberAccount *account;
   GArray *window; /* EmberSpan: the range, or the steps */
-  double weight;  /* in its side's mean */
+  guint32
+      *rows; /* by the index of a cause: one more than that of its row, once the matcher knows that it has only one */
+  double weight; /* in its side's mean */
 } EmberComparedRun;
 
 typedef struct _EmberCauseMatcher EmberCauseMatcher;
@@ -22,7 +24,7 @@ void ember_cause_matcher_free (EmberCauseMatcher *self);
 EmberCauseChange *ember_cause_matcher_find (EmberCauseMatcher *self, const EmberComparedRun *run,
                                             const EmberSegment *segment);
 
-/* ember-finding-changes.c */
-void ember_causes_add_findings (EmberCauses *self, GCancellable *cancellable);
+/* ember-finding-changes.c. @profiles are those of both sides, the base first. */
+void ember_causes_add_findings (EmberCauses *self, const GPtrArray *profiles, GCancellable *cancellable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberCauseMatcher, ember_cause_matcher_free)

@@ -1,5 +1,7 @@
 #include "analysis/compare/ember-compare-private.h"
+#include "analysis/memory/ember-pools.h"
 #include "analysis/path/ember-path.h"
+#include "base/ember-parallel.h"
 #include "base/ember-room.h"
 
 #include <math.h>
@@ -83,6 +85,31 @@ claim_room_for_paths (EmberComparison *self)
       ember_comparison_has_paths (self) && !ember_room_claim (&self->claim, n_slices * PATH_BYTES_PER_SLICE, NULL);
 }
 
+typedef struct
+{
+  EmberComparison *comparison;
+  gboolean nested_once;
+  GCancellable *cancellable;
+} Measuring;
+
+/* The first job adds up the costs. Meanwhile the others each read one run's allocations, which the profile keeps. */
+static void
+measure (guint index, gpointer data)
+{
+  const Measuring *job = data;
+  GPtrArray *const *profiles = job->comparison->profiles;
+  guint n_base = profiles[EMBER_BASE]->len;
+
+  if (index == 0)
+    {
+      ember_comparison_add_rows (job->comparison, job->nested_once, job->cancellable);
+      ember_comparison_add_headline (job->comparison, job->cancellable);
+    }
+  else if (!g_cancellable_is_cancelled (job->cancellable))
+    ember_get_pools (index <= n_base ? profiles[EMBER_BASE]->pdata[index - 1]
+                                     : profiles[EMBER_NEW]->pdata[index - 1 - n_base]);
+}
+
 EmberComparison *
 ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
 {
@@ -104,8 +131,8 @@ ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
 
-  ember_comparison_add_rows (self, options->nested_once, cancellable);
-  ember_comparison_add_headline (self, cancellable);
+  ember_parallel_for (1 + options->n_profiles[EMBER_BASE] + options->n_profiles[EMBER_NEW], measure,
+                      &(Measuring){ self, options->nested_once, cancellable });
   ember_comparison_add_metrics (self);
   ember_comparison_add_memory (self);
   ember_comparison_add_remarks (self, options);

@@ -44,6 +44,7 @@ typedef struct
   guint side, index;
   const EmberProfile *profile;
   const GArray *steps;
+  guint n_begun;         /* the steps that had begun by the last slice */
   EmberNesting *nesting; /* NULL unless nested members count once */
   GArray *parts;
   EmberGrouper *grouper; /* so finely that all slices of a group have one row */
@@ -115,7 +116,7 @@ find_cached_row (Gathering *self, const EmberItem *item)
 
 /* A GPU runs behind the CPU, so its work belongs to the step that launched it. */
 static guint32
-find_step (const Gathering *self, const EmberItem *item)
+find_step (Gathering *self, const EmberItem *item)
 {
   const EmberFrame *steps = (const EmberFrame *) self->steps->data;
   if (!item->slice || self->steps->len == 0)
@@ -123,7 +124,9 @@ find_step (const Gathering *self, const EmberItem *item)
 
   gboolean was_launched = item->track->group->device != EMBER_ABSENT && item->slice->link != EMBER_NONE;
   gint64 time = (was_launched ? ember_profile_slice (self->profile, item->slice->link) : item->slice)->start;
-  guint32 step = ember_bisect (steps, 0, self->steps->len, ember_frame_starts_by, time) - 1;
+  self->n_begun = ember_bisect_near (steps, 0, self->steps->len, ember_frame_starts_by, time, self->n_begun);
+
+  guint32 step = self->n_begun - 1;
   return step != EMBER_NONE && time - steps[step].start < steps[step].length ? step : EMBER_NONE;
 }
 

@@ -213,7 +213,7 @@ predict_gain (const EmberCandidate *self, const EmberFindingRule *rule)
     if (g_hash_table_add (added, cause))
       ember_what_if_add_cause (what_if, cause);
 
-  gint64 gain = ember_what_if_predict (what_if).process_gain;
+  gint64 gain = ember_what_if_predict_gains (what_if).process_gain;
   return MIN (gain, self->limit);
 }
 

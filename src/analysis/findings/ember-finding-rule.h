@@ -63,6 +63,8 @@ typedef struct
   GHashTable *gpus_by_device;
   GPtrArray *threads; /* the first few tracks that hold operators, ranges or calls */
   guint kinds, domains;
+  GArray *calls;               /* the guint32 ids of its calls that have a purpose other than launching */
+  GArray *launch_starts;       /* gint64, in any order */
   gint64 length;               /* of the run; with no clock, the least that its totals allow */
   gint64 step;                 /* the median length of a training step, or absent */
   GArray *busy;                /* when any of its GPUs works, as EmberSpan */
@@ -149,6 +151,10 @@ typedef void (*EmberVisitFunc) (EmberScan *scan, const EmberItem *item, gpointer
 void ember_scan_prepare (EmberScan *self);
 /* Visits the run's slices of these @kinds track by track, then its totals. */
 void ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data);
+/* The same, but of the slices only those that start before *@until, which @func may lower. */
+void ember_scan_foreach_before (EmberScan *self, guint kinds, const gint64 *until, EmberVisitFunc func, gpointer data);
+/* The same for the calls of the API, but of the slices only those with a purpose other than launching. */
+void ember_scan_foreach_call (EmberScan *self, EmberVisitFunc func, gpointer data);
 /* Returns: whether @item has a parent; that goes to @parent */
 gboolean ember_scan_get_parent (const EmberScan *self, const EmberItem *item, EmberItem *parent);
 /* Returns: a [PERF] block's EMBER_FLAG_CPU_BOUND or EMBER_FLAG_IO_BOUND, else 0 */

@@ -132,6 +132,8 @@ clear_scan (EmberScan *scan)
   for (guint i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_ptr_array_unref (arrays[i]);
   g_array_unref (scan->busy);
+  g_array_unref (scan->calls);
+  g_array_unref (scan->launch_starts);
   g_hash_table_unref (scan->gpus_by_device);
   g_clear_pointer (&scan->kernels, g_hash_table_unref);
   g_clear_pointer (&scan->host_time, ember_host_time_free);

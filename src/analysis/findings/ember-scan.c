@@ -11,14 +11,26 @@ enum
   QUIET_BELOW_PERCENT = 1
 };
 
+static void
+visit_totals (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data)
+{
+  EMBER_FOREACH (const EmberTotal, total, self->totals)
+    if (EMBER_KINDS (total->kind) & kinds)
+      {
+        const EmberItem item = ember_item_of_total (self->profile, (guint) (total - self->profile->totals));
+
+        func (self, &item, data);
+      }
+}
+
 void
-ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data)
+ember_scan_foreach_before (EmberScan *self, guint kinds, const gint64 *until, EmberVisitFunc func, gpointer data)
 {
   for (guint t = 0; t < self->n_tracks; t++)
     {
       const EmberTrack *track = self->tracks[t];
 
-      for (guint i = 0; (track->kinds & kinds) && i < track->n_slices; i++)
+      for (guint i = 0; (track->kinds & kinds) && i < track->n_slices && track->slices[i].start < *until; i++)
         {
           if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (self->cancellable))
             return;
@@ -29,13 +41,25 @@ ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer 
           func (self, &item, data);
         }
     }
-  EMBER_FOREACH (const EmberTotal, total, self->totals)
-    if (EMBER_KINDS (total->kind) & kinds)
-      {
-        const EmberItem item = ember_item_of_total (self->profile, (guint) (total - self->profile->totals));
+  visit_totals (self, kinds, func, data);
+}
 
-        func (self, &item, data);
-      }
+void
+ember_scan_foreach (EmberScan *self, guint kinds, EmberVisitFunc func, gpointer data)
+{
+  ember_scan_foreach_before (self, kinds, &(gint64){ G_MAXINT64 }, func, data);
+}
+
+void
+ember_scan_foreach_call (EmberScan *self, EmberVisitFunc func, gpointer data)
+{
+  for (guint i = 0; i < self->calls->len; i++)
+    {
+      const EmberItem item = ember_item_of_id (self->profile, g_array_index (self->calls, guint32, i));
+
+      func (self, &item, data);
+    }
+  visit_totals (self, EMBER_KINDS (EMBER_KIND_API), func, data);
 }
 
 gboolean
@@ -69,6 +93,10 @@ survey (EmberScan *self, const EmberItem *item, gpointer unused)
     self->times[item->kind] = ember_add (self->times[item->kind], item->duration);
   if (item->slice && item->slice->link != EMBER_NONE && item->track->role == EMBER_TRACK_THREAD)
     self->has_launches = TRUE;
+  if (item->slice && ember_item_is_call (item, EMBER_PURPOSES (EMBER_PURPOSE_LAUNCH)))
+    g_array_append_val (self->launch_starts, item->start);
+  else if (item->slice && ember_item_is_call (item, ~EMBER_PURPOSES (EMBER_PURPOSE_NONE)))
+    g_array_append_val (self->calls, item->id);
   if (ember_item_get_flags (item) & EMBER_FLAG_COMMUNICATION)
     self->domains |= EMBER_DOMAIN_COMMUNICATION;
   if (ember_item_is_record (item))
@@ -169,6 +197,8 @@ find_paths (EmberScan *self)
 void
 ember_scan_prepare (EmberScan *self)
 {
+  self->calls = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->launch_starts = g_array_new (FALSE, FALSE, sizeof (gint64));
   ember_scan_foreach (self, EMBER_KINDS_DEFAULT, survey, NULL);
   if (self->metrics->len > 0
       || ember_scan_has (self, EMBER_KINDS_GPU_WORK | EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_PAGING)))

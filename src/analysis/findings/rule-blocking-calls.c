@@ -128,7 +128,7 @@ check (EmberScan *scan, Search search, const char *advice)
 {
   g_autoptr (EmberTallies) tallies = search.tallies = ember_tallies_new (scan->profile, &ember_field_name);
 
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, &search);
+  ember_scan_foreach_call (scan, visit, &search);
 
   g_auto (EmberTally) all = ember_tallies_unite (tallies->all);
   gint64 most_calls = 0;
@@ -158,8 +158,7 @@ check_memset (EmberScan *scan)
 static void
 collect_start (EmberScan *scan, const EmberItem *item, gpointer starts)
 {
-  if (item->slice
-      && (item->kind == EMBER_KIND_KERNEL || ember_item_is_call (item, EMBER_PURPOSES (EMBER_PURPOSE_LAUNCH))))
+  if (item->slice)
     g_array_append_val ((GArray *) starts, item->start);
 }
 
@@ -167,9 +166,9 @@ collect_start (EmberScan *scan, const EmberItem *item, gpointer starts)
 static EmberRange
 find_launching (EmberScan *scan, guint percent)
 {
-  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) starts =
+      scan->launch_starts->len > 0 ? g_array_ref (scan->launch_starts) : g_array_new (FALSE, FALSE, sizeof (gint64));
 
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), collect_start, starts);
   if (starts->len == 0)
     ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_KERNEL), collect_start, starts);
   if (starts->len == 0)

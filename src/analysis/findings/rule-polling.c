@@ -20,7 +20,7 @@ check (EmberScan *scan)
 {
   g_autoptr (EmberTallies) tallies = ember_tallies_new (scan->profile, &ember_field_name);
 
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, tallies);
+  ember_scan_foreach_call (scan, visit, tallies);
   EMBER_FOREACH (EmberTally, tally, tallies->all)
     {
       /* Another way to wait frees a core, and takes as long. */

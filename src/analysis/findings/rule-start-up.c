@@ -103,10 +103,11 @@ check (EmberScan *scan)
 
   if (!ember_scan_has (scan, EMBER_KINDS (EMBER_KIND_API)))
     return EMBER_LACKS_CALLS;
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_KERNEL), survey, &search);
+  ember_scan_foreach_before (scan, EMBER_KINDS (EMBER_KIND_API) | EMBER_KINDS (EMBER_KIND_KERNEL), &search.first_kernel,
+                             survey, &search);
   if (search.first_kernel == G_MAXINT64)
     search.first_kernel = search.first_work;
-  ember_scan_foreach (scan, EMBER_KINDS (EMBER_KIND_API), visit, &search);
+  ember_scan_foreach_before (scan, EMBER_KINDS (EMBER_KIND_API), &search.first_kernel, visit, &search);
   if (search.longest.count > 0)
     ember_tally_add (&search.calls, &search.longest);
 

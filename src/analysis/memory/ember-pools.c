@@ -1,7 +1,10 @@
 #include "analysis/memory/ember-pools.h"
 
 #include "base/ember-array.h"
+#include "base/ember-parallel.h"
+#include "base/ember-sort.h"
 #include "base/ember-tokens.h"
+#include "model/ember-item.h"
 #include "model/ember-kept.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +19,24 @@ enum
   DEVICE,
   N_ARGUMENTS
 };
+
+enum
+{
+  N_PARTS = 16
+};
+
+/* One mark of an allocation or a free. */
+typedef struct
+{
+  guint32 slice, args;
+  gint64 numbers[N_ARGUMENTS];
+} Record;
+
+typedef struct
+{
+  const EmberProfile *profile;
+  GArray *records;
+} Reading;
 
 typedef struct
 {
@@ -59,35 +80,74 @@ read_arguments (const char *json, gint64 numbers[N_ARGUMENTS])
 }
 
 static void
-read_track (const EmberProfile *profile, const EmberTrack *track, EmberStrings *keys, GArray *drafts)
+read_part (guint part, gpointer data)
 {
-  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
-  gint64 numbers[N_ARGUMENTS];
+  const Reading *self = data;
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (self->profile->args);
+  gsize count = self->records->len;
 
-  for (guint i = 0; i < track->n_slices; i++)
+  for (gsize i = count * part / N_PARTS; i < count * (part + 1) / N_PARTS; i++)
     {
-      if (!is_allocation (profile, &track->slices[i]))
-        continue;
-      read_arguments (ember_args_reader_get (reader, track->slices[i].args), numbers);
-      if (numbers[BYTES] == EMBER_ABSENT)
-        continue;
+      Record *record = &g_array_index (self->records, Record, i);
 
-      const gint64 key[] = { track->group->order,
-                             numbers[DEVICE_TYPE] != 0 && numbers[DEVICE] >= 0 ? numbers[DEVICE] : EMBER_ABSENT };
-      const EmberAllocation change = { track->slices[i].start, numbers[ADDRESS],    numbers[BYTES], numbers[ALLOCATED],
-                                       numbers[RESERVED],      track->first_id + i, EMBER_NONE };
-      guint32 place = ember_strings_intern (keys, key, sizeof key) - 1;
-      if (place == drafts->len)
-        g_array_append_vals (drafts,
-                             &(Draft){ track->group, key[1], g_array_new (FALSE, FALSE, sizeof (EmberAllocation)) }, 1);
-      g_array_append_val (g_array_index (drafts, Draft, place).changes, change);
+      read_arguments (ember_args_reader_get (reader, record->args), record->numbers);
     }
 }
 
-static int
-compare_times (gconstpointer one, gconstpointer other)
+static gboolean
+is_stored_earlier (const void *a, const void *b)
 {
-  return EMBER_COMPARE (((const EmberAllocation *) one)->time, ((const EmberAllocation *) other)->time);
+  return ((const Record *) a)->args < ((const Record *) b)->args;
+}
+
+static gboolean
+has_lower_id (const void *a, const void *b)
+{
+  return ((const Record *) a)->slice < ((const Record *) b)->slice;
+}
+
+/* Returns: (transfer full): Record, by slice */
+static GArray *
+read_records (const EmberProfile *profile)
+{
+  GArray *records = g_array_new (FALSE, FALSE, sizeof (Record));
+
+  for (guint t = 0; t < profile->n_tracks; t++)
+    {
+      const EmberTrack *track = profile->tracks[t];
+
+      for (guint i = 0; (track->kinds & EMBER_KINDS (EMBER_KIND_MARK)) && i < track->n_slices; i++)
+        if (is_allocation (profile, &track->slices[i]))
+          g_array_append_vals (records, &(Record){ track->first_id + i, track->slices[i].args }, 1);
+    }
+  /* Threads share blocks of arguments, and in this order each is unpacked once. */
+  ember_sort (records->data, records->len, sizeof (Record), is_stored_earlier);
+  ember_parallel_for (records->len > 0 ? N_PARTS : 0, read_part, &(Reading){ profile, records });
+  ember_sort (records->data, records->len, sizeof (Record), has_lower_id);
+  return records;
+}
+
+static void
+add_change (const EmberProfile *profile, const Record *record, EmberStrings *keys, GArray *drafts)
+{
+  const gint64 *numbers = record->numbers;
+  const EmberItem item = ember_item_of_id (profile, record->slice);
+  const gint64 key[] = { item.track->group->order,
+                         numbers[DEVICE_TYPE] != 0 && numbers[DEVICE] >= 0 ? numbers[DEVICE] : EMBER_ABSENT };
+  const EmberAllocation change = { item.start,        numbers[ADDRESS], numbers[BYTES], numbers[ALLOCATED],
+                                   numbers[RESERVED], record->slice,    EMBER_NONE };
+  guint32 place = ember_strings_intern (keys, key, sizeof key) - 1;
+
+  if (place == drafts->len)
+    g_array_append_vals (
+        drafts, &(Draft){ item.track->group, key[1], g_array_new (FALSE, FALSE, sizeof (EmberAllocation)) }, 1);
+  g_array_append_val (g_array_index (drafts, Draft, place).changes, change);
+}
+
+static gboolean
+is_earlier (const void *a, const void *b)
+{
+  return ((const EmberAllocation *) a)->time < ((const EmberAllocation *) b)->time;
 }
 
 /* Addresses are reused, so one that is handed out again was freed, even if that went unrecorded. */
@@ -164,7 +224,7 @@ settle (const EmberProfile *profile, const Draft *draft)
   g_autoptr (GArray) changes = draft->changes;
   EmberPool self = { draft->process, draft->device, .n_changes = changes->len };
 
-  g_array_sort (changes, compare_times);
+  ember_sort (changes->data, changes->len, sizeof (EmberAllocation), is_earlier);
   self.changes = ember_array_steal (changes);
   match_frees (&self);
   add_up (&self);
@@ -215,11 +275,12 @@ find_pools (const EmberProfile *profile, gconstpointer unused)
 {
   g_autoptr (EmberStrings) keys = ember_strings_new ();
   g_autoptr (GArray) drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
+  g_autoptr (GArray) records = read_records (profile);
   GPtrArray *pools = g_ptr_array_new_with_free_func (free_pool);
 
-  for (guint t = 0; t < profile->n_tracks; t++)
-    if (profile->tracks[t]->kinds & EMBER_KINDS (EMBER_KIND_MARK))
-      read_track (profile, profile->tracks[t], keys, drafts);
+  for (guint i = 0; i < records->len; i++)
+    if (g_array_index (records, Record, i).numbers[BYTES] != EMBER_ABSENT)
+      add_change (profile, &g_array_index (records, Record, i), keys, drafts);
   for (guint i = 0; i < drafts->len; i++)
     g_ptr_array_add (pools, settle (profile, &g_array_index (drafts, Draft, i)));
   tell_namesakes_apart (profile, pools);

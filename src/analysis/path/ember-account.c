@@ -2,48 +2,83 @@
 
 #include "analysis/path/ember-graph.h"
 
-static void
-add_wrapper (gpointer name, gpointer unused, gpointer wrappers)
+struct _EmberAccount
 {
-  g_hash_table_add (wrappers, name);
+  EmberGraph graph;     /* shares all with the profile's own, unless it is renamed */
+  GArray *renamed_path; /* NULL if the profile's own names hold */
+};
+
+/* Returns: (transfer container): what wraps in one of @peers, and does not everywhere in @own */
+static GHashTable *
+list_new_wrappers (const EmberGraph *own, const GPtrArray *peers)
+{
+  GHashTable *wrappers = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; peers && i < peers->len; i++)
+    {
+      const EmberGraph *peer = ember_graph_get (peers->pdata[i]);
+      GHashTableIter iter;
+      gpointer family;
+      if (!peer || peer == own)
+        continue;
+
+      for (g_hash_table_iter_init (&iter, peer->wrappers); g_hash_table_iter_next (&iter, &family, NULL);)
+        if (g_hash_table_contains (own->particulars, family))
+          g_hash_table_add (wrappers, family);
+    }
+  return wrappers;
 }
 
 EmberAccount *
 ember_account_new (const EmberProfile *profile, const GPtrArray *peers)
 {
   const EmberGraph *own = ember_graph_get (profile);
-  EmberGraph *graph = g_memdup2 (own, sizeof *own);
-  g_autoptr (GHashTable) wrappers = g_hash_table_new (g_str_hash, g_str_equal);
+  EmberAccount *self = g_memdup2 (&(EmberAccount){ *own }, sizeof *self);
+  g_autoptr (GHashTable) wrappers = list_new_wrappers (own, peers);
 
-  for (guint i = 0; i < peers->len; i++)
-    if (peers->pdata[i] != profile && ember_graph_get (peers->pdata[i]))
-      g_hash_table_foreach (ember_graph_get (peers->pdata[i])->wrappers, add_wrapper, wrappers);
-  /* Naming writes to these two, and all else is shared. */
-  graph->lanes = g_memdup2 (own->lanes, own->n_lanes * sizeof (EmberLane));
-  graph->works = g_memdup2 (own->works, own->n_works * sizeof (EmberWork));
-  ember_graph_name_causes (graph, wrappers);
-
-  const EmberAccount self = { ember_graph_walk (graph, graph->final, graph->window), ember_graph_walk_lanes (graph),
-                              graph };
-  return g_memdup2 (&self, sizeof self);
+  if (g_hash_table_size (wrappers) == 0)
+    return self;
+  /* Naming writes to these two. */
+  self->graph.lanes = g_memdup2 (own->lanes, own->n_lanes * sizeof (EmberLane));
+  self->graph.works = g_memdup2 (own->works, own->n_works * sizeof (EmberWork));
+  ember_graph_name_causes (&self->graph, wrappers);
+  self->renamed_path = ember_graph_walk (&self->graph, own->final, own->window);
+  return self;
 }
 
 void
 ember_account_free (EmberAccount *self)
 {
-  EmberGraph *graph = self->graph;
-
-  ember_graph_clear_causes (graph);
-  g_free (graph->lanes);
-  g_free (graph->works);
-  g_free (graph);
-  g_array_unref (self->path);
-  g_array_unref (self->all);
+  if (self->renamed_path)
+    {
+      ember_graph_clear_causes (&self->graph);
+      g_free (self->graph.lanes);
+      g_free (self->graph.works);
+      g_array_unref (self->renamed_path);
+    }
   g_free (self);
 }
 
-GArray *
-ember_profile_list_activity (const EmberProfile *profile)
+guint
+ember_account_count_causes (const EmberAccount *self)
 {
-  return ember_graph_walk_lanes (ember_graph_get (profile));
+  return self->graph.causes->len;
+}
+
+void
+ember_account_foreach_on_path (const EmberAccount *self, EmberSegmentFunc func, gpointer data)
+{
+  guint count = self->renamed_path ? self->renamed_path->len : 0;
+  const EmberSegment *segments = self->renamed_path
+                                     ? (const EmberSegment *) self->renamed_path->data
+                                     : ember_path_get_segments (self->graph.profile, EMBER_ALL_TIME, &count);
+
+  for (guint i = 0; i < count; i++)
+    func (&segments[i], data);
+}
+
+void
+ember_account_foreach (const EmberAccount *self, EmberSegmentFunc func, gpointer data)
+{
+  ember_graph_walk_lanes (&self->graph, func, data);
 }

@@ -148,6 +148,7 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
 
   self->causes = g_ptr_array_new_with_free_func (g_free);
   self->wrappers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->particulars = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->texts = g_string_chunk_new (1 << 12);
   for (EmberCauseType type = 0; type < EMBER_CAUSE_WORK; type++)
     add_cause (self, type, own_causes[type].part, own_causes[type].name, own_causes[type].name);
@@ -176,5 +177,6 @@ ember_graph_clear_causes (EmberGraph *self)
     g_clear_pointer (&self->lanes[lane].stretches, g_array_unref);
   g_ptr_array_unref (self->causes);
   g_hash_table_unref (self->wrappers);
+  g_hash_table_unref (self->particulars);
   g_string_chunk_free (self->texts);
 }

@@ -1,5 +1,6 @@
 /* From dependencies to points and edges, in an order that a replay can follow. */
 #include "analysis/path/ember-draft.h"
+#include "base/ember-bisect.h"
 #include "base/ember-sort.h"
 #include "query/relations/ember-steps.h"
 
@@ -10,8 +11,6 @@
 
 /* A last step with this many times less time and fewer events than the one before it is none. */
 #define STUB_RATIO 10
-/* Up to this many points, a step at a time is quicker than a binary search. */
-#define NEARBY 16
 
 void
 ember_draft_add_instant (EmberDraft *self, guint32 lane, gint64 time)
@@ -68,12 +67,8 @@ resolve (const EmberGraph *graph, guint32 *recent, EmberAnchor *anchor)
     return anchor->point;
 
   const EmberLane *lane = &graph->lanes[anchor->lane];
-  guint32 point = MAX (recent[anchor->lane], lane->first), end = MIN (point + NEARBY, lane->end - 1);
-  while (point < end && graph->points[point].time < anchor->time)
-    point++;
-  if (graph->points[point].time != anchor->time)
-    point = ember_graph_find_point (graph, anchor->lane, anchor->time);
-  return anchor->point = recent[anchor->lane] = point;
+  return anchor->point = recent[anchor->lane] = ember_bisect_near (
+             graph->points, lane->first, lane->end, ember_point_is_before, anchor->time, recent[anchor->lane]);
 }
 
 static void

@@ -39,13 +39,16 @@ find_window (const EmberProfile *profile)
   EmberRange window = { G_MAXINT64, G_MININT64 };
 
   for (guint t = 0; t < profile->n_tracks; t++)
-    for (guint i = 0; i < profile->tracks[t]->n_slices; i++)
-      {
-        const EmberSlice *slice = &profile->tracks[t]->slices[i];
+    {
+      const EmberTrack *track = profile->tracks[t];
 
-        if (ember_slice_is_activity (slice))
-          window = (EmberRange){ MIN (window.start, slice->start), MAX (window.end, ember_slice_end (slice)) };
-      }
+      for (guint i = 0; i < track->n_slices && track->slices[i].start < window.start; i++)
+        if (ember_slice_is_activity (&track->slices[i]))
+          window.start = track->slices[i].start;
+      for (guint i = track->n_slices; i-- > 0 && track->extent.end > window.end;)
+        if (ember_slice_is_activity (&track->slices[i]))
+          window.end = MAX (window.end, ember_slice_end (&track->slices[i]));
+    }
   return window;
 }
 
@@ -105,6 +108,7 @@ make_graph (const EmberProfile *profile, gconstpointer detail)
   self->window = find_window (profile);
   list_lanes (self);
   find_edges (self);
+  self->step_times = ember_graph_time_steps (self, NULL, NULL, self->final);
   ember_graph_name_causes (self, NULL);
   return self;
 }
@@ -121,6 +125,7 @@ free_graph (gpointer data)
   g_free (self->edges);
   g_free (self->works);
   g_free (self->steps);
+  g_free (self->step_times);
   g_free (self);
 }
 
@@ -180,16 +185,10 @@ ember_graph_find_work (const EmberGraph *self, guint32 slice_id)
   return work < self->n_works && self->points[2 * (gsize) work].slice == slice_id ? work : EMBER_NONE;
 }
 
-static inline gboolean
-point_is_before (const void *points, guint index, gint64 time)
-{
-  return ((const EmberGraphPoint *) points)[index].time < time;
-}
-
 guint32
 ember_graph_find_point (const EmberGraph *self, guint32 lane, gint64 time)
 {
-  return ember_bisect (self->points, self->lanes[lane].first, self->lanes[lane].end, point_is_before, time);
+  return ember_bisect (self->points, self->lanes[lane].first, self->lanes[lane].end, ember_point_is_before, time);
 }
 
 EmberRange

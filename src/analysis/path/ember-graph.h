@@ -21,11 +21,12 @@ typedef enum
   EMBER_EDGE_WAKE,     /* from thread to thread */
 } EmberEdgeType;
 
-typedef struct
+/* Packed, so that a point fills half a cache line. */
+typedef struct __attribute__ ((packed))
 {
   guint32 from; /* a point, or EMBER_NONE */
-  guint8 type, is_inferred;
-  guint8 is_skewed; /* it comes from a point that is stamped later */
+  guint8 type : 3, is_inferred : 1;
+  guint8 is_skewed : 1; /* it comes from a point that is stamped later */
 } EmberEdge;
 
 typedef struct
@@ -33,11 +34,13 @@ typedef struct
   gint64 time;
   gint64 ready;          /* when its last predecessor came; clocks disagree a little, so it is held to @time */
   EmberEdge last;        /* from the predecessor that came last */
-  guint32 first_edge;    /* its edges end where those of the next point begin */
-  guint32 slice;         /* the work, or the call that returns here from a wait; else EMBER_NONE */
   guint8 type, is_first; /* on its lane */
   guint8 latency;        /* the EmberCauseType of the time since its last predecessor, or 0 if that is no latency */
+  guint32 first_edge;    /* its edges end where those of the next point begin */
+  guint32 slice;         /* the work, or the call that returns here from a wait; else EMBER_NONE */
 } EmberGraphPoint;
+
+G_STATIC_ASSERT (sizeof (EmberGraphPoint) == 32 && EMBER_EDGE_WAKE < 1 << 3);
 
 /* Host time with one name. It lasts until the next one starts. */
 typedef struct
@@ -84,9 +87,11 @@ typedef struct
   EmberWork *works;
   guint n_works;
   EmberGraphStep *steps;
+  EmberRange *step_times; /* as recorded */
   guint n_steps;
-  GPtrArray *causes;    /* of EmberCause; the index of one that Emberline names is its type */
-  GHashTable *wrappers; /* the families of names that are not particular on the main thread */
+  GPtrArray *causes;       /* of EmberCause; the index of one that Emberline names is its type */
+  GHashTable *wrappers;    /* the families of names that are not particular on the main thread */
+  GHashTable *particulars; /* those that are particular, or plumbing, anywhere */
   GStringChunk *texts;
 } EmberGraph;
 
@@ -106,19 +111,25 @@ EmberRange ember_track_find_quiet (const EmberTrack *track, gint64 time);
 /* ember-causes.c: fills in the causes, those of the works, and the stretches. @more_wrappers may be NULL. */
 void ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers);
 void ember_graph_clear_causes (EmberGraph *self);
-/* Returns: the index of the stretch that holds @time */
-guint ember_lane_find_stretch (const EmberLane *self, gint64 time);
+/* Returns: the index of the stretch that holds @time. The search starts at @guess. */
+guint ember_lane_find_stretch (const EmberLane *self, gint64 time, guint guess);
 
 /* ember-walk.c */
 /* Returns: (transfer full): the EmberSegment that cover @range, in time order, on the way back from @point */
 GArray *ember_graph_walk (const EmberGraph *self, guint32 point, EmberRange range);
-/* Returns: (transfer full): the EmberSegment between each point and its last predecessor, on the path or not */
-GArray *ember_graph_walk_lanes (const EmberGraph *self);
+/* Visits the segments between each point and its last predecessor, on the path or not. */
+void ember_graph_walk_lanes (const EmberGraph *self, EmberSegmentFunc func, gpointer data);
 /* Takes the times of a replay, the last predecessors in it and its @final point; or NULL twice for the recording.
  * Returns: (transfer full): the time of each step */
 EmberRange *ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint32 *lasts, guint32 final);
 /* Sorts @lengths. Returns: their median, or absent */
 gint64 ember_find_median_length (GArray *lengths);
+
+static inline gboolean
+ember_point_is_before (const void *points, guint index, gint64 time)
+{
+  return ((const EmberGraphPoint *) points)[index].time < time;
+}
 
 static inline EmberRange
 ember_graph_get_work_time (const EmberGraph *self, guint32 work)

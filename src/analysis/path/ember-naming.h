@@ -8,7 +8,7 @@ typedef struct
 {
   const EmberLane *lane;
   gint64 time, time_in_steps, until;
-  gboolean launches, wraps, wraps_elsewhere;
+  gboolean launches, wraps, wraps_elsewhere, is_particular;
 } EmberCoverage;
 
 typedef struct

@@ -95,7 +95,7 @@ may_await (const EmberGraph *graph, const EmberLane *main, gint64 time, const Em
                   || main->track->slices[around].kind == EMBER_KIND_API);
     }
 
-  guint32 id = g_array_index (main->stretches, EmberStretch, ember_lane_find_stretch (main, time)).slice;
+  guint32 id = g_array_index (main->stretches, EmberStretch, ember_lane_find_stretch (main, time, 0)).slice;
   const EmberSlice *wait = id != EMBER_NONE ? ember_profile_slice (graph->profile, id) : NULL;
   /* A timer ends its sleep by itself. */
   return wait && wait->purpose == EMBER_PURPOSE_SLEEP

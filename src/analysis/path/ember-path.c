@@ -72,7 +72,7 @@ make_path (const EmberProfile *profile, gconstpointer detail)
   if (!graph)
     return NULL;
 
-  g_autofree EmberRange *times = ember_graph_time_steps (graph, NULL, NULL, graph->final);
+  const EmberRange *times = graph->step_times;
   const Path path = { ember_graph_walk (graph, graph->final, graph->window),
                       g_new0 (EmberPathStep, graph->n_steps + 1) };
 

@@ -57,6 +57,8 @@ typedef struct
   gboolean is_inferred; /* the path came to this track by a wait that the file does not record */
 } EmberSegment;
 
+typedef void (*EmberSegmentFunc) (const EmberSegment *segment, gpointer data);
+
 /* A step lasts as long as its range on the host, unless the path runs on through GPU work that it launched: then it
  * ends with that work, and the next one starts no earlier. */
 typedef struct

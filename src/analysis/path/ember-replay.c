@@ -95,7 +95,19 @@ sweep_over (Sweep *self, guint32 lane, EmberRange time)
   return growth + (self->factor - 1) * (double) (time.end - time.start);
 }
 
-static gint64
+/* Returns: by how much @time, which ends at this @point of GPU work, grows */
+static inline double
+scale_work (const EmberWhatIf *self, guint32 point, EmberRange time)
+{
+  if (!self->scales || self->scales[point] == 0)
+    return 0;
+
+  const EmberRange inside = ember_range_cut (time, self->range);
+  return (g_array_index (self->products, EmberProduct, self->scales[point]).factor - 1)
+         * (double) (inside.end - inside.start);
+}
+
+static inline gint64
 grow (EmberRange time, double growth)
 {
   gint64 length = time.end - time.start;
@@ -119,11 +131,9 @@ scale_lengths (const EmberWhatIf *self, gint64 *lengths)
     for (guint32 point = graph->lanes[lane].first; point < graph->lanes[lane].end; point++)
       {
         const EmberRange time = { graph->points[point].ready, graph->points[point].time };
-        const EmberRange inside = ember_range_cut (time, self->range);
 
-        lengths[point] = grow (time, lane < graph->n_streams ? (self->scales ? self->scales[point] - 1 : 0)
-                                                                   * (double) (inside.end - inside.start)
-                                                             : sweep_over (&sweep, lane, time));
+        lengths[point] =
+            grow (time, lane < graph->n_streams ? scale_work (self, point, time) : sweep_over (&sweep, lane, time));
       }
 }
 
@@ -169,7 +179,7 @@ static gint64
 predict_step (const EmberWhatIf *self, const gint64 *times, const guint32 *lasts, guint32 final)
 {
   const EmberGraph *graph = self->graph;
-  g_autofree EmberRange *before = ember_graph_time_steps (graph, NULL, NULL, graph->final);
+  const EmberRange *before = graph->step_times;
   g_autofree EmberRange *after = ember_graph_time_steps (graph, times, lasts, final);
   g_autoptr (GArray) lengths = g_array_new (FALSE, FALSE, sizeof (gint64));
 
@@ -180,11 +190,11 @@ predict_step (const EmberWhatIf *self, const gint64 *times, const guint32 *lasts
 }
 
 EmberPrediction
-ember_what_if_replay (const EmberWhatIf *self)
+ember_what_if_replay (const EmberWhatIf *self, gboolean times_steps)
 {
   const EmberGraph *graph = self->graph;
   g_autofree gint64 *times = g_new0 (gint64, graph->n_points);
-  g_autofree guint32 *lasts = graph->n_steps > 0 ? g_new (guint32, graph->n_points) : NULL;
+  g_autofree guint32 *lasts = times_steps && graph->n_steps > 0 ? g_new (guint32, graph->n_points) : NULL;
   guint32 final = 0;
 
   scale_lengths (self, times);
@@ -195,6 +205,6 @@ ember_what_if_replay (const EmberWhatIf *self)
 
   gint64 length = self->range.end - self->range.start;
   gint64 gain = MIN (graph->points[graph->final].time - times[final], length);
-  return (EmberPrediction){ length - gain, gain, predict_step (self, times, lasts, final),
+  return (EmberPrediction){ length - gain, gain, lasts ? predict_step (self, times, lasts, final) : EMBER_ABSENT,
                             ember_graph_find_process_gain (graph, times, gain) };
 }

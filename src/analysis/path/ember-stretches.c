@@ -37,8 +37,8 @@ typedef struct
 
 static const Label outside = { EMBER_CAUSE_OUTSIDE, EMBER_NONE, CLAIM_WRAPPER };
 
-static EmberCoverage *
-get_coverage (Thread *self, const EmberSlice *slice)
+G_GNUC_NO_INLINE static EmberCoverage *
+begin_coverage (Thread *self, const EmberSlice *slice)
 {
   EmberNaming *naming = self->naming;
   guint32 *family = &naming->families[slice->name];
@@ -63,6 +63,15 @@ get_coverage (Thread *self, const EmberSlice *slice)
                                      && g_hash_table_contains (naming->more_wrappers,
                                                                ember_strings_get (naming->family_names, *family)) };
   return coverage;
+}
+
+static inline EmberCoverage *
+get_coverage (Thread *self, const EmberSlice *slice)
+{
+  guint32 family = self->naming->families[slice->name];
+  EmberCoverage *known = family ? &g_array_index (self->naming->coverage, EmberCoverage, family) : NULL;
+
+  return known && known->lane == self->lane ? known : begin_coverage (self, slice);
 }
 
 static void
@@ -126,16 +135,11 @@ name_slice (Thread *self, const EmberSlice *slice)
                                                        : ember_naming_get_cause (self->naming, slice, EMBER_PATH_HOST);
 }
 
-static Claim
-note_wrapper (Thread *self, const EmberSlice *slice, EmberCoverage *coverage)
+static void
+note_family (const Thread *self, const EmberSlice *slice, GHashTable *families)
 {
-  const EmberNaming *naming = self->naming;
-
-  if (!coverage->wraps && self->lane == naming->graph->lanes + naming->graph->main)
-    g_hash_table_add (naming->graph->wrappers,
-                      g_strdup (ember_strings_get (naming->family_names, naming->families[slice->name])));
-  coverage->wraps = TRUE;
-  return CLAIM_WRAPPER;
+  g_hash_table_add (families,
+                    g_strdup (ember_strings_get (self->naming->family_names, self->naming->families[slice->name])));
 }
 
 static Claim
@@ -144,6 +148,7 @@ judge (Thread *self, const EmberSlice *slice, const Label *label)
   const guint slow_calls = EMBER_PURPOSES (EMBER_PURPOSE_ALLOCATE) | EMBER_PURPOSES (EMBER_PURPOSE_FREE)
                            | EMBER_PURPOSES (EMBER_PURPOSE_SHUT_DOWN) | EMBER_PURPOSES (EMBER_PURPOSE_LOADING)
                            | EMBER_PURPOSES (EMBER_PURPOSE_OVERHEAD);
+  const EmberGraph *graph = self->naming->graph;
   EmberCoverage *coverage = get_coverage (self, slice);
   gboolean is_everywhere =
       (double) coverage->time >= WRAPPING_SHARE * (double) self->time
@@ -152,9 +157,16 @@ judge (Thread *self, const EmberSlice *slice, const Label *label)
   if ((EMBER_PURPOSES (slice->purpose) & slow_calls) || ember_start_up_holds (&self->start_up, slice))
     return CLAIM_ALWAYS;
   /* Beside a GPU, what never launches is one piece of host work, however long it is. */
-  if (label->holds_step || coverage->wraps_elsewhere
-      || (is_everywhere && (coverage->launches || self->naming->graph->n_works == 0)))
-    return note_wrapper (self, slice, coverage);
+  if (label->holds_step || coverage->wraps_elsewhere || (is_everywhere && (coverage->launches || graph->n_works == 0)))
+    {
+      if (!coverage->wraps && self->lane == graph->lanes + graph->main)
+        note_family (self, slice, graph->wrappers);
+      coverage->wraps = TRUE;
+      return CLAIM_WRAPPER;
+    }
+  if (!coverage->is_particular)
+    note_family (self, slice, graph->particulars);
+  coverage->is_particular = TRUE;
   if ((slice->flags & EMBER_FLAG_PYTHON) && slice->purpose != EMBER_PURPOSE_MODULE
       && is_plumbing (ember_profile_string (self->profile, slice->name)))
     return CLAIM_PLUMBING;
@@ -207,7 +219,19 @@ close_until (Thread *self, GArray *open, gint64 time)
       const Label *label = depth > 0 ? &self->labels[indexes[depth - 1]] : &outside;
       ember_stretches_begin (self->lane->stretches, (EmberStretch){ end, label->cause, label->slice });
     }
-  g_array_set_size (open, depth);
+  if (depth < open->len)
+    g_array_set_size (open, depth);
+}
+
+/* Most slices lie inside the one that was opened last, and take their name from it. */
+static gboolean
+changes_nothing (const Thread *self, const GArray *open, guint32 index)
+{
+  guint32 top = open->len > 0 ? g_array_index (open, guint32, open->len - 1) : EMBER_NONE;
+
+  return top != EMBER_NONE && self->labels[top].cause == self->labels[index].cause
+         && self->labels[top].slice == self->labels[index].slice
+         && ember_slice_end (&self->track->slices[index]) <= ember_slice_end (&self->track->slices[top]);
 }
 
 GArray *
@@ -231,7 +255,8 @@ ember_naming_add_stretches (EmberNaming *self, EmberLane *lane)
   for (guint32 i = 0; i < track->n_slices; i++)
     {
       label_slice (&thread, i);
-      if (!ember_slice_is_activity (&track->slices[i]) || track->slices[i].duration <= 0)
+      if (!ember_slice_is_activity (&track->slices[i]) || track->slices[i].duration <= 0
+          || changes_nothing (&thread, open, i))
         continue;
       close_until (&thread, open, track->slices[i].start);
       ember_stretches_begin (lane->stretches,
@@ -248,7 +273,7 @@ starts_by (const void *stretches, guint index, gint64 time)
 }
 
 guint
-ember_lane_find_stretch (const EmberLane *self, gint64 time)
+ember_lane_find_stretch (const EmberLane *self, gint64 time, guint guess)
 {
-  return ember_bisect (self->stretches->data, 1, self->stretches->len, starts_by, time) - 1;
+  return ember_bisect_near (self->stretches->data, 1, self->stretches->len, starts_by, time, guess + 1) - 1;
 }

@@ -37,7 +37,7 @@ list_os_calls (EmberNaming *self, const EmberLane *lane, const EmberTrack *track
         continue;
 
       until = time.end;
-      for (guint at = ember_lane_find_stretch (lane, time.start);
+      for (guint at = ember_lane_find_stretch (lane, time.start, 0);
            at < lane->stretches->len && get_uncovered (lane, at).start < time.end; at++)
         {
           const EmberRange part = ember_range_cut (time, get_uncovered (lane, at));
@@ -68,7 +68,7 @@ time_sample (const EmberLane *lane, const EmberTrack *track, guint index, gint64
   gint64 time = track->slices[index].start, gap = index > 0 ? time - track->slices[index - 1].start : period;
 
   return ember_range_cut ((EmberRange){ time - (gap / LONGEST_GAP > period ? period : gap), time },
-                          get_uncovered (lane, ember_lane_find_stretch (lane, time)));
+                          get_uncovered (lane, ember_lane_find_stretch (lane, time, 0)));
 }
 
 static guint32

@@ -8,7 +8,14 @@ typedef struct
   GArray *segments; /* the latest first */
   gint64 start, reached;
   gboolean is_inferred;
+  guint stretch; /* the index of the last one that was used */
 } Walk;
+
+/* A walk over all lanes hands its segments on in batches of this many. */
+enum
+{
+  BATCH_SIZE = 1024
+};
 
 /* Covers the time from @since to where the walk has come. */
 static void
@@ -38,9 +45,10 @@ static void
 cover_host (Walk *self, gint64 since, const EmberLane *lane)
 {
   since = MAX (since, self->start);
-  for (guint i = ember_lane_find_stretch (lane, self->reached); self->reached > since; i--)
+  for (self->stretch = ember_lane_find_stretch (lane, self->reached, self->stretch + 1); self->reached > since;
+       self->stretch--)
     {
-      const EmberStretch *stretch = &g_array_index (lane->stretches, EmberStretch, i);
+      const EmberStretch *stretch = &g_array_index (lane->stretches, EmberStretch, self->stretch);
 
       cover (self, MAX (since, stretch->start), stretch->cause, lane, stretch->slice);
     }
@@ -60,18 +68,30 @@ cover_to_predecessor (Walk *self, guint32 point, const EmberLane *lane)
     cover_host (self, ready, lane);
 }
 
-GArray *
-ember_graph_walk_lanes (const EmberGraph *self)
+static void
+hand_on (GArray *segments, guint count, EmberSegmentFunc func, gpointer data)
 {
-  Walk walk = { self, g_array_new (FALSE, FALSE, sizeof (EmberSegment)), self->window.start };
+  for (guint i = 0; i < count; i++)
+    func (&g_array_index (segments, EmberSegment, i), data);
+  g_array_remove_range (segments, 0, count);
+}
+
+void
+ember_graph_walk_lanes (const EmberGraph *self, EmberSegmentFunc func, gpointer data)
+{
+  g_autoptr (GArray) segments = g_array_sized_new (FALSE, FALSE, sizeof (EmberSegment), BATCH_SIZE);
+  Walk walk = { self, segments, self->window.start };
 
   for (const EmberLane *lane = self->lanes; lane < self->lanes + self->n_lanes; lane++)
     for (guint32 point = lane->end; point-- > lane->first;)
       {
         walk.reached = self->points[point].time;
         cover_to_predecessor (&walk, point, lane);
+        /* The last one may still grow. */
+        if (segments->len >= BATCH_SIZE)
+          hand_on (segments, segments->len - 1, func, data);
       }
-  return walk.segments;
+  hand_on (segments, segments->len, func, data);
 }
 
 GArray *
@@ -132,6 +152,7 @@ EmberRange *
 ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint32 *lasts, guint32 final)
 {
   EmberRange *steps = g_new0 (EmberRange, self->n_steps + 1);
+  guint begun = self->n_steps;
 
   for (guint i = 0; i < self->n_steps; i++)
     steps[i] = (EmberRange){ get_time (self, times, self->steps[i].start), get_time (self, times, self->steps[i].end) };
@@ -142,7 +163,7 @@ ember_graph_time_steps (const EmberGraph *self, const gint64 *times, const guint
         continue;
 
       gint64 launched = self->works[point / 2].launched;
-      guint begun = ember_bisect (self, 0, self->n_steps, step_starts_by, launched);
+      begun = ember_bisect_near (self, 0, self->n_steps, step_starts_by, launched, begun);
       /* Work from before the first step holds that step up, but is no part of it. */
       if (begun == 0)
         steps[0].start = MAX (steps[0].start, get_time (self, times, point));

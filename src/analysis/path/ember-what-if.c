@@ -12,9 +12,11 @@ ember_what_if_new (const EmberProfile *profile, EmberRange range)
                        g_array_new (FALSE, FALSE, sizeof (double)),
                        g_array_new (FALSE, FALSE, sizeof (EmberScaledSpan)),
                        g_array_new (FALSE, FALSE, sizeof (EmberScaledSpan)),
+                       g_array_new (FALSE, FALSE, sizeof (EmberProduct)),
                        .skips_wait = g_new0 (guint8, graph ? graph->n_points : 0) };
 
   g_array_append_vals (self.factors, &(double){ 0 }, 1);
+  g_array_append_vals (self.products, &(EmberProduct){ 1, EMBER_NONE }, 1);
   return g_memdup2 (&self, sizeof self);
 }
 
@@ -25,7 +27,7 @@ ember_what_if_free (EmberWhatIf *self)
   g_array_unref (self->host_spans);
   g_array_unref (self->launching);
   g_free (self->scales);
-  g_free (self->terms);
+  g_array_unref (self->products);
   g_free (self->skips_wait);
   g_free (self);
 }
@@ -40,17 +42,17 @@ static void
 add_gpu_point (EmberWhatIf *self, guint32 point)
 {
   if (!self->scales)
-    {
-      gsize count = 2 * (gsize) self->graph->n_works;
+    self->scales = g_new0 (guint32, 2 * (gsize) self->graph->n_works);
 
-      self->scales = g_new0 (double, count);
-      self->terms = g_new0 (guint32, count);
-      for (gsize i = 0; i < count; i++)
-        self->scales[i] = 1;
-    }
-  if (self->terms[point] != self->factors->len)
-    self->scales[point] *= get_factor (self);
-  self->terms[point] = self->factors->len;
+  EmberProduct *products = (EmberProduct *) self->products->data, *own = &products[self->scales[point]];
+  guint32 term = self->factors->len - 1;
+  if (own->term == term)
+    return;
+
+  gboolean is_new = products[own->next].term != term;
+  self->scales[point] = own->next = is_new ? self->products->len : own->next;
+  if (is_new)
+    g_array_append_vals (self->products, &(EmberProduct){ own->factor * get_factor (self), term }, 1);
 }
 
 static void
@@ -340,13 +342,25 @@ ember_what_if_add_target (EmberWhatIf *self, const char *target)
   return is_found;
 }
 
-EmberPrediction
-ember_what_if_predict (EmberWhatIf *self)
+static EmberPrediction
+predict (EmberWhatIf *self, gboolean times_steps)
 {
   if (!self->graph)
     return (EmberPrediction){ .step = EMBER_ABSENT };
   add_launched_work (self);
-  return ember_what_if_replay (self);
+  return ember_what_if_replay (self, times_steps);
+}
+
+EmberPrediction
+ember_what_if_predict (EmberWhatIf *self)
+{
+  return predict (self, TRUE);
+}
+
+EmberPrediction
+ember_what_if_predict_gains (EmberWhatIf *self)
+{
+  return predict (self, FALSE);
 }
 
 gint64
@@ -355,5 +369,5 @@ ember_cause_predict_gain (const EmberProfile *profile, const EmberCause *cause, 
   g_autoptr (EmberWhatIf) what_if = ember_what_if_new (profile, range);
 
   ember_what_if_add_cause (what_if, cause);
-  return ember_what_if_predict (what_if).gain;
+  return ember_what_if_predict_gains (what_if).gain;
 }

@@ -48,6 +48,8 @@ void ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part);
 gboolean ember_what_if_add_target (EmberWhatIf *self, const char *target);
 
 EmberPrediction ember_what_if_predict (EmberWhatIf *self);
+/* Quicker, since it leaves the step absent. */
+EmberPrediction ember_what_if_predict_gains (EmberWhatIf *self);
 
 /* Returns: the most that mending @cause within @range can gain: the gain if it were gone */
 gint64 ember_cause_predict_gain (const EmberProfile *profile, const EmberCause *cause, EmberRange range);

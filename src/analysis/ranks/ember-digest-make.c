@@ -31,6 +31,7 @@ typedef struct
   GHashTable *by_track; /* the first rank that has it */
   EmberStrings *strings;
   gboolean lost_data;
+  GHashTable *cause_names; /* from a cause to its id among the strings */
 } Making;
 
 static void
@@ -244,40 +245,43 @@ add_activity (Rank *rank, EmberRankActivity activity)
     }
 }
 
+static void
+add_segment (const EmberSegment *segment, gpointer data)
+{
+  Making *self = data;
+  const EmberCause *cause = segment->cause;
+  Rank *rank = g_hash_table_lookup (self->by_track, segment->track);
+  if (!rank || rank->calls->len == 0 || cause->part == EMBER_PATH_COMMUNICATION || cause->part == EMBER_PATH_LATENCY)
+    return;
+
+  /* With no steps, what counts is what lies between collectives. */
+  const EmberCall *calls = (const EmberCall *) rank->calls->data;
+  const EmberRange counted = rank->steps->len > 0 ? (EmberRange){ 0, EMBER_DIGEST_TIME_LIMIT }
+                                                  : (EmberRange){ calls->end, calls[rank->calls->len - 1].end };
+  EmberRankActivity activity = { MIN (get_own_time (rank, segment->time.end), counted.end)
+                                     - MAX (get_own_time (rank, segment->time.start), counted.start),
+                                 find_step (self, rank, segment->slice, segment->time.start), 0, cause->part };
+  if (activity.time <= 0 || (rank->steps->len > 0 && activity.step == EMBER_NONE))
+    return;
+
+  add_activity (rank, activity);
+  if (!g_hash_table_contains (self->cause_names, cause))
+    g_hash_table_insert (self->cause_names, (gpointer) cause, GUINT_TO_POINTER (intern (self, cause->brief)));
+  activity.name = GPOINTER_TO_UINT (g_hash_table_lookup (self->cause_names, cause));
+  activity.is_own_name = cause->type < EMBER_CAUSE_WORK;
+  if (activity.name)
+    add_activity (rank, activity);
+}
+
 /* Not the path: a rank that is early does its work beside a collective, where the path would pass it by. */
 static void
 list_activities (Making *self)
 {
-  g_autoptr (GArray) segments = ember_profile_list_activity (self->profile);
-  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+  g_autoptr (EmberAccount) account = ember_account_new (self->profile, NULL);
 
-  for (guint i = 0; i < segments->len; i++)
-    {
-      const EmberSegment *segment = &g_array_index (segments, EmberSegment, i);
-      const EmberCause *cause = segment->cause;
-      Rank *rank = g_hash_table_lookup (self->by_track, segment->track);
-      if (!rank || rank->calls->len == 0 || cause->part == EMBER_PATH_COMMUNICATION
-          || cause->part == EMBER_PATH_LATENCY)
-        continue;
-
-      /* With no steps, what counts is what lies between collectives. */
-      const EmberCall *calls = (const EmberCall *) rank->calls->data;
-      const EmberRange counted = rank->steps->len > 0 ? (EmberRange){ 0, EMBER_DIGEST_TIME_LIMIT }
-                                                      : (EmberRange){ calls->end, calls[rank->calls->len - 1].end };
-      EmberRankActivity activity = { MIN (get_own_time (rank, segment->time.end), counted.end)
-                                         - MAX (get_own_time (rank, segment->time.start), counted.start),
-                                     find_step (self, rank, segment->slice, segment->time.start), 0, cause->part };
-      if (activity.time <= 0 || (rank->steps->len > 0 && activity.step == EMBER_NONE))
-        continue;
-
-      add_activity (rank, activity);
-      if (!g_hash_table_contains (names, cause))
-        g_hash_table_insert (names, (gpointer) cause, GUINT_TO_POINTER (intern (self, cause->brief)));
-      activity.name = GPOINTER_TO_UINT (g_hash_table_lookup (names, cause));
-      activity.is_own_name = cause->type < EMBER_CAUSE_WORK;
-      if (activity.name)
-        add_activity (rank, activity);
-    }
+  self->cause_names = g_hash_table_new (NULL, NULL);
+  ember_account_foreach (account, add_segment, self);
+  g_clear_pointer (&self->cause_names, g_hash_table_unref);
 }
 
 static int
