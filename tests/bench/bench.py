@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import answers
 import drawing
 import jobs
 import loading
@@ -21,11 +22,15 @@ SECTIONS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "text": loading.nvprof_text,
     "binary": loading.binary_formats,
     "regroup": loading.regrouping,
-    "explain": loading.explaining,
+    "answers": answers.commands,
+    "what-if": answers.what_ifs,
+    "compare": answers.comparing,
     "ranks": jobs.many_ranks,
     "paint": drawing.painting,
     "window": drawing.window_in_use,
     "start": drawing.window_start,
+    "sentence": drawing.first_sentence,
+    "huge": drawing.huge_trace,
     "shapes": loading.awkward_shapes,
     "generator": loading.generator_check,
 }
@@ -40,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; by default all")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--inputs", type=Path, help="where inputs are kept (5 GB); by default in the build folder")
+    parser.add_argument("--inputs", type=Path, help="where inputs are kept (10 GB); by default in the build folder")
     parser.add_argument("--runs", type=int, default=3, help="runs of each program (3)")
     parser.add_argument("--corpus", type=Path, help="a folder of real traces, of which the two largest are used")
     parser.add_argument("--make-trace", type=Path, help="another generator, to check ours against")

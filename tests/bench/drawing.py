@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from harness import Bench, Row, Timing, against, at_most
+from harness import MILLION, Bench, Row, Timing, against, at_most
 
 LARGE, MEDIUM, SMALL = 10_000_000, 100_000, 1000
 WINDOW_ENVIRONMENT = ["GDK_BACKEND=x11", "GSK_RENDERER=cairo", "GTK_A11Y=none", "GSETTINGS_BACKEND=memory",
@@ -49,7 +49,7 @@ def painting(bench: Bench) -> Iterator[Row]:
 def window_in_use(bench: Bench) -> Iterator[Row]:
     if not has_display(bench):
         return
-    path = bench.make("json", LARGE).path
+    path = bench.make_training(LARGE).path
     with display() as on_display:
         ours, empty = bench.race([*on_display, bench.program("bench-window"), "use", path],
                                  [*on_display, bench.program("bench-peer-window"), "pace"])
@@ -57,7 +57,7 @@ def window_in_use(bench: Bench) -> Iterator[Row]:
     yield Row("The window zooming 10M events, beside an empty one",
               f"{1 / frame:.1f} against {1 / empty_frame:.1f} frames/s",
               f"{empty_frame / frame:.0%}", "at least 80%", empty_frame / frame >= 0.8)
-    for work in ("loading", "explaining", "regrouping", "searching", "comparing"):
+    for work in ("loading", "explaining", "regrouping", "opening each page of", "searching", "comparing"):
         stall = read_seconds(ours, work)
         yield at_most(f"The main loop's longest stall while {work} 10M events, beside a frame of zooming",
                       against(stall, frame), stall / frame, 6, " frames")
@@ -75,3 +75,30 @@ def window_start(bench: Bench) -> Iterator[Row]:
                   against(first.seconds, empty.seconds), first.seconds / empty.seconds, 1.5)
     yield Row("The same, until its timeline is drawn", against(timeline.seconds, empty.seconds),
               f"{timeline.seconds / empty.seconds:.3g}×", "", None)
+
+
+def first_sentence(bench: Bench) -> Iterator[Row]:
+    if not has_display(bench):
+        return
+    path = bench.make_training(MILLION).path
+    with display() as on_display:
+        window, summary = bench.race([*on_display, bench.program("bench-window"), "sentence", path],
+                                     bench.summary(path), brief=True)
+    yield at_most("From start until Overview shows its sentence on 1M events, beside `summary`",
+                  against(window.seconds, summary.seconds), window.seconds / summary.seconds, 2.5)
+
+
+def huge_trace(bench: Bench) -> Iterator[Row]:
+    if not has_display(bench):
+        return
+    paths = [bench.make_training(count, "gzipped").path for count in (10 * LARGE, LARGE)]
+    with display() as on_display:
+        huge, large = bench.race(*([*on_display, bench.program("bench-window"), "zoom", path] for path in paths))
+    times, frames = ([read_seconds(timing, name) for timing in (huge, large)] for name in ("drawn", "frame"))
+    yield at_most("100M events, gzipped, until the window draws them, beside 10M", against(*times),
+                  times[0] / times[1], 12)
+    has_sentence = all("sentence shown" in output for output in huge.outputs)
+    yield at_most("The same: peak memory", f"{'with' if has_sentence else 'with no room for'} Overview's answer",
+                  huge.mebibytes / 1024, 9, " GiB")
+    yield Row("The same: zooming", f"{1 / frames[0]:.1f} against {1 / frames[1]:.1f} frames/s",
+              f"{frames[1] / frames[0]:.0%}", "at least 95%", frames[1] / frames[0] >= 0.95)

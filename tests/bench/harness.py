@@ -1,17 +1,20 @@
 """What every section of the benchmark uses: inputs, timing, and the rows of the table."""
+import gzip
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Optional, Union
 
 HERE = Path(__file__).parent
+MILLION = 1_000_000
 BRIEF_RUNS_FACTOR = 7  # a few runs of a brief command measure mostly the scheduler
 Command = Sequence[Union[str, Path]]
 
@@ -67,6 +70,13 @@ def check_total(who: str, found: float, expected: float, tolerance: float = 0) -
         sys.exit(f"bench: {who} finds {found} ns in all, not {expected}")
 
 
+def unpacked_size(path: Path) -> int:
+    if path.suffix != ".gz":
+        return path.stat().st_size
+    with gzip.open(path) as file:
+        return file.seek(0, os.SEEK_END)
+
+
 @dataclass
 class Bench:
     build: Path
@@ -103,6 +113,22 @@ class Bench:
         made = Input(path, int(receipt.read_text()))
         check_total(f"Emberline, on {path.name},", self.total_ns(path), made.total_ns)
         return made
+
+    def make_training(self, count: int, variant: str = "") -> Input:
+        return self.make(f"training {variant}".strip(), count, "synthetic_training.py")
+
+    def unpack_real_traces(self) -> Iterator[tuple[str, Input]]:
+        """Yields the title of each of the corpus's two largest traces, and a plain copy that lasts until the next."""
+        if not self.corpus:
+            self.skipped.add("real traces (no `--corpus`)")
+            return
+        traces = [path for pattern in ("*.json", "*.json.gz") for path in self.corpus.rglob(pattern)]
+        for path in sorted(traces, key=unpacked_size, reverse=True)[:2]:
+            plain = self.inputs / "real.json"
+            with (gzip.open(path) if path.suffix == ".gz" else path.open("rb")) as source, plain.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+            title = f"{path.name.split('.')[0]} ({plain.stat().st_size / 1e6:.0f} MB, real)"
+            yield title, Input(plain, self.total_ns(plain))
 
     def race(self, *commands: Command, brief: bool = False) -> list[Timing]:
         """Runs the commands in turn, so that a drift in the machine's speed touches them alike."""

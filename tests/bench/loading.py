@@ -1,7 +1,5 @@
 """The sections of the benchmark that load files. Each yields rows."""
 import csv
-import gzip
-import os
 import shutil
 import statistics
 import subprocess
@@ -10,9 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Optional
 
-from harness import HERE, Bench, Command, Input, Row, against, at_least, at_most, check_total, run_once
+from harness import HERE, MILLION, Bench, Command, Input, Row, against, at_least, at_most, check_total, run_once
 
-MILLION = 1_000_000
 # The larger of two sizes, the other being a tenth of it.
 SHAPE_SIZES = {
     "distinct names": MILLION,
@@ -74,7 +71,10 @@ def race_json_peers(bench: Bench, work: str, trace: Input) -> Iterator[Row]:
 
 def json_peers(bench: Bench) -> Iterator[Row]:
     trace = bench.make("json", MILLION)
-    yield from race_json_peers(bench, f"1M-event JSON ({trace.path.stat().st_size / 1e6:.0f} MB)", trace)
+    work = f"1M-event JSON ({trace.path.stat().st_size / 1e6:.0f} MB)"
+    yield from race_json_peers(bench, work, trace)
+    ours, count = bench.race(bench.summary(trace.path), ["wc", "-l", trace.path], brief=True)
+    yield at_most(f"{work}, beside `wc -l`", against(ours.seconds, count.seconds), ours.seconds / count.seconds, 5)
 
 
 def json_gzip(bench: Bench) -> Iterator[Row]:
@@ -95,24 +95,9 @@ def json_large(bench: Bench) -> Iterator[Row]:
     yield at_most("10M events: peak memory", "arguments kept", large.mebibytes, 1024, " MiB")
 
 
-def unpacked_size(path: Path) -> int:
-    if path.suffix != ".gz":
-        return path.stat().st_size
-    with gzip.open(path) as file:
-        return file.seek(0, os.SEEK_END)
-
-
 def real_traces(bench: Bench) -> Iterator[Row]:
-    if not bench.corpus:
-        bench.skipped.add("real traces (no `--corpus`)")
-        return
-    traces = [path for pattern in ("*.json", "*.json.gz") for path in bench.corpus.rglob(pattern)]
-    for path in sorted(traces, key=unpacked_size, reverse=True)[:2]:
-        plain = bench.inputs / "real.json"
-        with (gzip.open(path) if path.suffix == ".gz" else path.open("rb")) as source, plain.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-        work = f"{path.name.split('.')[0]} ({plain.stat().st_size / 1e6:.0f} MB, real)"
-        yield from race_json_peers(bench, work, Input(plain, bench.total_ns(plain)))
+    for title, trace in bench.unpack_real_traces():
+        yield from race_json_peers(bench, title, trace)
 
 
 def generator_check(bench: Bench) -> Iterator[Row]:
@@ -170,17 +155,6 @@ def regrouping(bench: Bench) -> Iterator[Row]:
     yield at_most("Regrouping 1M events, beside loading them", against(regroup, load), regroup / load, 0.2)
     yield at_most("The first grouping of 1M events by operator and shape, beside loading them", against(first, load),
                   first / load, 1)
-
-
-def explaining(bench: Bench) -> Iterator[Row]:
-    for form, title in (("json", "1M events"), ("nvprof-db", "a 1M-row nvprof database")):
-        path = bench.make(form, MILLION).path
-        explain, summary = bench.race([bench.cli, "explain", path], bench.summary(path))
-        yield at_most(f"`explain` on {title}, beside `summary`", against(explain.seconds, summary.seconds),
-                      explain.seconds / summary.seconds, 2)
-        findings, summary = bench.race([bench.cli, "findings", path], bench.summary(path))
-        yield at_most(f"`findings` on {title}, beside `summary`", against(findings.seconds, summary.seconds),
-                      findings.seconds / summary.seconds, 3)
 
 
 def awkward_shapes(bench: Bench) -> Iterator[Row]:

@@ -42,7 +42,8 @@ class Step:
 
     def add(self, head: str, stream: int, start: int, tail: str) -> None:
         where = f'"pid": 0, "tid": {stream}' if stream else f'"pid": {PROCESS}, "tid": {self.thread}'
-        self.events.append(f'  {{\n    {head}, {where},\n    "ts": <t{start // 1000}>.{start % 1000:03}, {tail}\n  }},\n')
+        time = f"<t{start // 1000}>.{start % 1000:03}"
+        self.events.append(f'  {{\n    {head}, {where},\n    "ts": {time}, {tail}\n  }},\n')
 
     def slice(self, category: str, name: str, stream: int, start: int, end: int, args: str) -> None:
         self.total += end - start

@@ -1,7 +1,8 @@
-/* Measures the real window on a file: bench-window first-frame|timeline|use FILE.
- * The first two end once that is drawn. The last prints the seconds of a frame while zooming, and of the main loop's
- * longest stall in each kind of work. */
+/* Measures the real window on a file: bench-window first-frame|timeline|sentence|zoom|use FILE.
+ * The first three end once that is drawn. "zoom" prints the seconds until the timeline is drawn, and of a frame while
+ * zooming. "use" prints the latter, and the main loop's longest stall in each kind of work. */
 #include "app/ember-application.h"
+#include "app/pages/ember-explanation-pane.h"
 #include "app/pages/ember-query-bar.h"
 #include "app/shell/ember-window.h"
 #include "app/state/ember-job.h"
@@ -13,7 +14,8 @@
 /* A table goes on adding rows for some frames after its job. */
 enum
 {
-  SETTLING_FRAMES = 10
+  SETTLING_FRAMES = 10,
+  MAX_PAGES = 8
 };
 
 static gint64 awake_since, longest_stall;
@@ -71,6 +73,24 @@ search (GtkWidget *window, EmberDocument *document)
   ember_document_step (document, 1);
 }
 
+/* The sentence is the pane's first label. */
+static gboolean
+shows_sentence (GtkWidget *window)
+{
+  GtkWidget *pane = ember_find_widget (window, EMBER_TYPE_EXPLANATION_PANE);
+  GtkLabel *label = pane ? ember_find_widget (pane, GTK_TYPE_LABEL) : NULL;
+
+  return label && g_str_has_prefix (gtk_label_get_text (label), "A step takes");
+}
+
+static void
+await_sentence (GtkWidget *window)
+{
+  while (!shows_sentence (window))
+    g_main_context_iteration (NULL, TRUE);
+  await_frame (window);
+}
+
 /* As the Compare dialog does with an open tab. */
 static GPtrArray *
 make_side (EmberDocument *document)
@@ -103,6 +123,12 @@ use (GtkWidget *window, EmberDocument *document)
   ember_query_bar_group_by (ember_find_widget (window, EMBER_TYPE_QUERY_BAR), &ember_field_operator,
                             &ember_field_shape);
   print_stall (window, "regrouping");
+  for (int page = 0; page < MAX_PAGES; page++)
+    {
+      gtk_widget_activate_action (window, "win.show-nth-page", "i", page);
+      finish_work (window);
+    }
+  print_stall (window, "opening each page of");
   search (window, document);
   print_stall (window, "searching");
   ember_window_add_tab (EMBER_WINDOW (window), ember_tab_new (make_side (document), make_side (document)));
@@ -114,6 +140,7 @@ main (int argc, char **argv)
 {
   g_assert_cmpint (argc, ==, 3);
 
+  g_autoptr (GTimer) timer = g_timer_new ();
   g_autoptr (AdwApplication) application = ember_application_new ();
   g_autoptr (GFile) file = g_file_new_for_path (argv[2]);
   g_settings_set_int (ember_settings (), "window-width", FULL_WIDTH);
@@ -123,12 +150,22 @@ main (int argc, char **argv)
 
   GtkWidget *window = GTK_WIDGET (gtk_application_get_active_window (GTK_APPLICATION (application)));
   EmberTab *tab = ember_window_get_current (EMBER_WINDOW (window));
+  gboolean awaits_timeline = g_str_equal (argv[1], "timeline") || g_str_equal (argv[1], "zoom");
   do
     await_frame (window);
-  while (g_str_equal (argv[1], "timeline")
+  while (awaits_timeline
          && !(ember_tab_get_content (tab) && gtk_widget_get_height (GTK_WIDGET (ember_tab_get_content (tab))) > 0));
   start_watching ();
-  if (g_str_equal (argv[1], "use"))
+  if (g_str_equal (argv[1], "sentence"))
+    await_sentence (window);
+  else if (g_str_equal (argv[1], "zoom"))
+    {
+      printf ("drawn %f\n", g_timer_elapsed (timer, NULL));
+      finish_work (window);
+      printf ("sentence %s\n", shows_sentence (window) ? "shown" : "missing");
+      print_pace (window, zoom, ember_tab_get_documents (tab, 1)->pdata[0]);
+    }
+  else if (g_str_equal (argv[1], "use"))
     use (window, ember_tab_get_documents (tab, 1)->pdata[0]);
   _exit (fflush (stdout));
 }

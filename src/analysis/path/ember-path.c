@@ -124,12 +124,19 @@ compare_rows (gconstpointer one, gconstpointer other)
   return EMBER_COMPARE (((const EmberPathRow *) other)->time, ((const EmberPathRow *) one)->time);
 }
 
+/* The key that a cause had last, which it mostly has again. */
+typedef struct
+{
+  guint32 operator_name, id;
+} Recent;
+
 /* Adds up @segments within each of @ranges. */
 static void
 add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, guint n_ranges, EmberPathRows grouping)
 {
   g_autoptr (EmberStrings) keys = ember_strings_new ();
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (EmberPathRow));
+  g_autofree Recent *recents = g_new0 (Recent, ember_graph_get (self->profile)->causes->len);
 
   for (guint r = 0, count; r < n_ranges; r++)
     {
@@ -141,8 +148,12 @@ add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, gui
           gboolean has_owner = grouping == EMBER_ROWS_BY_OPERATOR && segment.cause->type == EMBER_CAUSE_WORK;
           const guint32 key[] = { segment.cause->index,
                                   has_owner ? ember_find_operator_name (self->profile, segment.slice) : 0 };
-          guint32 index = ember_strings_intern (keys, key, sizeof key) - 1;
+          Recent *recent = &recents[key[0]];
 
+          if (recent->id == 0 || recent->operator_name != key[1])
+            *recent = (Recent){ key[1], ember_strings_intern (keys, key, sizeof key) };
+
+          guint32 index = recent->id - 1;
           if (index == rows->len)
             g_array_append_vals (
                 rows, &(EmberPathRow){ segment.cause, key[1] ? ember_profile_name (self->profile, key[1]) : NULL }, 1);
