@@ -114,16 +114,14 @@ test_examples_survive_saving (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
-      g_autofree char *path = ember_test_example_path (names[i]), *copy_path = ember_test_path (names[i]),
-                      *original = NULL, *saved = NULL;
-      g_autoptr (GFile) file = g_file_new_for_path (path), copy = g_file_new_for_path (copy_path);
+      g_autofree char *path = ember_test_example_path (names[i]), *original = NULL, *saved = NULL;
+      g_autoptr (GFile) file = g_file_new_for_path (path);
       g_autoptr (GError) error = NULL;
       g_autoptr (EmberRules) rules = ember_rules_load (file, &error);
 
       g_assert_no_error (error);
-      g_assert_true (ember_rules_save (rules, copy, NULL));
-      g_assert_true (g_file_get_contents (path, &original, NULL, NULL)
-                     && g_file_get_contents (copy_path, &saved, NULL, NULL));
+      saved = ember_rules_to_text (rules);
+      g_assert_true (g_file_get_contents (path, &original, NULL, NULL));
       g_assert_cmpstr (saved, ==, original);
     }
 }

@@ -43,8 +43,9 @@ clear_suggestion (gpointer data)
   g_free (self->text);
 }
 
-GArray *
-ember_suggestions_new (void)
+/* Returns: (transfer full): an empty array of EmberSuggestion */
+static GArray *
+new_suggestions (void)
 {
   GArray *self = g_array_new (FALSE, FALSE, sizeof (EmberSuggestion));
 
@@ -52,8 +53,9 @@ ember_suggestions_new (void)
   return self;
 }
 
-void
-ember_suggestions_add (GArray *self, const char *section, const char *label, const char *hint, const char *text)
+/* Copies the texts. */
+static void
+suggest (GArray *self, const char *section, const char *label, const char *hint, const char *text)
 {
   if (self->len < MAX_SUGGESTIONS)
     g_array_append_vals (self, &(EmberSuggestion){ section, g_strdup (label), g_strdup (hint), g_strdup (text) }, 1);
@@ -95,7 +97,7 @@ add_field (GArray *self, const char *section, const EmberField *field, const cha
 
   if (!tells_events_apart (field) && !(whole_names && field == &ember_field_stem)
       && (find_part (label, typed) >= 0 || find_part (field->info.id, typed) >= 0))
-    ember_suggestions_add (self, section, label, NULL, field->info.id);
+    suggest (self, section, label, NULL, field->info.id);
 }
 
 static const char *
@@ -111,7 +113,7 @@ add_argument (GArray *self, const char *path)
 {
   g_autofree char *id = g_strconcat (EMBER_ARGUMENT_PREFIX, path, NULL);
 
-  ember_suggestions_add (self, N_ ("Arguments"), path, NULL, id);
+  suggest (self, N_ ("Arguments"), path, NULL, id);
 }
 
 GArray *
@@ -119,7 +121,7 @@ ember_suggest_fields (const EmberProfile *profile, const char *const *arguments,
                       gboolean whole_names)
 {
   g_autoptr (GPtrArray) fields = ember_fields_list (profile, EMBER_FIELDS_OF_EVENTS);
-  GArray *self = ember_suggestions_new ();
+  GArray *self = new_suggestions ();
   gboolean has_headings = fields->len > FEW_FIELDS;
   const char *path = skip_argument_prefix (typed);
 
@@ -155,7 +157,7 @@ suggest_names (GArray *self, const EmberProfile *profile, const char *typed)
       g_autofree char *text = g_strconcat (name, is_amount ? ">" : "=", NULL);
 
       if (find_part (name, typed) == 0)
-        ember_suggestions_add (self, NULL, name, _ (field->info.title), text);
+        suggest (self, NULL, name, _ (field->info.title), text);
     }
   for (const char *const *known = ember_get_argument_paths (profile); *known; known++)
     {
@@ -164,7 +166,7 @@ suggest_names (GArray *self, const EmberProfile *profile, const char *typed)
 
       if ((wants_all || place == 0 || (place > 0 && (path != typed || strlen (path) >= MIN_INNER_MATCH)))
           && !strpbrk (*known, "=!<>~;\""))
-        ember_suggestions_add (self, NULL, id, NULL, text);
+        suggest (self, NULL, id, NULL, text);
     }
 }
 
@@ -253,7 +255,7 @@ suggest_values (GArray *self, const EmberProfile *profile, const char *part, gsi
 
       /* Two ranks each have a device 0. */
       if (find_part (value, typed) >= 0 && g_hash_table_add (seen, g_strdup (value)))
-        ember_suggestions_add (self, NULL, value, NULL, text);
+        suggest (self, NULL, value, NULL, text);
     }
   if (self->len == 1 && g_str_equal (g_array_index (self, EmberSuggestion, 0).label, typed))
     g_array_set_size (self, 0);
@@ -262,7 +264,7 @@ suggest_values (GArray *self, const EmberProfile *profile, const char *part, gsi
 GArray *
 ember_suggest_condition (const EmberProfile *profile, const char *part)
 {
-  GArray *self = ember_suggestions_new ();
+  GArray *self = new_suggestions ();
   gsize name_length = strcspn (part, "=!<>~");
 
   if (part[name_length])

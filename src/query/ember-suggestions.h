@@ -10,13 +10,10 @@ typedef struct
   char *text;          /* what choosing it stands for */
 } EmberSuggestion;
 
-/* Returns: (transfer full): an empty array of EmberSuggestion, as the functions below return */
-GArray *ember_suggestions_new (void);
-/* Copies the texts. */
-void ember_suggestions_add (GArray *self, const char *section, const char *label, const char *hint, const char *text);
-
 /* The window calls `stem` just the name, unless it shows @whole_names, as events and comparisons do. */
 const char *ember_field_get_label (const EmberField *field, gboolean whole_names);
+/* The next two return (transfer full) an array of EmberSuggestion. */
+
 /* The fields that are worth grouping by, then @arguments, which may be NULL, as far as they hold @typed. Each text is
  * a field's id. It is cheap. */
 GArray *ember_suggest_fields (const EmberProfile *profile, const char *const *arguments, const char *typed,

@@ -6,8 +6,8 @@ ember_test_requote (const char *text)
   return g_strdelimit (g_strdup (text), "'", '"');
 }
 
-EmberProfile *
-ember_test_load_trace (const char *text, gsize length, const EmberTraceTuning *tuning, GError **error)
+static EmberProfile *
+load_trace (const char *text, gsize length, const EmberTraceTuning *tuning, GError **error)
 {
   g_autoptr (GInputStream) stream = g_memory_input_stream_new_from_data (text, (gssize) length, NULL);
   g_autoptr (EmberInput) input = ember_input_open (&(EmberInputSpec){ .name = "trace", .stream = stream }, NULL, NULL);
@@ -23,7 +23,7 @@ static char *
 describe (const char *text, gsize length, EmberTraceTuning tuning)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (EmberProfile) profile = ember_test_load_trace (text, length, &tuning, &error);
+  g_autoptr (EmberProfile) profile = load_trace (text, length, &tuning, &error);
   if (!profile)
     return g_strdup (error->message);
 

@@ -7,7 +7,6 @@
 
 /* Fixtures are written with ' for ", which C would have escaped. Returns: (transfer full) */
 char *ember_test_requote (const char *text);
-EmberProfile *ember_test_load_trace (const char *text, gsize length, const EmberTraceTuning *tuning, GError **error);
 /* Asserts that every scanner, number of threads and size of chunk gives one result, arguments and the positions
  * of notes included. Every size is tried up to @every_size_to, and a few beyond. */
 void ember_test_check_all_paths (const char *text, gsize length, gsize every_size_to);

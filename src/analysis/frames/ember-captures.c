@@ -20,8 +20,9 @@ ember_captures_new (void)
   return captures;
 }
 
-double
-ember_curve_share (double point)
+/* Returns: the share of the frames that lie below the curve's @point */
+static double
+get_curve_share (double point)
 {
   return 1 - pow (10, -point * EMBER_CURVE_NINES / (EMBER_CURVE_POINTS - 1));
 }
@@ -43,7 +44,7 @@ trace_curve (EmberCapture *self)
   ember_sort (sorted, count, sizeof *sorted, is_less);
   /* By the nearest rank, as p99 is; the allowance is for the last bits of the power. */
   for (guint i = 0; i < EMBER_CURVE_POINTS; i++)
-    self->curve[i] = count > 0 ? sorted[(guint) fmax (0, ceil (ember_curve_share (i) * count - 1e-9) - 1)] : NAN;
+    self->curve[i] = count > 0 ? sorted[(guint) fmax (0, ceil (get_curve_share (i) * count - 1e-9) - 1)] : NAN;
 }
 
 void

@@ -19,7 +19,5 @@ typedef struct
 GArray *ember_captures_new (void);
 /* Takes @frames. */
 void ember_captures_add (GArray *captures, EmberFrames *frames);
-/* Returns: the share of the frames that lie below the curve's @point */
-double ember_curve_share (double point);
 /* Whether it holds frames and nothing else to compare. */
 gboolean ember_profile_is_capture (const EmberProfile *profile);

@@ -221,14 +221,6 @@ ember_rules_copy (const EmberRules *self)
   return ember_rules_parse (text, NULL);
 }
 
-gboolean
-ember_rules_save (const EmberRules *self, GFile *file, GError **error)
-{
-  g_autofree char *text = ember_rules_to_text (self);
-
-  return g_file_replace_contents (file, text, strlen (text), NULL, FALSE, G_FILE_CREATE_NONE, NULL, NULL, error);
-}
-
 /* Takes @text, which is NULL to remove the line. */
 static void
 rewrite_line (EmberRules *self, const EmberRule *rule, guint role, char *text)

@@ -25,7 +25,5 @@ gboolean ember_rules_put (EmberRules *self, guint index, const EmberRule *rule, 
 void ember_rules_remove (EmberRules *self, guint index);
 
 char *ember_rules_to_text (const EmberRules *self);
-/* @file gets its new content whole or not at all. */
-gboolean ember_rules_save (const EmberRules *self, GFile *file, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberRules, ember_rules_free)

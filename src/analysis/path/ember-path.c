@@ -34,8 +34,8 @@ ember_path_part_get_title (EmberPathPart part)
   return _ (part_names[part].title);
 }
 
-EmberPathPart
-ember_path_find_bound (const gint64 *parts)
+static EmberPathPart
+find_bound (const gint64 *parts)
 {
   EmberPathPart bound = 0;
 
@@ -169,7 +169,7 @@ add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, gui
         }
     }
   g_array_sort (rows, compare_rows);
-  self->bound = ember_path_find_bound (self->parts);
+  self->bound = find_bound (self->parts);
   self->n_rows = rows->len;
   g_free (self->rows);
   self->rows = ember_array_steal (rows);

@@ -117,7 +117,6 @@ gint64 ember_explanation_get_length (const EmberExplanation *self);
 
 /* Returns: (nullable): one of the causes that Emberline names; NULL unless ember_profile_has_path() */
 const EmberCause *ember_path_get_own_cause (const EmberProfile *profile, EmberCauseType type);
-EmberPathPart ember_path_find_bound (const gint64 *parts);
 const char *ember_path_part_get_id (EmberPathPart part);
 /* These two are translated. */
 const char *ember_path_part_get_title (EmberPathPart part);

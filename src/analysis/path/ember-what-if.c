@@ -273,8 +273,8 @@ ember_what_if_add_cause (EmberWhatIf *self, const EmberCause *cause)
 }
 
 /* With EMBER_N_PATH_PARTS, all GPU work. */
-void
-ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part)
+static void
+add_part (EmberWhatIf *self, EmberPathPart part)
 {
   if (!self->graph)
     return;
@@ -324,7 +324,7 @@ ember_what_if_add_target (EmberWhatIf *self, const char *target)
     return FALSE;
   if (is_gpu || g_str_equal (target, "host"))
     {
-      ember_what_if_add_part (self, is_gpu ? EMBER_N_PATH_PARTS : EMBER_PATH_HOST);
+      add_part (self, is_gpu ? EMBER_N_PATH_PARTS : EMBER_PATH_HOST);
       return TRUE;
     }
 

@@ -40,9 +40,8 @@ void ember_what_if_scale (EmberWhatIf *self, double factor);
 void ember_what_if_add_slice (EmberWhatIf *self, guint32 slice_id, EmberReach reach);
 /* Adds what @thread does in @time, but not its waits. */
 void ember_what_if_add_time (EmberWhatIf *self, const EmberTrack *thread, EmberRange time);
-/* These two add all such time, also where it is not on the path. */
+/* Adds all such time, also where it is not on the path. */
 void ember_what_if_add_cause (EmberWhatIf *self, const EmberCause *cause);
-void ember_what_if_add_part (EmberWhatIf *self, EmberPathPart part);
 /* @target is "gpu", "host", or a glob that matches a name, a short name or a cause's name whole.
  * Returns: FALSE if the profile has no such name */
 gboolean ember_what_if_add_target (EmberWhatIf *self, const char *target);

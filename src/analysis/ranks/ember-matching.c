@@ -125,9 +125,7 @@ pair_with (const Group *group, const EmberSide *reference)
 static void
 add_collective (Matching *self, const Group *group, const Attempt *attempt, guint place)
 {
-  EmberCollective collective = { .group = group->name,
-                                 .group_index = self->job->n_groups,
-                                 .n_members = attempt->ranks->len };
+  EmberCollective collective = { .group = group->name, .n_members = attempt->ranks->len };
 
   for (guint i = 0; i < attempt->ranks->len; i++)
     if (((const guint32 *) attempt->partners->pdata[i])[place] == EMBER_NONE)
@@ -168,7 +166,6 @@ match_group (Matching *self, const Group *group)
       for (guint place = 0; place < best.n_calls; place++)
         add_collective (self, group, &best, place);
       g_array_append_vals (self->links, best.links->data, best.links->len);
-      self->job->n_groups++;
     }
   clear_attempt (&best);
 }

@@ -32,8 +32,7 @@ typedef struct
 typedef struct
 {
   EmberCollectiveKind kind;
-  const char *group; /* as the file tells it apart; empty if it does not */
-  guint32 group_index;
+  const char *group;               /* as the file tells it apart; empty if it does not */
   const EmberParticipant *members; /* every rank of its group that is at hand */
   guint n_members;
   gint64 size; /* of its group, or absent */
@@ -73,7 +72,6 @@ typedef struct
   EmberCollective *collectives;  /* by start */
   guint n_collectives;
   EmberParticipant *members;
-  guint n_groups;
   guint n_unmatched, n_others; /* calls: of collectives; and sends, receives and those of no known kind */
   /* The steps that have a collective which waits, or else equal spans of time. */
   guint n_periods;

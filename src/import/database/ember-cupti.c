@@ -118,8 +118,9 @@ ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 na
                                   name ? name : ember_builder_intern (self->builder, "[unnamed]", -1), start, duration);
 }
 
-EmberSlice *
-ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row)
+/* Takes the cells start, end and correlation. */
+static EmberSlice *
+add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row)
 {
   EmberSlice *slice = ember_cupti_add (self, track, kind, name, ember_cell (row[START]), ember_cell (row[END]));
 
@@ -130,7 +131,7 @@ ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint3
 void
 ember_cupti_add_call (EmberCupti *self, EmberTrack *thread, guint32 name, EmberCells row)
 {
-  EmberSlice *call = ember_cupti_add_row (self, thread, EMBER_KIND_API, name, row);
+  EmberSlice *call = add_row (self, thread, EMBER_KIND_API, name, row);
 
   if (ember_or_zero (ember_cell (row[CORRELATION + 1])) != 0)
     call->flags |= EMBER_FLAG_FAILED;
@@ -189,7 +190,7 @@ add_work (EmberCupti *self, EmberCells row, EmberKind kind, guint32 name, EmberD
 
   EmberTrack *track = ember_cupti_get_stream (self, role, device, process,
                                               role == EMBER_TRACK_PAGING ? EMBER_NONE : ember_cell_u32 (row[STREAM]));
-  ember_cupti_add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
+  add_row (self, track, kind, name, row)->detail = ember_builder_add_detail (self->builder, detail);
   if (ember_cell (row[GRAPH_NODE]) > 0)
     ember_arg_writer_add_integer (self->args, "graph node id", ember_cell (row[GRAPH_NODE]));
   ember_cupti_end_args (self, track);

@@ -61,8 +61,6 @@ EmberTrack *ember_cupti_get_stream (EmberCupti *self, EmberTrackRole role, gint6
                                     guint32 stream);
 EmberSlice *ember_cupti_add (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, gint64 start,
                              gint64 end);
-/* Takes the cells start, end and correlation. */
-EmberSlice *ember_cupti_add_row (EmberCupti *self, EmberTrack *track, EmberKind kind, guint32 name, EmberCells row);
 
 /* Gives the newest slice of @track the arguments that were written since the last. */
 static inline void
