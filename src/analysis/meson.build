@@ -14,6 +14,7 @@ analysis_sources = files(
   'compare/ember-remarks.c',
   'compare/ember-spelling.c',
   'ember-breakdown.c',
+  'ember-call-paths.c',
   'ember-call-tree.c',
   'ember-frames.c',
   'ember-histogram.c',
