@@ -36,6 +36,8 @@ typedef void EmberMeasureFunc (const EmberGate *gate, EmberVerdict *verdict, GCa
 EmberMeasureFunc ember_measure_frames, ember_measure_frame_counter, ember_measure_rows, ember_measure_total,
     ember_measure_memory, ember_measure_gpu_busy, ember_measure_metric, ember_measure_values, ember_measure_gpu_compute,
     ember_measure_hotspot, ember_measure_rank_wait;
+/* Returns: NULL for EMBER_MEASURE_CHANGE, which needs baselines too: see ember_measure_change() */
+EmberMeasureFunc *ember_measure_get_func (EmberMeasure measure);
 /* @job may be NULL. */
 void ember_measure_job (const EmberGate *gate, const EmberRanks *job, EmberVerdict *verdict);
 

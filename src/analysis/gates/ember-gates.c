@@ -205,22 +205,6 @@ decide (EmberVerdict *self)
     explain (self);
 }
 
-static EmberMeasureFunc *
-find_measure_func (EmberMeasure measure)
-{
-  static EmberMeasureFunc *const special[EMBER_N_MEASURES] = {
-    [EMBER_MEASURE_TOTAL] = ember_measure_total,       [EMBER_MEASURE_MEMORY] = ember_measure_memory,
-    [EMBER_MEASURE_GPU_BUSY] = ember_measure_gpu_busy, [EMBER_MEASURE_METRIC] = ember_measure_metric,
-    [EMBER_MEASURE_VALUE] = ember_measure_values,      [EMBER_MEASURE_AVERAGE] = ember_measure_frame_counter,
-    [EMBER_MEASURE_SUM] = ember_measure_values,        [EMBER_MEASURE_GPU_COMPUTE] = ember_measure_gpu_compute,
-    [EMBER_MEASURE_HOTSPOT] = ember_measure_hotspot,   [EMBER_MEASURE_RANK_WAIT] = ember_measure_rank_wait,
-  };
-
-  return special[measure]                            ? special[measure]
-         : ember_measure_info (measure)->uses_frames ? ember_measure_frames
-                                                     : ember_measure_rows;
-}
-
 gboolean
 ember_gates_use_baselines (const EmberRules *rules)
 {
@@ -268,7 +252,7 @@ judge (Trial *trial, guint profile, const EmberRule *rule, guint index)
     ember_measure_change (&gate, trial->profiles + profile, are_repeats ? trial->n_profiles : 1, trial->baselines,
                           trial->n_baselines, verdict, trial->cancellable);
   else
-    find_measure_func (gate.measure) (&gate, verdict, trial->cancellable);
+    ember_measure_get_func (gate.measure) (&gate, verdict, trial->cancellable);
   decide (verdict);
 }
 
