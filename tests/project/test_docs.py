@@ -100,6 +100,17 @@ class Documents(ScratchCase):
                 self.assertEqual(values - set(described), set())
                 self.assertEqual(values - {"arg:PATH"}, set(complete("summary", flag)))
 
+    def test_measures_and_finding_rules_are_described(self):
+        for page, files, definition in [
+                ("gates.md", "gates/ember-measure.c", r'{ "([\w-]+)", N_'),
+                ("findings.md", "findings/rule-*.c", r'const EmberFindingRule \w+ =[{\s]+"([\w-]+)"')]:
+            with self.subTest(page=page):
+                source = "".join(path.read_text() for path in ROOT.glob(f"src/analysis/{files}"))
+                defined = set(re.findall(definition, source))
+                described = re.findall(r"`([\w-]+)[`:]", (ROOT / "docs" / page).read_text())
+                self.assertGreater(len(defined), 0)
+                self.assertEqual(defined - set(described), set())
+
 
 if __name__ == "__main__":
     unittest.main()
