@@ -160,6 +160,22 @@ is_cut (const Reader *self, const EmberLine *line, guint count)
   return line->is_unterminated && (ember_csv_has_lone_quote (line) || (is_raw (self) && count < self->names->len));
 }
 
+/* The raw page gives them above its first launch, in a row that names no kernel. */
+static gboolean
+holds_units (const Reader *self, guint count)
+{
+  return is_raw (self) && self->launch->len == 0 && count >= self->n_needed && !*get_cell (self, KERNEL)
+         && ember_csv_count_filled (self->csv) > 0;
+}
+
+static void
+read_units (Reader *self, guint count)
+{
+  g_ptr_array_set_size (self->units, 0);
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (self->units, g_strdup (ember_csv_cell (self->csv, i)));
+}
+
 static gboolean
 take (gpointer data, const EmberLine *line)
 {
@@ -173,10 +189,8 @@ take (gpointer data, const EmberLine *line)
 
   guint count = ember_csv_split (self->csv, line);
   gboolean is_row = g_ascii_isdigit (*get_cell (self, self->places[ID] != EMBER_NONE ? ID : PROCESS));
-  if (is_raw (self) && self->units->len == 0 && self->launch->len == 0 && !*get_cell (self, KERNEL)
-      && ember_csv_count_filled (self->csv) > self->n_needed)
-    for (guint i = 0; i < count; i++)
-      g_ptr_array_add (self->units, g_strdup (ember_csv_cell (self->csv, i)));
+  if (!is_row && holds_units (self, count))
+    read_units (self, count);
   /* The program's own output may go on between the rows. */
   else if (!is_row || (count < 3 && *line->text != '"'))
     return FALSE;
