@@ -37,6 +37,13 @@ static const EmberImportCase cases[] = {
     FREE_DUMP },
   { "/rocprof/csv/bad-row", FREE "HIP_RUNTIME_API,hipFree,7,8,2,soon,later\n", FREE_DUMP "note bad-row x1\n" },
   { "/rocprof/csv/cut-in-a-time", FREE "HIP_RUNTIME_API,hipFree,7,8,2,130,14", FREE_DUMP "note cut x1\n" },
+  { "/rocprof/csv/no-function", "Domain,Correlation_Id,Start_Timestamp,End_Timestamp\nHIP_RUNTIME_API,1,2,3\n",
+    "error: lacks the column “Function”" },
+  { "/rocprof/csv/no-kernel-name", "Agent_Id,Correlation_Id,Start_Timestamp,End_Timestamp,Grid_Size_X\n2,1,2,3,64\n",
+    "error: lacks the column “Kernel_Name”" },
+  { "/rocprof/csv/no-source",
+    "Direction,Correlation_Id,Start_Timestamp,End_Timestamp\nMEMORY_COPY_DEVICE_TO_HOST,1,2,3\n",
+    "error: lacks the column “Source_Agent_Id”" },
   { "/rocprof/csv/counters", "Correlation_Id,Agent_Id,Counter_Name,Start_Timestamp\n1,2,SQ_WAVES,5\n",
     "note skipped x1: a table of counters or allocations\nnote empty x1\n" },
 };

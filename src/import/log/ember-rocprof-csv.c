@@ -94,6 +94,7 @@ struct _Table
   guint64 columns; /* that tell it from the others */
   /* Returns: FALSE for a row that is no use. NULL if the table is not read. */
   gboolean (*read) (Reader *self);
+  const char *lacks; /* a column without which it cannot be */
 };
 
 static const char *
@@ -256,6 +257,9 @@ static const Table tables[] = {
   { TIMED | HAS (DIRECTION) | HAS (SOURCE), read_copy },
   { HAS (NAME) | HAS (CALLS) | HAS (TOTAL), read_total },
   { HAS (NODE) | HAS (AGENT_TYPE), read_agent },
+  { TIMED | HAS (DOMAIN_NAME), .lacks = "Function" },
+  { TIMED | HAS (GRID), .lacks = "Kernel_Name" },
+  { TIMED | HAS (DIRECTION), .lacks = "Source_Agent_Id" },
   /* Counters, allocations and scratch memory. */
   { HAS (AGENT) | HAS (CORRELATION) },
   { HAS (AGENT) | HAS (START) },
@@ -317,7 +321,9 @@ take_header (Reader *self, const EmberLine *line)
   self->table = table;
   self->header_line = line->number;
   memcpy (self->places, places, sizeof places);
-  if (!table->read)
+  if (table->lacks)
+    ember_log_refuse (&self->log, _ ("The table on line %lu lacks the column “%s”"), table->lacks);
+  else if (!table->read)
     ember_builder_note_full (self->log.builder, EMBER_NOTE_SKIPPED, EMBER_LINE (line->number), 1,
                              _ ("a table of counters or allocations"));
   return TRUE;
