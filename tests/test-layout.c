@@ -206,6 +206,26 @@ test_stored_view (void)
 }
 
 static void
+test_edited_view (void)
+{
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL), *path = g_build_filename (folder, "v.emberview", NULL);
+
+  g_assert_true (g_file_set_contents (
+      path, "[Emberline View]\nVersion=1 \n[Profile]\nFiles=A.json; \nFrom=2us\t\nZoom=Times \nMerged=True\n", -1,
+      NULL));
+
+  g_autoptr (GKeyFile) view = ember_saved_view_read (path, NULL);
+  g_assert_nonnull (view);
+
+  g_auto (GStrv) files = g_key_file_get_string_list (view, EMBER_VIEW_PROFILE, "Files", NULL, NULL);
+  g_assert_cmpstrv (files, ((const char *[]){ "A.json", NULL }));
+  g_assert_cmpint (ember_saved_view_get_time (view, EMBER_VIEW_PROFILE, "From"), ==, 2000);
+  g_assert_true (g_key_file_get_boolean (view, EMBER_VIEW_PROFILE, "Merged", NULL));
+  g_assert_no_errno (g_unlink (path));
+  g_assert_no_errno (g_rmdir (folder));
+}
+
+static void
 test_damaged_views (void)
 {
 #define NOTE "[Profile Bookmark 1]\nFrom=5ns\nNote=keep me\n"
@@ -247,6 +267,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/work", test_work);
   g_test_add_func ("/layout/pairing", test_pairing);
   g_test_add_func ("/saved-view/version-1", test_stored_view);
+  g_test_add_func ("/saved-view/edited", test_edited_view);
   g_test_add_func ("/saved-view/damaged", test_damaged_views);
   return g_test_run ();
 }

@@ -90,6 +90,18 @@ ember_saved_view_get_time (GKeyFile *view, const char *group, const char *key)
   return is_negative ? -time : time;
 }
 
+/* An editor leaves blanks after a value, and people write "True". Texts stay as they are. */
+static void
+tidy (GKeyFile *view, const char *group, guint index)
+{
+  g_autofree char *value = g_key_file_get_value (view, group, keys[index].key, NULL);
+  if (keys[index].type == TEXT)
+    return;
+
+  g_autofree char *plain = keys[index].type == LIST ? g_strdup (value) : g_ascii_strdown (value, -1);
+  g_key_file_set_value (view, group, keys[index].key, g_strchomp (plain));
+}
+
 /* Returns: (nullable): what the value should have been */
 static const char *
 find_fault (GKeyFile *view, const char *group, guint index)
@@ -143,8 +155,11 @@ check (GKeyFile *view, GError **error)
   for (char **group = groups; *group; group++)
     for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
       {
-        const char *fault = g_key_file_has_key (view, *group, keys[i].key, NULL) ? find_fault (view, *group, i) : NULL;
+        if (!g_key_file_has_key (view, *group, keys[i].key, NULL))
+          continue;
+        tidy (view, *group, i);
 
+        const char *fault = find_fault (view, *group, i);
         if (fault)
           return ember_fail (error, EMBER_ERROR_DAMAGED, _ ("The view is damaged: “%s” under [%s] takes: %s"),
                              keys[i].key, *group, fault);
