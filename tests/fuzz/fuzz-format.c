@@ -10,13 +10,6 @@
 
 int LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size);
 
-/* Stands in for GLib's. Starting threads would cost more than a small input does, and make runs differ. */
-guint
-g_get_num_processors (void)
-{
-  return 1;
-}
-
 int
 LLVMFuzzerTestOneInput (const guint8 *bytes, size_t size)
 {
