@@ -200,6 +200,19 @@ static const struct
 } sentences[] = {
   { "host 0 600 preprocess; kernel 600 605 1000 1 k",
     "The run takes 1.000 ms, and is bound by the host: “preprocess” takes 60%." },
+  { "host 0 600 enumerate(DataLoader)#Iter; kernel 600 605 1000 1 k",
+    "The run takes 1.000 ms, and is bound by the host: loading data takes 60%." },
+  { "host 0 300 load; host 300 1000 /lib/threading.py(9).join; host 310 990 pthread_join",
+    "The run takes 1.000 ms, and on its main thread waiting in “join” takes 70%." },
+  { "host 0 1000 main; call 100 400 Malloc",
+    "The run takes 1.000 ms, and on its main thread “main” itself takes 70%." },
+  { "call 0 700 HostAlloc; kernel 700 705 1000 1 k",
+    "The run takes 1.000 ms, and is bound by the host: allocating pinned memory takes 70%." },
+  { "kernel 0 5 100 1 k; call 100 1700 StreamCreate; kernel 1700 1705 2000 1 k",
+    "The run takes 2.000 ms, and is bound by the host: a single call of “cudaStreamCreate” takes 80%. "
+    "That may be the first use of a kernel or a library: warm up before timing." },
+  { "kernel 0 5 100 1 k; call 100 1200 StreamCreate; kernel 1200 1205 1300 1 k; call 1300 2400 StreamCreate; kernel 2400 2405 2500 1 k",
+    "The run takes 2.500 ms, and is bound by the host: “cudaStreamCreate” takes 88%." },
   /* Steps end with their GPU work, and the stub at the end is none. */
   { "host 0 100 ProfilerStep#1; kernel 1 5 1000 1 k; host 100 200 ProfilerStep#2; kernel 101 1000 2000 1 k; host 200 205 ProfilerStep#3",
     "A step takes 1.000 ms, and is bound by GPU compute: “k” takes 99%." },

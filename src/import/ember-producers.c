@@ -140,7 +140,7 @@ static const EmberTerm terms[] = {
   { EMBER_IN_HOST, "pthread_cond_wait|pthread_cond_timedwait|pthread_join|sem_wait|sem_timedwait|acc_wait@*",
     .purpose = EMBER_PURPOSE_SLEEP },
   /* PyTorch, TensorFlow and VizTracer. */
-  { EMBER_IN_HOST, "*.py(*): *|<built-in *|<string>(*): *|<frozen *|$*|* (*.py:*)", .flags = EMBER_FLAG_PYTHON },
+  { EMBER_IN_HOST, "*.py(*): *|*.py(*).*|<built-in *|<string>(*): *|<frozen *|$*|* (*.py:*)", .flags = EMBER_FLAG_PYTHON },
   /* Autograd's nodes, which before 2022 have no slice of the engine around them. Only an operator counts as one. */
   { EMBER_IN_HOST, "*_backward" },
   { EMBER_IN_HOST, "*backward0, seq = *|*backward1, seq = *|*backward, seq = *", .purpose = EMBER_PURPOSE_BACKWARD, EMBER_FLAG_OPERATOR },

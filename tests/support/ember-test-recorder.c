@@ -39,6 +39,8 @@ static const Function functions[] = {
   { "GraphLaunch", 311 },
   { "Malloc", 20 },
   { "Free", 22 },
+  { "HostAlloc", 27 },
+  { "StreamCreate", 129 },
   { "Memcpy", 31 },
   { "MemcpyAsync", 41 },
   { "EventRecord", 135 },

@@ -55,7 +55,11 @@ ember_frame_get_function (const char *name)
 
   if (*name == '$' && strchr (name, ' '))
     return strchr (name, ' ') + 1;
-  return colon ? colon + strlen ("): ") : name;
+  if (colon)
+    return colon + strlen ("): ");
+  /* Early VizTracer: "a.py(7).f" */
+  const char *file = strstr (name, ".py("), *dot = file ? strstr (file, ").") : NULL;
+  return dot ? dot + strlen (").") : name;
 }
 
 /* "a/b.py(7): load" is "load". A name that every class has needs its file: "b.py: forward". */

@@ -15,6 +15,9 @@
 #define NOTABLE_SHARE 0.1
 /* Kernels that are all over sooner than this have no bound worth naming. */
 #define SHORTEST_STRETCH (100 * EMBER_MICROSECOND)
+/* A call that lasts this long, and has this much of the time of all its namesakes, has stalled. */
+#define SHORTEST_STALL EMBER_MILLISECOND
+#define MOST_OF_A_CAUSE 0.75
 
 static double
 divide (gint64 part, gint64 whole)
@@ -31,11 +34,108 @@ ember_format_rough_share (double share)
   return share < 0.01 ? ember_format (share, EMBER_UNIT_SHARE) : text;
 }
 
+/* What a host cause amounts to, where its name alone would leave the reader to guess. */
+typedef enum
+{
+  PLAIN,
+  INPUT,
+  WAIT,
+  PINNING,
+  DRIVER,
+  STALL,
+  WRAPPER
+} Nature;
+
+static gint64
+measure_longest (const EmberPathRow *row)
+{
+  return row->longest.time.end - row->longest.time.start;
+}
+
+static gboolean
+mostly_sleeps (const EmberPathRow *row)
+{
+  guint32 inner = ember_track_find_enclosing (row->longest.track, row->longest.time.start + measure_longest (row) / 2);
+  const EmberSlice *slice = inner != EMBER_NONE ? &row->longest.track->slices[inner] : NULL;
+
+  return slice && slice->purpose == EMBER_PURPOSE_SLEEP && MIN (slice->duration, measure_longest (row)) > row->time / 2;
+}
+
+static Nature
+classify (const EmberExplanation *self, const EmberPathRow *row)
+{
+  const guint slow_by_nature = EMBER_PURPOSES_SYNC | EMBER_PURPOSES (EMBER_PURPOSE_ASYNC_COPY)
+                               | EMBER_PURPOSES (EMBER_PURPOSE_BLOCKING_COPY)
+                               | EMBER_PURPOSES (EMBER_PURPOSE_BLOCKING_MEMSET)
+                               | EMBER_PURPOSES (EMBER_PURPOSE_ALLOCATE) | EMBER_PURPOSES (EMBER_PURPOSE_FULL_QUEUE);
+  if (row->cause->type != EMBER_CAUSE_HOST || row->cause->part != EMBER_PATH_HOST || row->longest.slice == EMBER_NONE)
+    return PLAIN;
+
+  const EmberSlice *slice = ember_profile_slice (self->profile, row->longest.slice);
+  const char *name = ember_profile_string (self->profile, slice->name);
+  const EmberRange gpu = ember_graph_get (self->profile)->n_works > 0 ? ember_profile_get_gpu_extent (self->profile)
+                                                                      : (EmberRange){ G_MININT64, G_MININT64 };
+  const EmberRange run = ember_graph_get (self->profile)->window;
+  if (slice->purpose == EMBER_PURPOSE_INPUT)
+    return INPUT;
+  if (slice->purpose == EMBER_PURPOSE_SLEEP || mostly_sleeps (row))
+    return WAIT;
+  if (slice->kind == EMBER_KIND_API && slice->purpose == EMBER_PURPOSE_ALLOCATE && strstr (name, "Host"))
+    return PINNING;
+  if (slice->kind == EMBER_KIND_OS && g_str_equal (name, "ioctl") && ember_slice_end (slice) <= gpu.start)
+    return DRIVER;
+  if (slice->kind == EMBER_KIND_API && !(EMBER_PURPOSES (slice->purpose) & slow_by_nature) && slice->start < gpu.end
+      && measure_longest (row) >= SHORTEST_STALL && divide (measure_longest (row), row->time) >= MOST_OF_A_CAUSE)
+    return STALL;
+  return divide (slice->duration, run.end - run.start) >= NEARLY_ALL
+                 && divide (row->time, ember_explanation_get_length (self)) < NEARLY_ALL
+             ? WRAPPER
+             : PLAIN;
+}
+
+static char *
+describe_named_cause (const EmberExplanation *self, const EmberPathRow *row)
+{
+  Nature nature = classify (self, row);
+  const EmberText share = ember_format_rough_share (
+      divide (nature == STALL ? measure_longest (row) : row->time, ember_explanation_get_length (self)));
+  g_autofree char *name = ember_visible_text (row->cause->brief, EMBER_LONGEST_NAME);
+
+  switch (nature)
+    {
+    case INPUT:
+      return g_strdup_printf (_ ("loading data takes %s"), share.text);
+    case WAIT:
+      return g_strdup_printf (_ ("waiting in “%s” takes %s"), name, share.text);
+    case PINNING:
+      return g_strdup_printf (_ ("allocating pinned memory takes %s"), share.text);
+    case DRIVER:
+      return g_strdup_printf (_ ("“%s” takes %s, probably to start up the GPU"), name, share.text);
+    case STALL:
+      return g_strdup_printf (_ ("a single call of “%s” takes %s"), name, share.text);
+    case WRAPPER:
+      return g_strdup_printf (_ ("“%s” itself takes %s"), name, share.text);
+    case PLAIN:
+    default:
+      return g_strdup_printf (_ ("“%s” takes %s"), name, share.text);
+    }
+}
+
+/* Returns: the largest row of the largest part */
+static const EmberPathRow *
+find_leading_row (const EmberExplanation *self)
+{
+  const EmberPathRow *row = self->rows;
+
+  while (row->cause->part != self->bound)
+    row++;
+  return row;
+}
+
 static char *
 describe_cause (const EmberExplanation *self, const EmberPathRow *row)
 {
   const EmberText share = ember_format_rough_share (divide (row->time, ember_explanation_get_length (self)));
-  g_autofree char *name = ember_visible_text (row->cause->brief, EMBER_LONGEST_NAME);
 
   switch (row->cause->type)
     {
@@ -56,7 +156,7 @@ describe_cause (const EmberExplanation *self, const EmberPathRow *row)
     case EMBER_CAUSE_UNEXPLAINED:
       return g_strdup_printf (_ ("the GPU is idle %s of the time"), share.text);
     default:
-      return g_strdup_printf (_ ("“%s” takes %s"), name, share.text);
+      return describe_named_cause (self, row);
     }
 }
 
@@ -97,12 +197,8 @@ describe_bound (const EmberExplanation *self, const EmberExplanation *whole)
     N_ ("is bound by GPU compute"), N_ ("is bound by communication"), N_ ("is bound by copies"),
     N_ ("is bound by the host"),    N_ ("is bound by latency"),
   };
-  const EmberPathRow *row = self->rows;
+  const EmberPathRow *row = find_leading_row (self);
   gint64 length = ember_explanation_get_length (self), part = self->parts[self->bound];
-
-  while (row->cause->part != self->bound)
-    row++;
-
   const char *bound = row->cause->type == EMBER_CAUSE_UNEXPLAINED ? _ ("is bound by something that is not recorded")
                                                                   : _ (bounds[self->bound]);
   g_autofree char *cause = self->bound == EMBER_PATH_COMPUTE && divide (row->time, part) < LEADING_SHARE
@@ -238,8 +334,12 @@ ember_explanation_list_caveats (const EmberExplanation *self)
   g_autoptr (EmberExplanation) steps = self->n_rows > 0 ? explain_steps_apart (self) : NULL;
   char *set_up = self->n_rows > 0 && self->n_steps == 0 && is_whole_run (self) ? describe_set_up (self) : NULL;
   char *waits = ember_explanation_describe_waits (self);
+  const EmberExplanation *spoken = steps && speaks_of_steps (self, steps) ? steps : self;
 
-  if (steps && speaks_of_steps (self, steps))
+  if (spoken->n_rows > 0 && classify (spoken, find_leading_row (spoken)) == STALL)
+    g_ptr_array_add (caveats,
+                     g_strdup (_ ("That may be the first use of a kernel or a library: warm up before timing.")));
+  if (spoken == steps)
     g_ptr_array_add (caveats, describe_rest (self, steps));
   if (set_up)
     g_ptr_array_add (caveats, set_up);
@@ -264,11 +364,9 @@ ember_explanation_describe_gap (const EmberExplanation *self)
     N_ ("another GPU’s copies"),
     N_ ("the host"),
   };
-  const EmberPathRow *row = self->rows;
+  const EmberPathRow *row = find_leading_row (self);
   const EmberText length = ember_format_time (ember_explanation_get_length (self));
 
-  while (row->cause->part != self->bound)
-    row++;
   if (row->cause->type == EMBER_CAUSE_UNEXPLAINED)
     return g_strdup_printf (_ ("The GPU idles for %s, and the file does not say why."), length.text);
 
