@@ -12,6 +12,7 @@ typedef struct
   EmberKind kind;
   gboolean is_record;
   guint holders[2]; /* how many profiles of each side have it */
+  guint64 runs[2];  /* those profiles, a bit each; from the 65th on they share bits */
   guint last_holder;
   guint32 class; /* EMBER_NONE while it is unmatched */
 } Entry;
@@ -97,6 +98,7 @@ add_name (EmberNameMap *self, guint side, EmberKind kind, guint32 name, const Em
 
   Entry *entry = entry_at (self, link.entry);
   entry->holders[side] += entry->last_holder != holder;
+  entry->runs[side] |= G_GUINT64_CONSTANT (1) << index % 64;
   entry->last_holder = holder;
   lookup[slot] = self->links->len;
   g_array_append_val (self->links, link);
@@ -196,7 +198,9 @@ is_label (const Entry *entry)
 
 typedef struct
 {
-  guint all[2], unmatched[2]; /* names on each side */
+  guint unmatched[2]; /* names on each side */
+  guint64 runs[2];
+  gboolean has_rivals; /* one run has two of its names */
   guint32 class;
 } Bucket;
 
@@ -218,17 +222,19 @@ match_keys (EmberNameMap *self, GPtrArray *keys, EmberMatch match, gboolean one_
       bucket->class = EMBER_NONE;
       for (guint side = 0; side < 2; side++)
         {
-          bucket->all[side] += entry->holders[side] > 0;
+          guint64 runs = among_all || entry->class == EMBER_NONE ? entry->runs[side] : 0;
+
+          bucket->has_rivals |= (bucket->runs[side] & runs) != 0;
+          bucket->runs[side] |= runs;
           bucket->unmatched[side] += entry->holders[side] > 0 && entry->class == EMBER_NONE;
         }
     }
   for (guint i = 0; i < keys->len; i++)
     {
       Bucket *bucket = &buckets[places[i]];
-      const guint *rivals = among_all ? bucket->all : bucket->unmatched;
 
       if (!keys->pdata[i] || entry_at (self, i)->class != EMBER_NONE || !bucket->unmatched[0] || !bucket->unmatched[1]
-          || (one_to_one && rivals[0] + rivals[1] > 2))
+          || (one_to_one && bucket->has_rivals))
         continue;
       if (bucket->class == EMBER_NONE)
         bucket->class = add_class (self, match);
