@@ -112,6 +112,13 @@ ember_saved_view_put (GKeyFile *view, const char *side, const EmberTimeline *tim
       ember_saved_view_set_time (view, side, "RangeFrom", timeline->range.start);
       ember_saved_view_set_time (view, side, "RangeTo", timeline->range.end);
     }
+  if (timeline->selected < layout->profile->n_slices)
+    {
+      const EmberSlice *slice = ember_profile_slice (layout->profile, timeline->selected);
+
+      g_key_file_set_string (view, side, "Selected", ember_profile_name (layout->profile, slice->name));
+      ember_saved_view_set_time (view, side, "SelectedAt", slice->start);
+    }
   if (timeline->scroll > 0)
     g_key_file_set_value (view, side, "Scroll", ember_format_real (round (timeline->scroll * 100) / 100).text);
   if (layout->names_width > 0)
@@ -199,6 +206,24 @@ get_range (GKeyFile *view, const char *group, const char *from, const char *to, 
                                                                                                       : EMBER_ALL_TIME;
 }
 
+/* In a rerun nothing starts at that very time, and then nothing is selected. */
+static guint32
+find_selected (GKeyFile *view, const char *side, const EmberProfile *profile)
+{
+  g_autofree char *name = g_key_file_get_string (view, side, "Selected", NULL);
+  gint64 start = ember_saved_view_get_time (view, side, "SelectedAt");
+
+  for (guint i = 0; name && start != EMBER_ABSENT && i < profile->n_tracks; i++)
+    {
+      const EmberTrack *track = profile->tracks[i];
+
+      for (guint at = ember_track_first_after (track, start); at-- > 0 && track->slices[at].start == start;)
+        if (g_str_equal (ember_profile_name (profile, track->slices[at].name), name))
+          return track->first_id + at;
+    }
+  return EMBER_NONE;
+}
+
 void
 ember_saved_view_apply (GKeyFile *view, const char *side, EmberTimeline *timeline, EmberRange bounds)
 {
@@ -214,6 +239,7 @@ ember_saved_view_apply (GKeyFile *view, const char *side, EmberTimeline *timelin
                                                       : ember_viewport_fit (shown, 0);
   timeline->range =
       layout->profile->n_slices > 0 ? get_range (view, side, "RangeFrom", "RangeTo", bounds) : EMBER_ALL_TIME;
+  timeline->selected = find_selected (view, side, layout->profile);
   timeline->scroll = g_key_file_get_double (view, side, "Scroll", NULL);
   ember_layout_reset (layout);
   apply_lanes (view, side, layout);

@@ -17,7 +17,7 @@ GKeyFile *ember_saved_view_read (const char *path, GError **error);
 /* Returns: (transfer full): the groups of a damaged file that can still be read, which may be none */
 GKeyFile *ember_saved_view_salvage (const char *path);
 
-/* Stores the zoom, range, tracks and bookmarks. @timeline's scroll is in units, not in pixels. */
+/* Stores the zoom, range, selection, tracks and bookmarks. @timeline's scroll is in units, not in pixels. */
 void ember_saved_view_put (GKeyFile *view, const char *side, const EmberTimeline *timeline, EmberRange bounds);
 /* Sets all of that but the bookmarks, if @view has that @side. Tracks that the profile lacks are passed over. */
 void ember_saved_view_apply (GKeyFile *view, const char *side, EmberTimeline *timeline, EmberRange bounds);

@@ -98,6 +98,26 @@ test_passed_on (void)
 }
 
 static void
+test_selection_and_path (void)
+{
+  g_autofree char *path = ember_drive_path ("v.emberview");
+
+  ember_drive_open_trace (10);
+  ember_document_toggle_path (ember_drive_document (1));
+  ember_document_select (ember_drive_document (1), 7, EMBER_SHOW_IN_PLACE);
+  ember_drive_keys ("ctrl+shift+s");
+  ember_drive_choose (path);
+  ember_document_toggle_path (ember_drive_document (1));
+  ember_document_select (ember_drive_document (1), EMBER_NONE, EMBER_SHOW_IN_PLACE);
+  ember_drive_activate (ember_window, "win.close-tab", NULL);
+
+  ember_drive_open (NULL, path);
+  g_assert_cmpuint (ember_drive_timeline ().selected, ==, 7);
+  g_assert_true (ember_document_shows_whole_path (ember_drive_document (1)));
+  ember_drive_find (ember_window, "EmberDetailsPane");
+}
+
+static void
 test_comparison (void)
 {
   g_autofree char *path = ember_drive_path ("both.emberview");
@@ -148,6 +168,7 @@ main (int argc, char **argv)
   static const EmberWindowCase cases[] = {
     { "/saved-views/comes-back", test_comes_back },
     { "/saved-views/passed-on", test_passed_on },
+    { "/saved-views/selection-and-path", test_selection_and_path },
     { "/saved-views/comparison", test_comparison },
     { "/saved-views/damage", test_damage },
   };

@@ -206,15 +206,23 @@ void
 ember_document_save_view (EmberDocument *self, GKeyFile *view, const char *side)
 {
   ember_saved_view_put (view, side, &self->timeline, ember_document_get_bounds (self));
+  if (ember_document_shows_whole_path (self))
+    g_key_file_set_boolean (view, side, "Path", TRUE);
 }
 
 void
 ember_document_restore_view (EmberDocument *self, GKeyFile *view, const char *side)
 {
+  guint32 selected = self->timeline.selected;
+
   ember_saved_view_apply (view, side, &self->timeline, ember_document_get_bounds (self));
   ember_saved_view_add_bookmarks (view, side, self->bookmarks);
   ember_document_announce (self, EMBER_CHANGED_VIEWPORT | EMBER_CHANGED_RANGE | EMBER_CHANGED_TRACKS
                                      | EMBER_CHANGED_SCROLL | EMBER_CHANGED_BOOKMARKS);
+  if (self->timeline.selected != selected)
+    ember_document_select (self, self->timeline.selected, EMBER_SHOW_IN_PLACE);
+  if (g_key_file_get_boolean (view, side, "Path", NULL) != ember_document_shows_whole_path (self))
+    ember_document_toggle_path (self);
 }
 
 void
