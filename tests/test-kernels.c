@@ -1,5 +1,6 @@
 /* `emberline-cli kernels`, and the advice of the rules about kernels. All inputs are synthetic. */
 #include "ember-test-commands.h"
+#include "report/ember-details.h"
 
 #define KERNEL(name, start, duration, grid, args)                                                                      \
   "{'ph':'X','cat':'kernel','name':'" name "','pid':0,'tid':7,'ts':" #start ",'dur':" #duration                        \
@@ -102,11 +103,23 @@ test_export_keeps_the_device (void)
   g_assert_cmpstr (after.out, ==, before.out);
 }
 
+static void
+test_hottest_line_in_details (void)
+{
+  g_autofree char *path = ember_test_make_database (database);
+  g_autoptr (EmberProfile) profile = ember_test_load_file (path);
+  g_autofree char *sampled = ember_details_to_text (profile, 0), *without_lines = ember_details_to_text (profile, 1);
+
+  ember_assert_contains (sampled, "Hottest line: step.cu:43 (");
+  g_assert_null (strstr (without_lines, "Hottest line"));
+}
+
 int
 main (int argc, char **argv)
 {
   ember_test_init (&argc, &argv);
   ember_test_add_command_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_func ("/kernels/export-keeps-the-device", test_export_keeps_the_device);
+  g_test_add_func ("/kernels/hottest-line-in-details", test_hottest_line_in_details);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 #include "report/ember-details.h"
 
+#include "analysis/kernels/ember-kernels.h"
 #include "base/ember-escape.h"
 #include "model/ember-titles.h"
 #include "query/ember-arguments.h"
@@ -68,7 +69,8 @@ add_times (EmberTable *table, const EmberProfile *profile, const EmberItem *item
   add_number (table, _ ("Start"), item->start, EMBER_UNIT_NANOSECONDS);
   add_number (table, _ ("Duration"), item->duration, EMBER_UNIT_NANOSECONDS);
   add_line (table, "", _ ("Duration"), item->slice->flags & EMBER_FLAG_UNFINISHED ? _ ("unfinished") : NULL);
-  add_number (table, _ ("Self"), item->self, EMBER_UNIT_NANOSECONDS);
+  if (!ember_kind_is_gpu_work (item->kind))
+    add_number (table, _ ("Self"), item->self, EMBER_UNIT_NANOSECONDS);
   add_number (table, _ ("CPU time"), profile->details[item->slice->detail].cpu, EMBER_UNIT_NANOSECONDS);
   add_line (table, "", _ ("Bound"),
             item->slice->flags & EMBER_FLAG_CPU_BOUND  ? _ ("CPU-bound")
@@ -101,8 +103,8 @@ add_gpu_details (EmberTable *table, const EmberProfile *profile, const EmberItem
 static void
 add_relations (EmberTable *table, const EmberProfile *profile, const EmberItem *item)
 {
-  static const EmberField *const fields[] = { &ember_field_operator, &ember_field_shape,  &ember_field_dtype,
-                                              &ember_field_module,   &ember_field_source, &ember_field_range,
+  static const EmberField *const fields[] = { &ember_field_operator, &ember_field_source, &ember_field_module,
+                                              &ember_field_shape,    &ember_field_dtype,  &ember_field_range,
                                               &ember_field_phase,    &ember_field_step,   &ember_field_category };
   gint64 gpu = ember_item_get_launched_time (profile, item);
 
@@ -219,6 +221,22 @@ add_metrics (EmberTable *table, const EmberProfile *profile, const EmberItem *it
     }
 }
 
+static void
+add_hottest_line (EmberTable *table, const EmberProfile *profile, guint32 slice_id)
+{
+  g_autoptr (EmberKernels) kernels = ember_kernels_new (profile, &EMBER_FILTER_INIT, NULL);
+  guint row = ember_kernels_find_slice (kernels, slice_id);
+  g_autoptr (GArray) lines = row != EMBER_NONE ? ember_kernels_list_lines (kernels, row) : NULL;
+  const EmberSourceLine *line = lines && lines->len > 0 ? &g_array_index (lines, EmberSourceLine, 0) : NULL;
+  if (!line || line->line == 0)
+    return;
+
+  g_autofree char *file = g_path_get_basename (ember_profile_string (profile, line->file));
+  g_autofree char *text =
+      g_strdup_printf ("%s:%u (%s)", file, line->line, ember_format (line->share, EMBER_UNIT_SHARE).text);
+  add_line (table, "", _ ("Hottest line"), text);
+}
+
 EmberTable *
 ember_details_table_new (const EmberProfile *profile, guint32 slice_id, gboolean with_relations)
 {
@@ -233,6 +251,8 @@ ember_details_table_new (const EmberProfile *profile, guint32 slice_id, gboolean
   for (guint i = 0; i < G_N_ELEMENTS (ids); i++)
     ember_table_add_column (table, (EmberColumn){ { ids[i], ids[i], EMBER_UNIT_NONE, EMBER_SENSE_TEXT } });
   add_times (table, profile, &item);
+  if (item.kind == EMBER_KIND_KERNEL && profile->n_pc_samples > 0)
+    add_hottest_line (table, profile, slice_id);
   if (with_relations)
     add_relations (table, profile, &item);
   add_gpu_details (table, profile, &item);

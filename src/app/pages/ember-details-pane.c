@@ -25,7 +25,7 @@ struct _EmberDetailsPane
 {
   GtkBox parent_instance;
   /* owned by the template */
-  GtkWidget *lit_part, *gap_part, *slice_part, *steps, *relatives, *jump, *operator_button;
+  GtkWidget *lit_part, *gap_part, *slice_part, *steps, *relatives, *jump, *operator_button, *kernel_button;
   GtkWidget *chain_name; /* made when it is needed */
   GtkLabel *lit_title, *lit_count, *gap_sentence, *slice_title;
   EmberWhatIfTable *lit_what_if, *slice_what_if;
@@ -70,16 +70,23 @@ show_slice (EmberDetailsPane *self, const EmberProfile *profile, guint32 id)
 {
   const EmberSlice *slice = ember_profile_slice (profile, id);
   g_autoptr (EmberTable) table = ember_details_table_new (profile, id, self->knows_relations);
+  const char *name = ember_profile_name (profile, slice->name);
+  /* A label's brackets and numbers are part of what it says. */
+  const char *title = slice->kind != EMBER_KIND_KERNEL && strlen (name) <= EMBER_LONGEST_NAME
+                          ? name
+                          : ember_profile_short_name (profile, slice->name);
 
-  set_title (self->slice_title, ember_profile_short_name (profile, slice->name));
+  set_title (self->slice_title, title);
+  /* A comparison has no Kernels page. */
+  gtk_widget_set_visible (self->kernel_button, self->shows_lit && slice->kind == EMBER_KIND_KERNEL
+                                                   && profile->n_metrics + profile->n_pc_samples > 0);
   offer_relatives (self, profile, id);
   ember_box_append_sheet (self->lines, table, ember_value_menu_new, GUINT_TO_POINTER (slice->kind));
 
-  if (profile->shortened[slice->name] != profile->demangled[slice->name])
+  if (!g_str_equal (title, name))
     {
       gtk_box_append (self->lines, ember_label_new (_ ("Full name"), 0, "ember-heading"));
-      gtk_box_append (self->lines,
-                      ember_label_new (ember_profile_name (profile, slice->name), 10 * (glong) MAX_TITLE_CHARS, NULL));
+      gtk_box_append (self->lines, ember_label_new (name, 10 * (glong) MAX_TITLE_CHARS, NULL));
     }
 }
 
@@ -329,6 +336,7 @@ ember_details_pane_class_init (EmberDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, relatives);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, jump);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, operator_button);
+  gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, kernel_button);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_title);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, lit_count);
   gtk_widget_class_bind_template_child (widget_class, EmberDetailsPane, slice_title);

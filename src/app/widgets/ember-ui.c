@@ -8,7 +8,8 @@ enum
   MAX_LABEL_CHARS = 60,
   MAX_VALUE_CHARS = 600,
   MAX_SHEET_LINES = 300,
-  LABEL_WIDTH_CHARS = 18
+  LABEL_WIDTH_CHARS = 18,
+  SHORT_VALUE_CHARS = 10 /* beside no more than this, a label may be twice as wide */
 };
 
 void
@@ -169,8 +170,8 @@ add_line (GtkGrid *grid, const char *label, const char *value, GtkWidget *suffix
 
   if (last)
     gtk_grid_query_child (grid, last, NULL, &row, NULL, NULL);
-  g_object_set (title, "max-width-chars", LABEL_WIDTH_CHARS, "width-chars",
-                (int) MIN (g_utf8_strlen (label, -1), LABEL_WIDTH_CHARS - 4), NULL);
+  g_object_set (title, "max-width-chars", LABEL_WIDTH_CHARS * (strlen (value) <= SHORT_VALUE_CHARS ? 2 : 1),
+                "width-chars", (int) MIN (g_utf8_strlen (label, -1), LABEL_WIDTH_CHARS - 4), NULL);
   gtk_widget_set_hexpand (text, TRUE);
   /* A label in a taller script would otherwise sit below its value. */
   gtk_widget_set_valign (title, GTK_ALIGN_BASELINE);
