@@ -230,10 +230,20 @@ test_from_tabs (void)
   g_assert_cmpuint (flames->len, ==, 2);
 }
 
+static void
+test_tab_of_a_side (void)
+{
+  ember_drive_open_example (NULL, "train-base.json.gz");
+  ember_drive_open_example ("train-base.json.gz", "train-slow.json.gz");
+  g_assert_cmpstr (adw_tab_page_get_title (adw_tab_view_get_nth_page (ember_window_get_tabs (ember_window), 0)), ==,
+                   "train-base.json.gz");
+}
+
 int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
+    { "/comparison/tab-of-a-side", test_tab_of_a_side },
     { "/comparison/opens-on-causes", test_opens_on_causes },
     { "/comparison/sides-follow", test_link },
     { "/comparison/align-at-step", test_align_at_step },

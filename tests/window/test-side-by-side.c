@@ -36,7 +36,8 @@ test_room (void)
   gtk_window_set_default_size (GTK_WINDOW (ember_window), 1366, 768);
   EMBER_WAIT_UNTIL (gtk_widget_get_height (GTK_WIDGET (ember_window)) <= 768);
   ember_drive_open_example ("train-base.json.gz", "train-slow.json.gz");
-  g_assert_cmpfloat (areas (0).scrolled.height, >=, 768 / 2.0);
+  g_assert_cmpfloat (areas (0).scrolled.height, >=, 0.4 * 768);
+  g_assert_cmpint (gtk_widget_get_height (ember_drive_find (ember_window, "EmberWaterfallView")), >=, 0.2 * 768);
   g_assert_cmpfloat (areas (1).ruler.x, ==, 0);
   g_assert_cmpfloat (areas (1).ruler.width, ==, areas (0).ruler.width);
   g_assert_cmpfloat (place_of (0, "python3").y + 80, <, timeline (0).height);

@@ -6,7 +6,8 @@
 
 enum
 {
-  MAX_FINDINGS = 6
+  MAX_FINDINGS = 6,
+  FINDING_CHARS = 52 /* so that two fit on a line */
 };
 
 G_DECLARE_FINAL_TYPE (EmberCausesPage, ember_causes_page, EMBER, CAUSES_PAGE, EmberPage)
@@ -93,9 +94,10 @@ show_findings (EmberCausesPage *self)
       g_autofree char *text = ember_finding_change_describe (change);
       GtkWidget *label = ember_line_label_new (text, change->side == EMBER_NEW ? "slower" : "faster");
 
-      gtk_label_set_max_width_chars (GTK_LABEL (label), 52);
+      gtk_label_set_max_width_chars (GTK_LABEL (label), changes->len > 1 ? FINDING_CHARS : -1);
       gtk_flow_box_append (self->findings, label);
     }
+  gtk_flow_box_set_min_children_per_line (self->findings, changes->len > 1 ? 2 : 1);
   gtk_widget_set_visible (GTK_WIDGET (self->findings), changes->len > 0);
 }
 
@@ -200,9 +202,8 @@ build (EmberPage *page)
   EmberCausesPage *self = EMBER_CAUSES_PAGE (page);
 
   self->waterfall = g_object_new (EMBER_TYPE_WATERFALL_VIEW, NULL);
-  self->findings =
-      g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "visible", FALSE, "min-children-per-line",
-                    2, "css-classes", (const char *[]){ "ember-finding-changes", NULL }, NULL);
+  self->findings = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "visible", FALSE,
+                                 "css-classes", (const char *[]){ "ember-finding-changes", NULL }, NULL);
   ember_set_accessible_name (self->findings, _ ("Findings"));
   gtk_widget_add_css_class (GTK_WIDGET (page), "view");
   gtk_box_append (GTK_BOX (page), make_head (self));

@@ -36,7 +36,9 @@ static GtkWidget *
 make_row (const EmberFinding *finding)
 {
   g_autofree char *subject = ember_visible_text (finding->subject, MAX_SUBJECT_CHARS);
-  g_autofree char *title = g_strdup_printf ("%s: %s", finding->title, subject);
+  /* Emberline's own names for time are in brackets already. */
+  gboolean is_aside = *subject == '(' && strchr (subject, ')') == subject + strlen (subject) - 1;
+  g_autofree char *title = g_strconcat (finding->title, is_aside ? " " : ": ", subject, NULL);
   GtkBox *row = g_object_new (GTK_TYPE_BOX, "spacing", 14, NULL),
          *saving = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL),
          *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);

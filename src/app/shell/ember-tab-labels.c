@@ -26,7 +26,8 @@ measure_prefix (const char *name, const char *other)
 
   while (name[length] && name[length] == other[length])
     length++;
-  if (name[length] == other[length])
+  /* A comparison's title starts with the whole title of its first side. */
+  if (!name[length] || !other[length])
     return 0;
   length = find_word_start (name, length);
 
