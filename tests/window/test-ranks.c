@@ -143,11 +143,37 @@ test_digests_without_their_traces (void)
   g_assert_cmpint (worst, ==, EMBER_OUTCOME_UNKNOWN);
 }
 
+static void
+test_folder_is_told_by_its_files (void)
+{
+  g_autofree char *job = ember_test_example_path ("job"), *nights = ember_drive_path ("nights");
+  g_autofree char *rank = g_build_filename (job, "rank0.json.gz", NULL);
+
+  ember_drive_press (ember_window, "Open a Folder…");
+  ember_drive_choose (job);
+  EMBER_WAIT_UNTIL (ember_drive_shows ("Rank 4 is the straggler"));
+  ember_drive_activate (ember_window, "win.open-trend", NULL);
+  ember_drive_choose (job);
+  EMBER_WAIT_UNTIL (ember_drive_shows ("Trend of job"));
+
+  /* The same rank, night after night. */
+  g_mkdir (nights, 0700);
+  for (int night = 0; night < 2; night++)
+    {
+      g_autofree char *link = g_strdup_printf ("%s/night%d", nights, night);
+
+      g_assert_no_errno (symlink (rank, link));
+    }
+  ember_drive_open (NULL, nights);
+  EMBER_WAIT_UNTIL (ember_drive_shows ("Trend of nights"));
+}
+
 int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
     { "/ranks/click-opens-two-ranks", test_click_opens_two_ranks },
+    { "/ranks/folder-is-told-by-its-files", test_folder_is_told_by_its_files },
     { "/ranks/compare-with-typical", test_compare_with_typical },
     { "/ranks/page-of-a-profile", test_page_of_a_profile },
     { "/ranks/digests-without-their-traces", test_digests_without_their_traces },

@@ -49,6 +49,37 @@ ember_digest_read (const char *path, const EmberRanksReader *reader, GCancellabl
   return profile ? ember_digest_new (profile, g_file_peek_path (file), EMBER_DIGEST_WHOLE) : NULL;
 }
 
+static gint64
+find_rank (const EmberProfile *profile)
+{
+  for (guint i = 0; i < profile->n_groups; i++)
+    if (profile->groups[i]->rank != EMBER_ABSENT)
+      return profile->groups[i]->rank;
+  return EMBER_ABSENT;
+}
+
+gboolean
+ember_files_are_ranks (const char *const *paths, const EmberRanksReader *reader, GCancellable *cancellable)
+{
+  gint64 first = EMBER_ABSENT;
+
+  for (; *paths && !g_cancellable_is_cancelled (cancellable); paths++)
+    {
+      if (is_digest (*paths))
+        return TRUE;
+
+      g_autoptr (EmberProfile) profile = reader->load (*paths, reader->data, cancellable, NULL);
+      if (!profile)
+        continue;
+
+      gint64 rank = find_rank (profile);
+      if (rank == EMBER_ABSENT || first != EMBER_ABSENT)
+        return rank != EMBER_ABSENT && rank != first;
+      first = rank;
+    }
+  return FALSE;
+}
+
 static void
 read_one (guint index, gpointer data)
 {

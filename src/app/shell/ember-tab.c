@@ -70,10 +70,10 @@ ember_tab_list_documents (EmberTab *self)
   return all;
 }
 
-gboolean
-ember_tab_is_job (EmberTab *self)
+EmberFolderUse
+ember_tab_get_folder_use (EmberTab *self)
 {
-  return self->folder && ember_run_folder_get_use (self->folder) == EMBER_FOLDER_JOB;
+  return self->folder ? ember_run_folder_get_use (self->folder) : EMBER_FOLDER_EITHER;
 }
 
 char *
@@ -83,8 +83,11 @@ ember_tab_get_title (EmberTab *self)
     {
       g_autofree char *base = g_file_get_basename (ember_run_folder_get_file (self->folder)),
                       *name = g_filename_display_name (base);
+      EmberFolderUse use = ember_tab_get_folder_use (self);
 
-      return g_strdup_printf (ember_tab_is_job (self) ? _ ("Ranks of %s") : _ ("Trend of %s"), name);
+      return use == EMBER_FOLDER_EITHER
+                 ? g_steal_pointer (&name)
+                 : g_strdup_printf (use == EMBER_FOLDER_JOB ? _ ("Ranks of %s") : _ ("Trend of %s"), name);
     }
 
   g_autofree char *base = self->sides[0]->len ? ember_documents_describe (self->sides[0]) : NULL;
@@ -240,10 +243,10 @@ compare_files (GtkWidget *widget, const char *action, GVariant *uris)
 static void
 build_content (EmberTab *self)
 {
-  GtkWidget *content = ember_tab_is_job (self) ? ember_job_content_new (self->folder)
-                       : self->folder          ? ember_trend_content_new (self->folder, self->gates)
-                       : self->sides[0]->len   ? ember_compare_view_new (self->sides, self->gates)
-                                               : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
+  GtkWidget *content = ember_tab_get_folder_use (self) == EMBER_FOLDER_JOB ? ember_job_content_new (self->folder)
+                       : self->folder        ? ember_trend_content_new (self->folder, self->gates)
+                       : self->sides[0]->len ? ember_compare_view_new (self->sides, self->gates)
+                                             : ember_profile_view_new (self->sides[1]->pdata[0], self->gates);
 
   if (EMBER_IS_TREND_CONTENT (content))
     g_signal_connect_swapped (content, "runs-chosen", G_CALLBACK (spawn), self);

@@ -15,7 +15,8 @@ G_DECLARE_FINAL_TYPE (EmberTab, ember_tab, EMBER, TAB, GtkBox)
 EmberTab *ember_tab_new (GPtrArray *base, GPtrArray *documents);
 /* It has no documents. @encoding may be NULL. */
 EmberTab *ember_tab_new_for_folder (GFile *folder, EmberFolderUse use, const char *encoding);
-gboolean ember_tab_is_job (EmberTab *self);
+/* Returns: EMBER_FOLDER_EITHER also for a tab of files */
+EmberFolderUse ember_tab_get_folder_use (EmberTab *self);
 /* Returns: (transfer full) */
 char *ember_tab_get_title (EmberTab *self);
 /* Returns: (transfer none): the runs of side 0, the base, which may have none, or of side 1 */

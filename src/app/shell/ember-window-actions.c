@@ -31,10 +31,12 @@ open_files (GtkWidget *widget, const char *action, GVariant *unused)
 static void
 open_folder (GtkWidget *widget, const char *action, GVariant *unused)
 {
-  gboolean is_job = g_str_equal (action, "win.open-job");
-
-  ember_choose_folder (widget, is_job ? _ ("Open a Folder as a Job") : _ ("Open a Folder as a Trend"), open_chosen,
-                       GUINT_TO_POINTER (is_job ? EMBER_OPEN_JOB : EMBER_OPEN_APART));
+  if (g_str_equal (action, "win.open-job"))
+    ember_choose_folder (widget, _ ("Open a Folder as a Job"), open_chosen, GUINT_TO_POINTER (EMBER_OPEN_JOB));
+  else if (g_str_equal (action, "win.open-trend"))
+    ember_choose_folder (widget, _ ("Open a Folder as a Trend"), open_chosen, GUINT_TO_POINTER (EMBER_OPEN_TREND));
+  else
+    ember_choose_folder (widget, _ ("Open a Folder"), open_chosen, GUINT_TO_POINTER (EMBER_OPEN_APART));
 }
 
 static void
@@ -250,6 +252,7 @@ static const struct
 } actions[] = {
   { "win.open", open_files, "<Control>o" },
   { "win.open-merged", open_files, "<Control><Shift>o" },
+  { "win.open-folder", open_folder },
   { "win.open-trend", open_folder, "<Control>t" },
   { "win.open-job", open_folder, "<Control>j" },
   { "win.example", open_example },

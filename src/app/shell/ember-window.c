@@ -187,11 +187,11 @@ ember_window_add_tab (EmberWindow *self, EmberTab *tab)
 
 /* Returns: (nullable): the tab that reads @file and nothing else */
 static EmberTab *
-find_tab (EmberWindow *self, GFile *file, gboolean is_job)
+find_tab (EmberWindow *self, GFile *file, EmberFolderUse use)
 {
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
     if (ember_tab_get_file (tab_at (self, i)) && g_file_equal (ember_tab_get_file (tab_at (self, i)), file)
-        && ember_tab_is_job (tab_at (self, i)) == is_job)
+        && (use == EMBER_FOLDER_EITHER || use == ember_tab_get_folder_use (tab_at (self, i))))
       return tab_at (self, i);
   return NULL;
 }
@@ -267,14 +267,23 @@ load_each (GFile *const *files, guint n_files, const EmberOpenOptions *options)
   return documents;
 }
 
+static EmberFolderUse
+get_folder_use (EmberOpenMode mode)
+{
+  return mode == EMBER_OPEN_JOB     ? EMBER_FOLDER_JOB
+         : mode == EMBER_OPEN_TREND ? EMBER_FOLDER_TREND
+                                    : EMBER_FOLDER_EITHER;
+}
+
 static EmberTab *
 open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options)
 {
   guint n_first = count_files_of_run (files, n_files);
-  gboolean is_job = options->mode == EMBER_OPEN_JOB;
-  EmberTab *tab = (options->mode == EMBER_OPEN_APART || is_job) && n_files == 1 && !options->encoding
-                      ? find_tab (self, files[0], is_job)
-                      : NULL;
+  EmberFolderUse use = get_folder_use (options->mode);
+  EmberTab *tab =
+      (options->mode == EMBER_OPEN_APART || use != EMBER_FOLDER_EITHER) && n_files == 1 && !options->encoding
+          ? find_tab (self, files[0], use)
+          : NULL;
 
   if (tab)
     {
@@ -284,10 +293,10 @@ open_tab (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpen
     }
   if (options->mode == EMBER_OPEN_COMPARED && n_first < n_files)
     tab = ember_tab_new (load (files, n_first, options), load_each (files + n_first, n_files - n_first, options));
-  else if (is_job
+  else if (use != EMBER_FOLDER_EITHER
            || (options->mode == EMBER_OPEN_APART && g_file_is_native (files[0])
                && g_file_query_file_type (files[0], G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY))
-    tab = ember_tab_new_for_folder (files[0], is_job ? EMBER_FOLDER_JOB : EMBER_FOLDER_TREND, options->encoding);
+    tab = ember_tab_new_for_folder (files[0], use, options->encoding);
   else
     tab = ember_tab_new (NULL, load (files, n_files, options));
   ember_window_add_tab (self, tab);
@@ -365,9 +374,9 @@ ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const 
     {
       GFile **rest = (GFile **) profiles->pdata + i;
 
-      per_tab = own.mode == EMBER_OPEN_JOB     ? 1
-                : own.mode == EMBER_OPEN_APART ? count_files_of_run (rest, profiles->len - i)
-                                               : profiles->len;
+      per_tab = get_folder_use (own.mode) != EMBER_FOLDER_EITHER ? 1
+                : own.mode == EMBER_OPEN_APART                   ? count_files_of_run (rest, profiles->len - i)
+                                                                 : profiles->len;
       set_up_tab (self, open_tab (self, rest, per_tab, &own), view, options);
     }
 }

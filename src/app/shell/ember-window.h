@@ -11,6 +11,7 @@ typedef enum
 {
   EMBER_OPEN_APART,
   EMBER_OPEN_MERGED,
+  EMBER_OPEN_TREND,   /* a folder */
   EMBER_OPEN_JOB,     /* a folder */
   EMBER_OPEN_COMPARED /* the first file with the rest */
 } EmberOpenMode;
@@ -23,8 +24,9 @@ typedef struct
 } EmberOpenOptions;
 
 EmberWindow *ember_window_new (GtkApplication *application);
-/* @options may be NULL. A file that has a tab of its own already is brought to the front. A folder is a trend or
- * a job. A saved view among @files applies to the others; with none, it opens the profiles that it names. */
+/* @options may be NULL. A file that has a tab of its own already is brought to the front. A folder is a job if its
+ * files are ranks, and else a trend. A saved view among @files applies to the others; with none, it opens the profiles
+ * that it names. */
 void ember_window_open (EmberWindow *self, GFile *const *files, guint n_files, const EmberOpenOptions *options);
 void ember_window_add_tab (EmberWindow *self, EmberTab *tab);
 AdwTabView *ember_window_get_tabs (EmberWindow *self);

@@ -103,17 +103,43 @@ count_rank (guint done, guint count, gpointer data)
   g_atomic_int_set (&((Reading *) data)->n_read, (gint) done);
 }
 
+static gboolean
+list_paths (Reading *self, GCancellable *cancellable, GError **error)
+{
+  self->files = ember_list_folder (self->folder, cancellable, error);
+  for (guint i = 0; self->files && i < self->files->len; i++)
+    g_ptr_array_add (self->names, g_file_get_path (self->files->pdata[i]));
+  g_ptr_array_add (self->names, NULL);
+  return self->files != NULL;
+}
+
+/* A folder that cannot be listed is left for the trend to complain of. */
+static gpointer
+find_use (gpointer input, GCancellable *cancellable, GError **error)
+{
+  Reading *self = input;
+
+  list_paths (self, cancellable, NULL);
+  return GUINT_TO_POINTER (ember_files_are_ranks ((const char *const *) self->names->pdata,
+                                                  &(EmberRanksReader){ load_rank, NULL, self }, cancellable)
+                               ? EMBER_FOLDER_JOB
+                               : EMBER_FOLDER_TREND);
+}
+
+static void
+take_use (gpointer owner, gpointer use, const GError *error)
+{
+  EMBER_RUN_FOLDER (owner)->use = GPOINTER_TO_UINT (use);
+  ember_run_folder_load (owner);
+}
+
 static gpointer
 read_job (gpointer input, GCancellable *cancellable, GError **error)
 {
   Reading *self = input;
 
-  self->files = ember_list_folder (self->folder, cancellable, error);
-  if (!self->files)
+  if (!list_paths (self, cancellable, error))
     return NULL;
-  for (guint i = 0; i < self->files->len; i++)
-    g_ptr_array_add (self->names, g_file_get_path (self->files->pdata[i]));
-  g_ptr_array_add (self->names, NULL);
   if (!self->names->pdata[0])
     {
       ember_fail (error, EMBER_ERROR_USAGE, "%s", _ ("There is no local file in this folder"));
@@ -168,6 +194,7 @@ ember_run_folder_load (EmberRunFolder *self)
   static const EmberJobType types[] = {
     [EMBER_FOLDER_TREND] = { read_folder, take_history, release_reading, (GDestroyNotify) ember_history_unref },
     [EMBER_FOLDER_JOB] = { read_job, take_ranks, release_reading, (GDestroyNotify) ember_ranks_unref },
+    [EMBER_FOLDER_EITHER] = { find_use, take_use, release_reading },
   };
 
   g_clear_pointer (&self->reading, release_reading);

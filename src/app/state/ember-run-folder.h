@@ -8,7 +8,8 @@
 typedef enum
 {
   EMBER_FOLDER_TREND,
-  EMBER_FOLDER_JOB
+  EMBER_FOLDER_JOB,
+  EMBER_FOLDER_EITHER /* until its first files have told which */
 } EmberFolderUse;
 
 #define EMBER_TYPE_RUN_FOLDER (ember_run_folder_get_type ())
