@@ -140,6 +140,31 @@ refresh (EmberPage *page)
 }
 
 static gpointer
+find_path (gpointer input, GCancellable *cancellable, GError **error)
+{
+  guint count;
+
+  ember_path_get_segments (((const EmberRequest *) input)->profile, EMBER_ALL_TIME, &count);
+  return NULL;
+}
+
+static void
+ignore_result (gpointer owner, gpointer result, const GError *error)
+{
+}
+
+/* The page waits for the tab's first picture. Meanwhile another core can find the path, which the profile keeps. */
+static void
+ember_overview_page_map (GtkWidget *widget)
+{
+  static const EmberJobType type = { find_path, ignore_result, ember_request_free };
+
+  if (!EMBER_OVERVIEW_PAGE (widget)->content && has_room (widget))
+    ember_page_start (widget, &type, ember_request_new (ember_page_get_profile (widget), NULL, 0));
+  GTK_WIDGET_CLASS (ember_overview_page_parent_class)->map (widget);
+}
+
+static gpointer
 write_markdown (gpointer input, GCancellable *cancellable, GError **error)
 {
   const EmberRequest *request = input;
@@ -223,6 +248,7 @@ static void
 ember_overview_page_class_init (EmberOverviewPageClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ember_overview_page_finalize;
+  GTK_WIDGET_CLASS (klass)->map = ember_overview_page_map;
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.copy", NULL, copy);
   gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "page.show-notes", NULL, show_notes);
   ember_bind_keys (GTK_WIDGET_CLASS (klass), "<Control>c", "page.copy", NULL);

@@ -5,6 +5,8 @@
 
 enum
 {
+  LONG_TEXT_BYTES = 40,
+  LEAST_WRAPPED_CHARS = 16,
   MAX_LABEL_CHARS = 60,
   MAX_VALUE_CHARS = 600,
   MAX_SHEET_LINES = 300,
@@ -29,6 +31,9 @@ ember_label_new (const char *text, glong max_chars, const char *css_class)
 
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   gtk_label_set_attributes (GTK_LABEL (label), attributes);
+  /* With no least width, GTK measures a text by breaking it after every letter, which is slow. */
+  if (strlen (visible) > LONG_TEXT_BYTES)
+    gtk_label_set_width_chars (GTK_LABEL (label), LEAST_WRAPPED_CHARS);
   /* Tab would otherwise stop at every label. Ctrl+C copies the whole sheet. */
   gtk_widget_set_can_focus (label, FALSE);
   if (css_class)
