@@ -1,4 +1,5 @@
 /* Nesting, links, clocks and the index, held to their definitions on random profiles. */
+#include "base/ember-bisect.h"
 #include "base/ember-parallel.h"
 #include "ember-test-sketch.h"
 #include "model/ember-index.h"
@@ -360,6 +361,44 @@ test_parallel_in_order (void)
   g_assert_cmpuint (few.n_used, <, few.n_wanted + EMBER_MAX_THREADS);
 }
 
+static gboolean
+is_below (const void *bounds, guint index, gint64 key)
+{
+  g_assert_cmpuint (index, >=, ((const guint *) bounds)[0]);
+  g_assert_cmpuint (index, <, ((const guint *) bounds)[1]);
+  return index < key;
+}
+
+static void
+test_any_guess_finds_the_same (void)
+{
+  for (guint low = 0; low < 3; low++)
+    for (guint high = low; high < 40; high++)
+      for (guint answer = low; answer <= high; answer++)
+        for (guint guess = G_MAXUINT; guess != high + 2; guess++)
+          g_assert_cmpuint (ember_bisect_near ((guint[]){ low, high }, low, high, is_below, answer, guess), ==, answer);
+}
+
+static void
+ask_for_index (guint job, gpointer data)
+{
+  gconstpointer *slots = data;
+
+  slots[job + 1] = ember_track_get_index (slots[0]);
+}
+
+static void
+test_threads_share_one_index (void)
+{
+  g_autoptr (EmberProfile) profile = make_random (EMBER_KIND_OP, 20000, 1 << 22, 1500);
+  gconstpointer slots[1 + EMBER_MAX_THREADS] = { profile->tracks[0] };
+
+  g_assert_null (profile->tracks[0]->index);
+  ember_parallel_for (EMBER_MAX_THREADS, ask_for_index, slots);
+  for (guint job = 0; job < EMBER_MAX_THREADS; job++)
+    g_assert_true (slots[job + 1] && slots[job + 1] == profile->tracks[0]->index);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -375,6 +414,8 @@ main (int argc, char **argv)
   g_test_add_func ("/model/index/slices", test_index);
   g_test_add_func ("/model/index/merged-block", test_block_goes_by_its_longest);
   g_test_add_func ("/model/index/counters", test_counter_extremes);
+  g_test_add_func ("/model/index/made-once-on-first-use", test_threads_share_one_index);
+  g_test_add_func ("/model/bisect/near", test_any_guess_finds_the_same);
   g_test_add_func ("/model/parallel/in-order", test_parallel_in_order);
   return g_test_run ();
 }

@@ -305,6 +305,25 @@ test_recordings_add_up (void)
     }
 }
 
+/* Work that is named twice under one factor counts once, and the factors of several changes multiply. */
+static void
+test_changes_combine (void)
+{
+  g_autoptr (EmberProfile) profile =
+      ember_test_record (EMBER_AS_PYTORCH, FALSE, "kernel 0 5 805 1 a; kernel 1 805 1605 1 b; kernel 2 1605 2405 1 c");
+  g_autoptr (EmberWhatIf) what_if = ember_what_if_new (profile, EMBER_ALL_TIME);
+  const char *const targets[][2] = { { "a", "a" }, { "a", "b" }, { "gpu", "c" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (targets); i++)
+    {
+      ember_what_if_scale (what_if, 0.5);
+      g_assert_true (ember_what_if_add_target (what_if, targets[i][0]));
+      g_assert_true (ember_what_if_add_target (what_if, targets[i][1]));
+    }
+  g_assert_cmpint (ember_what_if_predict (what_if).gain, ==, (700 + 600 + 400) * EMBER_MICROSECOND);
+  g_assert_cmpint (ember_what_if_predict_gains (what_if).gain, ==, (700 + 600 + 400) * EMBER_MICROSECOND);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -319,5 +338,6 @@ main (int argc, char **argv)
   g_test_add_func ("/path/sentences", test_sentences);
   g_test_add_func ("/path/idle-with-no-thread", test_idle_with_no_thread);
   g_test_add_func ("/path/recordings-add-up", test_recordings_add_up);
+  g_test_add_func ("/path/what-if/changes-combine", test_changes_combine);
   return g_test_run ();
 }

@@ -181,9 +181,9 @@ run (EmberCli *cli, GError **error)
 {
   g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (EmberPair));
   g_autofree char *steps = step_name ? g_utf8_make_valid (step_name, -1) : NULL;
-  EmberCompareOptions options = { .ranges = { cli->filter.range, cli->filter.range },
-                                  .per_step = per_step,
-                                  .step_name = steps };
+  EmberCompareOptions options = {
+    .ranges = { cli->filter.range, cli->filter.range }, .per_step = per_step, .step_name = steps, .finds_paths = TRUE
+  };
 
   guint n_base = baseline_paths ? 0 : ember_cli_count_files_of_run (cli->files);
 

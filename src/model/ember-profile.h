@@ -402,6 +402,16 @@ ember_slice_is_launched (const EmberSlice *slice)
   return ember_kind_is_gpu_work (slice->kind) || slice->kind == EMBER_KIND_WAIT;
 }
 
+/* The calls that launched a stream's work lie far apart. A loop that reads them calls this, to fetch a later one. */
+static inline __attribute__ ((always_inline)) void
+ember_track_fetch_launch_ahead (const EmberProfile *profile, const EmberTrack *stream, guint index)
+{
+  const guint ahead = index + 16;
+
+  if (ahead < stream->n_slices && stream->slices[ahead].link != EMBER_NONE)
+    __builtin_prefetch (ember_profile_slice (profile, stream->slices[ahead].link));
+}
+
 static inline gint64
 ember_slice_end (const EmberSlice *slice)
 {

@@ -33,7 +33,7 @@ add_steps (const EmberComparedRun *run, const GArray *frames)
 
 typedef struct
 {
-  const EmberComparison *comparison;
+  EmberCauses *causes;
   const GPtrArray *profiles; /* of both sides, the base first */
   GArray *runs;
   GCancellable *cancellable;
@@ -43,7 +43,7 @@ static void
 prepare_run (guint place, gpointer data)
 {
   const Preparing *job = data;
-  const EmberComparison *comparison = job->comparison;
+  const EmberComparison *comparison = job->causes->comparison;
   const EmberProfile *profile = job->profiles->pdata[place];
   guint n_base = comparison->profiles[EMBER_BASE]->len, side = place >= n_base;
   EmberComparedRun *run = &g_array_index (job->runs, EmberComparedRun, place);
@@ -156,7 +156,7 @@ add_rows (EmberCauses *self, const GPtrArray *profiles, GCancellable *cancellabl
   g_autoptr (GArray) runs = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (EmberComparedRun)), profiles->len);
 
   g_array_set_clear_func (runs, clear_run);
-  ember_parallel_for (runs->len, prepare_run, &(Preparing){ self->comparison, profiles, runs, cancellable });
+  ember_parallel_for (runs->len, prepare_run, &(Preparing){ self, profiles, runs, cancellable });
   if (g_cancellable_is_cancelled (cancellable))
     return;
 
@@ -176,6 +176,18 @@ add_rows (EmberCauses *self, const GPtrArray *profiles, GCancellable *cancellabl
     g_array_set_size (self->rows, self->rows->len - 1);
 }
 
+/* The two write to members of their own. */
+static void
+add_rows_or_findings (guint index, gpointer data)
+{
+  const Preparing *job = data;
+
+  if (index == 0)
+    ember_causes_add_findings (job->causes, job->profiles, job->cancellable);
+  else if (job->causes->has_paths)
+    add_rows (job->causes, job->profiles, job->cancellable);
+}
+
 EmberCauses *
 ember_causes_new (EmberComparison *comparison, GCancellable *cancellable)
 {
@@ -192,9 +204,7 @@ ember_causes_new (EmberComparison *comparison, GCancellable *cancellable)
       g_ptr_array_extend (profiles, comparison->profiles[side], NULL, NULL);
       self->windows[side] = self->has_paths ? 0 : NAN;
     }
-  ember_causes_add_findings (self, profiles, cancellable);
-  if (self->has_paths)
-    add_rows (self, profiles, cancellable);
+  ember_parallel_for (2, add_rows_or_findings, &(Preparing){ self, profiles, NULL, cancellable });
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 

@@ -88,26 +88,38 @@ claim_room_for_paths (EmberComparison *self)
 typedef struct
 {
   EmberComparison *comparison;
-  gboolean nested_once;
+  const EmberCompareOptions *options;
   GCancellable *cancellable;
 } Measuring;
 
-/* The first job adds up the costs. Meanwhile the others each read one run's allocations, which the profile keeps. */
+static void
+add_costs (EmberComparison *self, const EmberCompareOptions *options, GCancellable *cancellable)
+{
+  self->names = ember_name_map_new (self->profiles, options->pairs, options->n_pairs, self->per_step, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+  ember_comparison_add_rows (self, options->nested_once, cancellable);
+  ember_comparison_add_headline (self, cancellable);
+}
+
+/* The first job adds up the costs. Each of the others makes what one run's profile keeps for later. */
 static void
 measure (guint index, gpointer data)
 {
   const Measuring *job = data;
-  GPtrArray *const *profiles = job->comparison->profiles;
-  guint n_base = profiles[EMBER_BASE]->len;
+  const EmberCompareOptions *options = job->options;
+  guint n_base = options->n_profiles[EMBER_BASE], n_segments;
 
   if (index == 0)
-    {
-      ember_comparison_add_rows (job->comparison, job->nested_once, job->cancellable);
-      ember_comparison_add_headline (job->comparison, job->cancellable);
-    }
-  else if (!g_cancellable_is_cancelled (job->cancellable))
-    ember_get_pools (index <= n_base ? profiles[EMBER_BASE]->pdata[index - 1]
-                                     : profiles[EMBER_NEW]->pdata[index - 1 - n_base]);
+    add_costs (job->comparison, options, job->cancellable);
+  if (index == 0 || g_cancellable_is_cancelled (job->cancellable))
+    return;
+
+  const EmberProfile *profile =
+      index <= n_base ? options->profiles[EMBER_BASE][index - 1] : options->profiles[EMBER_NEW][index - 1 - n_base];
+  if (options->finds_paths && !job->comparison->lacks_room)
+    ember_path_get_segments (profile, EMBER_ALL_TIME, &n_segments);
+  ember_get_pools (profile);
 }
 
 EmberComparison *
@@ -127,12 +139,11 @@ ember_compare (const EmberCompareOptions *options, GCancellable *cancellable)
   take_side (self, options, EMBER_NEW, cancellable);
   take_query (self, options->query);
   claim_room_for_paths (self);
-  self->names = ember_name_map_new (self->profiles, options->pairs, options->n_pairs, self->per_step, cancellable);
+  ember_parallel_for (1 + options->n_profiles[EMBER_BASE] + options->n_profiles[EMBER_NEW], measure,
+                      &(Measuring){ self, options, cancellable });
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
 
-  ember_parallel_for (1 + options->n_profiles[EMBER_BASE] + options->n_profiles[EMBER_NEW], measure,
-                      &(Measuring){ self, options->nested_once, cancellable });
   ember_comparison_add_metrics (self);
   ember_comparison_add_memory (self);
   ember_comparison_add_remarks (self, options);

@@ -18,6 +18,7 @@ typedef struct
   const EmberPair *pairs;
   guint n_pairs;
   gboolean nested_once; /* a total leaves out what lies inside another member of its row */
+  gboolean finds_paths; /* on cores that are free meanwhile, for a caller that goes straight on to the causes */
 } EmberCompareOptions;
 
 typedef enum

@@ -123,6 +123,9 @@ find_step (Gathering *self, const EmberItem *item)
     return EMBER_NONE;
 
   gboolean was_launched = item->track->group->device != EMBER_ABSENT && item->slice->link != EMBER_NONE;
+  if (was_launched)
+    ember_track_fetch_launch_ahead (self->profile, item->track, item->id - item->track->first_id);
+
   gint64 time = (was_launched ? ember_profile_slice (self->profile, item->slice->link) : item->slice)->start;
   self->n_begun = ember_bisect_near (steps, 0, self->steps->len, ember_frame_starts_by, time, self->n_begun);
 

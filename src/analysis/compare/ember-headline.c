@@ -139,10 +139,12 @@ measure_threads (const Run *run)
     {
       const EmberTrack *track = run->profile->tracks[i];
       g_autoptr (GArray) spans = ember_spans_new ();
+      gint64 covered = G_MININT64;
 
       for (guint j = 0; track->role == EMBER_TRACK_THREAD && j < track->n_slices; j++)
-        if (track->slices[j].kind != EMBER_KIND_OVERVIEW && ember_slice_has_duration (&track->slices[j]))
-          ember_spans_add (spans, track->slices[j].start, ember_slice_end (&track->slices[j]));
+        if (ember_slice_end (&track->slices[j]) > covered && track->slices[j].kind != EMBER_KIND_OVERVIEW
+            && ember_slice_has_duration (&track->slices[j]))
+          ember_spans_add (spans, track->slices[j].start, covered = ember_slice_end (&track->slices[j]));
       if (spans->len > 0)
         sum = ember_add (sum, ember_spans_overlap (spans, run->window));
     }

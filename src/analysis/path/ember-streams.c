@@ -53,6 +53,7 @@ list_stream (EmberDraft *self, guint32 lane)
       guint32 call = ember_graph_find_thread (graph, slice->link) != EMBER_NONE ? slice->link : EMBER_NONE;
       const EmberEnding ending = { ember_slice_has_duration (slice) ? ember_slice_end (slice) : slice->start, work };
 
+      ember_track_fetch_launch_ahead (graph->profile, track, i);
       graph->points[2 * (gsize) work] = (EmberGraphPoint){ slice->start, .slice = id, .type = EMBER_POINT_WORK_START };
       graph->points[2 * (gsize) work + 1] = (EmberGraphPoint){ ending.time, .slice = id, .type = EMBER_POINT_WORK_END };
       graph->works[work] =
@@ -219,10 +220,12 @@ static void
 link_work (EmberDraft *self, guint32 work, gint64 ready)
 {
   const EmberGraph *graph = self->graph;
+  const EmberTrack *stream = graph->lanes[graph->works[work].lane].track;
   guint32 call_id = graph->works[work].call;
   const EmberSlice *call = call_id != EMBER_NONE ? ember_profile_slice (graph->profile, call_id) : NULL;
   gint64 start = ember_graph_get_work_time (graph, work).start;
 
+  ember_track_fetch_launch_ahead (graph->profile, stream, graph->points[2 * (gsize) work].slice - stream->first_id);
   ready = call ? MAX (ready, call->start) : ready;
 
   guint32 awaited = start - ready > USUAL_DELAY ? infer_awaited (self, work, ready) : EMBER_NONE;
