@@ -203,9 +203,10 @@ run (EmberCli *cli, GError **error)
     return EMBER_EXIT_UNUSABLE;
 
   g_autofree char **base_paths = memcpy (g_new0 (char *, n_base + 1), cli->files, n_base * sizeof (char *));
-  g_autoptr (GPtrArray) before = ember_cli_load_each (cli, baseline_paths ? baseline_paths : base_paths, error);
-  g_autoptr (GPtrArray) after = before ? ember_cli_load_each (cli, cli->files + n_base, error) : NULL;
-  if (!after)
+  g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+  g_autoptr (GPtrArray) after = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+  char *const *const lists[] = { baseline_paths ? baseline_paths : base_paths, cli->files + n_base };
+  if (!ember_cli_load_each (cli, lists, 2, (GPtrArray *[]){ before, after }, error))
     return EMBER_EXIT_UNUSABLE;
 
   for (guint side = 0; side < 2; side++)

@@ -76,15 +76,17 @@ judge_runs (Judging *self, const guint *starts, guint first, guint count, GError
 {
   guint n_files = starts[first + count] - starts[first];
   g_autofree char **paths = g_new0 (char *, n_files + 1);
-  g_autoptr (GPtrArray) profiles =
-      ember_cli_load_each (self->cli, memcpy (paths, self->paths + starts[first], n_files * sizeof *paths), error);
-  if (!profiles && self->is_job && count == 1)
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
+  char *const *list = memcpy (paths, self->paths + starts[first], n_files * sizeof *paths);
+  gboolean is_loaded = ember_cli_load_each (self->cli, &list, 1, &profiles, error);
+
+  if (!is_loaded && self->is_job && count == 1)
     {
       ember_verdicts_add_unreadable (self->verdicts, *paths, (*error)->message);
       g_clear_error (error);
       return TRUE;
     }
-  if (!profiles)
+  if (!is_loaded)
     return FALSE;
 
   GPtrArray *verdicts = ember_gates_judge (self->rules, (EmberProfile **) profiles->pdata, count,

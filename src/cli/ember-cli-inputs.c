@@ -19,23 +19,6 @@ ember_cli_count_files_of_run (char *const *paths)
   return count;
 }
 
-GPtrArray *
-ember_cli_load_each (const EmberCli *self, char *const *paths, GError **error)
-{
-  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) ember_profile_unref);
-
-  for (guint count; paths && *paths; paths += count)
-    {
-      count = ember_cli_count_files_of_run (paths);
-
-      EmberProfile *profile = ember_cli_load (self, paths, count, error);
-      if (!profile)
-        return NULL;
-      g_ptr_array_add (profiles, profile);
-    }
-  return g_steal_pointer (&profiles);
-}
-
 gboolean
 ember_cli_load_rules (const char *path, EmberRules **rules, GError **error)
 {

@@ -1,17 +1,13 @@
 #include "cli/ember-cli.h"
 
-#include "analysis/ranks/ember-profile-ranks.h"
 #include "base/ember-error.h"
 #include "base/ember-escape.h"
 #include "base/ember-room.h"
-#include "import/ember-load.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define PROGRESS_INTERVAL (G_USEC_PER_SEC / 3)
 
 void
 ember_cli_say (const char *format, ...)
@@ -44,32 +40,6 @@ ember_cli_check_range (const EmberCli *self, const EmberProfile *profile)
     ember_cli_say ("%s", _ ("What has no clock lies in no range, so --from and --to leave it out"));
 }
 
-static void
-show_progress (double fraction, gpointer data)
-{
-  gint64 *last = data, now = g_get_monotonic_time ();
-
-  if (now - *last < PROGRESS_INTERVAL)
-    return;
-  *last = now;
-  fprintf (stderr, "\r%s %d%%", _ ("Reading…"), (int) (fraction * 100));
-}
-
-static void
-print_notes (const EmberProfile *profile)
-{
-  g_autofree char *receipt = ember_notes_receipt (profile->notes, profile->n_notes);
-
-  for (const EmberNote *note = profile->notes; note < profile->notes + profile->n_notes; note++)
-    {
-      g_autofree char *text = ember_note_describe (note);
-
-      ember_cli_say ("%s: %s", note->file ? note->file : profile->runs[0]->file, text);
-    }
-  if (receipt)
-    ember_cli_say ("%s", receipt);
-}
-
 /* The budget rests on estimates. Where one falls short under a ulimit, GLib would abort with no word of the cause. */
 static void
 refuse_if_out_of_memory (const char *domain, GLogLevelFlags level, const char *message, gpointer lack)
@@ -87,31 +57,6 @@ ember_cli_watch_memory (void)
 {
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, refuse_if_out_of_memory,
                      (gpointer) ember_room_describe_lack ());
-}
-
-EmberProfile *
-ember_cli_load (const EmberCli *self, char *const *paths, guint n_paths, GError **error)
-{
-  g_autofree EmberSource *sources = g_new0 (EmberSource, n_paths);
-  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
-  gint64 last_shown = g_get_monotonic_time ();
-  const EmberLoadOptions options = { self->encoding, isatty (STDERR_FILENO) ? show_progress : NULL, &last_shown };
-
-  for (guint i = 0; i < n_paths; i++)
-    {
-      sources[i].name = g_str_equal (paths[i], "-") ? _ ("standard input") : paths[i];
-      if (sources[i].name == paths[i])
-        g_ptr_array_add (files, sources[i].file = g_file_new_for_path (paths[i]));
-    }
-
-  EmberProfile *profile = ember_load (sources, n_paths, &options, NULL, error);
-  if (options.progress)
-    fputs ("\r\033[K", stderr);
-  if (!profile)
-    return NULL;
-  ember_align_ranks (profile);
-  print_notes (profile);
-  return profile;
 }
 
 static gboolean

@@ -15,6 +15,7 @@ cli_sources = files(
   'command-trend.c',
   'ember-cli-flags.c',
   'ember-cli-inputs.c',
+  'ember-cli-load.c',
   'ember-cli.c',
 )
 
