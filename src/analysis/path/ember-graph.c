@@ -2,8 +2,11 @@
 #include "analysis/path/ember-draft.h"
 #include "base/ember-array.h"
 #include "base/ember-bisect.h"
+#include "base/ember-parallel.h"
 #include "model/ember-kept.h"
+#include "query/relations/ember-handover.h"
 #include "query/relations/ember-relations.h"
+#include "query/relations/ember-steps.h"
 
 static gboolean
 is_stream (const EmberTrack *track)
@@ -67,6 +70,27 @@ list_lanes (EmberGraph *self)
       self->lanes[self->n_lanes++].track = profile->tracks[t];
 }
 
+/* The profile keeps what the threads' edges need, so another core can make that meanwhile. */
+static void
+link_gpu_or_prepare_threads (guint job, gpointer data)
+{
+  EmberDraft *draft = data;
+  const EmberGraph *graph = draft->graph;
+  guint count;
+
+  if (job > 0)
+    {
+      ember_get_handovers (graph->profile, &count);
+      ember_get_steps (graph->profile, NULL, &count);
+      return;
+    }
+  ember_draft_list_work (draft);
+  ember_draft_read_records (draft);
+  ember_draft_link_streams (draft);
+  for (guint lane = graph->n_streams; lane < graph->n_lanes; lane++)
+    ember_draft_link_waits (draft, lane);
+}
+
 static void
 find_edges (EmberGraph *self)
 {
@@ -80,11 +104,7 @@ find_edges (EmberGraph *self)
       lanes[lane].instants = g_array_new (FALSE, FALSE, sizeof (gint64));
       lanes[lane].waits = g_array_new (FALSE, FALSE, sizeof (EmberRange));
     }
-  ember_draft_list_work (&draft);
-  ember_draft_read_records (&draft);
-  ember_draft_link_streams (&draft);
-  for (guint lane = self->n_streams; lane < self->n_lanes; lane++)
-    ember_draft_link_waits (&draft, lane);
+  ember_parallel_for (2, link_gpu_or_prepare_threads, &draft);
   ember_draft_link_threads (&draft);
   ember_draft_finish (&draft);
 

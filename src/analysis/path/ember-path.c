@@ -7,6 +7,12 @@
 
 #include <glib/gi18n.h>
 
+/* Operators lie far apart, so each is fetched this many segments before its turn. */
+enum
+{
+  LOOK_AHEAD = 32
+};
+
 typedef struct
 {
   GArray *segments;
@@ -124,6 +130,18 @@ compare_rows (gconstpointer one, gconstpointer other)
   return EMBER_COMPARE (((const EmberPathRow *) other)->time, ((const EmberPathRow *) one)->time);
 }
 
+/* Unless it is inlined first, GCC drops the call as having no effect. */
+static inline __attribute__ ((always_inline)) void
+fetch_operator (const EmberProfile *profile, const EmberSegment *segment)
+{
+  guint32 id = segment->cause->type == EMBER_CAUSE_WORK
+                   ? ember_find_related (profile, EMBER_RELATION_OPERATOR, segment->slice)
+                   : EMBER_NONE;
+
+  if (id != EMBER_NONE)
+    __builtin_prefetch (&ember_profile_slice (profile, id)->name);
+}
+
 /* The key that a cause had last, which it mostly has again. */
 typedef struct
 {
@@ -150,6 +168,8 @@ add_up (EmberExplanation *self, const GArray *all, const EmberRange *ranges, gui
                                   has_owner ? ember_find_operator_name (self->profile, segment.slice) : 0 };
           Recent *recent = &recents[key[0]];
 
+          if (grouping == EMBER_ROWS_BY_OPERATOR && i + LOOK_AHEAD < count)
+            fetch_operator (self->profile, &segments[i + LOOK_AHEAD]);
           if (recent->id == 0 || recent->operator_name != key[1])
             *recent = (Recent){ key[1], ember_strings_intern (keys, key, sizeof key) };
 
