@@ -10,7 +10,8 @@ enum
 {
   N_BATCHES = 4,
   BATCH_ROWS = 1024,
-  LONGEST_KEPT_CELL = 256,
+  TEXT_ROOM = 1 << 16,
+  CACHE_LINE = 128,
   SMALLEST_ROW = 4,
   TYPICAL_ROW = 64
 };
@@ -19,10 +20,11 @@ typedef struct
 {
   EmberCell *cells;
   guint n_rows, width;
-  GPtrArray *bytes; /* those of its cells, kept for the next rows: allocating each costs more than decoding it */
-  guint n_bytes;
-  gboolean is_last, has_long_cell;
-} Batch;
+  char *texts; /* those of its cells, end to end: allocating each costs more than decoding it */
+  gsize texts_length;
+  GPtrArray *more_texts; /* those that did not fit */
+  gboolean is_last;
+} __attribute__ ((aligned (CACHE_LINE))) Batch;
 
 typedef struct
 {
@@ -34,7 +36,7 @@ typedef struct
   Batch *filling;
   guint64 n_filled;
   sem_t empty, full;
-  const gint *is_stopped;
+  gint is_stopped;
   int status;
   GThread *thread;
 } Decoder;
@@ -44,6 +46,20 @@ wait_for (sem_t *semaphore)
 {
   while (sem_wait (semaphore) != 0)
     continue;
+}
+
+static char *
+make_room (Batch *batch, gsize size)
+{
+  if (size > TEXT_ROOM - batch->texts_length)
+    {
+      g_ptr_array_add (batch->more_texts, g_malloc (size));
+      return batch->more_texts->pdata[batch->more_texts->len - 1];
+    }
+  if (!batch->texts)
+    batch->texts = g_malloc (TEXT_ROOM);
+  batch->texts_length += size;
+  return batch->texts + batch->texts_length - size;
 }
 
 static EmberCell
@@ -59,15 +75,11 @@ read_cell (sqlite3_value *value, Batch *batch)
     return (EmberCell){ EMBER_ABSENT };
 
   const char *bytes = type == SQLITE_TEXT ? (const char *) sqlite3_value_text (value) : sqlite3_value_blob (value);
-  gsize length = (gsize) sqlite3_value_bytes (value);
-  if (batch->n_bytes == batch->bytes->len)
-    g_ptr_array_add (batch->bytes, g_string_new (NULL));
-
-  GString *copy = g_string_set_size (batch->bytes->pdata[batch->n_bytes++], bytes ? length : 0);
-  if (bytes)
-    memcpy (copy->str, bytes, length);
-  batch->has_long_cell |= length > LONGEST_KEPT_CELL;
-  return (EmberCell){ EMBER_ABSENT, copy };
+  gsize length = bytes ? (gsize) sqlite3_value_bytes (value) : 0;
+  char *copy = make_room (batch, length + 1);
+  memcpy (copy, bytes ? bytes : "", length);
+  copy[length] = '\0';
+  return (EmberCell){ (gint64) length, copy };
 }
 
 static void
@@ -75,10 +87,9 @@ begin_batch (Decoder *self)
 {
   wait_for (&self->empty);
   self->filling = &self->batches[self->n_filled++ % N_BATCHES];
-  if (self->filling->has_long_cell)
-    g_ptr_array_set_size (self->filling->bytes, 0);
-  self->filling->n_rows = self->filling->n_bytes = 0;
-  self->filling->has_long_cell = FALSE;
+  g_ptr_array_set_size (self->filling->more_texts, 0);
+  self->filling->n_rows = 0;
+  self->filling->texts_length = 0;
 }
 
 static void
@@ -87,7 +98,7 @@ is_my_row (sqlite3_context *context, int n_values, sqlite3_value **values)
   Decoder *self = sqlite3_user_data (context);
 
   /* Pages that point at each other can yield more rows than the file has room for. */
-  if (self->n_rows == self->max_rows || g_atomic_int_get (self->is_stopped))
+  if (self->n_rows == self->max_rows || g_atomic_int_get (&self->is_stopped))
     sqlite3_result_error_code (context, SQLITE_CORRUPT);
   else
     sqlite3_result_int (context, (guint) (self->n_rows++ / BATCH_ROWS) % self->n_turns == self->turn);
@@ -135,16 +146,10 @@ decode (gpointer data)
 }
 
 static void
-free_bytes (gpointer bytes)
-{
-  g_string_free (bytes, TRUE);
-}
-
-static void
 start_decoder (Decoder *self, GError **error)
 {
   for (guint i = 0; i < N_BATCHES; i++)
-    self->batches[i].bytes = g_ptr_array_new_with_free_func (free_bytes);
+    self->batches[i].more_texts = g_ptr_array_new_with_free_func (g_free);
   sem_init (&self->empty, 0, N_BATCHES);
   sem_init (&self->full, 0, 0);
   self->thread = g_thread_try_new ("ember-sqlite", decode, self, error);
@@ -153,6 +158,7 @@ start_decoder (Decoder *self, GError **error)
 static void
 stop_decoder (Decoder *self)
 {
+  g_atomic_int_set (&self->is_stopped, TRUE);
   /* It may wait for a batch before it sees that it is stopped. */
   sem_post (&self->empty);
   if (self->thread)
@@ -162,7 +168,8 @@ stop_decoder (Decoder *self)
   for (guint i = 0; i < N_BATCHES; i++)
     {
       g_free (self->batches[i].cells);
-      g_ptr_array_unref (self->batches[i].bytes);
+      g_free (self->batches[i].texts);
+      g_ptr_array_unref (self->batches[i].more_texts);
     }
 }
 
@@ -201,19 +208,16 @@ ember_database_scan (EmberDatabase *self, const char *table, const char *columns
 
   g_autofree char *sql = ember_database_make_select (self, table, columns);
   Decoder decoders[EMBER_MAX_THREADS];
-  gint is_stopped = FALSE;
   guint n_started = 0;
 
   for (; n_started < self->n_scanners && !self->error; n_started++)
     {
-      decoders[n_started] =
-          (Decoder){ self->scanners[n_started], sql, n_started, self->n_scanners, .max_rows = self->size / SMALLEST_ROW,
-                     .is_stopped = &is_stopped };
+      decoders[n_started] = (Decoder){ self->scanners[n_started], sql, n_started, self->n_scanners,
+                                       .max_rows = self->size / SMALLEST_ROW };
       start_decoder (&decoders[n_started], &self->error);
     }
 
   int status = consume (self, decoders, func, data);
-  g_atomic_int_set (&is_stopped, TRUE);
   for (guint i = 0; i < n_started; i++)
     stop_decoder (&decoders[i]);
 
@@ -230,7 +234,7 @@ ember_cell_unpack (EmberCell cell, guint offset, guint size)
 {
   guint64 number = 0;
 
-  for (gsize i = MIN (offset + size, cell.bytes ? cell.bytes->len : 0); i > offset; i--)
-    number = number << 8 | (guchar) cell.bytes->str[i - 1];
+  for (gsize i = MIN (offset + size, ember_cell_length (cell)); i > offset; i--)
+    number = number << 8 | (guchar) cell.bytes[i - 1];
   return number;
 }

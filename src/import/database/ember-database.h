@@ -6,8 +6,8 @@
 typedef struct _EmberDatabase EmberDatabase;
 typedef struct
 {
-  gint64 number;        /* or absent */
-  const GString *bytes; /* of a text or a blob, or NULL */
+  gint64 number;     /* or absent; of bytes, their length */
+  const char *bytes; /* of a text or a blob, with a NUL after them; or NULL */
 } EmberCell;
 
 typedef const EmberCell *EmberCells;
@@ -38,7 +38,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (EmberDatabase, ember_database_free)
 static inline gint64
 ember_cell (EmberCell cell)
 {
-  return cell.number;
+  return cell.bytes ? EMBER_ABSENT : cell.number;
+}
+
+static inline gsize
+ember_cell_length (EmberCell cell)
+{
+  return cell.bytes ? (gsize) cell.number : 0;
 }
 
 /* Unsigned numbers may be stored as negative ones. Returns: EMBER_NONE for no number */
@@ -53,7 +59,7 @@ ember_cell_u32 (EmberCell cell)
 static inline const char *
 ember_cell_text (EmberCell cell)
 {
-  return cell.bytes ? cell.bytes->str : NULL;
+  return cell.bytes;
 }
 
 /* Returns: the little-endian number in @size bytes of a blob; bytes beyond its end are zero */

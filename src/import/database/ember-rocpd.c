@@ -83,11 +83,18 @@ add_entry (Rocpd *self, List list, EmberCell id, Entry entry)
   return copy;
 }
 
+/* Returns: (nullable) */
+static const Entry *
+look_up (const Rocpd *self, List list, EmberCell id)
+{
+  return g_hash_table_lookup (self->lists[list], &(gint64){ ember_cell (id) });
+}
+
 /* Returns: the entry, or one that has the id as its number */
 static Entry
 find_entry (const Rocpd *self, List list, EmberCell id)
 {
-  const Entry *entry = g_hash_table_lookup (self->lists[list], &id.number);
+  const Entry *entry = look_up (self, list, id);
 
   return entry ? *entry : (Entry){ .number = ember_cell (id) };
 }
@@ -105,8 +112,9 @@ read_metadata (EmberCells row, gpointer data)
 
   if (g_strcmp0 (ember_cell_text (row[0]), "schema_version") != 0 || self->schema)
     return;
-  self->schema = row[1].bytes ? g_utf8_make_valid (ember_cell_text (row[1]), (gssize) MIN (row[1].bytes->len, 16))
-                              : g_strdup_printf ("%u", ember_cell_u32 (row[1]));
+  self->schema = row[1].bytes
+                     ? g_utf8_make_valid (ember_cell_text (row[1]), (gssize) MIN (ember_cell_length (row[1]), 16))
+                     : g_strdup_printf ("%u", ember_cell_u32 (row[1]));
 }
 
 static void
@@ -136,10 +144,11 @@ read_thread (EmberCells row, gpointer data)
 static char *
 find_member (EmberCell cell, const char *key)
 {
-  if (!cell.bytes || *cell.bytes->str != '{')
+  if (!cell.bytes || *cell.bytes != '{')
     return NULL;
 
-  g_autofree char *padded = memcpy (g_malloc0 (cell.bytes->len + EMBER_JSON_PADDING), cell.bytes->str, cell.bytes->len);
+  g_autofree char *padded =
+      memcpy (g_malloc0 (ember_cell_length (cell) + EMBER_JSON_PADDING), cell.bytes, ember_cell_length (cell));
   EmberToken object, value;
   const char *stop;
   if (!ember_json_scan_value (padded, &object, &stop) || !ember_json_find_member (&object, key, &value))
@@ -177,7 +186,7 @@ read_symbol (EmberCells row, gpointer data)
 static EmberKind
 find_kind (Rocpd *self, EmberCell category)
 {
-  const Entry *entry = g_hash_table_lookup (self->lists[CATEGORIES], &category.number);
+  const Entry *entry = look_up (self, CATEGORIES, category);
 
   if (!entry)
     {
