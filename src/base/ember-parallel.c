@@ -88,3 +88,20 @@ ember_parallel_in_order (guint count, EmberMakeFunc make, EmberUseFunc use, gpoi
   pthread_cond_destroy (&queue.passed);
   pthread_mutex_destroy (&queue.lock);
 }
+
+GThread *
+ember_parallel_start (GThreadFunc job, gpointer data)
+{
+  GThread *thread = ember_parallel_threads () > 1 ? g_thread_try_new ("ember-job", job, data, NULL) : NULL;
+
+  if (!thread)
+    job (data);
+  return thread;
+}
+
+void
+ember_parallel_wait (GThread **started)
+{
+  if (*started)
+    g_thread_join (g_steal_pointer (started));
+}

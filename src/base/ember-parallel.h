@@ -18,3 +18,8 @@ void ember_parallel_for (guint count, EmberIndexedFunc job, gpointer data);
 void ember_parallel_for_every_core (guint count, EmberIndexedFunc job, gpointer data);
 /* Runs @make like a job, and hands all that it makes to @use in rising order, one at a time. */
 void ember_parallel_in_order (guint count, EmberMakeFunc make, EmberUseFunc use, gpointer data);
+
+/* Runs @job while the caller goes on, or at once if there is no thread for it. Returns: (nullable): what to wait for */
+GThread *ember_parallel_start (GThreadFunc job, gpointer data);
+/* Returns when the job is done, and clears @started. */
+void ember_parallel_wait (GThread **started);

@@ -6,10 +6,9 @@
 
 typedef struct
 {
-  EmberArgs *args;
-  GString *text; /* of those not yet packed; a value is appended here, after its key */
+  GString *text; /* of the block that is being filled; a value is appended here, after its key */
   gsize start;   /* of the object that is being written */
-  guint32 count;
+  guint32 next_id;
 } EmberArgWriter;
 
 EmberArgWriter *ember_arg_writer_new (EmberBuilder *builder);
@@ -17,6 +16,8 @@ EmberArgWriter *ember_arg_writer_new (EmberBuilder *builder);
 void ember_arg_writer_free (EmberArgWriter *self);
 /* Begins a member. Returns: (transfer none): where its value goes */
 GString *ember_arg_writer_add (EmberArgWriter *self, const char *key);
+/* The same for a key that is used many times, and was prepared by ember_arg_spell_key(). */
+GString *ember_arg_writer_add_spelled (EmberArgWriter *self, const GString *key);
 /* These leave out what is absent, or NULL. */
 void ember_arg_writer_add_integer (EmberArgWriter *self, const char *key, gint64 number);
 void ember_arg_writer_add_text (EmberArgWriter *self, const char *key, const char *text);
@@ -29,6 +30,9 @@ ember_arg_writer_is_full (const EmberArgWriter *self)
 {
   return self->text->len - self->start > (1 << 20);
 }
+
+/* Returns: (transfer full) */
+GString *ember_arg_spell_key (const char *key);
 
 /* Each appends one JSON value. */
 void ember_arg_append_unsigned (GString *out, guint64 number);

@@ -105,12 +105,11 @@ prepare_type (EmberPlane *plane, EmberEventType *type)
 static const EmberEventType *
 get_type (EmberPlane *plane, guint64 id, EmberWire nothing)
 {
-  EmberEventType *type = g_hash_table_lookup (plane->event_types, GSIZE_TO_POINTER (id));
+  EmberEventType *type = ember_types_find (&plane->event_types, id);
 
   /* A cut takes the names first. */
   if (!type)
-    g_hash_table_insert (plane->event_types, GSIZE_TO_POINTER (id),
-                         type = g_memdup2 (&(EmberEventType){ nothing }, sizeof *type));
+    ember_types_add (&plane->event_types, id, type = g_memdup2 (&(EmberEventType){ nothing }, sizeof *type));
   if (!type->name)
     prepare_type (plane, type);
   return type;
@@ -159,15 +158,7 @@ describe_work (EmberPlane *plane, const Event *event, EmberDetail *detail)
 
   if (ember_stats_have (stats, EMBER_STAT_KERNEL))
     {
-      const EmberWire text = stats->values[EMBER_STAT_KERNEL].bytes;
-
-      if (text.at != plane->last_launch.at || text.end != plane->last_launch.end)
-        {
-          plane->last_launch = text;
-          plane->last_detail = EMBER_DETAIL_INIT;
-          ember_stat_read_launch (text, &plane->last_detail);
-        }
-      *detail = plane->last_detail;
+      *detail = *ember_plane_read_launch (plane, stats->values[EMBER_STAT_KERNEL].bytes);
       return EMBER_KIND_KERNEL;
     }
   if (ember_stats_have (stats, moves))

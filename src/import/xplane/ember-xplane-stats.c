@@ -25,7 +25,8 @@ typedef struct
 {
   EmberWire name;
   EmberStat stat;
-  char key[];
+  gboolean is_argument;
+  GString *key; /* as an argument spells it */
 } StatType;
 
 void
@@ -55,21 +56,30 @@ ember_plane_add_stat_type (EmberPlane *self, guint64 id, EmberWire message)
     [EMBER_STAT_PROCESS] = "process_id",
   };
   const EmberWire name = ember_wire_find (message, NAME).bytes;
-  gsize length = MIN (ember_wire_length (name), LONGEST_KEY);
-  StatType *type = g_malloc0 (sizeof (StatType) + length + 1);
+  g_autofree char *key = g_strndup ((const char *) name.at, MIN (ember_wire_length (name), LONGEST_KEY));
+  StatType *type = g_new0 (StatType, 1);
 
   type->name = name;
-  memcpy (type->key, name.at, length);
+  type->key = ember_arg_spell_key (key);
   for (EmberStat stat = 0; stat < EMBER_N_STATS; stat++)
-    if (g_str_equal (type->key, keys[stat]))
+    if (g_str_equal (key, keys[stat]))
       type->stat = stat;
-  g_hash_table_insert (self->stat_types, GSIZE_TO_POINTER (id), type);
+  /* Those that start with "_" are the profiler's own. */
+  type->is_argument = *key != '_' && type->stat != EMBER_STAT_CORRELATION;
+  ember_types_add (&self->stat_types, id, type);
+}
+
+void
+ember_stat_type_free (gpointer type)
+{
+  g_string_free (((StatType *) type)->key, TRUE);
+  g_free (type);
 }
 
 static void
-write_argument (EmberPlane *self, const char *key, const EmberWireField *value)
+write_argument (EmberPlane *self, const GString *key, const EmberWireField *value)
 {
-  GString *out = ember_arg_writer_add (self->args, key);
+  GString *out = ember_arg_writer_add_spelled (self->args, key);
 
   if (value->number == REAL)
     ember_arg_append_real (out, ember_wire_double (*value));
@@ -93,9 +103,8 @@ ember_plane_read_stat (EmberPlane *self, EmberWire message, EmberStats *stats, g
     else if (field.number <= REFERENCE)
       value = field;
 
-  const StatType *type = g_hash_table_lookup (self->stat_types, GSIZE_TO_POINTER (id));
-  const StatType *referred =
-      value.number == REFERENCE ? g_hash_table_lookup (self->stat_types, GSIZE_TO_POINTER (value.value)) : NULL;
+  const StatType *type = ember_types_find (&self->stat_types, id);
+  const StatType *referred = value.number == REFERENCE ? ember_types_find (&self->stat_types, value.value) : NULL;
   if (!type || value.number == BYTES)
     return;
   if (value.number == REFERENCE)
@@ -106,9 +115,7 @@ ember_plane_read_stat (EmberPlane *self, EmberWire message, EmberStats *stats, g
     stats->number = value.number == REAL     ? ember_wire_double (value)
                     : value.number == SIGNED ? (double) (gint64) value.value
                                              : (double) value.value;
-  /* Those that start with "_" are the profiler's own. */
-  if (is_argument && *type->key != '_' && type->stat != EMBER_STAT_CORRELATION
-      && !ember_arg_writer_is_full (self->args))
+  if (is_argument && type->is_argument && !ember_arg_writer_is_full (self->args))
     write_argument (self, type->key, &value);
 }
 
@@ -149,8 +156,8 @@ to_count (gint64 number, guint32 otherwise)
   return number >= 0 && number <= G_MAXINT32 ? (guint32) number : otherwise;
 }
 
-void
-ember_stat_read_launch (EmberWire text, EmberDetail *detail)
+static void
+read_launch (EmberWire text, EmberDetail *detail)
 {
   static const char *const shared_keys[] = { "static_shared:", "shm:", "group_mem:" };
   EmberWire grid = find_key (text, "grid:"), block = find_key (text, "block:");
@@ -168,6 +175,22 @@ ember_stat_read_launch (EmberWire text, EmberDetail *detail)
   detail->registers = to_count (registers, EMBER_NONE);
   for (guint i = 0; i < G_N_ELEMENTS (shared_keys) && detail->static_smem == EMBER_NONE; i++)
     detail->static_smem = to_count (ember_stat_find_number (text, shared_keys[i]), EMBER_NONE);
+}
+
+const EmberDetail *
+ember_plane_read_launch (EmberPlane *self, EmberWire text)
+{
+  /* No key is looked for beyond LONGEST_KEY, so what follows its number cannot matter. */
+  gsize length = MIN (ember_wire_length (text), (gsize) 2 * LONGEST_KEY);
+  EmberKnownLaunch *known =
+      &self->launches[length > 0 ? ember_hash_bytes (text.at, length) % G_N_ELEMENTS (self->launches) : 0];
+
+  if (!known->text.at || ember_wire_length (known->text) != length || memcmp (known->text.at, text.at, length) != 0)
+    {
+      *known = (EmberKnownLaunch){ ember_wire (text.at, length), EMBER_DETAIL_INIT };
+      read_launch (known->text, &known->detail);
+    }
+  return &known->detail;
 }
 
 guint32

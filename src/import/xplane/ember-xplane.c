@@ -29,8 +29,20 @@ enum
 
 enum
 {
-  LONGEST_NAME = 1 << 10
+  LONGEST_NAME = 1 << 10,
+  LOW_IDS = 1 << 16
 };
+
+void
+ember_types_add (EmberTypes *self, guint64 id, gpointer type)
+{
+  g_hash_table_insert (self->all, GSIZE_TO_POINTER (id), type);
+  if (id >= LOW_IDS)
+    return;
+  if (id >= self->low->len)
+    g_ptr_array_set_size (self->low, (int) id + 1);
+  self->low->pdata[id] = type;
+}
 
 static char *
 copy_text (EmberWire text)
@@ -58,8 +70,8 @@ read_names (EmberPlane *self, EmberWire message)
       ember_plane_add_stat_type (self, ember_wire_find (field.bytes, ENTRY_KEY).value,
                                  ember_wire_find (field.bytes, ENTRY_VALUE).bytes);
     else if (field.number == PLANE_EVENT_TYPE)
-      g_hash_table_insert (
-          self->event_types, GSIZE_TO_POINTER (ember_wire_find (field.bytes, ENTRY_KEY).value),
+      ember_types_add (
+          &self->event_types, ember_wire_find (field.bytes, ENTRY_KEY).value,
           g_memdup2 (&(EmberEventType){ ember_wire_find (field.bytes, ENTRY_VALUE).bytes }, sizeof (EmberEventType)));
 }
 
@@ -95,8 +107,11 @@ static gboolean
 read_plane (EmberPlane self, EmberWire message, EmberPosition position, GError **error)
 {
   g_autofree char *name = copy_text (ember_wire_find (message, PLANE_NAME).bytes);
-  g_autoptr (GHashTable) event_types = self.event_types = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autoptr (GHashTable) stat_types = self.stat_types = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) event_types = self.event_types.all = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) stat_types = self.stat_types.all =
+      g_hash_table_new_full (NULL, NULL, NULL, ember_stat_type_free);
+  g_autoptr (GPtrArray) low_event_types = self.event_types.low = g_ptr_array_new ();
+  g_autoptr (GPtrArray) low_stat_types = self.stat_types.low = g_ptr_array_new ();
 
   /* It holds only compiled programs. */
   if (g_str_equal (name, "/host:metadata"))

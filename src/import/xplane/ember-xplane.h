@@ -45,25 +45,49 @@ typedef struct
   gboolean is_operator, is_call;
 } EmberEventType;
 
+/* Event or stat types by id. It owns them. */
+typedef struct
+{
+  GHashTable *all;
+  GPtrArray *low; /* the same for low ids, which are most */
+} EmberTypes;
+
+/* Kernels repeat a few shapes, so recent texts are kept with their meaning. */
+typedef struct
+{
+  EmberWire text;
+  EmberDetail detail;
+} EmberKnownLaunch;
+
 typedef struct
 {
   EmberBuilder *builder;
   GCancellable *cancellable;
   EmberArgWriter *args;
-  GHashTable *event_types, *stat_types; /* by id */
+  EmberTypes event_types, stat_types;
   EmberGroup *group;
   gboolean is_host, has_streams;
   gboolean is_damaged;
-  EmberWire last_launch; /* kernels repeat their shape, so the last is kept with its meaning */
-  EmberDetail last_detail;
+  EmberKnownLaunch launches[256];
 } EmberPlane;
+
+/* ember-xplane.c */
+void ember_types_add (EmberTypes *self, guint64 id, gpointer type);
+
+/* Returns: (nullable) */
+static inline gpointer
+ember_types_find (const EmberTypes *self, guint64 id)
+{
+  return id < self->low->len ? self->low->pdata[id] : g_hash_table_lookup (self->all, GSIZE_TO_POINTER (id));
+}
 
 /* ember-xplane-stats.c */
 void ember_plane_add_stat_type (EmberPlane *self, guint64 id, EmberWire message);
+void ember_stat_type_free (gpointer type);
 /* Notes one XStat in @stats, and writes it as an argument if @is_argument. */
 void ember_plane_read_stat (EmberPlane *self, EmberWire message, EmberStats *stats, gboolean is_argument);
-/* Sets the grid, the block, the registers and the shared memory from a text like "regs:38 grid:160,1,1". */
-void ember_stat_read_launch (EmberWire text, EmberDetail *detail);
+/* Returns: the grid, the block, the registers and the shared memory in a text like "regs:38 grid:160,1,1" */
+const EmberDetail *ember_plane_read_launch (EmberPlane *self, EmberWire text);
 /* Returns: the number after @key, such as "size:", or absent */
 gint64 ember_stat_find_number (EmberWire text, const char *key);
 guint32 ember_plane_intern (EmberPlane *self, EmberWire text);
