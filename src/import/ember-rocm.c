@@ -18,7 +18,7 @@ ember_rocm_get_stream (EmberBuilder *builder, const EmberRocmPlace *place)
       ember_builder_get_track (builder, place->device, EMBER_TRACK_STREAM,
                                (gint64) (((guint64) place->process * N_KEY_TYPES + type) << 32 | number));
 
-  if (track->n_slices > 0)
+  if (track->n_slices > 0 || track->name)
     return track;
   track->process = place->process;
   track->stream = place->stream < 0 ? EMBER_ABSENT : type == KEY_STREAM ? number : 0;

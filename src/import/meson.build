@@ -53,6 +53,7 @@ import_sources = files(
   'perfetto/ember-perfetto-annotations.c',
   'perfetto/ember-perfetto-events.c',
   'perfetto/ember-perfetto-gpu.c',
+  'perfetto/ember-perfetto-inbox.c',
   'perfetto/ember-perfetto-sequences.c',
   'perfetto/ember-perfetto-tracks.c',
   'perfetto/ember-perfetto.c',

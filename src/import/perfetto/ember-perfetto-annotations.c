@@ -60,7 +60,7 @@ ember_perfetto_add_keys (EmberPerfetto *self)
     ember_strings_intern (self->words, keys[key], strlen (keys[key]));
 }
 
-static inline Annotation
+static inline __attribute__ ((always_inline)) Annotation
 parse (EmberPerfetto *self, EmberWire message)
 {
   Annotation annotation = { 0 };
@@ -86,25 +86,25 @@ append_word (EmberPerfetto *self, guint32 word)
   ember_arg_append_text (self->args->text, text, strlen (text));
 }
 
-static void
-append_scalar (EmberPerfetto *self, guint32 type, const EmberWireField *value)
+static inline __attribute__ ((always_inline)) void
+append_scalar (EmberPerfetto *self, guint32 type, EmberWireField value)
 {
   GString *out = self->args->text;
 
   if (type == UNSIGNED)
-    ember_arg_append_unsigned (out, value->value);
+    ember_arg_append_unsigned (out, value.value);
   else if (type == SIGNED)
-    ember_arg_append_integer (out, (gint64) value->value);
+    ember_arg_append_integer (out, (gint64) value.value);
   else if (type == REAL)
-    ember_arg_append_real (out, ember_wire_double (*value));
+    ember_arg_append_real (out, ember_wire_double (value));
   else if (type == TEXT || type == LEGACY_JSON)
-    ember_arg_append_text (out, value->bytes.at, ember_wire_length (value->bytes));
+    ember_arg_append_text (out, value.bytes.at, ember_wire_length (value.bytes));
   else if (type == TEXT_ID)
-    append_word (self, ember_perfetto_find_word (self, EMBER_INTERNED_ANNOTATION_TEXT, value->value));
+    append_word (self, ember_perfetto_find_word (self, EMBER_INTERNED_ANNOTATION_TEXT, value.value));
   else if (type == POINTER)
-    g_string_append_printf (out, "\"0x%" G_GINT64_MODIFIER "x\"", value->value);
+    g_string_append_printf (out, "\"0x%" G_GINT64_MODIFIER "x\"", value.value);
   else
-    g_string_append (out, type != BOOLEAN ? "null" : value->value ? "true" : "false");
+    g_string_append (out, type != BOOLEAN ? "null" : value.value ? "true" : "false");
 }
 
 static void
@@ -127,7 +127,7 @@ append_nested (EmberPerfetto *self, EmberWire message, guint depth) // NOLINT(mi
   for (EmberWireField field, key = { 0 }; depth < MAX_DEPTH && ember_wire_next (&message, &field);)
     if (field.number >= NESTED_SIGNED && field.number <= NESTED_TEXT && out->len == start)
       {
-        append_scalar (self, scalars[field.number - NESTED_SIGNED], &field);
+        append_scalar (self, scalars[field.number - NESTED_SIGNED], field);
         return;
       }
     else if (field.number == (is_object ? NESTED_MEMBER : NESTED_ELEMENT))
@@ -151,21 +151,21 @@ append_nested (EmberPerfetto *self, EmberWire message, guint depth) // NOLINT(mi
 
 /* Each member is written after a comma, and the first comma then becomes the bracket. */
 static void
-append_value (EmberPerfetto *self, EmberWire message, const EmberWireField *value, // NOLINT(misc-no-recursion)
+append_value (EmberPerfetto *self, EmberWire message, EmberWireField value, // NOLINT(misc-no-recursion)
               guint depth)
 {
   GString *out = self->args->text;
   gsize start = out->len;
 
-  if (value->number == NESTED)
-    append_nested (self, value->bytes, depth);
-  else if ((value->number != MEMBER && value->number != ELEMENT) || depth == MAX_DEPTH)
-    append_scalar (self, value->number, value);
+  if (value.number == NESTED)
+    append_nested (self, value.bytes, depth);
+  else if ((value.number != MEMBER && value.number != ELEMENT) || depth == MAX_DEPTH)
+    append_scalar (self, value.number, value);
   if (out->len > start)
     return;
   for (EmberWireField field; ember_wire_next (&message, &field);)
     {
-      if (field.number != value->number)
+      if (field.number != value.number)
         continue;
 
       const Annotation member = parse (self, field.bytes);
@@ -175,9 +175,24 @@ append_value (EmberPerfetto *self, EmberWire message, const EmberWireField *valu
           append_word (self, member.name);
           g_string_append_c (out, ':');
         }
-      append_value (self, field.bytes, &member.value, depth + 1);
+      append_value (self, field.bytes, member.value, depth + 1);
     }
-  close_container (out, start, value->number == MEMBER);
+  close_container (out, start, value.number == MEMBER);
+}
+
+static const GString *
+spell_key (EmberPerfetto *self, guint32 word)
+{
+  if (word >= self->spelled_keys->len)
+    g_ptr_array_set_size (self->spelled_keys, (int) word + 1);
+
+  GString **key = (GString **) &self->spelled_keys->pdata[word];
+  if (!*key)
+    {
+      *key = ember_arg_spell_key (ember_strings_get (self->words, word));
+      self->pending_bytes += sizeof (GString) + (*key)->allocated_len;
+    }
+  return *key;
 }
 
 void
@@ -194,8 +209,11 @@ ember_perfetto_read_annotation (EmberPerfetto *self, EmberWire message, EmberPer
   if ((annotation.name >= EMBER_KEY_BEGIN && annotation.name <= EMBER_KEY_DELTA)
       || ember_arg_writer_is_full (self->args))
     return;
-  ember_arg_writer_add (self->args, ember_strings_get (self->words, annotation.name));
-  append_value (self, message, &annotation.value, 0);
+  ember_arg_writer_add_spelled (self->args, spell_key (self, annotation.name));
+  if (annotation.value.number == NESTED || annotation.value.number == MEMBER || annotation.value.number == ELEMENT)
+    append_value (self, message, annotation.value, 0);
+  else
+    append_scalar (self, annotation.value.number, annotation.value);
 }
 
 guint32

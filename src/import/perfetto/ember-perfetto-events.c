@@ -39,22 +39,24 @@ enum
 typedef struct
 {
   EmberWire message, legacy;
+  EmberWire annotations; /* from the first to the last, or NULL */
   gint64 time;
   guint64 track, first_flow;
   guint32 name, category; /* words */
   char phase;             /* as JSON would have it */
   double value;
-  gboolean has_track, has_flows, has_annotations;
+  gboolean has_track, has_flows;
 } Parsed;
 
 static inline Parsed
 parse (EmberPerfetto *self, EmberWire message, gint64 time)
 {
   static const char phases[] = { 0, 'B', 'E', 'i', 'c' };
-  Parsed event = { message, { message.end, message.end }, time };
+  Parsed event = { message, { message.end, message.end }, .time = time };
+  const guint8 *start = message.at; /* of the field */
   guint64 id;
 
-  for (EmberWireField field; ember_wire_next (&message, &field);)
+  for (EmberWireField field; ember_wire_next (&message, &field); start = message.at)
     switch (field.number)
       {
       case TYPE:
@@ -78,7 +80,7 @@ parse (EmberPerfetto *self, EmberWire message, gint64 time)
         event.category = event.category ? event.category : ember_perfetto_add_word (self, field.bytes);
         break;
       case ANNOTATION:
-        event.has_annotations = TRUE;
+        event.annotations = (EmberWire){ event.annotations.at ? event.annotations.at : start, message.at };
         break;
       case COUNTER:
       case REAL_COUNTER:
@@ -173,50 +175,42 @@ find_kind (EmberPerfetto *self, const Parsed *event)
   return task && ember_kind_is_gpu_work (task->kind) ? task->kind : term->kind;
 }
 
-/* Most events that are out of order are so by a few places. Mending that while they are in the cache leaves the final
- * sort little to do. */
-static inline void
-insert_event (EmberPerfetto *self, EmberPerfettoTrack *track, const EmberPerfettoEvent *event)
+static inline guint32
+read_annotations (EmberPerfetto *self, EmberWire message, EmberPerfettoKeys *keys)
 {
-  const guint most_moves = 32;
-  EmberPerfettoEvent *place = ember_perfetto_append (self, &track->events, sizeof *event);
-
-  for (guint moves = MIN (most_moves, track->events->len - 1); moves > 0 && place[-1].time > event->time;
-       moves--, place--)
-    place[0] = place[-1];
-  *place = *event;
+  for (EmberWireField field; ember_wire_next (&message, &field);)
+    if (field.number == ANNOTATION)
+      ember_perfetto_read_annotation (self, field.bytes, keys);
+  return ember_arg_writer_end (self->args);
 }
 
 static void
 add_slice (EmberPerfetto *self, EmberPerfettoTrack *track, const Parsed *parsed, EmberPerfettoStep step,
            gint64 duration)
 {
-  EmberPerfettoEvent event = { parsed->time, duration, .correlation = EMBER_NONE, .step = (guint8) step };
-  EmberWire message = parsed->message;
+  EmberPerfettoEvent *event = ember_perfetto_inbox_add (self->inbox, track);
+  EmberKind kind = step == EMBER_PERFETTO_END                             ? EMBER_KIND_OP
+                   : step == EMBER_PERFETTO_WHOLE && parsed->phase != 'X' ? EMBER_KIND_MARK
+                                                                          : find_kind (self, parsed);
   EmberPerfettoKeys keys;
 
   keys.present = 0;
-  for (EmberWireField field; parsed->has_annotations && ember_wire_next (&message, &field);)
-    if (field.number == ANNOTATION)
-      ember_perfetto_read_annotation (self, field.bytes, &keys);
-  event.args = parsed->has_annotations ? ember_arg_writer_end (self->args) : 0;
-  if (step != EMBER_PERFETTO_END)
-    {
-      event.name = ember_perfetto_get_name (self, parsed->name);
-      event.kind =
-          (guint8) (step == EMBER_PERFETTO_WHOLE && parsed->phase != 'X' ? EMBER_KIND_MARK : find_kind (self, parsed));
-      track->category = track->category ? track->category : ember_perfetto_get_name (self, parsed->category);
-      if (event.kind == EMBER_KIND_API || ember_kind_is_gpu_work (event.kind))
-        event.correlation = find_correlation (self, parsed, &keys);
-      /* rocprofv3 describes the tracks of its threads as plain ones. */
-      if (event.kind == EMBER_KIND_API && track->tid == EMBER_ABSENT)
-        track->tid = MAX (ember_perfetto_get_key (&keys, EMBER_KEY_THREAD), 0);
-      if (ember_kind_is_gpu_work (event.kind))
-        ember_perfetto_place_work (self, track, &event, &keys);
-    }
-  if (parsed->has_flows && event.correlation == EMBER_NONE)
+
+  guint32 args = parsed->annotations.at ? read_annotations (self, parsed->annotations, &keys) : 0;
+  guint32 name = step == EMBER_PERFETTO_END ? 0 : ember_perfetto_get_name (self, parsed->name);
+  guint32 correlation =
+      kind == EMBER_KIND_API || ember_kind_is_gpu_work (kind) ? find_correlation (self, parsed, &keys) : EMBER_NONE;
+  *event = (EmberPerfettoEvent){ parsed->time, duration, args, correlation, 0, name, step, kind };
+  self->pending_bytes += sizeof *event;
+  if (step != EMBER_PERFETTO_END && !track->category)
+    track->category = ember_perfetto_get_name (self, parsed->category);
+  /* rocprofv3 describes the tracks of its threads as plain ones. */
+  if (kind == EMBER_KIND_API && track->tid == EMBER_ABSENT)
+    track->tid = MAX (ember_perfetto_get_key (&keys, EMBER_KEY_THREAD), 0);
+  if (ember_kind_is_gpu_work (kind))
+    ember_perfetto_place_work (self, track, event, &keys);
+  if (parsed->has_flows && correlation == EMBER_NONE)
     add_flows (self, track, parsed);
-  insert_event (self, track, &event);
 }
 
 static guint64

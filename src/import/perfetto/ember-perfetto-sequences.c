@@ -15,8 +15,6 @@ enum
 void
 ember_perfetto_choose_sequence (EmberPerfetto *self, guint64 id)
 {
-  if (self->sequence && id == self->sequence_id)
-    return;
   self->sequence_id = id;
   self->sequence = g_hash_table_lookup (self->sequences, GSIZE_TO_POINTER (id));
   if (self->sequence)

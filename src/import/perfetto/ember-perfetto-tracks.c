@@ -1,10 +1,12 @@
 /* The tracks of a Perfetto trace: their descriptors, and how their events become the profile's slices. */
+#include "base/ember-parallel.h"
 #include "base/ember-sort.h"
 #include "import/perfetto/ember-perfetto.h"
 
 enum
 {
   MAX_PARENTS = 64,
+  MAX_PARTS = 64,
   BYTES_PER_TRACK = 256
 };
 
@@ -201,71 +203,74 @@ is_earlier_point (const void *a, const void *b)
   return ((const EmberPoint *) a)->time < ((const EmberPoint *) b)->time;
 }
 
+/* A begin's duration becomes the index of its end, and an end's that of its begin; or -1 if there is none. While a
+ * begin is open, it holds the index of the one around it. */
 static void
-close_slice (EmberPerfetto *self, EmberPerfettoEvent *begin, const EmberPerfettoEvent *end)
-{
-  if (__builtin_sub_overflow (end->time, begin->time, &begin->duration))
-    begin->duration = EMBER_ABSENT;
-  if (!end->args)
-    return;
-
-  EmberDetail detail = ember_builder_get_detail (self->builder, begin->detail);
-  detail.end_args = end->args;
-  begin->detail = ember_builder_add_detail (self->builder, &detail);
-}
-
-/* Gives each begin its duration. While one is open, its duration holds the index of the one around it. */
-static void
-pair_events (EmberPerfetto *self, EmberPerfettoEvent *events, guint count)
+pair_events (EmberPerfettoEvent *events, guint count)
 {
   gint64 open = -1;
 
   ember_sort (events, count, sizeof *events, is_earlier_event);
   for (guint i = 0; i < count; i++)
-    if (events[i].step == EMBER_PERFETTO_END && open < 0)
-      ember_builder_note (self->builder, EMBER_NOTE_STRAY_END, EMBER_NO_POSITION);
-    else if (events[i].step == EMBER_PERFETTO_END)
-      {
-        EmberPerfettoEvent *begin = &events[open];
-
-        open = begin->duration;
-        close_slice (self, begin, &events[i]);
-      }
-    else if (events[i].step != EMBER_PERFETTO_WHOLE)
-      {
-        events[i].duration = open;
+    {
+      if (events[i].step == EMBER_PERFETTO_WHOLE)
+        continue;
+      events[i].duration = open;
+      if (events[i].step != EMBER_PERFETTO_END)
         open = i;
-      }
+      else if (open >= 0)
+        {
+          EmberPerfettoEvent *begin = &events[open];
+
+          open = begin->duration;
+          begin->duration = i;
+        }
+    }
   while (open >= 0)
     {
       EmberPerfettoEvent *begin = &events[open];
 
       open = begin->duration;
-      begin->duration = EMBER_ABSENT;
+      begin->duration = -1;
     }
+}
+
+static void
+add_slice (EmberPerfetto *self, EmberTrack *track, const EmberPerfettoEvent *event, const EmberPerfettoEvent *end,
+           guint32 family)
+{
+  gint64 duration = event->step == EMBER_PERFETTO_WHOLE ? event->duration : EMBER_ABSENT;
+
+  if (end && __builtin_sub_overflow (end->time, event->time, &duration))
+    duration = EMBER_ABSENT;
+
+  EmberSlice *slice = ember_builder_add_slice (
+      self->builder, track,
+      event->kind == EMBER_KIND_OP && track->role != EMBER_TRACK_THREAD ? EMBER_KIND_RANGE : event->kind,
+      event->name ? event->name : ember_builder_intern (self->builder, "[unnamed]", -1), event->time, duration);
+  slice->family = family;
+  slice->args = event->args;
+  slice->correlation = event->correlation;
+  slice->detail = event->detail;
+  if (!end || !end->args)
+    return;
+
+  EmberDetail detail = ember_builder_get_detail (self->builder, event->detail);
+  detail.end_args = end->args;
+  slice->detail = ember_builder_add_detail (self->builder, &detail);
 }
 
 static void
 add_slices (EmberPerfetto *self, const EmberPerfettoTrack *source, EmberTrack *track, guint32 family)
 {
-  EmberPerfettoEvent *events = (EmberPerfettoEvent *) source->events->data;
+  const EmberPerfettoEvent *events = (EmberPerfettoEvent *) source->events->data;
 
-  pair_events (self, events, source->events->len);
   for (const EmberPerfettoEvent *event = events; event < events + source->events->len; event++)
-    {
-      if (event->step == EMBER_PERFETTO_END || event->step == EMBER_PERFETTO_ADDED)
-        continue;
-
-      EmberSlice *slice = ember_builder_add_slice (
-          self->builder, ember_kind_is_gpu_work (event->kind) ? source->stream : track,
-          event->kind == EMBER_KIND_OP && track->role != EMBER_TRACK_THREAD ? EMBER_KIND_RANGE : event->kind,
-          event->name ? event->name : ember_builder_intern (self->builder, "[unnamed]", -1), event->time,
-          event->duration);
-      slice->family = family;
-      slice->args = event->args;
-      slice->correlation = event->correlation;
-      slice->detail = event->detail;
-    }
+    if (event->step == EMBER_PERFETTO_END && event->duration < 0)
+      ember_builder_note (self->builder, EMBER_NOTE_STRAY_END, EMBER_NO_POSITION);
+    else if (event->step == EMBER_PERFETTO_BEGIN || event->step == EMBER_PERFETTO_WHOLE)
+      add_slice (self, ember_kind_is_gpu_work (event->kind) ? source->stream : track, event,
+                 event->step == EMBER_PERFETTO_BEGIN && event->duration >= 0 ? &events[event->duration] : NULL, family);
 }
 
 static void
@@ -290,25 +295,67 @@ add_points (EmberPerfetto *self, const EmberPerfettoTrack *source, guint32 numbe
     }
 }
 
+static void
+finish_track (EmberPerfetto *self, guint index)
+{
+  EmberPerfettoTrack *source = self->tracks->pdata[index];
+  EmberTrack *track = source->events || source->flows ? place (self, source) : NULL;
+
+  if (source->events)
+    add_slices (self, source, track, index + 1);
+  for (guint i = 0; source->flows && i < source->flows->len; i++)
+    {
+      const EmberPerfettoFlow *flow = &g_array_index (source->flows, EmberPerfettoFlow, i);
+
+      ember_builder_add_flow_point (self->builder, source->stream ? source->stream : track, flow->time, flow->id,
+                                    flow->flags);
+    }
+  if (source->points)
+    add_points (self, source, index + 1);
+  drop_events (source);
+}
+
+/* Tracks take their turns in groups, since there may be a track for each event. */
+static guint
+count_parts (const EmberPerfetto *self)
+{
+  return CLAMP (self->tracks->len, 1, MAX_PARTS);
+}
+
+static guint
+find_first_track (const EmberPerfetto *self, guint part)
+{
+  return (guint) ((guint64) self->tracks->len * part / count_parts (self));
+}
+
+static gpointer
+pair_part (guint part, gpointer data)
+{
+  const EmberPerfetto *self = data;
+
+  for (guint i = find_first_track (self, part); i < find_first_track (self, part + 1); i++)
+    {
+      GArray *events = ((EmberPerfettoTrack *) self->tracks->pdata[i])->events;
+
+      if (events)
+        pair_events ((EmberPerfettoEvent *) events->data, events->len);
+    }
+  return GUINT_TO_POINTER (part);
+}
+
+static gboolean
+finish_part (gpointer made, gpointer data)
+{
+  EmberPerfetto *self = data;
+  guint part = GPOINTER_TO_UINT (made);
+
+  for (guint i = find_first_track (self, part); i < find_first_track (self, part + 1); i++)
+    finish_track (self, i);
+  return !g_cancellable_is_cancelled (self->cancellable);
+}
+
 void
 ember_perfetto_finish_tracks (EmberPerfetto *self)
 {
-  for (guint i = 0; i < self->tracks->len && !g_cancellable_is_cancelled (self->cancellable); i++)
-    {
-      EmberPerfettoTrack *source = self->tracks->pdata[i];
-      EmberTrack *track = source->events || source->flows ? place (self, source) : NULL;
-
-      if (source->events)
-        add_slices (self, source, track, i + 1);
-      for (guint j = 0; source->flows && j < source->flows->len; j++)
-        {
-          const EmberPerfettoFlow *flow = &g_array_index (source->flows, EmberPerfettoFlow, j);
-
-          ember_builder_add_flow_point (self->builder, source->stream ? source->stream : track, flow->time, flow->id,
-                                        flow->flags);
-        }
-      if (source->points)
-        add_points (self, source, i + 1);
-      drop_events (source);
-    }
+  ember_parallel_in_order (count_parts (self), pair_part, finish_part, self);
 }

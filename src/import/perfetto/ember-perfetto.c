@@ -43,13 +43,13 @@ enum
   FLAG_NEEDS_STATE = 2
 };
 
+/* It is cleared for each packet, so it stays small: rare fields are read again from the packet's bytes. */
 typedef struct
 {
   guint64 sequence, flags, timestamp, clock;
-  gboolean has_timestamp, follows_loss;
-  EmberWire defaults, snapshot;
-  gboolean has_interned;
-  EmberWireField content;
+  EmberWire content;
+  guint32 kind; /* the number of the content's field */
+  guint8 has_timestamp, follows_loss, has_snapshot, has_state;
 } Packet;
 
 /* Returns: (nullable): the name of a kind of packet that is not read; "" for one that only describes the recording */
@@ -149,19 +149,30 @@ parse_packet (EmberWire message, Packet *packet)
         packet->clock = field.value;
         break;
       case DEFAULTS:
-        packet->defaults = field.bytes;
-        break;
       case SNAPSHOT:
-        packet->snapshot = field.bytes;
-        break;
       case INTERNED:
-        packet->has_interned = TRUE;
+        packet->has_state = TRUE;
+        packet->has_snapshot |= field.number == SNAPSHOT;
         break;
       default:
-        if (field.type == EMBER_WIRE_BYTES)
-          packet->content = field;
+        if (field.type != EMBER_WIRE_BYTES)
+          break;
+        packet->kind = field.number;
+        packet->content = field.bytes;
       }
   return ember_wire_length (message) == 0;
+}
+
+static void
+read_state (EmberPerfetto *self, EmberWire message)
+{
+  for (EmberWireField field; ember_wire_next (&message, &field);)
+    if (field.number == DEFAULTS)
+      ember_perfetto_read_defaults (self, field.bytes);
+    else if (field.number == SNAPSHOT)
+      ember_perfetto_read_snapshot (self, field.bytes);
+    else if (field.number == INTERNED)
+      ember_perfetto_read_interned (self, field.bytes);
 }
 
 /* What a packet says of its sequence holds for its own event, wherever in its bytes it stands.
@@ -169,7 +180,8 @@ parse_packet (EmberWire message, Packet *packet)
 static inline gboolean
 apply_state (EmberPerfetto *self, EmberWire message, const Packet *packet)
 {
-  ember_perfetto_choose_sequence (self, packet->sequence);
+  if (!self->sequence || packet->sequence != self->sequence_id)
+    ember_perfetto_choose_sequence (self, packet->sequence);
 
   EmberPerfettoSequence *sequence = self->sequence;
   if (packet->follows_loss && sequence->has_packets)
@@ -182,40 +194,35 @@ apply_state (EmberPerfetto *self, EmberWire message, const Packet *packet)
     ember_perfetto_clear_sequence (sequence);
   if (sequence->has_lost_state && (packet->flags & FLAG_NEEDS_STATE))
     return FALSE;
-  if (packet->defaults.at)
-    ember_perfetto_read_defaults (self, packet->defaults);
-  if (packet->snapshot.at)
-    ember_perfetto_read_snapshot (self, packet->snapshot);
-  for (EmberWireField field; packet->has_interned && ember_wire_next (&message, &field);)
-    if (field.number == INTERNED)
-      ember_perfetto_read_interned (self, field.bytes);
+  if (packet->has_state)
+    read_state (self, message);
   return TRUE;
 }
 
 static void
 read_content (EmberPerfetto *self, const Packet *packet)
 {
-  const EmberWire content = packet->content.bytes;
-  gint64 time = packet->has_timestamp && !packet->snapshot.at
+  const EmberWire content = packet->content;
+  gint64 time = packet->has_timestamp && !packet->has_snapshot
                     ? ember_perfetto_convert_time (self, packet->clock, packet->timestamp)
                     : EMBER_ABSENT;
 
-  if (packet->content.number == EVENT)
+  if (packet->kind == EVENT)
     ember_perfetto_read_event (self, content, time);
-  else if (packet->content.number == TRACK)
+  else if (packet->kind == TRACK)
     ember_perfetto_read_track (self, content);
-  else if (packet->content.number == PROCESS)
+  else if (packet->kind == PROCESS)
     ember_perfetto_read_process (self, content, NULL);
-  else if (packet->content.number == THREAD)
+  else if (packet->kind == THREAD)
     ember_perfetto_read_thread (self, content, NULL);
-  else if (packet->content.number == GPU_COUNTERS)
+  else if (packet->kind == GPU_COUNTERS)
     ember_perfetto_read_gpu_counters (self, content, time);
-  else if (packet->content.number == RENDER_STAGE)
+  else if (packet->kind == RENDER_STAGE)
     ember_perfetto_read_render_stage (self, content, time);
-  else if (packet->content.number == STATISTICS)
+  else if (packet->kind == STATISTICS)
     read_statistics (self, content);
-  else if (packet->content.number)
-    note_unread (self, packet->content.number);
+  else if (packet->kind)
+    note_unread (self, packet->kind);
 }
 
 typedef gssize (*ReadFunc) (gpointer source, void *buffer, gsize size, GError **error);
@@ -244,13 +251,12 @@ read_unpacked (gpointer stream, void *buffer, gsize size, GError **error)
 }
 
 static void
-unpack (EmberPerfetto *self, const EmberWireField *packed) // NOLINT(misc-no-recursion): one level deep
+unpack (EmberPerfetto *self, EmberWire packed, gboolean is_zstd) // NOLINT(misc-no-recursion): one level deep
 {
-  gboolean is_zstd = packed->number == ZSTD_PACKETS;
   g_autoptr (GConverter) converter =
       is_zstd ? ember_unzstd_new () : G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
   g_autoptr (GInputStream) bytes =
-      g_memory_input_stream_new_from_data (packed->bytes.at, (gssize) ember_wire_length (packed->bytes), NULL);
+      g_memory_input_stream_new_from_data (packed.at, (gssize) ember_wire_length (packed), NULL);
   g_autoptr (GInputStream) unpacked = g_converter_input_stream_new (bytes, converter);
 
   read_stream (self, &(Stream){ read_unpacked, unpacked, TRUE });
@@ -263,12 +269,12 @@ read_packet (EmberPerfetto *self, const Stream *stream, EmberWire message) // NO
 {
   Packet packet = { 0 };
   gboolean is_whole = parse_packet (message, &packet);
-  gboolean is_packed = packet.content.number == ZLIB_PACKETS || packet.content.number == ZSTD_PACKETS;
+  gboolean is_packed = packet.kind == ZLIB_PACKETS || packet.kind == ZSTD_PACKETS;
 
   if (!is_whole || (is_packed && stream->is_inner))
     ember_builder_note (self->builder, EMBER_NOTE_BAD_EVENT, self->position);
   else if (is_packed)
-    unpack (self, &packet.content);
+    unpack (self, packet.content, packet.kind == ZSTD_PACKETS);
   else if (apply_state (self, message, &packet))
     read_content (self, &packet);
 }
@@ -343,6 +349,13 @@ read_input (gpointer input, void *buffer, gsize size, GError **error)
   return ember_input_read (input, buffer, size, error);
 }
 
+static void
+free_key (gpointer key)
+{
+  if (key)
+    g_string_free (key, TRUE);
+}
+
 static gboolean
 read_trace (EmberInput *input, EmberBuilder *builder, GError **error)
 {
@@ -350,6 +363,7 @@ read_trace (EmberInput *input, EmberBuilder *builder, GError **error)
   g_autoptr (EmberStrings) words = ember_strings_new ();
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autoptr (GArray) domains = g_array_new (FALSE, TRUE, sizeof (gpointer));
+  g_autoptr (GPtrArray) spelled_keys = g_ptr_array_new_with_free_func (free_key);
   g_autoptr (GHashTable) sequences = g_hash_table_new_full (NULL, NULL, NULL, ember_perfetto_free_sequence);
   g_autoptr (GHashTable) tracks_by_uuid = g_hash_table_new (g_int64_hash, g_int64_equal);
   g_autoptr (GHashTable) process_names = g_hash_table_new (NULL, NULL);
@@ -358,12 +372,25 @@ read_trace (EmberInput *input, EmberBuilder *builder, GError **error)
   g_autoptr (GArray) clocks = g_array_new (FALSE, FALSE, sizeof (EmberPerfettoClock));
   g_autoptr (GArray) queues = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) stages = g_array_new (FALSE, FALSE, sizeof (guint32));
-  EmberPerfetto self = { builder,           input->cancellable, args,          .words = words, names,  domains,
-                         sequences,         tracks_by_uuid,     process_names, gpu_counters,   tracks, clocks,
-                         { queues, stages } };
+  EmberPerfetto self = { builder,
+                         input->cancellable,
+                         args,
+                         .words = words,
+                         names,
+                         domains,
+                         spelled_keys,
+                         sequences,
+                         tracks_by_uuid,
+                         process_names,
+                         gpu_counters,
+                         tracks,
+                         clocks,
+                         { queues, stages },
+                         .inbox = ember_perfetto_inbox_new () };
 
   ember_perfetto_add_keys (&self);
   read_stream (&self, &(Stream){ read_input, input });
+  ember_perfetto_inbox_close (self.inbox);
   if (self.error)
     {
       g_propagate_error (error, self.error);

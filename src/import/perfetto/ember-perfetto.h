@@ -106,6 +106,8 @@ typedef struct
   EmberWireField values[EMBER_N_KEYS];
 } EmberPerfettoKeys;
 
+typedef struct _EmberPerfettoInbox EmberPerfettoInbox;
+
 typedef struct
 {
   EmberBuilder *builder;
@@ -114,6 +116,7 @@ typedef struct
   EmberPosition position;  /* of the packet */
   EmberStrings *words;     /* the trace's texts, few of which are names in the profile */
   GArray *names, *domains; /* by word: its id in the profile, and its EmberTerm, once they are known */
+  GPtrArray *spelled_keys; /* by word too */
   GHashTable *sequences, *tracks_by_uuid, *process_names, *gpu_counters;
   GPtrArray *tracks;
   GArray *clocks;                  /* those of the system */
@@ -121,6 +124,7 @@ typedef struct
   EmberPerfettoSequence *sequence; /* of the packet */
   guint64 sequence_id;
   EmberPerfettoTrack *recent_tracks[16];
+  EmberPerfettoInbox *inbox;
   gboolean has_correlations;
   gsize pending_bytes;
   GError *error;
@@ -166,6 +170,13 @@ ember_perfetto_get_key (const EmberPerfettoKeys *keys, EmberPerfettoKey key)
 
 /* ember-perfetto-events.c */
 void ember_perfetto_read_event (EmberPerfetto *self, EmberWire message, gint64 time);
+
+/* ember-perfetto-inbox.c */
+EmberPerfettoInbox *ember_perfetto_inbox_new (void);
+/* Only after this may the tracks' events be touched. */
+void ember_perfetto_inbox_close (EmberPerfettoInbox *self);
+/* Returns: the event to fill, before the next is added */
+EmberPerfettoEvent *ember_perfetto_inbox_add (EmberPerfettoInbox *self, EmberPerfettoTrack *track);
 
 /* ember-perfetto-gpu.c */
 /* Gives GPU work from ROCm its place and details. Adds it to the profile if its annotations say when it ends. */
