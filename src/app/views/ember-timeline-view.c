@@ -138,8 +138,12 @@ ember_timeline_view_size_allocate (GtkWidget *widget, int width, int height, int
   ember_layout_fit (timeline.layout, height - ember_timeline_areas (&timeline).scrolled.y);
   GTK_WIDGET_CLASS (ember_timeline_view_parent_class)->size_allocate (widget, width, height, baseline);
   if (self->owes_scroll)
-    ember_view_set_scroll (EMBER_VIEW (self),
-                           ember_document_get_timeline (self->document).scroll * timeline.layout->unit);
+    {
+      ember_view_set_scroll (EMBER_VIEW (self),
+                             ember_document_get_timeline (self->document).scroll * timeline.layout->unit);
+      /* The scrollbar's slider has moved, and GTK forgets a request for layout that is made during one. */
+      GTK_WIDGET_CLASS (ember_timeline_view_parent_class)->size_allocate (widget, width, height, baseline);
+    }
   self->owes_scroll = FALSE;
   if (self->menu)
     gtk_popover_present (GTK_POPOVER (self->menu));
