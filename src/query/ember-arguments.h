@@ -6,6 +6,9 @@
 #include "model/ember-profile.h"
 
 /* One for each thread. It is fastest when events are read in the order of their file. */
+/* The argument in which PyTorch gives the values of an operator's scalar inputs. */
+#define EMBER_INPUT_VALUES "Concrete Inputs"
+
 typedef struct _EmberArguments EmberArguments;
 
 typedef void (*EmberArgumentFunc) (const char *key, EmberValue value, gpointer data);

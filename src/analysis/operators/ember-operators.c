@@ -1,6 +1,7 @@
 #include "analysis/operators/ember-operators.h"
 
 #include "base/ember-array.h"
+#include "query/ember-arguments.h"
 #include "query/ember-fields.h"
 #include "query/ember-grouper.h"
 #include "query/relations/ember-launched.h"
@@ -37,7 +38,7 @@ list_fields (const EmberField **fields)
   fields[OPERATOR] = &ember_field_operator;
   fields[SHAPE] = &ember_field_shape;
   fields[DTYPE] = &ember_field_dtype;
-  fields[VALUES] = ember_field_for_argument ("Concrete Inputs");
+  fields[VALUES] = ember_field_for_argument (EMBER_INPUT_VALUES);
 }
 
 static const char *

@@ -225,7 +225,7 @@ read_sequence (const Witnesses *self)
 
   for (guint i = 1; i < self->count && sequence == EMBER_ABSENT; i++)
     if (is_framework_record (self->profile, self->slices[i]))
-      sequence = ember_arguments_get_integer (self->arguments, self->slices[i], "Concrete Inputs.1");
+      sequence = ember_arguments_get_integer (self->arguments, self->slices[i], EMBER_INPUT_VALUES ".1");
   if (sequence != EMBER_ABSENT)
     return sequence;
 

@@ -42,6 +42,13 @@ get_path (const EmberField *field)
   return field == &ember_field_dtype ? "Input type" : field->info.id + strlen (EMBER_ARGUMENT_PREFIX);
 }
 
+static gboolean
+is_of_inputs (const EmberField *field)
+{
+  return field == &ember_field_shape || field == &ember_field_dtype
+         || g_str_equal (get_path (field), EMBER_INPUT_VALUES);
+}
+
 static guint32
 get_first_id (const Filling *self, guint part)
 {
@@ -61,7 +68,7 @@ fill_part (guint part, gpointer data)
     {
       const char *json = ember_args_reader_get (reader, id);
 
-      if (json && (!self->is_of_inputs || strstr (json, "Input ")) && ember_find_argument (json, self->path, &token))
+      if (json && (!self->is_of_inputs || strstr (json, "Input")) && ember_find_argument (json, self->path, &token))
         self->column->of_args[id] = ember_dictionary_add (self->parts[part], ember_token_to_value (&token, text));
     }
 }
@@ -114,7 +121,7 @@ fill_column (const EmberProfile *profile, gconstpointer field)
   guint32 n_names = ember_strings_count (profile->strings);
   Column column = { ember_strings_new (), g_new0 (guint32, ember_args_count (profile->args) + 1),
                     g_new0 (guint32, n_names), ember_get_relation (profile, EMBER_RELATION_OPERATOR) };
-  Filling filling = { profile, get_path (field), field == &ember_field_shape || field == &ember_field_dtype, &column };
+  Filling filling = { profile, get_path (field), is_of_inputs (field), &column };
   g_autoptr (GString) text = g_string_new (NULL);
 
   ember_parallel_for (N_PARTS, fill_part, &filling);
