@@ -215,7 +215,8 @@ static const struct
     "The run takes 2.500 ms, and is bound by the host: “cudaStreamCreate” takes 88%." },
   /* Steps end with their GPU work, and the stub at the end is none. */
   { "host 0 100 ProfilerStep#1; kernel 1 5 1000 1 k; host 100 200 ProfilerStep#2; kernel 101 1000 2000 1 k; host 200 205 ProfilerStep#3",
-    "A step takes 1.000 ms, and is bound by GPU compute: “k” takes 99%." },
+    "A step takes 1.000 ms, and is bound by GPU compute: “k” takes 99%. "
+    "A step lasts until its GPU work ends; the host is done with it after 100.0 µs." },
   { "host 0 9000 ProfilerStep#1; host 1 8000 warm; host 9000 10000 ProfilerStep#2; host 9000 9700 load",
     "A step takes 1.000 ms, and on its main thread “load” takes 70%. "
     "Such steps make up only 10% of the run. As a whole it takes 10.00 ms, and on its main thread “warm” takes 80%." },

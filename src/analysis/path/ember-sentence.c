@@ -4,6 +4,7 @@
 #include "analysis/path/ember-graph.h"
 #include "analysis/ranks/ember-path-waits.h"
 #include "base/ember-escape.h"
+#include "base/ember-order.h"
 
 #include <glib/gi18n.h>
 
@@ -327,12 +328,30 @@ describe_rest (const EmberExplanation *self, const EmberExplanation *steps)
                           ember_format_rough_share (share).text, ember_format_time (length).text, bound);
 }
 
+/* The timeline and the Steps page show the host's ranges, which a reader would take for the step.
+ * Returns: (nullable) */
+static char *
+describe_host_steps (const EmberExplanation *self)
+{
+  g_autofree gint64 *lengths = g_new (gint64, self->n_steps);
+
+  for (guint i = 0; i < self->n_steps; i++)
+    lengths[i] = ember_profile_slice (self->profile, self->steps[i].slice)->duration;
+
+  gint64 usual = (gint64) ember_median (lengths, self->n_steps);
+  return divide (usual, self->step) < NEARLY_ALL
+             ? g_strdup_printf (_ ("A step lasts until its GPU work ends; the host is done with it after %s."),
+                                ember_format_time (usual).text)
+             : NULL;
+}
+
 GStrv
 ember_explanation_list_caveats (const EmberExplanation *self)
 {
   GPtrArray *caveats = g_ptr_array_new ();
   g_autoptr (EmberExplanation) steps = self->n_rows > 0 ? explain_steps_apart (self) : NULL;
   char *set_up = self->n_rows > 0 && self->n_steps == 0 && is_whole_run (self) ? describe_set_up (self) : NULL;
+  char *host_steps = speaks_of_steps (self, steps) && self->n_steps > 0 ? describe_host_steps (self) : NULL;
   char *waits = ember_explanation_describe_waits (self);
   const EmberExplanation *spoken = steps && speaks_of_steps (self, steps) ? steps : self;
 
@@ -341,6 +360,8 @@ ember_explanation_list_caveats (const EmberExplanation *self)
                      g_strdup (_ ("That may be the first use of a kernel or a library: warm up before timing.")));
   if (spoken == steps)
     g_ptr_array_add (caveats, describe_rest (self, steps));
+  if (host_steps)
+    g_ptr_array_add (caveats, host_steps);
   if (set_up)
     g_ptr_array_add (caveats, set_up);
   if (account_for_idling (self))
