@@ -156,7 +156,7 @@ test_rules (void)
   ember_assert_contains (json.out, "\"name\": \"Drift\", \"values\": [0, 0, 0, 0, 0, 0, 0.5, ");
   ember_assert_contains (
       markdown.out, "| build | ▃▃▃▃▃▃▆▆▆▆▆▆ | 550.0 ms | 7 | +10.0% | 500.0 ms | 550.0 ms | ≤ 520.0 ms | fail | 6 |");
-  ember_assert_contains (markdown.out, "6 runs fail a gate");
+  ember_assert_contains (markdown.out, "6 runs fail a gate, the first being run 7.");
   g_assert_true (g_file_get_contents (picture, &svg, NULL, NULL));
   ember_assert_contains (svg, "<svg");
 }

@@ -72,13 +72,14 @@ describe_change (const EmberHistory *self, const EmberHistoryRow *row)
 char *
 ember_history_describe (const EmberHistory *self)
 {
-  guint n_changed = 0, n_failed = 0, n_runs = self->runs->len;
+  guint n_changed = 0, n_failed = 0, first_failed = 0, n_runs = self->runs->len;
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < self->rows->len; i++)
     n_changed += ((const EmberHistoryRow *) self->rows->pdata[i])->change_at != EMBER_NONE;
   for (guint i = 0; i < n_runs; i++)
-    n_failed += ember_history_get_run (self, i)->worst == EMBER_OUTCOME_FAIL;
+    if (ember_history_get_run (self, i)->worst == EMBER_OUTCOME_FAIL && n_failed++ == 0)
+      first_failed = i;
 
   g_autofree char *first = n_changed > 0 ? describe_change (self, self->rows->pdata[0]) : NULL;
   if (first)
@@ -92,7 +93,9 @@ ember_history_describe (const EmberHistory *self)
                             ngettext ("%u other row changed too.", "%u other rows changed too.", n_changed - 1),
                             n_changed - 1);
   if (n_failed > 0)
-    g_string_append_printf (g_string_append_c (text, ' '),
-                            ngettext ("%u run fails a gate.", "%u runs fail a gate.", n_failed), n_failed);
+    g_string_append_printf (
+        g_string_append_c (text, ' '),
+        ngettext ("%u run fails a gate: run %u.", "%u runs fail a gate, the first being run %u.", n_failed), n_failed,
+        first_failed + 1);
   return g_string_free (text, FALSE);
 }
