@@ -223,7 +223,5 @@ ember_findings_describe_none (const EmberFindings *self)
 {
   if (self->n_checked == 0)
     return _ ("No rule applies to this profile.");
-  return self->profile->n_slices + self->profile->n_totals > 0
-             ? _ ("No rule found a fault worth mending. Hotspots shows where the time goes.")
-             : _ ("No rule found a fault worth mending.");
+  return _ ("No rule found a fault worth mending.");
 }

@@ -32,10 +32,22 @@ make_text (const char *text, glong max_chars, const char *css_class)
   return label;
 }
 
-static GtkWidget *
-make_row (const EmberFinding *finding)
+/* A kernel's signature would fill the line. */
+static const char *
+get_brief_subject (const EmberProfile *profile, const EmberFinding *finding)
 {
-  g_autofree char *subject = ember_visible_text (finding->subject, MAX_SUBJECT_CHARS);
+  const EmberSlice *slice = finding->slice != EMBER_NONE ? ember_profile_slice (profile, finding->slice) : NULL;
+
+  return slice && slice->kind == EMBER_KIND_KERNEL
+                 && g_str_equal (finding->subject, ember_profile_name (profile, slice->name))
+             ? ember_profile_short_name (profile, slice->name)
+             : finding->subject;
+}
+
+static GtkWidget *
+make_row (const EmberProfile *profile, const EmberFinding *finding)
+{
+  g_autofree char *subject = ember_visible_text (get_brief_subject (profile, finding), MAX_SUBJECT_CHARS);
   /* Emberline's own names for time are in brackets already. */
   gboolean is_aside = *subject == '(' && strchr (subject, ')') == subject + strlen (subject) - 1;
   g_autofree char *title = g_strconcat (finding->title, is_aside ? " " : ": ", subject, NULL);
@@ -91,7 +103,7 @@ ember_finding_list_set (EmberFindingList *self, EmberFindings *findings)
   self->findings = ember_findings_ref (findings);
   ember_list_box_clear (self->list);
   for (guint i = 0; i < MIN (findings->n_findings, MAX_SHOWN); i++)
-    gtk_list_box_append (self->list, make_row (&findings->findings[i]));
+    gtk_list_box_append (self->list, make_row (findings->profile, &findings->findings[i]));
   ember_findings_append_unchecked (findings, FALSE, unchecked);
   /* Its first line is the title, which the expander has. */
   if (findings->n_unchecked > 0)
