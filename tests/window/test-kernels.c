@@ -62,6 +62,24 @@ test_rocm (void)
 }
 
 static void
+test_from_the_details (void)
+{
+  g_autofree char *path = ember_drive_write (
+      "counted.json",
+      "[{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"k\",\"pid\":0,\"tid\":1,\"ts\":1,\"dur\":5,\"args\":{\"device\":0}},"
+      "{\"ph\":\"X\",\"cat\":\"cuda_profiler_range\",\"name\":\"k\",\"pid\":0,\"tid\":0,\"ts\":1,\"dur\":5,\"args\":{\"dram__bytes.sum\":64}}]");
+  guint32 kernel = 0;
+
+  ember_drive_open (NULL, path);
+  while (ember_profile_slice (ember_drive_timeline ().layout->profile, kernel)->kind != EMBER_KIND_KERNEL)
+    kernel++;
+  ember_document_select (ember_drive_document (1), kernel, EMBER_SHOW_IN_PLACE);
+  ember_drive_settle ();
+  ember_drive_press (ember_window, "Look Inside the Kernel");
+  ember_drive_find (ember_window, "EmberKernelPane");
+}
+
+static void
 test_timeline (void)
 {
   ember_drive_open_trace (3);
@@ -144,6 +162,7 @@ int
 main (int argc, char **argv)
 {
   static const EmberWindowCase cases[] = {
+    { "/kernels/from-the-details", test_from_the_details },
     { "/kernels/sheet", test_sheet },
     { "/kernels/metrics", test_metrics },
     { "/kernels/rocm", test_rocm },

@@ -219,6 +219,11 @@ test_reveal_brings_scrollbar (void)
   ember_drive_settle ();
   g_assert_nonnull (ember_find_widget (GTK_WIDGET (view ()), GTK_TYPE_SCROLLBAR));
   g_assert_cmpfloat (timeline ().scroll, >, 0);
+
+  /* The same holds for a timeline that opens scrolled. */
+  ember_drive_activate (ember_window, "win.close-tab", NULL);
+  ember_drive_open (NULL, path);
+  g_assert_cmpfloat (timeline ().scroll, >, 0);
 }
 
 static void
