@@ -134,6 +134,30 @@ test_streaming (void)
   g_assert_cmpuint (profile->n_notes, ==, 0);
 }
 
+/* Enough for several batches of events and of arguments, and in the worst order: the latest first. */
+static void
+test_batches (void)
+{
+  const guint count = 50000;
+  g_autoptr (GString) text = g_string_new (THREAD);
+
+  for (guint i = count; i > 0; i--)
+    g_string_append_printf (text, "1{10:1 8:%u 11{9:2}} 1{10:1 8:%u 11{9:1 23'op' 4{10'n' 6'%060u'}}}",
+                            i * 10 + i % 7 + 1, i * 10, i);
+
+  g_autoptr (EmberProfile) profile = ember_test_load_wire (text->str);
+  g_autoptr (EmberArgsReader) reader = ember_args_reader_new (profile->args);
+  g_assert_cmpuint (profile->n_slices, ==, count);
+  for (guint i = 1; i <= count; i++)
+    {
+      const EmberSlice *slice = ember_profile_slice (profile, i - 1);
+      g_autofree char *args = g_strdup_printf ("{\"n\":\"%060u\"}", i);
+
+      g_assert_cmpint (slice->duration, ==, i % 7 + 1);
+      g_assert_cmpstr (ember_args_reader_get (reader, slice->args), ==, args);
+    }
+}
+
 static void
 test_varints (void)
 {
@@ -159,5 +183,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perfetto/arguments", test_arguments);
   g_test_add_func ("/perfetto/deep-annotation", test_deep_annotation);
   g_test_add_func ("/perfetto/streaming", test_streaming);
+  g_test_add_func ("/perfetto/batches", test_batches);
   return g_test_run ();
 }

@@ -30,7 +30,7 @@ enum
 enum
 {
   LONGEST_NAME = 1 << 10,
-  LOW_IDS = 1 << 16
+  LOW_IDS = 1 << 12
 };
 
 void
