@@ -4,6 +4,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,11 +20,12 @@ def display() -> Iterator[list[str]]:
     """Yields the words that run a program on an X server of our own, whose start is then not part of any timing."""
     reader, writer = os.pipe()
     with subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-screen", "0", "1920x1080x24", "-noreset"],
-                          pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+                          pass_fds=[writer], stderr=subprocess.DEVNULL) as server, \
+            tempfile.TemporaryDirectory() as state:
         os.close(writer)
         try:
             with open(reader, encoding="ascii") as number:
-                yield ["env", f"DISPLAY=:{int(number.readline())}", *WINDOW_ENVIRONMENT]
+                yield ["env", f"DISPLAY=:{int(number.readline())}", f"XDG_STATE_HOME={state}", *WINDOW_ENVIRONMENT]
         finally:
             server.terminate()
 
