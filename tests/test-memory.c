@@ -180,18 +180,10 @@ find_least_limit (const char *flag, const char *words, const char *path, guint n
   g_assert_not_reached ();
 }
 
-static gboolean
-is_skipped (void)
-{
-  if (EMBER_SANITIZED)
-    g_test_skip ("A sanitizer needs more address space than the limit gives");
-  return EMBER_SANITIZED;
-}
-
 static void
 test_ulimit (gconstpointer flag)
 {
-  if (is_skipped ())
+  if (ember_test_skip_without_memory_limit ())
     return;
 
   g_autoptr (GString) trace = make_trace (200000);
@@ -217,7 +209,7 @@ test_ulimit (gconstpointer flag)
 static void
 test_failed_allocation (void)
 {
-  if (is_skipped ())
+  if (ember_test_skip_without_memory_limit ())
     return;
 
   g_autofree char *trace = g_strdup_printf ("[{\"ph\":\"X\",\"ts\":1,%*s\"dur\":1}]", 40 * MEBIBYTE, "");

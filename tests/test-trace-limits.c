@@ -67,15 +67,12 @@ test_limit (gconstpointer data)
 {
   const Case *row = data;
 
-  if (EMBER_SANITIZED && (row->count > MEBIBYTE && strlen (row->opener) > 5))
-    {
-      g_test_skip ("A sanitizer needs more address space than the limit gives");
-      return;
-    }
+  if (row->count > MEBIBYTE && strlen (row->opener) > 5 && ember_test_skip_without_memory_limit ())
+    return;
 
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-  if (!EMBER_SANITIZED)
+  if (ember_test_can_limit_memory ())
     g_subprocess_launcher_set_child_setup (launcher, limit_memory, NULL, NULL);
 
   g_autoptr (GSubprocess) cli =

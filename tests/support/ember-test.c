@@ -18,6 +18,21 @@ ember_test_init (int *argc, char ***argv)
   g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 }
 
+gboolean
+ember_test_can_limit_memory (void)
+{
+  return !EMBER_SANITIZED && !g_getenv ("MESON_EXE_WRAPPER");
+}
+
+gboolean
+ember_test_skip_without_memory_limit (void)
+{
+  if (ember_test_can_limit_memory ())
+    return FALSE;
+  g_test_skip ("Memory cannot be limited under a sanitizer or an emulator");
+  return TRUE;
+}
+
 EmberProfile *
 ember_test_try_load (const char *text, gssize length, GError **error)
 {

@@ -47,6 +47,10 @@ char *ember_test_path (const char *name);
 char *ember_test_write (const char *name, const char *text);
 /* g_test_init() with a folder for each test, and a fixed seed unless one is given. */
 void ember_test_init (int *argc, char ***argv);
+/* A sanitizer or an emulator needs more address space than a test's limit gives. */
+gboolean ember_test_can_limit_memory (void);
+/* Marks the running test as skipped where its memory cannot be limited. Returns: whether it did */
+gboolean ember_test_skip_without_memory_limit (void);
 
 typedef struct
 {
