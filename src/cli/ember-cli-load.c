@@ -1,6 +1,7 @@
 /* Loads profiles, several at a time, and speaks of them in the order given. */
 #include "analysis/ranks/ember-profile-ranks.h"
 #include "base/ember-parallel.h"
+#include "base/ember-room.h"
 #include "cli/ember-cli-inputs.h"
 #include "import/ember-load.h"
 
@@ -105,10 +106,14 @@ run_loads (const EmberCli *cli, Load *loads, guint n_loads, GError **error)
 
   for (guint i = 0; i < n_loads; i++)
     n_piped += g_str_equal (loads[i].paths[0], "-") ? 1 : 0;
-  /* Two that read standard input at once would each get some of it. */
-  for (guint i = 0; n_piped > 1 && i < n_loads; i++)
-    run_load (i, &self);
-  ember_parallel_for (n_piped > 1 ? 0 : n_loads, run_load, &self);
+
+  /* Two that read standard input at once would each get some of it. Under a ulimit, the budget has room for the
+   * threads and buffers of only one. */
+  if (n_piped > 1 || ember_room_has_ulimit ())
+    for (guint i = 0; i < n_loads; i++)
+      run_load (i, &self);
+  else
+    ember_parallel_for (n_loads, run_load, &self);
   if (isatty (STDERR_FILENO))
     fputs ("\r\033[K", stderr);
   for (guint i = 0; i < n_loads; i++)
