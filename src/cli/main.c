@@ -3,6 +3,7 @@
 #include "ember-program.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 #include <stdio.h>
 
 static const EmberCommand *const commands[] = {
@@ -48,6 +49,8 @@ main (int argc, char **argv)
   ember_output_handle_signals ();
   /* Paths are local, and loading GIO's modules for remote ones takes longer than reading a small profile. */
   g_setenv ("GIO_USE_VFS", "local", TRUE);
+  /* Left to choose, the allocator keeps the large arrays that one stage frees, and the peak is a tenth higher. */
+  mallopt (M_MMAP_THRESHOLD, 1 << 20);
 
   for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i]->name, word))

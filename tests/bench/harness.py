@@ -52,17 +52,19 @@ def against(ours: float, other: float) -> str:
 
 
 def run_once(command: Command) -> Timing:
-    with tempfile.TemporaryFile() as output:
+    """GNU time gives the peak memory, since that of Python's own child is never less than Python's."""
+    with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile() as peak:
         started = time.perf_counter()
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as child:
+        with subprocess.Popen(["time", "--format=%M", f"--output={peak.name}", *command], stdin=subprocess.DEVNULL,
+                              stdout=output, stderr=output) as child:
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
         seconds = time.perf_counter() - started
         output.seek(0)
         text = output.read(1 << 20).decode(errors="replace")
-    if child.returncode:
-        sys.exit(f"bench: {' '.join(map(str, command))} exits {child.returncode}:\n{text[-2000:]}")
-    return Timing(seconds, usage.ru_maxrss / 1024, [text], usage.ru_utime + usage.ru_stime)
+        if child.returncode:
+            sys.exit(f"bench: {' '.join(map(str, command))} exits {child.returncode}:\n{text[-2000:]}")
+        return Timing(seconds, int(peak.read()) / 1024, [text], usage.ru_utime + usage.ru_stime)
 
 
 def check_total(who: str, found: float, expected: float, tolerance: float = 0) -> None:
