@@ -158,3 +158,12 @@ ember_note_bad_line (EmberBuilder *builder, const EmberLine *line)
   else
     ember_builder_note (builder, EMBER_NOTE_BAD_ROW, EMBER_LINE (line->number));
 }
+
+gsize
+ember_line_find_number (const EmberLine *line)
+{
+  for (const char *at = strpbrk (line->text, "0123456789"); at; at = strpbrk (at + 1, "0123456789"))
+    if (at == line->text || strchr (" \t,;=:", at[-1]))
+      return (gsize) (at - line->text);
+  return G_MAXSIZE;
+}

@@ -21,6 +21,10 @@ gsize ember_clean_text (char *text, gsize length);
 /* Notes a row that cannot be read: as a cut file if the file ends in it. */
 void ember_note_bad_line (EmberBuilder *builder, const EmberLine *line);
 
+/* Returns: where the first word of @line that starts with a digit is, or G_MAXSIZE. That is a quick way to tell most
+ * rows, and most lines of a program's output, from the header of a table. */
+gsize ember_line_find_number (const EmberLine *line);
+
 static inline char *
 ember_skip_blanks (const char *text)
 {

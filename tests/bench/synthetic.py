@@ -227,6 +227,7 @@ def write_log(path: str, count: int) -> int:
             else:
                 out.write(line(*times, f"({work.size} 1 1)", "(256 1 1)", 32, "0B", "0B", *"----", GPU, 1,
                                work.stream, f"{KERNELS[work.kernel]} [{call.number}]"))
+        out.write("\nRegs: the legend, without which the table counts as cut.\n")
     return sum(work.duration for _, work in rows)
 
 

@@ -177,12 +177,19 @@ read_units (Reader *self, guint count)
 }
 
 static gboolean
+may_be_header (const EmberLine *line)
+{
+  /* The titles of metrics, which come later, may hold numbers. */
+  return ember_line_find_number (line) > strlen ("ID,Process ID,Process Name") && strcasestr (line->text, "kernel")
+         && strcasestr (line->text, "host") && strcasestr (line->text, "process");
+}
+
+static gboolean
 take (gpointer data, const EmberLine *line)
 {
   Reader *self = data;
 
-  if (strcasestr (line->text, "kernel") && strcasestr (line->text, "host") && strcasestr (line->text, "process")
-      && read_header (self, line))
+  if (may_be_header (line) && read_header (self, line))
     return TRUE;
   if (!self->csv)
     return FALSE;

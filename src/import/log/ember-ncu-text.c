@@ -49,9 +49,9 @@ static gboolean
 read_launch (Reader *self, const char *text)
 {
   g_autoptr (GMatchInfo) match = NULL;
-  const char *parts[N_GROUPS] = { NULL };
+  const char *parts[N_GROUPS] = { NULL }, *comma = strchr (text, ',');
 
-  if (!strstr (text, ", Stream ") && !strstr (text, ", Invocations "))
+  if (!comma || (!strstr (comma, ", Stream ") && !strstr (comma, ", Invocations ")))
     return FALSE;
   if (!self->launch_pattern)
     self->launch_pattern = g_regex_new (LAUNCH_PATTERN, G_REGEX_RAW, 0, NULL);

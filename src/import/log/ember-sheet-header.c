@@ -255,10 +255,9 @@ may_be_header (const EmberLine *line)
 {
   static const char *const words[] = { "time", "duration", "invocations", "context", "avg", "average" };
 
-  /* No title starts with a digit, and most lines of a program's output have a word that does. */
-  for (const char *at = strpbrk (line->text, "0123456789"); at; at = strpbrk (at + 1, "0123456789"))
-    if (at == line->text || strchr (" \t,;=:", at[-1]))
-      return FALSE;
+  /* No title starts with a digit. */
+  if (ember_line_find_number (line) != G_MAXSIZE)
+    return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (words) && line->length < MAX_HEADER_LENGTH; i++)
     if (strcasestr (line->text, words[i]))
       return TRUE;
