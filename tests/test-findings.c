@@ -251,6 +251,22 @@ test_cost_respects_overlap (void)
   g_assert_cmpint (find (beside, "small-grid")->cost, ==, 100 * EMBER_MICROSECOND);
 }
 
+/* With free launches, the first 1,600 µs of kernels would run beside the second load. */
+static void
+test_launches_get_no_credit_for_a_loader (void)
+{
+  g_autoptr (EmberFindings) findings = find_in (
+      "2 5000 user_annotation 0 3000 0 load;"
+      "20 100 cpu_op 3000 100 0 add; 20 100 cuda_runtime 3010 5 1 cudaLaunchKernel; 20 100 kernel 3015 $ 1 k;"
+      "20 100 cpu_op 8000 100 0 add; 20 100 cuda_runtime 8010 5 21 cudaLaunchKernel; 20 100 kernel 8015 $ 21 k",
+      "80");
+  gint64 idle = (10000 - 40 * 80 - 2 * 3000) * EMBER_MICROSECOND;
+
+  g_assert_cmpstr (findings->findings[0].subject, ==, "load");
+  g_assert_cmpint (find (findings, "host-bound")->cost, <=, idle);
+  g_assert_cmpint (find (findings, "host-bound")->cost, >, idle * 9 / 10);
+}
+
 static void
 test_advice (void)
 {
@@ -403,6 +419,7 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/kernel-limits", test_kernel_limits);
   g_test_add_func ("/findings/one-cause", test_one_cause);
   g_test_add_func ("/findings/cost-respects-overlap", test_cost_respects_overlap);
+  g_test_add_func ("/findings/launches-get-no-credit-for-a-loader", test_launches_get_no_credit_for_a_loader);
   g_test_add_func ("/findings/advice", test_advice);
   g_test_add_func ("/findings/runs", test_runs);
   g_test_add_func ("/findings/not-checked", test_not_checked);

@@ -313,6 +313,16 @@ unite_busy (const GPtrArray *sets)
   return ember_spans_unite (owned);
 }
 
+static gint64
+measure_idle (const EmberProcessPath *path, const GArray *busy)
+{
+  if (path->n_segments == 0)
+    return 0;
+
+  const EmberRange whole = { path->segments->time.start, path->segments[path->n_segments - 1].time.end };
+  return whole.end - whole.start - ember_spans_length_within (busy, whole);
+}
+
 const EmberHostTime *
 ember_scan_get_host_time (EmberScan *self)
 {
@@ -341,7 +351,10 @@ ember_scan_get_host_time (EmberScan *self)
       cutter.path = path;
       cut_path (&cutter);
       sum_dispatch (&cutter, first);
+      cutter.result->idle = ember_add (cutter.result->idle, measure_idle (path, busy));
     }
+  EMBER_FOREACH (const EmberHostCause, cause, cutter.result->causes)
+    cutter.result->idle -= MIN (cutter.result->idle, cause->tally.sum.amounts[EMBER_HOST_IDLE]);
   return self->host_time = cutter.result;
 }
 

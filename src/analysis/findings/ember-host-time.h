@@ -28,6 +28,7 @@ struct _EmberHostTime
   /* The short pauses between launches, whatever their causes. Its count is that of the launches. */
   EmberHostCause dispatch;
   gint64 kernel_time, launch_time; /* of those launches */
+  gint64 idle;                     /* of the GPUs, but for what the work of the causes accounts for */
 };
 
 /* Returns: (transfer none) */

@@ -61,9 +61,12 @@ report_dispatch (EmberScan *scan, gboolean are_calls_slow)
       _ ("Launch fewer and larger kernels: fuse them, use a larger batch, or replay them as a graph."),
       _ ("%s The host’s time goes to: %s."), figures, causes);
   ember_host_cause_lend_times (&host->dispatch, candidate);
+  if (!candidate)
+    return;
   /* Work that is queued in time does not wait for its launch to arrive. */
-  if (candidate)
-    g_ptr_array_add (candidate->causes, (gpointer) ember_path_get_own_cause (scan->profile, EMBER_CAUSE_LAUNCH_DELAY));
+  g_ptr_array_add (candidate->causes, (gpointer) ember_path_get_own_cause (scan->profile, EMBER_CAUSE_LAUNCH_DELAY));
+  /* Free launches would also hide other host work behind the GPU's, but that saving belongs to its own finding. */
+  candidate->limit = MIN (candidate->limit, host->idle);
 }
 
 typedef struct
