@@ -240,6 +240,7 @@ test_comparison_inherits (void)
   ember_drive_focus (ember_window);
   ember_drive_show_page ("Gates");
   g_assert_cmpstr (ember_drive_values ("file"), ==, "trace.json,slow.json");
+  ember_drive_find_text (ember_drive_table (), "File");
   g_assert_cmpstr (ember_drive_values ("verdict"), ==, "pass,fail");
   ember_drive_press (ember_window, "Table Menu");
   ember_drive_press (ember_window, "Copy as CSV");

@@ -104,8 +104,14 @@ judge (gpointer input, GCancellable *cancellable, GError **error)
     /* A baseline has nothing to have changed from. */
     if (((EmberVerdict *) answer->base_verdicts->pdata[i])->measure != EMBER_MEASURE_CHANGE)
       g_ptr_array_add (answer->listing, answer->base_verdicts->pdata[i]);
-  if (answer->verdicts)
-    g_ptr_array_extend (answer->listing, answer->verdicts, NULL, NULL);
+  for (guint i = 0; answer->verdicts && i < answer->verdicts->len; i++)
+    {
+      EmberVerdict *verdict = answer->verdicts->pdata[i];
+
+      /* The table tells files apart by their places. */
+      verdict->place += asked->baselines->len;
+      g_ptr_array_add (answer->listing, verdict);
+    }
   g_ptr_array_sort (answer->listing, compare_by_rule);
   if (asked->has_problem)
     g_ptr_array_foreach (answer->listing, make_unknown, _ ("The rules file cannot be read"));
