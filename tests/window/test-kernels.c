@@ -24,6 +24,17 @@ open_page (const char *text)
 }
 
 static void
+test_only_metrics (void)
+{
+  g_autofree char *path = ember_drive_write ("profile", "ID,Process Name,Host Name,Kernel Name,Metric Name,Metric Unit,"
+                                                        "Metric Value\n0,a,h,slow,Memory Throughput,%,85\n");
+
+  ember_drive_open (NULL, path);
+  ember_drive_find (ember_window, "EmberKernelsPage");
+  g_assert_false (ember_drive_shows ("Flame Graph"));
+}
+
+static void
 test_sheet (void)
 {
   gpointer page = open_page (measured);
@@ -164,6 +175,7 @@ main (int argc, char **argv)
   static const EmberWindowCase cases[] = {
     { "/kernels/from-the-details", test_from_the_details },
     { "/kernels/sheet", test_sheet },
+    { "/kernels/only-metrics", test_only_metrics },
     { "/kernels/metrics", test_metrics },
     { "/kernels/rocm", test_rocm },
     { "/kernels/timeline", test_timeline },
