@@ -156,6 +156,20 @@ test_work (void)
 }
 
 static void
+test_outline (void)
+{
+  g_autoptr (EmberLayout) layout = lay_out (PYTHON);
+  EmberLane *lane = ember_test_find_band (layout, "Thread 3")->lane;
+  EmberLaneState state = { .is_collapsed = TRUE, .shows_python = TRUE, .scale = 1, .keeps_outline = TRUE };
+
+  ember_layout_set_state (layout, lane, state);
+  g_assert_cmpuint (ember_layout_find_lane (layout, lane)->n_rows, ==, 2);
+  g_assert_cmpfloat (ember_layout_find_lane (layout, lane)->row_height, ==, layout->unit);
+  ember_layout_toggle_collapsed (layout, lane);
+  g_assert_cmpuint (ember_layout_find_lane (layout, lane)->n_rows, ==, 5);
+}
+
+static void
 test_pairing (void)
 {
   g_autoptr (EmberLayout) base =
@@ -265,6 +279,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/bootstrap", test_bootstrap);
   g_test_add_func ("/layout/quiet-tracks", test_quiet_tracks);
   g_test_add_func ("/layout/work", test_work);
+  g_test_add_func ("/layout/outline", test_outline);
   g_test_add_func ("/layout/pairing", test_pairing);
   g_test_add_func ("/saved-view/version-1", test_stored_view);
   g_test_add_func ("/saved-view/edited", test_edited_view);

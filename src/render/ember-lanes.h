@@ -15,7 +15,8 @@ typedef enum
 typedef struct
 {
   gboolean is_collapsed, is_pinned, is_hidden, shows_python;
-  double scale; /* of its rows' height */
+  double scale;           /* of its rows' height */
+  gboolean keeps_outline; /* collapsed, it shows its first rows at full height, and not many thin ones */
 } EmberLaneState;
 
 typedef struct _EmberLane EmberLane;

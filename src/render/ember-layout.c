@@ -9,6 +9,7 @@
 enum
 {
   MAX_COLLAPSED_ROWS = 8,
+  OUTLINE_ROWS = 2,    /* a step and its parts */
   MIN_THREAD_ROWS = 3, /* that the first screen shows */
   USUAL_NAMES_WIDTH = 11,
   MIN_NAMES_WIDTH = 3,
@@ -81,9 +82,10 @@ make_band (const EmberLayout *self, EmberLane *lane)
     }
   band.is_pinned = lane->state.is_pinned;
   band.padding = round (self->unit / 6);
-  most_rows = band.is_collapsed ? MIN (most_rows, MAX_COLLAPSED_ROWS) : most_rows;
+  if (band.is_collapsed)
+    most_rows = MIN (most_rows, lane->state.keeps_outline ? OUTLINE_ROWS : MAX_COLLAPSED_ROWS);
   band.n_rows = MIN (count_rows (lane), most_rows);
-  band.row_height = band.is_collapsed ? self->unit / most_rows
+  band.row_height = band.is_collapsed ? self->unit / (lane->state.keeps_outline ? 1 : most_rows)
                                       : MAX (round (get_usual_height (self, lane) * lane->state.scale / most_rows), 1);
   band.height = MAX (most_rows * band.row_height, self->unit) + 2 * band.padding;
   return band;

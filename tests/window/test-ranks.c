@@ -41,6 +41,14 @@ assert_meeting (gint64 late, gint64 other, guint n_joined)
   g_assert_cmpint (ember_layout_get_band (timeline.layout, 0)->group->rank, ==, late);
   g_assert_cmpfloat (ember_layout_find_slice (timeline.layout, ids[0])->y, <,
                      ember_layout_find_slice (timeline.layout, ids[1])->y);
+  for (guint i = 0; i < 2; i++)
+    {
+      const EmberRect sight = ember_timeline_areas (&timeline).scrolled;
+      EmberRect place;
+
+      g_assert_true (ember_timeline_locate (&timeline, ids[i], &place));
+      g_assert_true (place.y >= sight.y && place.y + place.height <= sight.y + sight.height);
+    }
   g_assert_cmpint (ABS (ember_slice_end (first) - ember_slice_end (second)), <, 10 * EMBER_MICROSECOND);
   g_assert_true (shown.start < second->start && second->start < first->start && ember_slice_end (first) < shown.end);
 }

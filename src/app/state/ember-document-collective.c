@@ -3,7 +3,7 @@
 
 enum
 {
-  /* A deeper thread of the upper rank would push the lower one out of sight. */
+  /* A deeper thread would push the collective out of sight. Its outline still shows what the rank was doing. */
   MAX_OPEN_ROWS = 4
 };
 
@@ -57,9 +57,10 @@ put_on_top (EmberLayout *layout, const guint32 *slices)
 
       if (lane->type == EMBER_LANE_HEADER && get_section (lane, ranks) < 4)
         lane->state.is_collapsed = FALSE;
-      else if (ember_lane_is_thread (lane) && is_same_rank (lane->group, ranks[0])
+      else if (ember_lane_is_thread (lane)
+               && (is_same_rank (lane->group, ranks[0]) || is_same_rank (lane->group, ranks[1]))
                && ember_lane_get_drawn (lane)->n_rows > MAX_OPEN_ROWS)
-        lane->state.is_collapsed = TRUE;
+        lane->state.is_collapsed = lane->state.keeps_outline = TRUE;
     }
   g_ptr_array_sort_with_data (layout->root->children, compare_headers, ranks);
   layout->is_settled = TRUE;

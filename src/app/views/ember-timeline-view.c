@@ -121,6 +121,25 @@ reveal (EmberTimelineView *self)
     ember_view_scroll_to (EMBER_VIEW (self), place, ember_timeline_areas (&timeline).scrolled.y);
 }
 
+/* Brings both ranks of a selected collective into sight. If they do not fit, the late one stays. */
+static void
+scroll_to_collective (EmberTimelineView *self)
+{
+  const GArray *joined = timeline_of (self).joined;
+  if (!joined || g_array_index (joined, guint32, 0) != timeline_of (self).selected)
+    return;
+
+  for (guint i = 2; i-- > 0;)
+    {
+      EmberTimeline timeline = timeline_of (self);
+      const EmberBand *band = ember_layout_find_slice (timeline.layout, g_array_index (joined, guint32, i));
+
+      if (band && !band->is_pinned)
+        ember_view_scroll_to (EMBER_VIEW (self), ember_timeline_locate_band (&timeline, band),
+                              ember_timeline_areas (&timeline).scrolled.y);
+    }
+}
+
 static void
 on_scrolled (EmberTimelineView *self)
 {
@@ -141,10 +160,11 @@ ember_timeline_view_size_allocate (GtkWidget *widget, int width, int height, int
     {
       ember_view_set_scroll (EMBER_VIEW (self),
                              ember_document_get_timeline (self->document).scroll * timeline.layout->unit);
+      self->owes_scroll = FALSE;
+      scroll_to_collective (self);
       /* The scrollbar's slider has moved, and GTK forgets a request for layout that is made during one. */
       GTK_WIDGET_CLASS (ember_timeline_view_parent_class)->size_allocate (widget, width, height, baseline);
     }
-  self->owes_scroll = FALSE;
   if (self->menu)
     gtk_popover_present (GTK_POPOVER (self->menu));
 }
