@@ -251,6 +251,30 @@ test_sentences (void)
 
 /* Two kernels far apart, in files that cannot say why, each for its own reason. */
 static void
+test_numbered_ranges (void)
+{
+  static const char *const rows[][2] = {
+    { "range 0 10 fp16 load 8|range 10 10 fp16 load 9|range 20 10 fp16 load 10|range 30 10 fp16 load 11|"
+      "range 40 10 fp16 load 12|range 50 30 save",
+      "fp16 load *" },
+    { "range 0 10 phase 1|range 10 10 phase 2|range 20 11 phase 3|range 31 10 phase 4", "phase 3" },
+    { "range 0 10 stage 1|range 10 10 stage 2|range 20 90 stage 3|range 110 10 stage 4|range 120 10 stage 5",
+      "stage 3" },
+    { "range 0 10 mm2d, seq = 1|range 10 10 mm2d, seq = 2|range 20 10 mm2d, seq = 3|range 30 10 mm2d, seq = 4|"
+      "range 40 10 mm2d, seq = 5|range 50 30 save",
+      "mm2d" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autoptr (EmberProfile) profile = ember_test_sketch (rows[i][0]);
+      g_autoptr (EmberExplanation) explanation = ember_explain (profile, EMBER_ALL_TIME, EMBER_ROWS_BY_CAUSE);
+
+      g_assert_cmpstr (explanation->rows[0].cause->name, ==, rows[i][1]);
+    }
+}
+
+static void
 test_idle_with_no_thread (void)
 {
   static const char *const rows[][2] = {
@@ -337,6 +361,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/path/full-queue", test_full_queue);
   g_test_add_func ("/path/sentences", test_sentences);
+  g_test_add_func ("/path/numbered-ranges", test_numbered_ranges);
   g_test_add_func ("/path/idle-with-no-thread", test_idle_with_no_thread);
   g_test_add_func ("/path/recordings-add-up", test_recordings_add_up);
   g_test_add_func ("/path/what-if/changes-combine", test_changes_combine);

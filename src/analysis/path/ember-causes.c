@@ -83,8 +83,9 @@ abridge_frame (GString *name)
 }
 
 static void
-spell_host_name (const EmberProfile *profile, const EmberSlice *slice, GString *name)
+spell_host_slice (const EmberNaming *self, const EmberSlice *slice, GString *name)
 {
+  const EmberProfile *profile = self->graph->profile;
   gboolean is_python = slice->flags & EMBER_FLAG_PYTHON;
 
   g_string_assign (name, ember_profile_name (profile, slice->name));
@@ -94,8 +95,13 @@ spell_host_name (const EmberProfile *profile, const EmberSlice *slice, GString *
     g_string_erase (name, address - name->str, (gssize) strcspn (address, ">"));
   else if (slice->purpose == EMBER_PURPOSE_MODULE && number && number[1 + strspn (number + 1, "0123456789")] == '\0')
     g_string_truncate (name, (gsize) (number - name->str));
-  else if (!is_python && !strchr (name->str, '#'))
-    g_string_assign (name, ember_profile_short_name (profile, slice->name));
+  else if (!is_python)
+    {
+      const char *own = ember_spell_host_name (profile, slice->name),
+                 *series = g_hash_table_lookup (self->numbered, own);
+
+      g_string_assign (name, series ? series : own);
+    }
 }
 
 guint32
@@ -110,7 +116,7 @@ ember_naming_get_cause (EmberNaming *self, const EmberSlice *slice, EmberPathPar
 
   g_autoptr (GString) name = g_string_new (ember_profile_name (profile, slice->name));
   if (!is_work)
-    spell_host_name (profile, slice, name);
+    spell_host_slice (self, slice, name);
 
   char *key = g_strdup_printf ("%d%s", part, name->str);
   *known = GPOINTER_TO_UINT (g_hash_table_lookup (self->spelled, key));
@@ -148,7 +154,9 @@ ember_graph_name_causes (EmberGraph *self, GHashTable *more_wrappers)
   g_autoptr (GHashTable) spelled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (EmberStrings) family_names = ember_strings_new ();
   g_autoptr (GArray) coverage = g_array_new (FALSE, TRUE, sizeof (EmberCoverage));
-  EmberNaming naming = { self, causes, spelled, families, family_names, coverage, .more_wrappers = more_wrappers };
+  g_autoptr (GHashTable) numbered = ember_find_numbered_ranges (self->profile);
+  EmberNaming naming = { self,    causes, spelled, families, family_names, coverage, .more_wrappers = more_wrappers,
+                         numbered };
 
   self->causes = g_ptr_array_new_with_free_func (g_free);
   self->wrappers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

@@ -21,6 +21,7 @@ typedef struct
   GArray *coverage;           /* by family */
   GPtrArray *overhead_tracks; /* made on first use */
   GHashTable *more_wrappers;  /* or NULL */
+  GHashTable *numbered;       /* see ember_find_numbered_ranges() */
 } EmberNaming;
 
 /* Time that is put down to another cause than the slices of its thread give. */
@@ -45,6 +46,11 @@ guint32 ember_naming_get_uncovered_cause (EmberNaming *self, guint32 name, const
 void ember_naming_add_stretches (EmberNaming *self, EmberLane *lane);
 GArray *ember_stretches_new (void);
 void ember_stretches_begin (GArray *stretches, EmberStretch stretch);
+/* ember-numbered.c */
+/* Returns: @name without its run-time values. PyTorch puts what matters after a #, so such a name stays whole. */
+const char *ember_spell_host_name (const EmberProfile *profile, guint32 name);
+/* Returns: (transfer full): from a spelling such as "load 7" to that of its series, "load *" */
+GHashTable *ember_find_numbered_ranges (const EmberProfile *profile);
 /* ember-start-up.c */
 EmberStartUp ember_find_start_up (const EmberGraph *graph, const EmberLane *lane);
 gboolean ember_start_up_holds (const EmberStartUp *self, const EmberSlice *call);

@@ -3,6 +3,7 @@ path_sources = files(
   'ember-causes.c',
   'ember-draft.c',
   'ember-graph.c',
+  'ember-numbered.c',
   'ember-overlays.c',
   'ember-path-room.c',
   'ember-path.c',
