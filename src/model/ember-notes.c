@@ -9,7 +9,7 @@ typedef enum
   LOSS
 } Gravity;
 
-static const struct
+static const struct // NOLINT(clang-analyzer-optin.performance.Padding): the order in which a row reads best
 {
   const char *id;
   Gravity gravity;

@@ -380,7 +380,7 @@ ember_batch_decode (EmberBatch *self, const EmberRawEvent *event, guint32 offset
         note_event (self, EMBER_NOTE_BAD_EVENT);
       break;
     default:
-      add_record (self, event, EMBER_RECORD_SKIPPED)->order = phase->text[0];
+      add_record (self, event, EMBER_RECORD_SKIPPED)->order = (guchar) phase->text[0];
       break;
     }
 }
