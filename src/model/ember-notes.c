@@ -9,7 +9,7 @@ typedef enum
   LOSS
 } Gravity;
 
-static const struct // NOLINT(clang-analyzer-optin.performance.Padding): the order in which a row reads best
+static const struct
 {
   const char *id;
   Gravity gravity;

@@ -16,6 +16,7 @@
   ",'args':{'device':0,'stream':7,'correlation':" #start "}},"
 
 /* 1000 bytes are there before it, of which 100 are freed. Address 1 is used twice. The peak is at 45 µs. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments become JSON */
 #define EMBER_TEST_ALLOCATIONS(last_bytes, peak)                                                                       \
   "{'traceEvents':[" EMBER_TEST_SLICE ("user_annotation", "forward", 0, 35, "") EMBER_TEST_SLICE (                     \
       "python_function", "nn.Module: Linear_0", 9, 12, "") EMBER_TEST_SLICE ("cpu_op", "aten::linear", 10, 10, "")     \
@@ -25,3 +26,4 @@
                   EMBER_TEST_CHANGE (45, 1, last_bytes, peak) EMBER_TEST_CHANGE (60, 1, -last_bytes, 1200)             \
                       EMBER_TEST_PRODUCT (70, 1000, 4) EMBER_TEST_PRODUCT (                                            \
                           80, 10, 2) "{'ph':'X','cat':'cpu_op','name':'end','pid':9,'tid':9,'ts':99,'dur':1}]}"
+/* NOLINTEND(bugprone-macro-parentheses) */

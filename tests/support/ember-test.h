@@ -38,7 +38,7 @@ void ember_test_check_import (const EmberImportCase *row, const char *input, gsi
 /* Returns: (transfer none): the arguments of the first slice called @name, as JSON; or "" */
 const char *ember_test_get_args (const EmberProfile *profile, const char *name);
 /* Returns: (transfer full): the path of a database made from SQL, or from a file of it in fixtures/ */
-char *ember_test_make_database (const char *sql);
+char *ember_test_make_database (const char *input);
 
 GBytes *ember_test_gzip (const void *bytes, gsize length);
 
