@@ -82,7 +82,7 @@ encode_field (GString *out, char **at) // NOLINT(misc-no-recursion)
       g_autoptr (GString) packed = mark == 'z'   ? deflate (plain)
                                    : mark == 'Z' ? ember_test_zstd (plain->str, plain->len)
                                                  : NULL;
-      g_assert_cmpint ((guchar) **at, ==, '}');
+      g_assert_cmpint ((guchar) * *at, ==, '}');
       ++*at;
       append_bytes (out, field, (packed ? packed : plain)->str, (packed ? packed : plain)->len);
     }
