@@ -56,6 +56,8 @@ static const EmberCommandCase cases[] = {
   { "/ncu/raw-columns-moved",
     "gpu__time_duration.sum,Kernel Name,Host Name,Process Name,ID\nusecond,,,,\n5.5,k,h,a,0\n",
     "summary --columns=calls,total", "1,5500\n" },
+  { "/ncu/raw-in-capitals", "ID,PROCESS NAME,HOST NAME,KERNEL NAME,GPU__TIME_DURATION.SUM\n,,,,usecond\n0,a,h,k,5.5\n",
+    "summary --columns=calls,total", "1,5500\n" },
   { "/ncu/raw-row-above-the-units",
     "ID,Process Name,Host Name,Kernel Name,gpu__time_duration.sum\n,,,,-\n,,,,usecond\n,,,,\n0,a,h,k,5.5\n",
     "summary --columns=calls,total", "1,5500\n" },
@@ -82,6 +84,20 @@ static const EmberCommandCase cases[] = {
   { "/ncu/refused-counters", "==PROF== Connected\n==ERROR== ERR_NVGPUCTRPERM - no permission\n", "info",
     "~ERR_NVGPUCTRPERM" },
 };
+
+/* A full raw page has a header that is longer than what the formats are told apart by. */
+static void
+test_wide_header_with_semicolons (void)
+{
+  g_autoptr (GString) file = g_string_new ("ID;Process Name;Host Name;Kernel Name");
+
+  for (guint i = 0; i < 1500; i++)
+    g_string_append_printf (file, ";sm__throughput_%u.avg.pct_of_peak_sustained_elapsed", i);
+
+  g_autoptr (EmberProfile) profile = ember_test_load (g_string_append (file, "\n0;a;h;k;55\n")->str);
+  g_assert_cmpstr (profile->runs[0]->format, ==, "ncu");
+  g_assert_cmpuint (profile->n_metrics, ==, 1);
+}
 
 static void
 test_report_file (void)
@@ -115,5 +131,6 @@ main (int argc, char **argv)
   ember_test_add_command_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_func ("/ncu/report-file", test_report_file);
   g_test_add_func ("/ncu/gate-and-comparison", test_gate_and_comparison);
+  g_test_add_func ("/ncu/wide-header-with-semicolons", test_wide_header_with_semicolons);
   return g_test_run ();
 }

@@ -56,11 +56,13 @@ count_semicolons (const char *text)
   return count;
 }
 
-/* Many a log has lines that end in a number, so a log's own marks rule it out. */
+/* Many a log has lines that end in a number, and a wide table has as many semicolons as a deep stack. So a log's own
+ * marks rule it out. */
 static gboolean
 sniff (const EmberInput *input)
 {
-  static const char *const marks[] = { "[PERF]", "[FPS]", "Profiling result", "PROF is profiling", "Time(%)" };
+  static const char *const marks[] = { "[PERF]",  "[FPS]",      "Profiling result", "PROF is profiling",
+                                       "Time(%)", "Kernel Name" };
   g_autofree char *head = g_memdup2 (input->head, input->head_length + 1);
   guint n_lines = 0, n_stacks = 0, n_nested = 0;
   double count;

@@ -85,6 +85,14 @@ find_role (const char *title)
   return role;
 }
 
+/* Raw names are in small letters, but for a few prefixes. One in capitals was changed by a spreadsheet. */
+static char *
+spell_metric (const char *title)
+{
+  return strstr (title, "__") && !strpbrk (title, "abcdefghijklmnopqrstuvwxyz") ? g_ascii_strdown (title, -1)
+                                                                                : g_strdup (title);
+}
+
 static gboolean
 read_header (Reader *self, const EmberLine *line)
 {
@@ -97,7 +105,7 @@ read_header (Reader *self, const EmberLine *line)
     {
       Role role = find_role (ember_csv_cell (csv, i));
 
-      g_ptr_array_add (names, g_strdup (role < N_ROLES ? "" : ember_csv_cell (csv, i)));
+      g_ptr_array_add (names, spell_metric (role < N_ROLES ? "" : ember_csv_cell (csv, i)));
       if (role < N_ROLES)
         places[role] = i;
       n_needed = role < N_ROLES ? i + 1 : n_needed;
