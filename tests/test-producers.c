@@ -171,6 +171,19 @@ test_kernels (gconstpointer list)
 }
 
 static void
+test_long_names (void)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append (name, "é/");
+  g_assert_true (ember_producers_classify (EMBER_KIND_OP, g_string_append (name, "a.py(3): f")->str).flags
+                 & EMBER_FLAG_PYTHON);
+  g_assert_cmpint (ember_producers_classify (EMBER_KIND_RANGE, g_string_prepend (name, "ProfilerStep#")->str).purpose,
+                   ==, EMBER_PURPOSE_STEP);
+}
+
+static void
 test_names (void)
 {
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
@@ -190,6 +203,7 @@ main (int argc, char **argv)
   ember_test_add_trace_cases (cases, G_N_ELEMENTS (cases));
   g_test_add_data_func ("/producers/names/communication", communication, test_kernels);
   g_test_add_data_func ("/producers/names/compute", compute, test_kernels);
+  g_test_add_func ("/producers/names/long", test_long_names);
   g_test_add_func ("/producers/names/kinds-and-purposes", test_names);
   return g_test_run ();
 }

@@ -174,11 +174,25 @@ compile_patterns (void)
     }
 }
 
+/* What a producer adds to a name is at one of its ends, and trying every pattern on a long middle is slow. */
+static char *
+fold_ends (const char *text)
+{
+  const gsize kept = 256, length = strlen (text);
+  if (length <= 2 * kept)
+    return g_ascii_strdown (text, (gssize) length);
+
+  const char *middle = g_utf8_find_next_char (text + kept - 1, NULL),
+             *tail = g_utf8_find_next_char (text + length - kept, NULL);
+  GString *ends = g_string_append (g_string_new_len (text, middle - text), tail);
+  return g_string_free (g_string_ascii_down (ends), FALSE);
+}
+
 const EmberTerm *
 ember_producers_find (EmberWordPlace place, const char *text)
 {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  g_autofree char *lower = g_ascii_strdown (text, -1);
+  g_autofree char *lower = fold_ends (text);
   gsize length = strlen (lower);
 
   pthread_once (&once, compile_patterns);
