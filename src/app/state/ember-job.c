@@ -1,5 +1,13 @@
 #include "app/state/ember-job.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum
+{
+  NICENESS = 8
+};
+
 typedef struct
 {
   const EmberJobType *type;
@@ -9,13 +17,23 @@ typedef struct
 
 static guint running;
 
+/* A job may fill every core, and the main loop must still get one. On Linux each thread has a priority of its own,
+ * which the threads that it starts inherit. */
+static void
+give_way_to_main_loop (void)
+{
+  setpriority (PRIO_PROCESS, (id_t) gettid (), getpriority (PRIO_PROCESS, (id_t) getpid ()) + NICENESS);
+}
+
 static void
 run (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   GError *error = NULL;
-  gpointer result = g_cancellable_is_cancelled (cancellable) ? NULL : job->type->work (job->input, cancellable, &error);
 
+  give_way_to_main_loop ();
+
+  gpointer result = g_cancellable_is_cancelled (cancellable) ? NULL : job->type->work (job->input, cancellable, &error);
   job->type->free_input (job->input);
   if (error)
     g_task_return_error (task, error);

@@ -7,7 +7,7 @@ enum
   MAX_REMOVED_ROWS = 20000,
   /* GTK makes widgets for about this many rows at once, however few are in sight. */
   HELD_ROWS = 200,
-  ROWS_PER_FRAME = 40
+  ROWS_PER_FRAME = 16
 };
 enum
 {
