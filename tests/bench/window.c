@@ -14,7 +14,7 @@
 /* A table goes on adding rows for some frames after its job. */
 enum
 {
-  SETTLING_FRAMES = 10,
+  SETTLING_FRAMES = 20,
   MAX_PAGES = 8
 };
 

@@ -2,6 +2,7 @@
 #include "ember-drive.h"
 
 #include "app/ember-application.h"
+#include "app/table/ember-table-view-private.h"
 
 #include <ftw.h>
 #include <locale.h>
@@ -77,6 +78,17 @@ await_frames (void)
 }
 
 /* A job's result is laid out in the next frame, which may put off the start of another job until after the second. */
+static gboolean
+is_adding_rows (void)
+{
+  g_autoptr (GPtrArray) tables = ember_window ? ember_drive_list (ember_window, "EmberTableView") : g_ptr_array_new ();
+
+  for (guint i = 0; i < tables->len; i++)
+    if (((EmberTableView *) tables->pdata[i])->growing)
+      return TRUE;
+  return FALSE;
+}
+
 void
 ember_drive_settle (void)
 {
@@ -89,7 +101,7 @@ ember_drive_settle (void)
   for (guint quiet_frames = 0; quiet_frames < 2; quiet_frames = saw_job ? 0 : quiet_frames + 1)
     {
       EMBER_WAIT_UNTIL (ember_jobs_running () == 0);
-      saw_job = FALSE;
+      saw_job = is_adding_rows ();
       await_frames ();
       handle_events ();
     }

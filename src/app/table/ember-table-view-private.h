@@ -25,6 +25,7 @@ struct _EmberTableView
   guint sort_column;
   int room_for_names;     /* the pixels that wide columns could use beyond their least width */
   guint growing, fitting; /* tick callbacks, or 0 */
+  guint owed_row;         /* selected, but not added yet; or EMBER_NONE */
   gboolean sort_reverse, is_quiet, awaits_layout;
 };
 

@@ -39,6 +39,8 @@ ember_table_view_get_selected (EmberTableView *self)
 {
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
 
+  if (self->owed_row != EMBER_NONE)
+    return self->owed_row;
   return gtk_bitset_get_size (selected) == 1 ? ember_table_view_row_at (self, gtk_bitset_get_minimum (selected))
                                              : EMBER_NONE;
 }
@@ -56,8 +58,9 @@ ember_table_view_get_selected_pair (EmberTableView *self, guint *rows)
 static void
 on_selection_changed (EmberTableView *self)
 {
-  guint row = ember_table_view_get_selected (self);
+  self->owed_row = self->is_quiet ? self->owed_row : EMBER_NONE;
 
+  guint row = ember_table_view_get_selected (self);
   if (!self->is_quiet && row != EMBER_NONE)
     g_signal_emit (self, signals[CHOSEN], 0, row, FALSE);
 }
@@ -107,9 +110,9 @@ ember_table_view_select (EmberTableView *self, guint row)
   while (position < count && ember_table_view_row_at (self, position) != row)
     position++;
   self->is_quiet = TRUE;
-  if (position < count && position >= g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
-    ember_row_list_resize (self->rows, count);
-  if (position < count)
+  self->owed_row =
+      position < count && position >= g_list_model_get_n_items (G_LIST_MODEL (self->rows)) ? row : EMBER_NONE;
+  if (position < count && self->owed_row == EMBER_NONE)
     gtk_selection_model_select_item (self->selection, position, TRUE);
   else
     gtk_selection_model_unselect_all (self->selection);
@@ -198,6 +201,8 @@ add_rows (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   shown = shown > HELD_ROWS ? count : MIN (shown + ROWS_PER_FRAME, count);
   ember_row_list_resize (self->rows, shown);
   self->growing = shown < count ? self->growing : 0;
+  if (self->owed_row != EMBER_NONE && shown == count && clock)
+    ember_table_view_select (self, self->owed_row);
   return shown < count;
 }
 
@@ -215,6 +220,7 @@ ember_table_view_set_table (EmberTableView *self, EmberTable *table, gboolean ke
     replace_model (self, 0);
   else
     ember_row_list_resize (self->rows, MIN (count, old_count));
+  self->owed_row = EMBER_NONE;
   if (!keep_place)
     gtk_selection_model_unselect_all (self->selection);
   self->table = table;
@@ -364,6 +370,7 @@ ember_table_view_init (EmberTableView *self)
   self->sort_column = EMBER_NONE;
   self->bound = g_hash_table_new (NULL, NULL);
   self->choices = g_hash_table_new (g_str_hash, g_str_equal);
+  self->owed_row = EMBER_NONE;
   self->columns = g_ptr_array_new ();
   self->column_specs = g_array_new (FALSE, FALSE, sizeof (EmberColumn));
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
