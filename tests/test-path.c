@@ -249,7 +249,6 @@ test_sentences (void)
     }
 }
 
-/* Two kernels far apart, in files that cannot say why, each for its own reason. */
 static void
 test_numbered_ranges (void)
 {
@@ -274,6 +273,7 @@ test_numbered_ranges (void)
     }
 }
 
+/* Two kernels far apart, in files that cannot say why, each for its own reason. */
 static void
 test_idle_with_no_thread (void)
 {

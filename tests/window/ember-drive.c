@@ -77,7 +77,6 @@ await_frames (void)
   await_frame (GTK_WIDGET (ember_window));
 }
 
-/* A job's result is laid out in the next frame, which may put off the start of another job until after the second. */
 static gboolean
 is_adding_rows (void)
 {
@@ -89,6 +88,7 @@ is_adding_rows (void)
   return FALSE;
 }
 
+/* A job's result is laid out in the next frame, which may put off the start of another job until after the second. */
 void
 ember_drive_settle (void)
 {

@@ -91,12 +91,17 @@ ember_flame_page_get_pane (EmberFlamePage *self)
   return self->pane;
 }
 
+static gboolean
+suits (const EmberProfile *profile)
+{
+  return ember_profile_has_costs (profile) && !ember_profile_has_only_metrics (profile);
+}
+
 static void
 ember_flame_page_class_init (EmberFlamePageClass *klass)
 {
-  ember_page_class_define (klass,
-                           &(EmberPageSpec){ "flame", N_ ("Flame Graph"), EMBER_CHANGED_RANGE, ember_profile_has_costs,
-                                             build, refresh, follow, .figures = EMBER_FIGURES_COSTS });
+  ember_page_class_define (klass, &(EmberPageSpec){ "flame", N_ ("Flame Graph"), EMBER_CHANGED_RANGE, suits, build,
+                                                    refresh, follow, .figures = EMBER_FIGURES_COSTS });
 }
 
 static void

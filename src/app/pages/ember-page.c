@@ -96,6 +96,17 @@ ember_profile_has_costs (const EmberProfile *profile)
   return profile->n_slices + profile->n_totals > 0;
 }
 
+gboolean
+ember_profile_has_only_metrics (const EmberProfile *profile)
+{
+  if (profile->n_metrics == 0 || profile->n_tracks > 0 || profile->n_series > 0)
+    return FALSE;
+  for (guint i = 0; i < profile->n_totals; i++)
+    if (profile->totals[i].total != EMBER_ABSENT)
+      return FALSE;
+  return TRUE;
+}
+
 const char *
 ember_profile_name_frames (const EmberProfile *profile)
 {

@@ -38,6 +38,8 @@ void ember_page_class_define (gpointer klass, const EmberPageSpec *spec);
 gboolean ember_page_suits (GType type, const EmberProfile *profile);
 /* Whether it has slices or totals. */
 gboolean ember_profile_has_costs (const EmberProfile *profile);
+/* Whether it has metrics of kernels, and no times. */
+gboolean ember_profile_has_only_metrics (const EmberProfile *profile);
 
 /* Returns: an untranslated title for a page of frames: a training loop has steps */
 const char *ember_profile_name_frames (const EmberProfile *profile);

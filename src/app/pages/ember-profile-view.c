@@ -31,15 +31,6 @@ struct _EmberProfileView
 
 G_DEFINE_FINAL_TYPE (EmberProfileView, ember_profile_view, EMBER_TYPE_CONTENT)
 
-static gboolean
-has_only_metrics (const EmberProfile *profile)
-{
-  for (guint i = 0; i < profile->n_totals; i++)
-    if (profile->totals[i].total != EMBER_ABSENT)
-      return FALSE;
-  return profile->n_metrics > 0 && profile->n_tracks == 0 && profile->n_series == 0;
-}
-
 /* Returns: (transfer full): the GType of each page that suits @profile, but for the Overview, which suits all */
 static GArray *
 list_page_types (const EmberProfile *profile)
@@ -50,8 +41,7 @@ list_page_types (const EmberProfile *profile)
   GArray *suiting = g_array_new (FALSE, FALSE, sizeof (GType));
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
-    if (ember_page_suits (types[i], profile)
-        && !(types[i] == ember_flame_page_get_type () && has_only_metrics (profile)))
+    if (ember_page_suits (types[i], profile))
       g_array_append_val (suiting, types[i]);
   for (const EmberReport *const *report = ember_reports; *report; report++)
     if ((*report)->title && !(*report)->explain_lack (profile))
@@ -92,7 +82,7 @@ ember_main_picture_new (EmberDocument *document, EmberGatekeeper *gates)
 
   if (profile->n_tracks > 0)
     return ember_timeline_view_new (document);
-  if (has_only_metrics (profile) || (profile->n_totals == 0 && profile->n_series == 0))
+  if (ember_profile_has_only_metrics (profile) || (profile->n_totals == 0 && profile->n_series == 0))
     return NULL;
   return ember_page_new (profile->n_totals > 0 ? ember_flame_page_get_type () : ember_frames_page_get_type (), document,
                          gates);
@@ -245,7 +235,7 @@ ember_profile_view_new (EmberDocument *document, EmberGatekeeper *gates)
     if (!top || G_OBJECT_TYPE (top) != g_array_index (types, GType, i))
       ember_panel_add_page (self->panel, ember_page_new (g_array_index (types, GType, i), document, gates));
   /* The page that was last chosen may be one that says nothing of such a profile. */
-  if (has_only_metrics (ember_document_get_profile (document)))
+  if (ember_profile_has_only_metrics (ember_document_get_profile (document)))
     ember_panel_show (self->panel, "kernels");
   else if (ember_profile_has_costs (ember_document_get_profile (document)) || top)
     ember_panel_remember_page (self->panel);

@@ -201,7 +201,7 @@ add_rows (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
   shown = shown > HELD_ROWS ? count : MIN (shown + ROWS_PER_FRAME, count);
   ember_row_list_resize (self->rows, shown);
   self->growing = shown < count ? self->growing : 0;
-  if (self->owed_row != EMBER_NONE && shown == count && clock)
+  if (self->owed_row != EMBER_NONE && shown == count)
     ember_table_view_select (self, self->owed_row);
   return shown < count;
 }
